@@ -1,0 +1,99 @@
+package kindcluster
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"os/exec"
+	"slices"
+	"strings"
+	"time"
+
+	"sigs.k8s.io/kind/pkg/cluster/nodes"
+	"sigs.k8s.io/kind/pkg/cluster/nodeutils"
+
+	"github.com/ackdrift/ackdrift/internal/proc"
+)
+
+// Cluster names a kind cluster, which need not exist.
+type Cluster struct {
+	Engine Engine
+	Name   string
+}
+
+// nodes lists the containers that carry kind's label for this cluster.
+func (c Cluster) nodes(ctx context.Context) ([]string, error) {
+	out, err := c.Engine.output(ctx, "ps", "--all", "--format={{.Names}}", "--filter=label=io.x-k8s.kind.cluster="+c.Name)
+	return strings.Fields(out), err
+}
+
+// Delete removes the cluster's nodes, if there are any. It edits no kubeconfig.
+func (c Cluster) Delete(ctx context.Context) error {
+	names, err := c.nodes(ctx)
+	if err == nil && len(names) > 0 {
+		_, err = c.Engine.output(ctx, slices.Concat([]string{"rm", "--force", "--volumes"}, names)...)
+	}
+	if err != nil {
+		return fmt.Errorf("deleting kind cluster %s: %w", c.Name, err)
+	}
+	return nil
+}
+
+// Created returns when the cluster's oldest node was made, or the zero time if it has none.
+func (c Cluster) Created(ctx context.Context) (time.Time, error) {
+	names, err := c.nodes(ctx)
+	if err != nil || len(names) == 0 {
+		return time.Time{}, err
+	}
+	out, err := c.Engine.output(ctx, slices.Concat([]string{"inspect", "--format={{json .Created}}"}, names)...)
+	if err != nil {
+		return time.Time{}, err
+	}
+	times := make([]time.Time, len(strings.Fields(out)))
+	for i, field := range strings.Fields(out) {
+		if err := times[i].UnmarshalJSON([]byte(field)); err != nil {
+			return time.Time{}, fmt.Errorf("reading the age of kind cluster %s: %w", c.Name, err)
+		}
+	}
+	return slices.MinFunc(times, time.Time.Compare), nil
+}
+
+// Kubeconfig returns the cluster's admin credentials, as the engine knows them.
+func (c Cluster) Kubeconfig() ([]byte, error) {
+	config, err := c.Engine.provider().KubeConfig(c.Name, false)
+	return []byte(config), withOutput(err)
+}
+
+// LoadArchive imports an image archive into every node.
+func (c Cluster) LoadArchive(ctx context.Context, archive string) error {
+	all, err := c.Engine.provider().ListInternalNodes(c.Name)
+	if err != nil {
+		return withOutput(err)
+	}
+	for _, node := range all {
+		if err := load(ctx, node, archive); err != nil {
+			return fmt.Errorf("loading %s into node %s: %w", archive, node, withOutput(err))
+		}
+	}
+	return nil
+}
+
+func load(ctx context.Context, node nodes.Node, archive string) error {
+	f, err := os.Open(archive)
+	if err != nil {
+		return err
+	}
+	defer f.Close()
+	// kind takes no context, but gives up when its input does.
+	defer context.AfterFunc(ctx, func() { _ = f.Close() })()
+	return nodeutils.LoadImageArchive(node, f)
+}
+
+// SaveImage writes an image that the engine already holds to archive, and reports whether it does.
+func (e Engine) SaveImage(ctx context.Context, ref, archive string) (bool, error) {
+	if held := proc.Run(ctx, exec.Command(string(e), "image", "inspect", "--", ref)) == nil; !held {
+		return false, context.Cause(ctx)
+	}
+	_, err := e.output(ctx, "save", "--output="+archive, "--", ref)
+	return err == nil, err
+}

@@ -1,0 +1,64 @@
+// Package proc starts child processes that cannot outlive the tester, even if it is killed.
+package proc
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"os/exec"
+	"syscall"
+	"time"
+)
+
+// Group is a process group led by a watchdog. The watchdog blocks on a pipe from the
+// tester and kills the group when the pipe closes. Unlike a parent-death signal, this
+// also reaches grandchildren, such as the compilers under `go build`.
+type Group struct {
+	watchdog *exec.Cmd
+	lifeline io.Closer
+}
+
+// NewGroup starts an empty group.
+func NewGroup() (*Group, error) {
+	watchdog := exec.Command("/bin/sh", "-c", "read _; kill -s KILL 0")
+	watchdog.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
+	lifeline, err := watchdog.StdinPipe()
+	if err == nil {
+		err = watchdog.Start()
+	}
+	if err != nil {
+		return nil, fmt.Errorf("starting a watchdog process: %w", err)
+	}
+	return &Group{watchdog: watchdog, lifeline: lifeline}, nil
+}
+
+// Start starts cmd in the group.
+func (g *Group) Start(cmd *exec.Cmd) error {
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true, Pgid: g.watchdog.Process.Pid}
+	// A grandchild that keeps the output pipes open must not hold up Wait.
+	cmd.WaitDelay = time.Second
+	return cmd.Start()
+}
+
+// Kill ends every process in the group.
+func (g *Group) Kill() {
+	_ = g.lifeline.Close()
+	_ = g.watchdog.Wait()
+}
+
+// Run runs cmd to its end, or until ctx ends, and leaves none of its descendants behind.
+func Run(ctx context.Context, cmd *exec.Cmd) error {
+	group, err := NewGroup()
+	if err != nil {
+		return err
+	}
+	defer group.Kill()
+	if err := group.Start(cmd); err != nil {
+		return err
+	}
+	defer context.AfterFunc(ctx, func() { _ = group.lifeline.Close() })()
+	if err := cmd.Wait(); ctx.Err() == nil {
+		return err
+	}
+	return context.Cause(ctx)
+}

@@ -1,0 +1,35 @@
+package proc
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"syscall"
+)
+
+// The watchdog of a Group, in a form that can stand in for a program's path.
+const tetherScript = `#!/bin/sh
+exec 3<"$0.lifeline"
+(read _ <&3; kill -s KILL 0) >/dev/null 2>&1 &
+exec "$0.program" "$@" 3<&-
+`
+
+// Tether writes a wrapper for program at path, for a library that starts children by
+// itself, each in a process group of its own. A child started through the wrapper is
+// killed when the result is closed or the tester dies.
+func Tether(path, program string) (io.Closer, error) {
+	if err := os.Symlink(program, path+".program"); err != nil {
+		return nil, err
+	}
+	// A fork while the script is open for writing would make running it fail with ETXTBSY.
+	syscall.ForkLock.RLock()
+	err := os.WriteFile(path, []byte(tetherScript), 0o700)
+	syscall.ForkLock.RUnlock()
+	if err != nil {
+		return nil, err
+	}
+	if err := syscall.Mkfifo(path+".lifeline", 0o600); err != nil {
+		return nil, fmt.Errorf("making %s.lifeline: %w", path, err)
+	}
+	return os.OpenFile(path+".lifeline", os.O_RDWR, 0)
+}
