@@ -1,0 +1,127 @@
+package podlogs
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+)
+
+const markerPrefix = "[ackdrift] "
+
+func fileName(container string, restart int32) string {
+	return fmt.Sprintf("%s.%d.log", container, restart)
+}
+
+// logFile is an instance's file. Nothing is buffered, because this process can be killed.
+type logFile struct {
+	opts Options
+
+	writing sync.Mutex // held across writes and callbacks
+	out     *os.File
+	at      cursor
+	buf     []byte
+	err     error // the first failure of the disk
+
+	mu   sync.Mutex
+	info Instance
+}
+
+func (f *logFile) create() error {
+	if f.err = os.MkdirAll(filepath.Dir(f.info.Path), 0o755); f.err == nil {
+		f.out, f.err = os.Create(f.info.Path)
+	}
+	return f.err
+}
+
+func (f *logFile) close() error {
+	if f.out != nil {
+		f.err = errors.Join(f.err, f.out.Close())
+	}
+	if f.err == nil {
+		return nil
+	}
+	f.mark(fmt.Sprintf("the file could not be written: %v", f.err))
+	return fmt.Errorf("saving the log of container %s in pod %s: %w", f.info.Container, f.info.Pod, f.err)
+}
+
+// position returns where the file ends, and whether the disk has failed.
+func (f *logFile) position() (cursor, error) {
+	f.writing.Lock()
+	defer f.writing.Unlock()
+	return f.at, f.err
+}
+
+// add writes l, provided that the file ends at prev, the position before l. So two streams can
+// read one log at once: each line is written by whichever gets to it first.
+func (f *logFile) add(prev cursor, l line, v verdict) (bool, error) {
+	f.writing.Lock()
+	defer f.writing.Unlock()
+	if f.at != prev {
+		return false, f.err
+	}
+	f.at = prev.after(l)
+	if v == afterGap {
+		f.mark("lines may be missing here: the log was rotated while the stream was interrupted")
+	}
+	text := f.redact(l.text)
+	if f.write(text); f.err != nil {
+		return false, f.err
+	}
+	f.mu.Lock()
+	f.info.Lines++
+	f.mu.Unlock()
+	if l.dropped > 0 {
+		f.mark(fmt.Sprintf("the last %d bytes of the line above were dropped", l.dropped))
+	}
+	if f.opts.OnLine != nil {
+		f.opts.OnLine(f.info.Path, text)
+	}
+	return true, f.err
+}
+
+// mark records a gap. The caller holds f.writing, or has stopped every stream.
+func (f *logFile) mark(reason string) {
+	reason = string(f.redact([]byte(strings.ReplaceAll(reason, "\n", " "))))
+	f.write([]byte(markerPrefix + reason))
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	f.info.Gaps = append(f.info.Gaps, fmt.Sprintf("after line %d: %s", f.info.Lines, reason))
+}
+
+func (f *logFile) redact(text []byte) []byte {
+	if f.opts.Redact == nil {
+		return text
+	}
+	return f.opts.Redact(text)
+}
+
+func (f *logFile) write(text []byte) {
+	if f.err == nil {
+		f.buf = append(append(f.buf[:0], text...), '\n')
+		_, f.err = f.out.Write(f.buf)
+	}
+}
+
+func (f *logFile) setTimes(started, ended time.Time) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if !started.IsZero() {
+		f.info.Started = started
+	}
+	if !ended.IsZero() {
+		f.info.Ended = ended
+	}
+}
+
+func (f *logFile) snapshot() Instance {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	info := f.info
+	info.Gaps = slices.Clone(info.Gaps)
+	return info
+}
