@@ -48,7 +48,6 @@ type Instance struct {
 type Collector struct {
 	client corev1client.PodsGetter
 	opts   Options
-	pace   pace
 
 	ctx     context.Context // of every follower
 	cancel  context.CancelCauseFunc
@@ -64,7 +63,7 @@ type Collector struct {
 
 // New returns a Collector that needs to get pods and pods/log. The caller must Close it.
 func New(pods corev1client.PodsGetter, opts Options) *Collector {
-	c := &Collector{client: pods, opts: opts, pace: defaultPace, changed: make(chan struct{})}
+	c := &Collector{client: pods, opts: opts, changed: make(chan struct{})}
 	c.ctx, c.cancel = context.WithCancelCause(context.Background())
 	return c
 }
@@ -72,7 +71,8 @@ func New(pods corev1client.PodsGetter, opts Options) *Collector {
 // Observe takes note of a new or updated pod, which must not be modified afterwards. It never blocks.
 func (c *Collector) Observe(pod *corev1.Pod) { c.update(pod, false) }
 
-// Gone takes note of a deleted pod. Streams that are open run on to their end. It never blocks.
+// Gone takes note of a deleted pod. Streams that are open run on until they end or fall silent.
+// It never blocks.
 func (c *Collector) Gone(pod *corev1.Pod) { c.update(pod, true) }
 
 // Await returns an instance once nothing more will be written to its file, which is when it has

@@ -56,15 +56,15 @@ func (f *logFile) position() (cursor, error) {
 	return f.at, f.err
 }
 
-// add writes l, provided that the file ends at prev, the position before l. So two streams can
-// read one log at once: each line is written by whichever gets to it first.
-func (f *logFile) add(prev cursor, l line, v verdict) (bool, error) {
+// add writes l, which leads from prev to at, provided that the file ends at prev. So two streams
+// can read one log at once: each line is written by whichever gets to it first.
+func (f *logFile) add(prev, at cursor, l line, v verdict) (bool, error) {
 	f.writing.Lock()
 	defer f.writing.Unlock()
 	if f.at != prev {
 		return false, f.err
 	}
-	f.at = prev.after(l)
+	f.at = at
 	if v == afterGap {
 		f.mark("lines may be missing here: the log was rotated while the stream was interrupted")
 	}

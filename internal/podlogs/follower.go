@@ -10,22 +10,13 @@ import (
 	corev1 "k8s.io/api/core/v1"
 )
 
-// pace holds the waits, so that tests can shorten them.
-type pace struct {
-	quiet    time.Duration // the silence after which a follow is checked
-	timeout  time.Duration // the silence after which any other request is given up
-	settle   time.Duration // for a status to get from the kubelet to the API server
-	retry    time.Duration // doubles up to maxRetry
-	maxRetry time.Duration
-}
-
-var defaultPace = pace{
-	quiet:    time.Second,
-	timeout:  5 * time.Second,
-	settle:   150 * time.Millisecond,
-	retry:    50 * time.Millisecond,
-	maxRetry: 500 * time.Millisecond,
-}
+const (
+	quietPeriod    = time.Second            // the silence after which a follow is checked
+	requestTimeout = 5 * time.Second        // the silence after which any other request is given up
+	statusLag      = 150 * time.Millisecond // for a status to get from the kubelet to the API server
+	firstRetry     = 50 * time.Millisecond  // doubles up to maxRetry
+	maxRetry       = 500 * time.Millisecond
+)
 
 // tries is how often in a row something must fail before that is believed.
 const tries = 3
@@ -46,7 +37,8 @@ type follower struct {
 	finishing chan struct{} // closed once the instance has ended, or the Collector is closing
 	finish    func()
 
-	reachedEnd time.Time // when a stream last ended cleanly; zero if one has broken since
+	reachedEnd time.Time // when a follow last ended cleanly; zero if a stream has broken since
+	wasLeaving bool      // the pod was being deleted at that time
 
 	done bool // these two are guarded by c.mu
 	err  error
@@ -63,6 +55,7 @@ type view struct {
 	pod     *corev1.Pod
 	run     run  // zero if the pod's status no longer has it
 	served  bool // a new request can reach its log
+	leaving bool // the pod is being deleted, or has been
 	closing bool
 }
 
@@ -76,7 +69,10 @@ func (f *follower) view() view {
 
 func (f *follower) viewLocked() view {
 	r, found := locate(f.pod.latest, f.container, f.id)
-	return view{pod: f.pod.latest, run: r, served: found && !f.pod.gone, closing: f.c.closing}
+	return view{
+		pod: f.pod.latest, run: r, served: found && !f.pod.gone,
+		leaving: f.pod.gone || f.pod.latest.DeletionTimestamp != nil, closing: f.c.closing,
+	}
 }
 
 // run writes the file from start to end. Its error is the disk's.
@@ -91,7 +87,7 @@ func (f *follower) run(ctx context.Context) error {
 
 // collect opens one follow after another. It returns nil if the file is complete, else why not.
 func (f *follower) collect(ctx context.Context) error {
-	delay, failures := f.c.pace.retry, 0
+	delay, failures := firstRetry, 0
 	for {
 		before, _ := f.file.position()
 		complete, err := f.follow(ctx)
@@ -109,21 +105,24 @@ func (f *follower) collect(ctx context.Context) error {
 			failures, wake = failures+1, nil
 		}
 		after, diskErr := f.file.position()
-		if after != before && !v.closing {
-			delay, failures = f.c.pace.retry, 0
+		if after != before {
+			delay = firstRetry
 		}
 		// An outage is waited out, for as long as there is a log and someone to want it.
-		hopeless := v.closing || errors.Is(err, errNoLog) || errors.Is(err, errRotated)
+		hopeless := errors.Is(err, errNoLog) || errors.Is(err, errRotated)
+		if !v.closing && (after != before || !hopeless) {
+			failures = 0
+		}
 		switch {
 		case diskErr != nil:
 			return nil //nolint:nilerr // closing the file reports it
-		case !v.served || hopeless && failures >= tries:
+		case !v.served || failures >= tries:
 			return f.unlessComplete(err)
 		}
 		if err := sleep(ctx, delay, wake); err != nil {
 			return fmt.Errorf("collection stopped before it had caught up: %w", err)
 		}
-		delay = min(2*delay, f.c.pace.maxRetry)
+		delay = min(2*delay, maxRetry)
 	}
 }
 
@@ -131,7 +130,7 @@ func (f *follower) collect(ctx context.Context) error {
 func (f *follower) note(err error) {
 	switch {
 	case err == nil:
-		f.reachedEnd = time.Now()
+		f.reachedEnd, f.wasLeaving = time.Now(), f.view().leaving
 	case !errors.Is(err, errNoLog) && !errors.Is(err, errNeighbour):
 		f.reachedEnd = time.Time{}
 	}
@@ -140,10 +139,15 @@ func (f *follower) note(err error) {
 // unlessComplete excuses a log that cannot be read again, if a stream had run to its end. That is
 // the usual fate of a deleted pod, whose logs are removed as soon as its containers have stopped.
 func (f *follower) unlessComplete(err error) error {
-	if !f.reachedEnd.IsZero() && f.file.snapshot().Ended.Before(f.reachedEnd.Add(time.Second)) {
+	ended := f.file.snapshot().Ended
+	switch {
+	case f.reachedEnd.IsZero():
+		return err
+	case ended.IsZero() && f.wasLeaving, !ended.IsZero() && ended.Before(f.reachedEnd.Add(time.Second)):
 		return nil
+	default: // the container outlived that stream, or nothing says that it did not
+		return err
 	}
-	return err
 }
 
 // follow runs one follow until it ends or stalls, or until the file is known to be complete.
@@ -161,49 +165,55 @@ func (f *follower) follow(ctx context.Context) (complete bool, err error) {
 	}()
 
 	finishing := f.finishing // nil once it has fired
+	overtaken := false       // a probe has brought lines, and the follow none since
+	heard := time.Now()
 	for strikes := 0; strikes < tries; {
-		before, _ := f.file.position()
 		quiet := false
 		select {
 		case <-ended:
 			return false, liveErr
 		case <-finishing:
-			finishing = nil
-		case <-time.After(f.c.pace.quiet):
-			after, _ := f.file.position()
-			quiet = after == before
+			finishing, strikes, heard = nil, 0, time.Now()
+		case <-time.After(quietPeriod):
+			quiet = true
 		}
-		if !quiet {
-			strikes = 0
+		if live.wrote.Swap(false) {
+			quiet, overtaken, strikes, heard = false, false, 0, time.Now()
 		}
-		switch {
+		switch v := f.view(); {
+		case !v.served && !v.closing && time.Since(heard) < requestTimeout:
+			// Only this follow can still reach the log, and a container outlives a forced deletion.
+		case quiet && overtaken:
+			return false, errStalled
 		case finishing == nil:
 			// If the new file after a rotation is empty, a quiet follow has had all there is.
+			// That of an exited container would have ended, though.
 			err := f.catchUp(ctx)
-			if err == nil || errors.Is(err, errEmpty) && quiet && live.attached.Load() {
+			if err == nil || errors.Is(err, errEmpty) && quiet && live.attached.Load() && !f.view().run.exited {
 				return true, nil
 			}
 			strikes++
 		case quiet:
+			// A probe can beat a sound follow to a line, so the follow gets one more period.
 			probe := &stream{follower: f}
-			if err := probe.copy(ctx); probe.wrote {
-				return false, errStalled
-			} else if errors.Is(err, errRotated) {
+			if errors.Is(probe.copy(ctx), errRotated) {
 				strikes++
 			}
+			overtaken = probe.wrote.Load()
 		}
 	}
 	return false, errStalled
 }
 
 // catchUp reads to the log's present end. If the kubelet's connection breaks, the API server ends
-// the reply as if it were whole, so the last word on an ended instance is a read that adds nothing.
+// the reply as if it were whole, so an exited instance is read until two replies end alike.
 func (f *follower) catchUp(ctx context.Context) error {
-	for {
-		s := &stream{follower: f}
-		if err := s.copy(ctx); err != nil || !s.wrote || !s.asked.run.exited {
+	for expect := (cursor{count: -1}); ; { // no reply ends there
+		s := &stream{follower: f, expect: expect}
+		if err := s.copy(ctx); err != nil || !s.asked.run.exited || s.ending == expect {
 			return err
 		}
+		expect = s.ending
 	}
 }
 

@@ -13,6 +13,9 @@ import (
 // maxLine bounds the memory that one stream takes. A line is held whole, for Redact's sake.
 const maxLine = 8 << 20
 
+// maxKubeletError tells the kubelet's messages from the rest of a long line, which is not for quoting.
+const maxKubeletError = 1 << 10
+
 // line is a line of a stream that was requested with timestamps.
 type line struct {
 	at      time.Time // zero if it has no timestamp: then no container wrote it as a line
@@ -57,6 +60,9 @@ func kubeletError(text string) error {
 	// A follow asks whether the container still runs only once it has sent all there is.
 	if text == "" || strings.HasPrefix(text, "rpc error: code = NotFound") {
 		return nil
+	}
+	if len(text) > maxKubeletError {
+		return errMidLine
 	}
 	for _, prefix := range []string{"unable to retrieve container logs", "failed to try resolving symlinks", "failed to open log file"} {
 		if strings.HasPrefix(text, prefix) {

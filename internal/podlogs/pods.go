@@ -33,7 +33,7 @@ func (c *Collector) update(pod *corev1.Pod, gone bool) {
 	if order, err := resourceversion.CompareResourceVersion(pod.ResourceVersion, p.latest.ResourceVersion); err != nil || order >= 0 {
 		p.latest = pod
 	}
-	for _, status := range statuses(pod) {
+	for _, status := range statuses(p.latest) {
 		for _, r := range runs(status) {
 			c.track(p, status.Name, r)
 		}
@@ -72,9 +72,9 @@ func (c *Collector) track(p *podState, container string, r run) {
 		for n := int32(len(all)); n < r.restart; n++ {
 			all = append(all, c.start(p, container, n, ""))
 		}
-		if i = int(r.restart); i == len(all) {
-			all = append(all, c.start(p, container, r.restart, r.id))
-		}
+		// A kubelet that has lost a container counts again from where it can, so r.restart may be taken.
+		i = len(all)
+		all = append(all, c.start(p, container, int32(i), r.id))
 		p.containers[container] = all
 	}
 	all[i].file.setTimes(r.started, r.ended)
@@ -98,7 +98,7 @@ func (c *Collector) start(p *podState, container string, restart int32, id strin
 
 // refresh asks the API server for pod's status now, which the caller's informer may not have yet.
 func (c *Collector) refresh(ctx context.Context, pod *corev1.Pod) error {
-	ctx, cancel := context.WithTimeout(ctx, c.pace.timeout)
+	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
 	defer cancel()
 	fresh, err := c.client.Pods(pod.Namespace).Get(ctx, pod.Name, metav1.GetOptions{})
 	switch {

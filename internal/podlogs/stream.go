@@ -26,13 +26,15 @@ var (
 // stream is one request for an instance's log, from where its file ends.
 type stream struct {
 	*follower
-	follow bool // else it is a catch-up, which stops at the present end and never skips a gap
+	follow bool   // else it is a catch-up, which stops at the present end and never skips a gap
+	expect cursor // the ending of the catch-up before this one
 
 	asked    view
 	seek     resumption
 	at       cursor
+	ending   cursor      // where it closed cleanly, counting a last line that has no newline
 	repeats  bool        // it has had lines that the file had already
-	wrote    bool        // it has had lines that the file had not
+	wrote    atomic.Bool // it has had lines that the file had not
 	attached atomic.Bool // it is known to be this instance's, and to continue the file
 }
 
@@ -50,9 +52,9 @@ func (s *stream) copy(ctx context.Context) (err error) {
 	defer cancel(nil)
 	alive := func() {}
 	if !s.follow { // only a follow has a reason to be silent
-		watchdog := time.AfterFunc(s.c.pace.timeout, func() { cancel(errStalled) })
+		watchdog := time.AfterFunc(requestTimeout, func() { cancel(errStalled) })
 		defer watchdog.Stop()
-		alive = func() { watchdog.Reset(s.c.pace.timeout) }
+		alive = func() { watchdog.Reset(requestTimeout) }
 	}
 	body, err := s.open(ctx)
 	if err != nil {
@@ -111,13 +113,18 @@ func (s *stream) take(ctx context.Context, l line) error {
 			return err
 		}
 	}
-	wrote, err := s.file.add(s.at, l, v)
-	s.at, s.wrote = s.at.after(l), s.wrote || wrote
+	prev := s.at
+	s.at = prev.after(l) // first, because Redact may work in place
+	wrote, err := s.file.add(prev, s.at, l, v)
+	if wrote {
+		s.wrote.Store(true)
+	}
 	return err
 }
 
 // end judges a stream that closed cleanly, given what followed its last line.
 func (s *stream) end(ctx context.Context, rest line) error {
+	s.ending = s.at
 	switch {
 	case rest.at.IsZero():
 		if err := kubeletError(string(rest.text)); err != nil {
@@ -125,10 +132,12 @@ func (s *stream) end(ctx context.Context, rest line) error {
 		}
 	case s.follow || bytes.Contains(rest.text, []byte("failed to read log file")):
 		return errMidLine // the kubelet's error, if any, is joined on to it
-	case s.asked.run.exited && !s.wrote:
-		// The container's last words had no newline.
-		if err := s.take(ctx, rest); err != nil {
-			return err
+	default:
+		// Seen once, it may be a cut. Seen twice, it is a container's last words, with no newline.
+		if s.ending = s.at.after(rest); s.ending == s.expect {
+			if err := s.take(ctx, rest); err != nil {
+				return err
+			}
 		}
 	}
 	switch {
@@ -157,7 +166,7 @@ func (s *stream) identify(ctx context.Context, first time.Time) error {
 			return nil
 		}
 		// The kubelet acts on a new status a moment before the API server has it.
-		if err := sleep(ctx, s.c.pace.settle, nil); err != nil {
+		if err := sleep(ctx, statusLag, nil); err != nil {
 			return err
 		}
 	}
