@@ -1,0 +1,114 @@
+package emulator
+
+import (
+	"fmt"
+	"net/http"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/aws/aws-sdk-go-v2/aws"
+	"github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2/types"
+)
+
+// route decides what answers a request, from the state at this moment.
+func (e *Emulator) route(l *listener, r *http.Request) http.Handler {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	i := slices.IndexFunc(l.rules, func(candidate *rule) bool { return candidate.conditions.match(r) })
+	if i < 0 {
+		return failure(http.StatusServiceUnavailable, "the listener has been deleted")
+	}
+	matched := l.rules[i]
+	switch action := matched.actions.last; {
+	case matched.actions.authenticate:
+		return failure(http.StatusNotImplemented, "the emulator's data plane does not implement authenticate-oidc")
+	case action.RedirectConfig != nil:
+		return redirect(action.RedirectConfig, &l.Listener, r)
+	case action.FixedResponseConfig != nil:
+		return fixedResponse(action.FixedResponseConfig)
+	}
+	return e.forward(matched)
+}
+
+func (e *Emulator) forward(matched *rule) http.Handler {
+	g := matched.nextGroup()
+	if g == nil {
+		return failure(http.StatusServiceUnavailable, "every target group has the weight 0")
+	}
+	// As in AWS, an empty group keeps its share: its requests do not go to another.
+	t := g.nextTarget()
+	if t == nil {
+		return failure(http.StatusServiceUnavailable, "the target group "+g.name+" has no usable target")
+	}
+	backend, trans := e.backends[t.backendKey], matched.transforms
+	if backend == nil {
+		return failure(http.StatusBadGateway, fmt.Sprintf("the target %s:%d has no back end", t.address, t.port))
+	}
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		r, err := trans.apply(r)
+		if err != nil {
+			http.Error(w, "the rule's transform failed: "+err.Error(), http.StatusInternalServerError)
+			return
+		}
+		backend.ServeHTTP(w, r)
+	})
+}
+
+// nextGroup is a smooth weighted round robin: each group earns its weight, and the richest pays
+// the total. Its choices repeat every total/gcd requests, so any such run splits exactly.
+func (r *rule) nextGroup() *group {
+	total, richest := int32(0), 0
+	for i, s := range r.actions.shares {
+		total += s.weight
+		if r.credit[i] += s.weight; r.credit[i] > r.credit[richest] {
+			richest = i
+		}
+	}
+	if total == 0 {
+		return nil
+	}
+	r.credit[richest] -= total
+	return r.actions.shares[richest].group
+}
+
+func (g *group) nextTarget() *target {
+	usable := slices.DeleteFunc(slices.Clone(g.targets), func(t *target) bool { return g.health(t) != healthy })
+	if len(usable) == 0 {
+		return nil
+	}
+	t := usable[g.turn%len(usable)]
+	g.turn++
+	return t
+}
+
+func redirect(c *types.RedirectActionConfig, l *types.Listener, r *http.Request) http.Handler {
+	expand := strings.NewReplacer(
+		sameProtocol, strings.ToLower(string(l.Protocol)),
+		sameHost, hostOf(r),
+		samePort, strconv.Itoa(int(*l.Port)),
+		"#{path}", strings.TrimPrefix(r.URL.EscapedPath(), "/"),
+		sameQuery, r.URL.RawQuery,
+	).Replace
+	location := expand(strings.ToLower(*c.Protocol) + "://" + *c.Host + ":" + *c.Port + *c.Path)
+	if rawQuery := expand(*c.Query); rawQuery != "" {
+		location += "?" + rawQuery
+	}
+	if c.StatusCode == types.RedirectActionStatusCodeEnumHttp301 {
+		return http.RedirectHandler(location, http.StatusMovedPermanently)
+	}
+	return http.RedirectHandler(location, http.StatusFound)
+}
+
+func fixedResponse(c *types.FixedResponseActionConfig) http.Handler {
+	status, _ := strconv.Atoi(*c.StatusCode) // completeFixedResponse has checked it
+	return http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Content-Type", *c.ContentType)
+		w.WriteHeader(status)
+		fmt.Fprint(w, aws.ToString(c.MessageBody))
+	})
+}
+
+func failure(status int, reason string) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { http.Error(w, reason, status) })
+}
