@@ -23,7 +23,7 @@ func Errorf(code, format string, args ...any) *Error {
 
 type errorResponse struct {
 	Error     errorDetail
-	RequestId string //nolint:revive,staticcheck // the element's name
+	RequestId string //nolint:revive // the element's name
 }
 
 type errorDetail struct{ Type, Code, Message string }
@@ -48,7 +48,7 @@ func DecodeError(body []byte) *Error {
 		Error   errorDetail
 	}
 	if xml.Unmarshal(body, &reply) != nil || reply.Error.Code == "" {
-		return nil
+		return nil //nolint:nilerr // the result is the service's error, and such a body holds none
 	}
 	err := Errorf(reply.Error.Code, "%s", reply.Error.Message)
 	if reply.Error.Type == "Receiver" {

@@ -1,0 +1,159 @@
+package query
+
+import (
+	"errors"
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"reflect"
+	"testing"
+	"time"
+
+	"github.com/aws/aws-sdk-go-v2/aws"
+	"github.com/aws/aws-sdk-go-v2/credentials"
+	elb "github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2"
+	"github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2/types"
+	"github.com/aws/smithy-go"
+	"github.com/google/go-cmp/cmp"
+)
+
+const xmlns = "http://elasticloadbalancing.amazonaws.com/doc/2015-12-01/"
+
+// client returns the real SDK client, talking to handler on loopback.
+func client(t *testing.T, handler http.HandlerFunc) *elb.Client {
+	server := httptest.NewServer(handler)
+	t.Cleanup(server.Close)
+	return elb.New(elb.Options{
+		Region:           "eu-west-1",
+		Credentials:      credentials.NewStaticCredentialsProvider("key", "secret", ""),
+		BaseEndpoint:     &server.URL,
+		HTTPClient:       server.Client(),
+		RetryMaxAttempts: 1,
+	})
+}
+
+func equal[T any](t *testing.T, got, want T) {
+	t.Helper()
+	if diff := cmp.Diff(want, got, cmp.Exporter(func(reflect.Type) bool { return true })); diff != "" {
+		t.Errorf("-want +got:\n%s", diff)
+	}
+}
+
+// populate gives every field under v a value of its own, with characters that need escaping.
+func populate(v reflect.Value, n *int) {
+	*n++
+	switch v = allocate(v); {
+	case v.Type() == timeType:
+		v.Set(reflect.ValueOf(time.UnixMilli(1_700_000_000_123).UTC()))
+	case v.Kind() == reflect.Struct:
+		for i := range v.NumField() {
+			if field := v.Type().Field(i); field.IsExported() && field.Name != "ResultMetadata" {
+				populate(v.Field(i), n)
+			}
+		}
+	case v.Kind() == reflect.Slice:
+		populate(grow(v), n)
+		populate(grow(v), n)
+	case v.Kind() == reflect.Map:
+		v.Set(reflect.MakeMap(v.Type()))
+		for range 2 {
+			key, value := reflect.New(v.Type().Key()).Elem(), reflect.New(v.Type().Elem()).Elem()
+			populate(key, n)
+			populate(value, n)
+			v.SetMapIndex(key, value)
+		}
+	case v.Kind() == reflect.String:
+		v.SetString(fmt.Sprintf(" <é&%d>+=%%\"\r\n", *n))
+	case v.Kind() == reflect.Bool:
+		v.SetBool(*n%2 == 0)
+	case v.CanInt():
+		v.SetInt(int64(*n))
+	default:
+		v.SetFloat(float64(*n) + 0.25)
+	}
+}
+
+func populated(pointer reflect.Type) any {
+	v := reflect.New(pointer.Elem())
+	populate(v, new(int))
+	return v.Interface()
+}
+
+// The SDK's generated code is the reference: every member of every operation has to survive it.
+func TestEveryOperationRoundTrips(t *testing.T) {
+	operations := 0
+	for method := range reflect.TypeFor[*elb.Client]().Methods() {
+		if method.Type.NumIn() != 4 {
+			continue
+		}
+		operations++
+		t.Run(method.Name, func(t *testing.T) {
+			in, out := method.Type.In(2), method.Type.Out(0)
+			c := client(t, func(w http.ResponseWriter, r *http.Request) {
+				received := reflect.New(in.Elem()).Interface()
+				if err := errors.Join(r.ParseForm(), DecodeForm(r.PostForm, received)); err != nil {
+					t.Error(err)
+				}
+				equal(t, received, populated(in))
+				WriteReply(w, xmlns, method.Name, populated(out))
+			})
+			results := method.Func.Call([]reflect.Value{reflect.ValueOf(c), reflect.ValueOf(t.Context()), reflect.ValueOf(populated(in))})
+			if !results[1].IsNil() {
+				t.Fatal(results[1])
+			}
+			results[0].Elem().FieldByName("ResultMetadata").SetZero()
+			equal(t, results[0].Interface(), populated(out))
+
+			decoded := reflect.New(out.Elem()).Interface()
+			if err := DecodeReply(replyTo(method.Name, populated(out)), decoded); err != nil {
+				t.Fatal(err)
+			}
+			equal(t, decoded, populated(out))
+		})
+	}
+	if operations < 50 {
+		t.Errorf("found only %d operations", operations)
+	}
+}
+
+func replyTo(action string, output any) []byte {
+	w := httptest.NewRecorder()
+	WriteReply(w, xmlns, action, output)
+	return w.Body.Bytes()
+}
+
+// Drift often is the difference between absent, empty and zero.
+func TestEmptyIsNotAbsent(t *testing.T) {
+	in := &elb.ModifyListenerInput{ListenerArn: new(""), Port: aws.Int32(0), AlpnPolicy: []string{}}
+	want := []types.Listener{{SslPolicy: new(""), Port: aws.Int32(0), AlpnPolicy: []string{}, MutualAuthentication: &types.MutualAuthenticationAttributes{}}}
+	out, err := client(t, func(w http.ResponseWriter, r *http.Request) {
+		received := &elb.ModifyListenerInput{}
+		equal(t, errors.Join(r.ParseForm(), DecodeForm(r.PostForm, received)), nil)
+		equal(t, received, in)
+		WriteReply(w, xmlns, "ModifyListener", &elb.ModifyListenerOutput{Listeners: want})
+	}).ModifyListener(t.Context(), in)
+	if err != nil {
+		t.Fatal(err)
+	}
+	equal(t, out.Listeners, want)
+}
+
+func TestErrorsRoundTrip(t *testing.T) {
+	for _, want := range []*Error{
+		Errorf("ListenerNotFound", "no <%s>", "a&b"),
+		{Status: http.StatusInternalServerError, Code: "InternalFailure", Message: "100%"},
+	} {
+		_, err := client(t, func(w http.ResponseWriter, _ *http.Request) { WriteError(w, want) }).DescribeListeners(t.Context(), nil)
+		got, ok := errors.AsType[smithy.APIError](err)
+		if !ok {
+			t.Fatalf("got %v, want an API error", err)
+		}
+		equal(t, []string{got.ErrorCode(), got.ErrorMessage()}, []string{want.Code, want.Message})
+
+		w := httptest.NewRecorder()
+		WriteError(w, want)
+		equal(t, w.Code, want.Status)
+		equal(t, DecodeError(w.Body.Bytes()), want)
+	}
+	equal(t, DecodeError(replyTo("DeleteRule", &elb.DeleteRuleOutput{})), nil)
+}
