@@ -21,6 +21,8 @@ func (a *Account) createRoot(ctx context.Context, call request) (*reply, error) 
 	if call.action() == "CreateLoadBalancer" {
 		call.makeInternal()
 	}
+	// Seen through even if the caller leaves, so that the ledger learns what it made.
+	ctx = context.WithoutCancel(ctx)
 	var answer *reply
 	err := a.ledger.track(func() (resource, error) {
 		got, err := a.forward(ctx, a.elbEndpoint, call)
