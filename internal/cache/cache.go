@@ -1,0 +1,47 @@
+// Package cache is the folder that runs share: built binaries, and a record of each live run.
+package cache
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/gofrs/flock"
+)
+
+// Dir returns the path of a folder in the cache, and creates it.
+func Dir(elem ...string) (string, error) {
+	root := os.Getenv("ACKDRIFT_CACHE")
+	if root == "" {
+		user, err := os.UserCacheDir()
+		if err != nil {
+			return "", fmt.Errorf("finding a cache folder: %w; set ACKDRIFT_CACHE", err)
+		}
+		root = filepath.Join(user, "ackdrift")
+	}
+	dir, err := filepath.Abs(filepath.Join(root, filepath.Join(elem...)))
+	if err == nil {
+		err = os.MkdirAll(dir, 0o755)
+	}
+	if err != nil {
+		return "", fmt.Errorf("making the cache folder: %w; set ACKDRIFT_CACHE to a writable one", err)
+	}
+	return dir, nil
+}
+
+// Lock takes dir for this process alone, and calls waiting if another has it first.
+// The kernel frees the lock if the process dies.
+func Lock(ctx context.Context, dir string, waiting func()) (unlock func(), err error) {
+	lock := flock.New(filepath.Join(dir, "lock"))
+	locked, err := lock.TryLock()
+	if err == nil && !locked {
+		waiting()
+		_, err = lock.TryLockContext(ctx, 50*time.Millisecond)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("locking %s: %w", dir, err)
+	}
+	return func() { _ = lock.Close() }, nil
+}

@@ -1,0 +1,59 @@
+// Package gates parses and merges the controller's feature gates.
+package gates
+
+import (
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// IgnoreFieldDrift is the gate under test.
+const IgnoreFieldDrift = "IgnoreFieldDrift"
+
+// Gates holds the gates that somebody named. Which names exist is for the controller to say.
+type Gates map[string]bool
+
+var validName = regexp.MustCompile(`^[A-Za-z][A-Za-z0-9]*$`)
+
+// Parse reads Name=bool pairs, separated by commas. Of two pairs with one name, the last counts.
+func Parse(text string) (Gates, error) {
+	gates := Gates{}
+	if strings.TrimSpace(text) == "" {
+		return gates, nil
+	}
+	for pair := range strings.SplitSeq(text, ",") {
+		name, value, _ := strings.Cut(pair, "=")
+		name = strings.TrimSpace(name)
+		on, err := strconv.ParseBool(strings.TrimSpace(value))
+		if err != nil || !validName.MatchString(name) {
+			return nil, fmt.Errorf("%q is not a feature gate: want Name=true or Name=false, with commas between gates", pair)
+		}
+		gates[name] = on
+	}
+	return gates, nil
+}
+
+// Merge lays flag over environment, and both over IgnoreFieldDrift=true.
+func Merge(environment, flag string) (Gates, error) {
+	merged := Gates{IgnoreFieldDrift: true}
+	for _, layer := range []struct{ source, text string }{{"$FEATURE_GATES", environment}, {"--feature-gates", flag}} {
+		gates, err := Parse(layer.text)
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", layer.source, err)
+		}
+		maps.Copy(merged, gates)
+	}
+	return merged, nil
+}
+
+// String gives the gates as the controller reads them, sorted.
+func (g Gates) String() string {
+	var pairs []string
+	for _, name := range slices.Sorted(maps.Keys(g)) {
+		pairs = append(pairs, name+"="+strconv.FormatBool(g[name]))
+	}
+	return strings.Join(pairs, ",")
+}

@@ -1,0 +1,112 @@
+// Package report is the model of report.json, from which every other report is drawn.
+// Fields may be added, but never renamed or removed: see docs/artifacts.md.
+package report
+
+import (
+	"fmt"
+	"strings"
+	"time"
+)
+
+// FormatVersion is the version of report.json that this package writes.
+const FormatVersion = 1
+
+// Report is all that is known about one run.
+type Report struct {
+	FormatVersion int       `json:"formatVersion"`
+	RunID         string    `json:"runId"`
+	Started       time.Time `json:"started"`
+	Seconds       float64   `json:"seconds"`
+	ExitCode      int       `json:"exitCode"`
+	// Verdict is one sentence for people.
+	Verdict  string   `json:"verdict"`
+	Settings Settings `json:"settings"`
+	// Diagnoses say how the environment failed. The first is what ended the run.
+	Diagnoses []Diagnosis `json:"diagnoses,omitempty"`
+	Notices   []string    `json:"notices,omitempty"`
+	// Repeat is a shell command that repeats a failed run.
+	Repeat    string     `json:"repeat,omitempty"`
+	Phases    []Phase    `json:"phases"`
+	Specs     []Spec     `json:"specs"`
+	Trials    []Trial    `json:"trials,omitempty"`
+	Instances []Instance `json:"instances,omitempty"`
+	Coverage  []Coverage `json:"coverage,omitempty"`
+}
+
+// Settings is what the run was made of.
+type Settings struct {
+	Tester       string `json:"tester"`
+	Cluster      string `json:"cluster"`
+	Controller   string `json:"controller"`
+	FeatureGates string `json:"featureGates"`
+	AWS          string `json:"aws"`
+	Seed         int64  `json:"seed"`
+	Parallel     int    `json:"parallel"`
+	Strict       bool   `json:"strict"`
+	// Generation is that of the controller's Deployment when the run ended.
+	Generation int64 `json:"deploymentGeneration,omitempty"`
+}
+
+// Phase is one step of the run. Phases can overlap.
+type Phase struct {
+	Name    string    `json:"name"`
+	Started time.Time `json:"started"`
+	Seconds float64   `json:"seconds"`
+	Detail  string    `json:"detail,omitempty"`
+	Error   string    `json:"error,omitempty"`
+}
+
+// Diagnosis explains a failure of the environment. It is also an error.
+type Diagnosis struct {
+	Summary string `json:"summary"`
+	// Quotes are the controller's or the kubelet's own words.
+	Quotes []string `json:"quotes,omitempty"`
+	// Log is the path of the log that says more, inside the artifacts folder.
+	Log string `json:"log,omitempty"`
+}
+
+func (d *Diagnosis) Error() string {
+	var text strings.Builder
+	text.WriteString(d.Summary)
+	for _, quote := range d.Quotes {
+		fmt.Fprintf(&text, "\n  > %s", quote)
+	}
+	if d.Log != "" {
+		fmt.Fprintf(&text, "\n  log: %s", d.Log)
+	}
+	return text.String()
+}
+
+// Instance is one run of one of the controller's containers, or of its process.
+type Instance struct {
+	Pod       string    `json:"pod"`
+	Container string    `json:"container"`
+	Restart   int32     `json:"restart"`
+	Path      string    `json:"path"`
+	Started   time.Time `json:"started,omitzero"`
+	Ended     time.Time `json:"ended,omitzero"`
+	Lines     int64     `json:"lines"`
+	// Gaps has an entry for each place in the log where lines may be missing.
+	Gaps []string `json:"gaps,omitempty"`
+}
+
+// Coverage says whether a scenario drifts one spec field of a CRD.
+type Coverage struct {
+	Kind      string        `json:"kind"`
+	Field     string        `json:"field"`
+	State     CoverageState `json:"state"`
+	Scenarios []string      `json:"scenarios,omitempty"`
+}
+
+// CoverageState is one of the constants below.
+type CoverageState string
+
+// The states of a field.
+const (
+	Covered    CoverageState = "covered"
+	Immutable  CoverageState = "immutable"
+	NotCovered CoverageState = "not covered"
+)
+
+// Seconds rounds d as the reports show it.
+func Seconds(d time.Duration) float64 { return float64(d.Milliseconds()) / 1000 }

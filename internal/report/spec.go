@@ -1,0 +1,113 @@
+package report
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+)
+
+// Outcome is a spec's verdict.
+type Outcome string
+
+// The outcomes.
+const (
+	Passed       Outcome = "passed"
+	Failed       Outcome = "failed"
+	KnownDefect  Outcome = "known-defect"
+	Inconclusive Outcome = "inconclusive"
+	Skipped      Outcome = "skipped"
+)
+
+// Fails reports whether the outcome fails a run.
+func (o Outcome) Fails(strict bool) bool {
+	return o == Failed || strict && (o == KnownDefect || o == Inconclusive)
+}
+
+// Spec is the result of one spec.
+type Spec struct {
+	ID      string  `json:"id"`
+	Outcome Outcome `json:"outcome"`
+	Seconds float64 `json:"seconds"`
+	Reason  string  `json:"reason"`
+	// Fails is the way it failed, as a known-defect list names it.
+	Fails string `json:"fails,omitempty"`
+	// Scenario and Check are the spec's row and column in the matrix. Specs written in Go have neither.
+	Scenario string   `json:"scenario,omitempty"`
+	Check    string   `json:"check,omitempty"`
+	Labels   []string `json:"labels,omitempty"`
+	// Trials and Control are ids in Report.Trials. Several specs can share a control.
+	Trials  []string `json:"trials,omitempty"`
+	Control string   `json:"control,omitempty"`
+}
+
+// Trial is the life of one custom resource: the evidence for a verdict.
+type Trial struct {
+	ID string `json:"id"`
+	// Resource is KIND/NAME.
+	Resource string `json:"resource,omitempty"`
+	Failure  string `json:"failure,omitempty"`
+	// Declared, Drifted and Observed are JSON texts of what the scenario's query gives.
+	Declared string    `json:"declared,omitempty"`
+	Drifted  string    `json:"drifted,omitempty"`
+	Observed string    `json:"observed,omitempty"`
+	Events   []Event   `json:"events"`
+	Traffic  []Traffic `json:"traffic,omitempty"`
+}
+
+// Event is one line of a trial's timeline.
+type Event struct {
+	Time time.Time `json:"time"`
+	Type EventType `json:"type"`
+	Text string    `json:"text"`
+	// Caller and Sequence are those of an AWS call in the journal.
+	Caller   string `json:"caller,omitempty"`
+	Sequence int64  `json:"sequence,omitempty"`
+}
+
+// EventType is one of the constants below.
+type EventType string
+
+// The types of event.
+const (
+	StepEvent    EventType = "step"
+	DriftEvent   EventType = "drift"
+	BarrierEvent EventType = "barrier"
+	ReadEvent    EventType = "read"
+	WriteEvent   EventType = "write"
+	LogEvent     EventType = "log"
+)
+
+// Traffic is what a client saw during one step of a traffic spec.
+type Traffic struct {
+	Step string `json:"step"`
+	// Requests counts the successful requests by the back end that answered.
+	Requests map[string]int `json:"requests"`
+	Failures int            `json:"failures"`
+}
+
+// Evidence returns the trials behind spec, its control last.
+func (r *Report) Evidence(spec Spec) []Trial {
+	var trials []Trial
+	for _, id := range append(slices.Clone(spec.Trials), spec.Control) {
+		if i := slices.IndexFunc(r.Trials, func(t Trial) bool { return t.ID == id }); i >= 0 {
+			trials = append(trials, r.Trials[i])
+		}
+	}
+	return trials
+}
+
+// Tally counts specs by outcome, as in "12 passed, 1 failed".
+func Tally(specs []Spec) string {
+	counts := map[Outcome]int{}
+	for _, spec := range specs {
+		counts[spec.Outcome]++
+	}
+	var parts []string
+	for _, outcome := range []Outcome{Passed, Failed, KnownDefect, Inconclusive, Skipped} {
+		if counts[outcome] > 0 {
+			parts = append(parts, fmt.Sprintf("%d %s", counts[outcome], outcome))
+		}
+	}
+	return strings.Join(parts, ", ")
+}
