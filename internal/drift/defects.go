@@ -1,0 +1,95 @@
+package drift
+
+import (
+	"fmt"
+	"io/fs"
+	"slices"
+	"strings"
+
+	"github.com/ackdrift/ackdrift/internal/drift/yamltree"
+)
+
+// DefectsFormatVersion is the version of the known-defect lists that this package reads.
+const DefectsFormatVersion = 1
+
+// Defects is a known-defect list.
+type Defects struct {
+	// Controller is the MODULE@VERSION that the list is for, if it says.
+	Controller string
+	List       []Defect
+}
+
+// Defect is one fault of the controller, with the specs that show it.
+type Defect struct {
+	Title, Cause string
+	Specs        []Symptom
+}
+
+// Symptom is the way in which one spec fails.
+type Symptom struct {
+	ID    string
+	Fails Way
+	// Match, if set, must be part of the failure's message.
+	Match    string
+	Position string
+}
+
+// ReadDefects reads a list. Errors call the file shown.
+func ReadDefects(fsys fs.FS, path, shown string) (*Defects, error) {
+	documents, err := yamltree.Read(fsys, path, shown)
+	if err != nil {
+		return nil, err
+	}
+	if len(documents) != 1 {
+		return nil, fmt.Errorf("%s: want one YAML document, with formatVersion and defects; found %d", shown, len(documents))
+	}
+	var r yamltree.Reader
+	document, defects := documents[0], &Defects{}
+	r.Version(document, DefectsFormatVersion)
+	r.Keys(document, "formatVersion", "controller", "defects")
+	defects.Controller = r.Text(document.Get("controller"))
+	for _, n := range r.Need(document, "defects").OneOrMany() {
+		r.Keys(n, "title", "cause", "specs")
+		defect := Defect{Title: r.Text(r.Need(n, "title")), Cause: strings.TrimSpace(r.Text(r.Need(n, "cause")))}
+		for _, spec := range r.Need(n, "specs").OneOrMany() {
+			defect.Specs = append(defect.Specs, readSymptom(&r, spec))
+		}
+		defects.List = append(defects.List, defect)
+	}
+	return defects, r.Err
+}
+
+func readSymptom(r *yamltree.Reader, n *yamltree.Node) Symptom {
+	r.Keys(n, "id", "fails", "match")
+	fails := r.Need(n, "fails")
+	symptom := Symptom{ID: r.Text(r.Need(n, "id")), Fails: Way(r.Text(fails)), Match: r.Text(n.Get("match")), Position: n.Position()}
+	if fails != nil && !slices.Contains(Listable, symptom.Fails) {
+		r.Fail(fails.Errorf("%q is not a way to fail that can be listed; want one of %v", fails.Text, Listable))
+	}
+	return symptom
+}
+
+// explain returns the defect that makes spec id fail in this way, or nil.
+func (d *Defects) explain(id string, f *failure) *Defect {
+	for i, defect := range d.List {
+		for _, s := range defect.Specs {
+			if s.ID == id && s.Fails == f.way && strings.Contains(f.message, s.Match) {
+				return &d.List[i]
+			}
+		}
+	}
+	return nil
+}
+
+// Symptoms returns the entries whose spec id satisfies match.
+func (d *Defects) Symptoms(match func(id string) bool) []Symptom {
+	var found []Symptom
+	for _, defect := range d.List {
+		for _, s := range defect.Specs {
+			if match(s.ID) {
+				found = append(found, s)
+			}
+		}
+	}
+	return found
+}

@@ -1,0 +1,150 @@
+// Package yamltree reads users' YAML files into trees that remember their lines and keep scalars
+// as text, so that errors can point at a line and the reader decides what is a number.
+package yamltree
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"regexp"
+	"slices"
+
+	"go.yaml.in/yaml/v3"
+)
+
+// Limits on one file. Depth and nodes are counted with aliases expanded.
+const (
+	MaxBytes = 256 << 10
+	MaxDepth = 32
+	MaxNodes = 50_000
+)
+
+// Read returns the documents of a file, without the empty ones. Errors call the file shown.
+func Read(fsys fs.FS, path, shown string) ([]*Node, error) {
+	// Opening a pipe would block.
+	info, err := fs.Stat(fsys, path)
+	if err == nil && !info.Mode().IsRegular() {
+		err = errors.New("not a regular file")
+	}
+	var text []byte
+	if err == nil && info.Size() > MaxBytes {
+		return nil, fmt.Errorf("%s: the file is larger than the limit of %d KiB", shown, MaxBytes>>10)
+	} else if err == nil {
+		text, err = fs.ReadFile(fsys, path)
+	}
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		err = pathErr.Err
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", shown, err)
+	}
+	return parse(shown, text)
+}
+
+var syntaxError = regexp.MustCompile(`^yaml: (?:line (\d+): )?`)
+
+func parse(file string, text []byte) ([]*Node, error) {
+	var documents []*Node
+	c := converter{file: file}
+	for decoder := yaml.NewDecoder(bytes.NewReader(text)); ; {
+		var document yaml.Node
+		if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
+			return documents, nil
+		} else if err != nil {
+			where, cause := file, err.Error()
+			if match := syntaxError.FindStringSubmatch(cause); match != nil {
+				if cause = cause[len(match[0]):]; match[1] != "" {
+					where += ":" + match[1]
+				}
+			}
+			if bytes.Contains(text, []byte("${")) {
+				cause += ` (inside [] or {}, a ${variable} needs quotes)`
+			}
+			return nil, fmt.Errorf("%s: not valid YAML: %s", where, cause)
+		}
+		for _, content := range document.Content {
+			node, err := c.convert(content, 0)
+			if err != nil {
+				return nil, err
+			}
+			if node.Kind != Null {
+				documents = append(documents, node)
+			}
+		}
+	}
+}
+
+type converter struct {
+	file  string
+	nodes int
+}
+
+func (c *converter) convert(from *yaml.Node, depth int) (*Node, error) {
+	node := &Node{File: c.file, Line: from.Line}
+	if c.nodes++; c.nodes > MaxNodes {
+		return nil, node.Errorf("the file expands to more than the limit of %d values", MaxNodes)
+	}
+	if depth > MaxDepth {
+		return nil, node.Errorf("nested deeper than the limit of %d levels, or an anchor contains itself", MaxDepth)
+	}
+	switch from.Kind {
+	case yaml.AliasNode:
+		return c.convert(from.Alias, depth)
+	case yaml.MappingNode:
+		node.Kind = Mapping
+		return node, c.mapping(node, from.Content, depth)
+	case yaml.SequenceNode:
+		node.Kind = List
+		for _, item := range from.Content {
+			converted, err := c.convert(item, depth+1)
+			if err != nil {
+				return nil, err
+			}
+			node.Items = append(node.Items, converted)
+		}
+	default:
+		if from.ShortTag() != "!!null" {
+			node.Kind, node.Text = Scalar, from.Value
+		}
+	}
+	return node, nil
+}
+
+func (c *converter) mapping(node *Node, content []*yaml.Node, depth int) error {
+	var merged []*Node
+	lines := map[string]int{}
+	for pair := range slices.Chunk(content, 2) {
+		key, err := c.convert(pair[0], depth+1)
+		if err != nil {
+			return err
+		}
+		value, err := c.convert(pair[1], depth+1)
+		switch {
+		case err != nil:
+			return err
+		case pair[0].ShortTag() == "!!merge":
+			merged = append(merged, value.OneOrMany()...)
+		case key.Kind != Scalar:
+			return key.Errorf("a key must be text")
+		case lines[key.Text] != 0:
+			return key.Errorf("the key %q is repeated; it is also on line %d", key.Text, lines[key.Text])
+		default:
+			lines[key.Text] = key.Line
+			node.Entries = append(node.Entries, Entry{key, value})
+		}
+	}
+	for _, source := range merged {
+		if source.Kind != Mapping {
+			return source.Errorf("<< takes a mapping")
+		}
+		for _, entry := range source.Entries {
+			if lines[entry.Key.Text] == 0 {
+				lines[entry.Key.Text] = entry.Key.Line
+				node.Entries = append(node.Entries, entry)
+			}
+		}
+	}
+	return nil
+}
