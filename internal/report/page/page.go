@@ -1,16 +1,62 @@
 // Package page writes report.html.
+//
+// Spyglass shows the page in an iframe's srcdoc, where entities are decoded once more than usual, so
+// escaped markup would come alive. The page therefore holds no entity and no data as markup: the report
+// travels as JSON, and the scripts insert it as text.
 package page
 
 import (
+	"embed"
+	"encoding/json"
 	"fmt"
-	"html"
 	"io"
+	"strings"
+	"text/template"
+	"unicode"
+	"unicode/utf16"
 
 	"github.com/ackdrift/ackdrift/internal/report"
 )
 
+//go:embed assets
+var assets embed.FS
+
+// Not html/template, which writes entities.
+var layout = template.Must(template.ParseFS(assets, "assets/*"))
+
+// payload is what the scripts draw.
+type payload struct {
+	Report *report.Report `json:"report"`
+	Tally  string         `json:"tally"`
+	// Seed is a string because JavaScript rounds numbers above 2^53.
+	Seed int64 `json:"seed,string"`
+}
+
 // Write writes r as one self-contained HTML page.
 func Write(w io.Writer, r *report.Report) error {
-	_, err := fmt.Fprintf(w, "<!doctype html><title>ackdrift</title><p>%s</p>\n", html.EscapeString(r.Verdict))
-	return err
+	// Marshal escapes <, > and &, and replaces invalid UTF-8.
+	data, err := json.Marshal(payload{Report: r, Tally: report.Tally(r.Specs), Seed: r.Settings.Seed})
+	if err != nil {
+		return fmt.Errorf("encoding the report for its page: %w", err)
+	}
+	if err := layout.ExecuteTemplate(w, "page.html", toASCII(data)); err != nil {
+		return fmt.Errorf("writing the report's page: %w", err)
+	}
+	return nil
+}
+
+// toASCII escapes the rest of a JSON text, so that it reads the same whatever charset a server claims.
+func toASCII(data []byte) string {
+	var text strings.Builder
+	text.Grow(len(data))
+	for _, r := range string(data) {
+		if r < unicode.MaxASCII {
+			text.WriteRune(r)
+			continue
+		}
+		for _, unit := range utf16.AppendRune(nil, r) {
+			fmt.Fprintf(&text, `\u%04x`, unit)
+		}
+	}
+	return text.String()
 }

@@ -1,0 +1,77 @@
+function verdictHeader(report, tally) {
+  const outcome = report.exitCode === 0 ? 'passed' : 'failed';
+  const started = instant(report.started);
+  const when = started === null ? '' : new Date(started * 1000).toISOString().slice(0, 19).replace('T', ' ') + ' UTC';
+  return el('header.verdict',
+    el('p.muted', ['ackdrift', report.runId, when, duration(report.seconds)].filter(Boolean).join(' \u00b7 ')),
+    el('h1', report.verdict || 'No verdict'),
+    el('p', badge(outcome, `exit code ${report.exitCode}`), ' ', tally));
+}
+
+function diagnosesSection(diagnoses) {
+  if (!diagnoses.length) return null;
+  return section('diagnoses', 'Diagnoses', diagnoses.map((diagnosis) => el('div.card.diagnosis',
+    el('h3', diagnosis.summary),
+    diagnosis.quotes?.map((quote) => el('blockquote', quote)),
+    // Not a link: relative links do not work in Spyglass.
+    diagnosis.log ? el('p.muted', 'Log: ', el('code', diagnosis.log)) : null)));
+}
+
+function noticesSection(notices) {
+  return notices.length ? section('notices', 'Notices', el('ul', notices.map((notice) => el('li.prose', notice)))) : null;
+}
+
+function repeatSection(command) {
+  return command ? section('repeat', 'Repeat this run', el('pre.card', command)) : null;
+}
+
+const coverageMarks = new Map([['covered', '\u25cf '], ['not covered', '\u25cb '], ['immutable', '\u2013 ']]);
+
+function coverageSection(coverage) {
+  if (!coverage.length) return null;
+  const kinds = [...groupBy(coverage, (field) => field.kind)].map(([kind, fields]) => {
+    const counts = [...groupBy(fields, (field) => field.state)].map(([state, group]) => `${group.length} ${state}`);
+    const rows = fields.map((field) => el('tr',
+      rowHeader(el('code', field.field)),
+      el('td', decoration(el('span', coverageMarks.get(field.state))), field.state),
+      el('td', field.scenarios?.join(', '))));
+    return el('details',
+      el('summary', el('strong', kind), ' ', el('span.muted', counts.join(', '))),
+      table('table.fields', ['Field', 'State', 'Scenarios'], rows));
+  });
+  return section('coverage', 'Field coverage', kinds);
+}
+
+function settingsSection(settings, seed) {
+  return section('settings', 'Settings', facts([
+    ['Tester', settings.tester],
+    ['Cluster', settings.cluster],
+    ['Controller', settings.controller],
+    ['Feature gates', settings.featureGates],
+    ['AWS', settings.aws],
+    ['Seed', seed],
+    ['Parallel', settings.parallel],
+    ['Strict', settings.strict ? 'yes' : 'no'],
+    ['Deployment generation', settings.deploymentGeneration],
+  ]));
+}
+
+function draw({report, tally, seed}) {
+  const timelines = new Timelines(report.trials ?? []);
+  const axis = timeAxis(report);
+  document.title = printable(`ackdrift: ${report.verdict || 'report'}`);
+  document.getElementById('report').replaceChildren(el('div',
+    verdictHeader(report, tally),
+    diagnosesSection(report.diagnoses ?? []),
+    noticesSection(report.notices ?? []),
+    repeatSection(report.repeat),
+    specSections(report.specs ?? [], timelines),
+    trafficSection(report.trials ?? []),
+    phasesSection(report.phases ?? [], axis),
+    instancesSection(report.instances ?? [], axis),
+    coverageSection(report.coverage ?? []),
+    settingsSection(report.settings, seed)));
+  timelines.followAddress();
+}
+
+draw(JSON.parse(document.getElementById('data').textContent));

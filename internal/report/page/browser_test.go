@@ -1,0 +1,188 @@
+//go:build browser
+
+package page
+
+import (
+	"fmt"
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"slices"
+	"strings"
+	"sync/atomic"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/ackdrift/ackdrift/internal/report"
+)
+
+// serve returns the page's URL on loopback, and a count of the requests that the server gets.
+func serve(t *testing.T, page string) (string, *atomic.Int32) {
+	t.Helper()
+	var requests atomic.Int32
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		requests.Add(1)
+		w.Header().Set("Content-Type", "text/html")
+		_, _ = io.WriteString(w, page)
+	}))
+	t.Cleanup(server.Close)
+	return server.URL + "/report.html", &requests
+}
+
+// show opens page, and fails the test if it throws or logs an error.
+func show(t *testing.T, page, fragment string) *tab {
+	t.Helper()
+	url, _ := serve(t, page)
+	b := newTab(t)
+	b.visit(url + fragment)
+	t.Cleanup(func() {
+		if len(b.problems) > 0 {
+			t.Errorf("the page reported %q", b.problems)
+		}
+	})
+	return b
+}
+
+// framed escapes only the quotes, so that the page's entities are decoded once more than usual.
+func framed(page string) string {
+	return `<!doctype html><link rel="icon" href="data:,"><iframe width="1250" height="800" srcdoc="` +
+		strings.ReplaceAll(page, `"`, "&quot;") + `"></iframe>`
+}
+
+func plain(page string) string { return page }
+
+func (b *tab) expect(script string, want ...string) {
+	b.t.Helper()
+	if got := b.eval(script); !slices.Equal(got, want) {
+		b.t.Errorf("%s (-want +got):\n%s", script, cmp.Diff(want, got))
+	}
+}
+
+func (b *tab) expectTexts(selector string, want ...string) {
+	b.t.Helper()
+	b.expect(fmt.Sprintf("all(%q).map((e) => e.textContent)", selector), want...)
+}
+
+func (b *tab) expectFocus(label string) {
+	b.t.Helper()
+	b.expect("doc.activeElement.ariaLabel", label)
+}
+
+func TestHostileTextStaysText(t *testing.T) {
+	shown := strings.NewReplacer("\x00", `\u0000`, "\x1b", `\u001b`, "\r", `\u000d`, "\x7f", `\u007f`,
+		"\u0085", `\u0085`, "\u202e", `\u202e`, "\xff", "\ufffd").Replace(hostile)
+	const (
+		open = "all('.spec')[0].click()"
+		tags = "all('*').map((e) => e.tagName)"
+	)
+	for name, wrap := range map[string]func(string) string{"plain": plain, "srcdoc": framed} {
+		t.Run(name, func(t *testing.T) {
+			b := show(t, wrap(render(t, poisoned("HARMLESS"))), "")
+			b.eval(open)
+			wantTags, wantText := b.eval(tags), b.eval("all('main')[0].textContent")[0]
+
+			url, _ := serve(t, wrap(render(t, poisoned(hostile))))
+			b.visit(url)
+			b.eval(open)
+			b.expect(tags, wantTags...)
+			b.expect("all('main')[0].textContent", strings.ReplaceAll(wantText, "HARMLESS", shown))
+			b.expectTexts("h1, blockquote, #matrix tbody th, .events .text", shown, shown, shown, shown, shown)
+		})
+	}
+}
+
+func TestNoRequestIsMade(t *testing.T) {
+	url, served := serve(t, render(t, sample()))
+	b := newTab(t)
+	b.visit(url)
+	b.eval("all('.spec, summary').forEach((e) => e.click())")
+	b.eval("new Promise(requestAnimationFrame)")
+	asked := slices.DeleteFunc(b.requests, func(url string) bool { return url == "data:," })
+	if !slices.Equal(asked, []string{url}) || len(b.problems) > 0 {
+		t.Errorf("the page asked for %q and reported %q", asked, b.problems)
+	}
+
+	// The policy stops a mistake in the scripts, too.
+	b.expect("fetch('/leak').then(() => 'sent', () => 'blocked')", "blocked")
+	b.eval("new Promise((done) => Object.assign(new Image(), {onerror: done, src: '/leak'}))")
+	if n := served.Load(); n != 1 {
+		t.Errorf("the server got %d requests, want only that for the page", n)
+	}
+}
+
+func TestKeyboard(t *testing.T) {
+	for name, wrap := range map[string]func(string) string{"plain": plain, "srcdoc": framed} {
+		t.Run(name, func(t *testing.T) {
+			b := show(t, wrap(render(t, sample())), "")
+			b.press("Tab")
+			b.expectFocus("listener/weights/applied: passed")
+			b.press("ArrowRight", "ArrowDown")
+			b.expectFocus("rule/tags/ignored: inconclusive")
+
+			b.press("ArrowUp", "Enter")
+			b.expectFocus("Timeline of listener/weights/ignored")
+			b.expect("all('[aria-expanded=true]').length", "1")
+			b.press("Escape")
+			b.expectTexts(".timeline, [aria-expanded=true]")
+			b.expectFocus("listener/weights/ignored: failed")
+
+			b.press("ArrowLeft", " ")
+			b.expectTexts(".timeline h3", "listener/weights/applied")
+			b.press("Tab", "Enter")
+			b.expectTexts(".timeline")
+
+			b.press("Tab")
+			b.expectFocus("feature/gate-off: skipped")
+		})
+	}
+}
+
+func TestAddressOpensTimeline(t *testing.T) {
+	b := show(t, render(t, sample()), "#listener/weights/ignored")
+	b.expectTexts(".timeline .reason", "The controller wrote the declared weights back.")
+	b.expectTexts(".trial h4", "Trial ignored", "Control control")
+	b.expect("new Set(all('.trial').map((e) => e.getBoundingClientRect().top)).size", "1")
+	b.expectTexts(".columns > :first-child dd", "[100,0]", "[30,70]", "[100,0]")
+	b.expectTexts(".columns > :first-child [data-type=write] > *", "+2.50 s", "AWS write", "ModifyListener controller, call 42")
+
+	const goTo = "new Promise((done) => { onhashchange = done; location.hash = %q; })"
+	b.eval(fmt.Sprintf(goTo, "traffic%2Fcanary"))
+	b.expectTexts(".timeline h3", "traffic/canary")
+	b.press("Escape")
+	b.expect("location.hash", "")
+	b.eval(fmt.Sprintf(goTo, "no-such-spec%"))
+	b.expectTexts(".timeline")
+	b.press("Enter")
+	b.expect("location.hash", "#traffic/canary")
+}
+
+func TestSections(t *testing.T) {
+	b := show(t, render(t, sample()), "")
+	b.expect("all('section').map((e) => e.id)",
+		"diagnoses", "notices", "repeat", "matrix", "others", "traffic", "phases", "instances", "coverage", "settings")
+	b.expectTexts(".diagnosis > *", "The controller restarted.", "panic: nil map", "Log: controller_logs/0.log")
+	b.expectTexts(".matrix thead th", "Scenario", "applied", "quiet", "reverted", "ignored", "edit-retained", "unrelated-edit", "resumed")
+	b.expectTexts(".matrix tbody tr:nth-child(2) > *", "rule/priority", "✓passed", "·", "◆known-defect", "·", "·", "·", "–skipped")
+	b.expectTexts(".others tbody th", "feature/gate-off", "traffic/canary")
+	b.expectTexts(".traffic .count", "200 (100%)", "0", "0", "50 (25%)", "140 (70%)", "10 (5%)", "0", "0", "0")
+	b.expect("all('.bar').map((e) => `${e.style.left}+${e.style.width}`)", "0%+25%", "10%+30%", "50%+50%", "40%+30%", "75%+25%")
+	b.expectTexts(".gap", "Gap in the log: the log was rotated")
+	b.expectTexts("summary", "Listener 1 covered, 1 not covered", "TargetGroup 1 immutable")
+	b.expectTexts("#settings dd:nth-of-type(6)", "4611686018427387905")
+}
+
+func TestEmptyReport(t *testing.T) {
+	b := show(t, render(t, &report.Report{}), "#listener/weights/ignored")
+	b.expectTexts("h1, h2, #matrix p", "No verdict", "Scenarios", "No spec ran.", "Settings")
+	b.expect("/NaN|undefined|null|Infinity/.test(all('main')[0].textContent)", "false")
+}
+
+func TestDarkMode(t *testing.T) {
+	b := show(t, render(t, sample()), "")
+	const lightText = "parseInt(getComputedStyle(doc.body).color.slice(4)) > parseInt(getComputedStyle(doc.body).backgroundColor.slice(4))"
+	for scheme, want := range map[string]string{"light": "false", "dark": "true"} {
+		b.call("Emulation.setEmulatedMedia", params{Features: []feature{{Name: "prefers-color-scheme", Value: scheme}}})
+		b.expect(lightText, want)
+	}
+}
