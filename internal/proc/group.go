@@ -20,11 +20,18 @@ type Group struct {
 
 // NewGroup starts an empty group.
 func NewGroup() (*Group, error) {
-	watchdog := exec.Command("/bin/sh", "-c", "read _; kill -s KILL 0")
+	watchdog := exec.Command("/bin/sh", "-c", "trap '' INT TERM HUP QUIT TSTP TTIN TTOU; echo; read _; kill -s KILL 0")
 	watchdog.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	lifeline, err := watchdog.StdinPipe()
+	var armed io.Reader
+	if err == nil {
+		armed, err = watchdog.StdoutPipe()
+	}
 	if err == nil {
 		err = watchdog.Start()
+	}
+	if err == nil {
+		_, err = armed.Read(make([]byte, 1))
 	}
 	if err != nil {
 		return nil, fmt.Errorf("starting a watchdog process: %w", err)
@@ -34,11 +41,17 @@ func NewGroup() (*Group, error) {
 
 // Start starts cmd in the group.
 func (g *Group) Start(cmd *exec.Cmd) error {
-	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true, Pgid: g.watchdog.Process.Pid}
+	if cmd.SysProcAttr == nil {
+		cmd.SysProcAttr = &syscall.SysProcAttr{}
+	}
+	cmd.SysProcAttr.Setpgid, cmd.SysProcAttr.Pgid = true, g.watchdog.Process.Pid
 	// A grandchild that keeps the output pipes open must not hold up Wait.
 	cmd.WaitDelay = time.Second
 	return cmd.Start()
 }
+
+// Signal sends a signal to every process in the group. The watchdog ignores those that ask politely.
+func (g *Group) Signal(signal syscall.Signal) { _ = syscall.Kill(-g.watchdog.Process.Pid, signal) }
 
 // Kill ends every process in the group.
 func (g *Group) Kill() {

@@ -7,10 +7,13 @@ import (
 	"syscall"
 )
 
-// The watchdog of a Group, in a form that can stand in for a program's path.
+// The watchdog of a Group, in a form that can stand in for a program's path. It names the group
+// by its leader, so it kills nothing if the child was started in the tester's own group.
+// Opening the pipe for writing first keeps the open from blocking once the tester is gone.
 const tetherScript = `#!/bin/sh
-exec 3<"$0.lifeline"
-(read _ <&3; kill -s KILL 0) >/dev/null 2>&1 &
+[ "$1" != --help ] || exec "$0.program" "$@"
+exec 4<>"$0.lifeline" 3<"$0.lifeline" 4>&-
+(read _ <&3; kill -s KILL -- "-$$") >/dev/null 2>&1 &
 exec "$0.program" "$@" 3<&-
 `
 

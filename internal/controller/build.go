@@ -1,0 +1,48 @@
+package controller
+
+import (
+	"context"
+	"crypto/sha256"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/ackdrift/ackdrift/internal/cache"
+	"github.com/ackdrift/ackdrift/internal/gobuild"
+)
+
+// Platform is what a binary is built for.
+type Platform struct{ OS, Arch string }
+
+// Build puts a static binary at path, by way of the cache, and reports whether it had to run the compiler.
+func (s Source) Build(ctx context.Context, platform Platform, path string, progress func(string)) (compiled bool, err error) {
+	key := sha256.Sum256(fmt.Append(nil, s, platform, os.Getenv("GOFLAGS")))
+	dir, err := cache.Dir("controllers", fmt.Sprintf("%s-%x", filepath.Base(s.Module), key[:8]))
+	if err != nil {
+		return false, err
+	}
+	unlock, err := cache.Lock(ctx, dir, func() { progress("waiting for another run's build") })
+	if err != nil {
+		return false, err
+	}
+	defer unlock()
+
+	binary, complete := filepath.Join(dir, "controller"), filepath.Join(dir, "complete")
+	// A version never changes. Whether a checkout has is for the go command to say.
+	if _, err := os.Stat(complete); err != nil || s.Version == "" {
+		compiled = true
+		env, args := []string{"GOOS=" + platform.OS, "GOARCH=" + platform.Arch}, []string{"-o", binary}
+		if s.Version != "" {
+			env, args = append(env, "GOWORK=off"), append(args, "-mod=readonly", "-buildvcs=false")
+		}
+		// Without symbols it links faster and its image is a third smaller. Stack traces do not need them.
+		if err := gobuild.Build(ctx, s.Dir, env, progress, append(args, "-ldflags=-s -w", "./cmd/controller")...); err != nil {
+			return true, fmt.Errorf("building the controller in %s: %w", s.Dir, err)
+		}
+		if err := os.WriteFile(complete, nil, 0o644); err != nil {
+			return true, err
+		}
+	}
+	// The next build replaces the cached file rather than writing into it, so the link keeps this one.
+	return compiled, os.Link(binary, path)
+}

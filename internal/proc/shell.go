@@ -1,0 +1,57 @@
+package proc
+
+import (
+	"context"
+	"errors"
+	"os"
+	"os/exec"
+	"os/signal"
+	"syscall"
+	"time"
+
+	"golang.org/x/sys/unix"
+)
+
+// How long a user's command gets to clean up after SIGTERM. The reports are waiting.
+const shellGrace = 2 * time.Second
+
+// Shell runs a user's command with the tester's own streams, and its terminal if it has one.
+// When ctx ends the command gets SIGTERM, and then SIGKILL.
+func Shell(ctx context.Context, command string, env []string) error {
+	cmd := exec.Command("/bin/sh", "-c", command)
+	cmd.Env, cmd.Stdin, cmd.Stdout, cmd.Stderr = env, os.Stdin, os.Stdout, os.Stderr
+	stdin := int(os.Stdin.Fd())
+	if owner, err := unix.IoctlGetInt(stdin, unix.TIOCGPGRP); err == nil && int32(owner) == int32(syscall.Getpgrp()) {
+		cmd.SysProcAttr = &syscall.SysProcAttr{Foreground: true, Ctty: stdin}
+		defer func() {
+			// Taking the terminal back from the background would otherwise stop the tester.
+			signal.Ignore(syscall.SIGTTOU)
+			_ = unix.IoctlSetPointerInt(stdin, unix.TIOCSPGRP, syscall.Getpgrp())
+		}()
+	}
+	group, err := NewGroup()
+	if err != nil {
+		return err
+	}
+	defer group.Kill()
+	if err := group.Start(cmd); err != nil {
+		return err
+	}
+	ended := make(chan error, 1)
+	go func() { ended <- cmd.Wait() }()
+	select {
+	case err := <-ended:
+		return err
+	case <-ctx.Done():
+	}
+	group.Signal(syscall.SIGTERM)
+	select {
+	case <-ended:
+	case <-time.After(shellGrace):
+		// An interactive shell ignores SIGTERM, and has left the group for one of its own.
+		if err := cmd.Process.Kill(); err == nil || errors.Is(err, os.ErrProcessDone) {
+			<-ended
+		}
+	}
+	return context.Cause(ctx)
+}
