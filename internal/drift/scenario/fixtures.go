@@ -61,7 +61,7 @@ func (p *parser) fixture(d *definition) *Fixture {
 		}
 		p.Fail(d.key.Errorf("fixtures need one another in a cycle: %s", strings.Join(cycle, " -> ")))
 	}
-	if !d.read {
+	if !d.read && p.Err == nil {
 		d.read = true
 		p.reading = append(p.reading, d)
 		u := user{p, d.scope, &d.fixture.Uses}
@@ -78,7 +78,9 @@ func (p *parser) fixture(d *definition) *Fixture {
 func (u user) named(n *yamltree.Node) *Fixture {
 	d := u.scope[u.Text(n)]
 	if d == nil {
-		u.Fail(n.Unknown("fixture", u.scope.names()))
+		if u.Err == nil { // a suggestion is costly, and only the first error is kept
+			u.Fail(n.Unknown("fixture", u.scope.names()))
+		}
 		return &Fixture{}
 	}
 	return u.fixture(d)

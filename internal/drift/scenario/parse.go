@@ -116,6 +116,9 @@ func (p *parser) path(n *yamltree.Node, kind string) string {
 	return n.Text
 }
 
+// Each resource renders all of its layers, so a chain's cost grows with the square of its length.
+const maxLayers = 32
+
 func (u user) resource(n *yamltree.Node) Resource {
 	var resource Resource
 	if like := n.Get("like"); like != nil {
@@ -124,6 +127,8 @@ func (u user) resource(n *yamltree.Node) Resource {
 		u.uses.add(model.Uses)
 		if n.Get("kind") != nil {
 			u.Fail(like.Errorf("give either kind or like"))
+		} else if len(resource.layers) >= maxLayers {
+			u.Fail(like.Errorf("like makes more than the limit of %d layers", maxLayers))
 		}
 	} else if kind := u.Need(n, "kind"); kind != nil {
 		if resource.Kind = u.Text(kind); u.kinds[resource.Kind].spec == nil {
@@ -148,8 +153,8 @@ func (u user) resource(n *yamltree.Node) Resource {
 func (u user) call(n *yamltree.Node) Call {
 	action := u.Need(n, "call")
 	operation, known := u.operations[u.Text(action)]
-	if !known {
-		if action != nil {
+	if !known || u.Err != nil {
+		if action != nil && u.Err == nil {
 			u.Fail(action.Unknown(u.service+" operation", slices.Collect(maps.Keys(u.operations))))
 		}
 		return Call{}
@@ -187,7 +192,9 @@ func (u user) edit(n *yamltree.Node, s *Scenario, observe Observation, related b
 	}
 	touched := n
 	for name := range strings.SplitSeq(s.Field, ".") {
-		touched = touched.Get(name)
+		if touched != nil && touched.Kind != yamltree.Null { // null removes all that is under it
+			touched = touched.Get(name)
+		}
 	}
 	if related && touched == nil {
 		u.Fail(spec.Errorf("edit must change %s", s.Field))

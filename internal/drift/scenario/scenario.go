@@ -7,6 +7,7 @@ import (
 	"maps"
 
 	"github.com/jmespath/go-jmespath"
+	"k8s.io/apimachinery/pkg/runtime"
 
 	"github.com/ackdrift/ackdrift/internal/cloud"
 )
@@ -86,7 +87,8 @@ func (o Observation) Pick(reply cloud.Document, vars Variables) (Value, error) {
 	if err != nil {
 		return Value{}, err
 	}
-	found, err := guarded(func() (any, error) { return jmespath.Search(text, reply) })
+	// sort_by sorts in place, and the journal's replies are shared.
+	found, err := guarded(func() (any, error) { return jmespath.Search(text, runtime.DeepCopyJSON(reply)) })
 	if err != nil {
 		return Value{}, o.query.node.Errorf("the query failed on the reply to %s: %w", o.Action, err)
 	}

@@ -35,24 +35,25 @@ func (v Value) Equal(w Value) bool { return matches(v.data, w.data, false) }
 func (v Value) Within(w Value) bool { return matches(v.data, w.data, true) }
 
 func matches(a, b any, subset bool) bool {
-	if empty(a) || empty(b) {
-		return empty(a) && empty(b)
-	}
-	switch a := a.(type) {
-	case []any:
-		b, ok := b.([]any)
-		return ok && slices.EqualFunc(a, b, func(a, b any) bool { return matches(a, b, subset) })
-	case cloud.Document:
-		b, ok := b.(cloud.Document)
-		keys := slices.Collect(maps.Keys(a))
-		if !subset {
-			keys = slices.AppendSeq(keys, maps.Keys(b))
+	objectA, isObjectA := a.(cloud.Document)
+	objectB, isObjectB := b.(cloud.Document)
+	if (isObjectA || empty(a)) && (isObjectB || empty(b)) {
+		subset = subset && isObjectA // null asks for a field to be gone
+		keys := slices.Collect(maps.Keys(objectA))
+		for key := range objectB {
+			if _, shared := objectA[key]; !shared && !subset {
+				keys = append(keys, key)
+			}
 		}
-		return ok && !slices.ContainsFunc(keys, func(key string) bool { return !matches(a[key], b[key], subset) })
+		return !slices.ContainsFunc(keys, func(key string) bool { return !matches(objectA[key], objectB[key], subset) })
 	}
-	switch b.(type) {
-	case []any, cloud.Document:
+	if isObjectA || isObjectB || empty(a) || empty(b) {
 		return false
+	}
+	listA, isListA := a.([]any)
+	listB, isListB := b.([]any)
+	if isListA || isListB {
+		return slices.EqualFunc(listA, listB, func(a, b any) bool { return matches(a, b, subset) })
 	}
 	return scalarText(a) == scalarText(b)
 }

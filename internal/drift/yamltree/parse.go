@@ -3,22 +3,20 @@
 package yamltree
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
-	"regexp"
 	"slices"
 
 	"go.yaml.in/yaml/v3"
 )
 
-// Limits on one file. Depth and nodes are counted with aliases expanded.
+// Limits on one file. Depth, nodes and text are counted with aliases expanded.
 const (
 	MaxBytes = 256 << 10
 	MaxDepth = 32
 	MaxNodes = 50_000
+	maxText  = 4 << 20
 )
 
 // Read returns the documents of a file, without the empty ones. Errors call the file shown.
@@ -43,48 +41,37 @@ func Read(fsys fs.FS, path, shown string) ([]*Node, error) {
 	return parse(shown, text)
 }
 
-var syntaxError = regexp.MustCompile(`^yaml: (?:line (\d+): )?`)
-
 func parse(file string, text []byte) ([]*Node, error) {
+	decoded, err := decode(text)
+	if err != nil {
+		return nil, syntaxError(file, text, err)
+	}
 	var documents []*Node
 	c := converter{file: file}
-	for decoder := yaml.NewDecoder(bytes.NewReader(text)); ; {
-		var document yaml.Node
-		if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
-			return documents, nil
-		} else if err != nil {
-			where, cause := file, err.Error()
-			if match := syntaxError.FindStringSubmatch(cause); match != nil {
-				if cause = cause[len(match[0]):]; match[1] != "" {
-					where += ":" + match[1]
-				}
-			}
-			if bytes.Contains(text, []byte("${")) {
-				cause += ` (inside [] or {}, a ${variable} needs quotes)`
-			}
-			return nil, fmt.Errorf("%s: not valid YAML: %s", where, cause)
+	for _, document := range decoded {
+		node, err := c.convert(document, 0)
+		if err != nil {
+			return nil, err
 		}
-		for _, content := range document.Content {
-			node, err := c.convert(content, 0)
-			if err != nil {
-				return nil, err
-			}
-			if node.Kind != Null {
-				documents = append(documents, node)
-			}
+		if node.Kind != Null {
+			documents = append(documents, node)
 		}
 	}
+	return documents, nil
 }
 
 type converter struct {
-	file  string
-	nodes int
+	file        string
+	nodes, text int
 }
 
 func (c *converter) convert(from *yaml.Node, depth int) (*Node, error) {
 	node := &Node{File: c.file, Line: from.Line}
 	if c.nodes++; c.nodes > MaxNodes {
 		return nil, node.Errorf("the file expands to more than the limit of %d values", MaxNodes)
+	}
+	if c.text += len(from.Value); c.text > maxText {
+		return nil, node.Errorf("the file expands to more than the limit of %d MiB of text", maxText>>20)
 	}
 	if depth > MaxDepth {
 		return nil, node.Errorf("nested deeper than the limit of %d levels, or an anchor contains itself", MaxDepth)

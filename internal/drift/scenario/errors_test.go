@@ -1,0 +1,143 @@
+package scenario
+
+import (
+	"fmt"
+	"regexp"
+	"strings"
+	"testing"
+)
+
+// likeChain defines fixtures f0 to fN, each like the one before.
+func likeChain(n int) string {
+	text := header + "fixtures:\n  f0: {kind: Widget, spec: {name: x}}\n"
+	for i := range n {
+		text += fmt.Sprintf("  f%d: {like: f%d}\n", i+1, i)
+	}
+	return text
+}
+
+var refused = map[string]struct{ text, want string }{
+	"empty":              {"# nothing\n", ` the file is empty`},
+	"not a mapping":      {"- a\n", `1: want a mapping, found a list`},
+	"newer format":       {with("Version: 1", "Version: 2\nnovelty: 1"), `1: formatVersion is 2, and this tester reads 1`},
+	"unknown service":    {with("toys", "s3"), `2: unknown service "s3"; want one of toys`},
+	"unknown key":        {with("declared:", "declard:"), `12: unknown key "declard"; did you mean "declared"?`},
+	"unknown inner key":  {with("  query:", "  querry:"), `11: unknown key "querry"; did you mean "query"?`},
+	"missing key":        {with("field: spec.port\n", ""), `1: the key "field" is missing`},
+	"bad name":           {with("widget/port", "widget//port"), `3: "widget//port" cannot name a scenario`},
+	"reserved name":      {with("widget/port", "feature/port"), `3: names that start with feature/ are kept`},
+	"bad label":          {valid + "labels: [a&b]", `21: "a&b" cannot be a label`},
+	"repeated name":      {valid + "---\n" + valid, `24: the scenario name "widget/port" is repeated; it is also at a.yaml:3`},
+	"unknown kind":       {with("kind: Widget", "kind: widget"), `5: unknown kind "widget"; did you mean "Widget"?`},
+	"unknown spec field": {with("port: 80", "prt: 80"), `6: Widget.spec has no field "prt"; did you mean "port"?`},
+	"required field":     {with(`name: "${name}", `, ""), `5: Widget.spec needs the field "name"`},
+	"text for a number":  {with("port: 80", "port: http"), `6: Widget.spec.port: want a whole number, found "http"`},
+	"not a boolean":      {with("enabled: true", "enabled: yes"), `18: Widget.spec.enabled: want true or false, found "yes"`},
+	"not finite":         {with("port: 80", "ratio: NaN"), `6: Widget.spec.ratio: want a number, found "NaN"`},
+	"scalar for a list":  {with("port: 80", "rules: 1"), `6: Widget.spec.rules: want a list, found a single value`},
+
+	"unknown operation":   {with("ModifyWidget", "ModifyWidgets"), `14: unknown toys operation "ModifyWidgets"; did you mean "ModifyWidget"?`},
+	"unknown input field": {with("Port: 81", "Pairs: [{key: a}]"), `15: ModifyWidget.Pairs[] has no field "key"; did you mean "Key"?`},
+	"no drift":            {with("drift:\n  call: ModifyWidget\n  input: {Port: 81}", "drift: []"), `13: drift needs at least one call`},
+	"observing by write":  {with("DescribeWidgets", "ModifyWidget"), `9: ModifyWidget is a write`},
+	"bad query":           {with("[0].Port", "[0.Port"), `11: the query is not valid JMESPath`},
+
+	"field not in the CRD": {with("spec.port", "spec.prot"), `7: "spec.prot" is not a field in the CRD of Widget; did you mean "port"?`},
+	"field without spec":   {with("spec.port", "port"), `7: "port" is not a field in the CRD of Widget; want one of spec`},
+	"field in a list":      {with("spec.port", "spec.rules.weight"), `7: "spec.rules.weight" is not a field in the CRD of Widget; a path cannot go into a list`},
+	"the whole spec":       {with("spec.port", "spec"), `7: name a field under spec`},
+	"bad alsoIgnore":       {valid + "alsoIgnore: spec.x", `21: "spec.x" is not a field`},
+	"edit of another":      {with("{port: 82}", "{ratio: 1}"), `16: edit must change spec.port`},
+	"related edit":         {with("{enabled: true}", "{port: 1}"), `18: unrelatedEdit must leave spec.port alone`},
+	"edit of the parent": {
+		with("spec.port", "spec.tags.team", "{port: 82}", "{tags: {team: a}}", "{enabled: true}", "{tags: null}"),
+		`18: unrelatedEdit must leave spec.tags.team alone`,
+	},
+
+	"unknown variable":  {with("${name}", "${nam}"), `6: unknown variable ${nam}; did you mean "name"?`},
+	"unknown network":   {with("${name}", "${network.subnet4}"), `6: unknown variable ${network.subnet4}`},
+	"open variable":     {with("${name}", "${name"), `6: "${name" has no closing brace`},
+	"ARN too early":     {with("${name}", "${self.arn}"), `6: ${self.arn} is not known before the resource exists`},
+	"variable in query": {with("[0].Port", "[${x}]"), `11: unknown variable ${x}`},
+
+	"fixture in variable": {with("${self.arn}", "${blue.arn}"), `10: unknown fixture "blue" in ${blue.arn}; there are none`},
+	"fixture in needs":    {valid + "needs: [blue]", `21: unknown fixture "blue"`},
+	"fixture in like":     {with("kind: Widget", "like: blue"), `5: unknown fixture "blue"`},
+	"fixture attribute":   {likeChain(0) + "---\n" + with("${name}", "${f0.id}"), `11: unknown variable ${f0.id}; a fixture has a name and an arn`},
+	"fixture name":        {header + "fixtures:\n  self: {}", `4: "self" cannot name a fixture`},
+	"repeated fixture":    {likeChain(0) + "---\n" + likeChain(0), `9: the fixture name "f0" is repeated; it is also at a.yaml:4`},
+	"kind and like":       {likeChain(0) + "  b: {like: f0, kind: Widget}", `5: give either kind or like`},
+	"another's fixture": {
+		valid + "fixtures: {a: {kind: Widget, spec: {name: x}}}\n---\n" + with("widget/port", "other\nneeds: a"),
+		`26: unknown fixture "a"`,
+	},
+	"cycle": {
+		header + "fixtures:\n  a: {like: b}\n  b: {kind: Widget, spec: {name: '${c.arn}'}}\n  c: {kind: Widget, needs: a, spec: {name: x}}",
+		`4: fixtures need one another in a cycle: a -> b -> c -> a`,
+	},
+	"cycle of one":       {header + "fixtures:\n  a: {like: a}", `4: fixtures need one another in a cycle: a -> a`},
+	"long chain of like": {likeChain(40), `36: like makes more than the limit of 32 layers`},
+}
+
+func TestLoadGivesFileLineAndCause(t *testing.T) {
+	kinds := widgetKinds(t)
+	for name, tc := range refused {
+		t.Run(name, func(t *testing.T) {
+			for _, text := range []string{tc.text, "\ufeff" + strings.ReplaceAll(tc.text, "\n", "\r\n")} {
+				if _, err := NewLibrary(toys, kinds).Load(files(text)); err == nil || !strings.HasPrefix(err.Error(), "a.yaml:"+tc.want) {
+					t.Fatalf("got %v\nwant a.yaml:%s", err, tc.want)
+				}
+			}
+		})
+	}
+}
+
+func TestLoadGivesTheFirstErrorOfEachFile(t *testing.T) {
+	_, err := NewLibrary(toys, widgetKinds(t)).Load(files(with("ModifyWidget", "A", "expect: 82", "b: 1"), valid, valid))
+	want := regexp.MustCompile(`^a.yaml:14: unknown toys operation .*\nc.yaml:3: .* is repeated; it is also at b.yaml:3$`)
+	if err == nil || !want.MatchString(err.Error()) {
+		t.Errorf("got %v\nwant %s", err, want)
+	}
+}
+
+// Each suggestion compares a name with every fixture, so making them all would take minutes.
+func TestLoadStopsLookingAfterAnError(t *testing.T) {
+	library := NewLibrary(toys, widgetKinds(t))
+	allocations := func(n int) float64 {
+		set := files(header + "fixtures:\n  a: {needs: [" + strings.Repeat("x,", n) + "]}\n" + strings.ReplaceAll(likeChain(n), header+"fixtures:\n", ""))
+		return testing.AllocsPerRun(1, func() { _, _ = library.Load(set) })
+	}
+	if few, many := allocations(100), allocations(1000); many > 20*few {
+		t.Errorf("ten times the file took %.0f times the allocations", many/few)
+	}
+}
+
+func FuzzLoad(f *testing.F) {
+	f.Add(valid)
+	f.Add(layered)
+	for _, tc := range refused {
+		f.Add(tc.text)
+	}
+	kinds := widgetKinds(f)
+	located := regexp.MustCompile(`^a\.yaml(:[1-9]\d*: .|: the file is (empty|larger))`)
+	f.Fuzz(func(t *testing.T, text string) {
+		scenarios, err := NewLibrary(toys, kinds).Load(files(text))
+		if err != nil && !located.MatchString(err.Error()) {
+			t.Fatalf("the error has no position: %v", err)
+		}
+		vars := func(Variable) (string, error) { return placeholder, nil }
+		for _, s := range scenarios {
+			if _, err := s.Resource.Spec(vars); err != nil {
+				t.Errorf("the spec loads and does not render: %v", err)
+			}
+			for _, call := range append(s.Drift, s.Observe.Call) {
+				if _, err := call.Input.Document(vars); err != nil {
+					t.Errorf("an input loads and does not render: %v", err)
+				}
+			}
+			if declared, err := s.Declared.Value(vars); err != nil || !declared.Equal(declared) {
+				t.Errorf("declared is %s, which must equal itself: %v", declared, err)
+			}
+		}
+	})
+}
