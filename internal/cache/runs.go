@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"time"
 
 	"github.com/gofrs/flock"
 )
@@ -71,7 +72,15 @@ func claim(runs, id string) (*Run, bool, error) {
 }
 
 // Remove deletes the folder.
-func (r *Run) Remove() error { return errors.Join(os.RemoveAll(r.Dir), r.lock.Close()) }
+func (r *Run) Remove() error {
+	// Once the lock file is gone, a sweep would take the rest for a dead run's. That is not worth a long wait.
+	ctx, cancel := context.WithTimeout(context.Background(), 5*time.Second)
+	defer cancel()
+	if unlock, err := Lock(ctx, filepath.Dir(r.Dir), func() {}); err == nil {
+		defer unlock()
+	}
+	return errors.Join(os.RemoveAll(r.Dir), r.lock.Close())
+}
 
 // Leave gives the folder up for a later sweep.
 func (r *Run) Leave() { _ = r.lock.Close() }

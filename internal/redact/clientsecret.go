@@ -1,9 +1,6 @@
 package redact
 
-import (
-	"bytes"
-	"regexp"
-)
+import "regexp"
 
 // The group counts the backslashes before the opening quote: JSON is often logged inside JSON.
 var secretKey = regexp.MustCompile(`lientSecret\\*"\s*:\s*(\\*)"`)
@@ -36,9 +33,12 @@ func valueLength(text []byte, depth int) int {
 		if b == '"' && backslashes < depth {
 			return i - backslashes
 		}
+		if b == '\n' { // cut short too: no JSON string holds one
+			return i
+		}
 		if backslashes++; b != '\\' {
 			backslashes = 0
 		}
 	}
-	return len(bytes.TrimRight(text, "\n"))
+	return len(text)
 }

@@ -3,6 +3,7 @@ package redact
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"slices"
 	"sync"
@@ -25,14 +26,22 @@ func (r *Redactor) Add(secrets ...string) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	for _, secret := range secrets {
-		quoted, _ := json.Marshal(secret)
-		for _, form := range [][]byte{quoted[1 : len(quoted)-1], []byte(secret)} {
-			known := slices.ContainsFunc(r.secrets, func(s []byte) bool { return bytes.Equal(s, form) })
-			if len(secret) >= minLength && !known {
-				r.secrets = append(r.secrets, form)
-			}
+		if len(secret) >= minLength {
+			r.secrets = append(r.secrets, []byte(secret), inJSON(secret, true), inJSON(secret, false))
 		}
 	}
+	// Longest first, or a secret within another would leave the rest of that one behind.
+	slices.SortFunc(r.secrets, func(a, b []byte) int { return cmp.Or(len(b)-len(a), bytes.Compare(a, b)) })
+	r.secrets = slices.CompactFunc(r.secrets, bytes.Equal)
+}
+
+// Go's encoder escapes HTML, and the controller's logger does not.
+func inJSON(secret string, escapeHTML bool) []byte {
+	var quoted bytes.Buffer
+	encoder := json.NewEncoder(&quoted)
+	encoder.SetEscapeHTML(escapeHTML)
+	_ = encoder.Encode(secret)
+	return quoted.Bytes()[len(`"`) : quoted.Len()-len("\"\n")]
 }
 
 // Bytes returns text without the known secrets, and without the value of any JSON key that ends
