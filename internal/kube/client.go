@@ -29,12 +29,21 @@ type Cluster struct {
 
 	http    *http.Client
 	mu      sync.Mutex
-	watches map[watchKey]func() (*Watch[*unstructured.Unstructured], error)
+	watches map[watchKey]*shared
 }
 
 type watchKey struct {
 	resource  schema.GroupVersionResource
 	namespace string
+}
+
+// shared is a watch that its first caller fills. The other fields are set once done is closed.
+type shared struct {
+	done  chan struct{}
+	watch *Watch[*unstructured.Unstructured]
+	err   error
+	// abandoned means that the first caller gave up, which must not fail the others.
+	abandoned bool
 }
 
 // Connect makes no request.
@@ -47,7 +56,7 @@ func Connect(config *rest.Config) (*Cluster, error) {
 	if err != nil {
 		return nil, fmt.Errorf("connecting to %s: %w", config.Host, err)
 	}
-	c := &Cluster{Config: config, http: client, watches: map[watchKey]func() (*Watch[*unstructured.Unstructured], error){}}
+	c := &Cluster{Config: config, http: client, watches: map[watchKey]*shared{}}
 	if c.Interface, err = kubernetes.NewForConfigAndClient(config, client); err != nil {
 		return nil, err
 	}
@@ -57,35 +66,57 @@ func Connect(config *rest.Config) (*Cluster, error) {
 
 // Watch returns the one watch of a resource in a namespace, which Close stops.
 func (c *Cluster) Watch(ctx context.Context, resource schema.GroupVersionResource, namespace string) (*Watch[*unstructured.Unstructured], error) {
-	key := watchKey{resource, namespace}
-	c.mu.Lock()
-	start := c.watches[key]
-	if start == nil {
-		start = sync.OnceValues(func() (*Watch[*unstructured.Unstructured], error) {
-			w, err := Start(ctx, c.Dynamic.Resource(resource).Namespace(namespace), &unstructured.Unstructured{},
-				Options[*unstructured.Unstructured]{What: resource.GroupResource().String(), Fill: FillTimeout})
-			if err != nil { // let teardown try again
-				c.mu.Lock()
-				delete(c.watches, key)
-				c.mu.Unlock()
+	key, what := watchKey{resource, namespace}, resource.GroupResource().String()
+	for {
+		c.mu.Lock()
+		s, started := c.watches[key]
+		if !started {
+			s = &shared{done: make(chan struct{})}
+			c.watches[key] = s
+		}
+		c.mu.Unlock()
+		if !started {
+			c.fill(ctx, key, s)
+		}
+		// A result that is ready wins over a context that has ended.
+		select {
+		case <-s.done:
+		default:
+			select {
+			case <-s.done:
+			case <-ctx.Done():
+				return nil, fmt.Errorf("the cache of %s did not fill: %w", what, context.Cause(ctx))
 			}
-			return w, err
-		})
-		c.watches[key] = start
+		}
+		if !started || !s.abandoned {
+			return s.watch, s.err
+		}
 	}
-	c.mu.Unlock()
-	return start()
+}
+
+func (c *Cluster) fill(ctx context.Context, key watchKey, s *shared) {
+	defer close(s.done)
+	s.watch, s.err = Start(ctx, c.Dynamic.Resource(key.resource).Namespace(key.namespace), &unstructured.Unstructured{},
+		Options[*unstructured.Unstructured]{What: key.resource.GroupResource().String(), Fill: FillTimeout})
+	if s.err != nil { // let teardown try again
+		s.abandoned = ctx.Err() != nil
+		c.mu.Lock()
+		defer c.mu.Unlock()
+		if c.watches[key] == s {
+			delete(c.watches, key)
+		}
+	}
 }
 
 // Close stops the shared watches and drops the connections.
 func (c *Cluster) Close() {
 	c.mu.Lock()
 	watches := c.watches
-	c.watches = map[watchKey]func() (*Watch[*unstructured.Unstructured], error){}
+	c.watches = map[watchKey]*shared{}
 	c.mu.Unlock()
-	for _, start := range watches {
-		if w, err := start(); err == nil {
-			w.Stop()
+	for _, s := range watches {
+		if <-s.done; s.err == nil {
+			s.watch.Stop()
 		}
 	}
 	utilnet.CloseIdleConnectionsFor(c.http.Transport)
