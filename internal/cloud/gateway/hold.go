@@ -55,11 +55,19 @@ func (g *Gateway) admit(ctx context.Context, call *Call, subjects []string) bool
 		if hold := g.peek(name).hold; hold != nil && call.Caller == Controller {
 			hold.wait(ctx)
 		}
-		if stale := time.Until(g.peek(name).written.Add(g.opts.ReadLag)); stale > 0 && cloud.IsRead(call.Action) {
-			select {
-			case <-time.After(stale):
-			case <-ctx.Done():
-			}
+	}
+	// Look again after each wait, since another write may have come during it.
+	for cloud.IsRead(call.Action) && ctx.Err() == nil {
+		var stale time.Duration
+		for _, name := range subjects {
+			stale = max(stale, time.Until(g.peek(name).written.Add(g.opts.ReadLag)))
+		}
+		if stale == 0 {
+			break
+		}
+		select {
+		case <-time.After(stale):
+		case <-ctx.Done():
 		}
 	}
 	return ctx.Err() == nil

@@ -1,0 +1,103 @@
+package gateway
+
+import (
+	"context"
+	"testing"
+	"testing/synctest"
+	"time"
+)
+
+// held starts a read by the controller, and returns once the gateway holds it.
+func (f *fixture) held(hold *Hold, group string) (Turn, <-chan error) {
+	f.t.Helper()
+	done := make(chan error, 1)
+	go func() { done <- f.describeGroup(Controller, group) }()
+	select {
+	case turn := <-hold.Waiting():
+		return turn, done
+	case err := <-done:
+		f.t.Fatalf("the call was not held, and gave %v", err)
+		return nil, nil
+	}
+}
+
+func TestHold(t *testing.T) {
+	f := start(t, Options{})
+	f.createGroup("other")
+	hold := f.Hold("targetgroup/blue")
+	turn, first := f.held(hold, "blue")
+	_, second := f.held(hold, "blue")
+
+	// Neither the tester nor another subject waits. The held reads succeed only if they come after this.
+	f.createGroup("blue")
+	check(t, f.describeGroup(Controller, "other"))
+	turn()
+	check(t, <-first)
+	if got, want := summary(f.Calls("targetgroup/blue")), "tester CreateTargetGroup, controller DescribeTargetGroups"; got != want {
+		t.Errorf("after one turn, the calls are %s; want %s", got, want)
+	}
+
+	hold.Release()
+	hold.Release()
+	check(t, <-second)
+	check(t, f.describeGroup(Controller, "blue"))
+}
+
+func TestCloseDropsHeldCalls(t *testing.T) {
+	f := start(t, Options{})
+	_, done := f.held(f.Hold("targetgroup/blue"), "blue")
+	check(t, f.Close())
+	if err := <-done; err == nil || f.reached.Load() != 0 {
+		t.Errorf("got %v, and the back end got %d calls; want an error and none", err, f.reached.Load())
+	}
+}
+
+func TestReadLagDelaysOnlyReadsOfWhatWasWritten(t *testing.T) {
+	f := start(t, Options{ReadLag: time.Hour})
+	f.createGroup("blue")
+	f.createGroup("blue")
+	if err := f.describeGroup(Controller, "green"); code(err) != "TargetGroupNotFound" {
+		t.Errorf("a read of another subject gave %v", err)
+	}
+	turn, done := f.held(f.Hold("targetgroup/blue"), "blue")
+	turn()
+	f.createGroup("green")
+	if lines := f.lines(); <-done == nil || len(lines) != 4 {
+		t.Errorf("the calls are %s; want the read of blue to wait until it is dropped", summary(lines))
+	}
+}
+
+// The clock here is synctest's, so the times are exact.
+func TestReadLagCountsFromTheLastWrite(t *testing.T) {
+	const lag = 10 * time.Second
+	for name, tc := range map[string]struct {
+		writes []time.Duration // of subject a; the read of a and b comes at 1s
+		hold   time.Duration   // of subject b
+		want   time.Duration
+	}{
+		"no write":               {nil, 0, time.Second},
+		"one write":              {[]time.Duration{0}, 0, lag},
+		"a write while it waits": {[]time.Duration{0, 5 * time.Second}, 0, 5*time.Second + lag},
+		"a write while held":     {[]time.Duration{5 * time.Second}, 6 * time.Second, 5*time.Second + lag},
+	} {
+		t.Run(name, func(t *testing.T) {
+			synctest.Test(t, func(t *testing.T) {
+				g := &Gateway{opts: Options{ReadLag: lag}, subjects: map[string]*subject{}}
+				begin := time.Now()
+				for _, at := range tc.writes {
+					time.AfterFunc(at, func() {
+						g.mu.Lock()
+						defer g.mu.Unlock()
+						g.subject("a").written = time.Now()
+					})
+				}
+				time.AfterFunc(tc.hold, g.Hold("b").Release)
+				<-time.After(time.Second)
+				admitted := g.admit(context.Background(), &Call{Caller: Controller, Action: "DescribeTags"}, []string{"a", "b"})
+				if got := time.Since(begin); !admitted || got != tc.want {
+					t.Errorf("admitted is %t at %s; want it at %s", admitted, got, tc.want)
+				}
+			})
+		})
+	}
+}
