@@ -35,7 +35,7 @@ var subnets = []subnet{
 // Network returns what exists in the account from the start. The addresses are in the first
 // two subnets, because a target in a zone that its load balancer lacks gets no requests.
 func (e *Emulator) Network() cloud.Network {
-	network := cloud.Network{VPC: vpcID, SecurityGroups: slices.Clone(securityGroups), Certificates: e.certificates()}
+	network := cloud.Network{VPC: vpcID, IPv6: true, SecurityGroups: slices.Clone(securityGroups), Certificates: e.certificates()}
 	for _, s := range subnets {
 		network.Subnets = append(network.Subnets, s.id)
 	}
