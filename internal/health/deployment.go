@@ -10,6 +10,7 @@ import (
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 
+	"github.com/ackdrift/ackdrift/internal/redact"
 	"github.com/ackdrift/ackdrift/internal/report"
 )
 
@@ -39,6 +40,8 @@ func changes(before, after appsv1.DeploymentSpec) []string {
 	for _, path := range slices.Sorted(maps.Keys(all)) {
 		switch old, now := was[path], is[path]; {
 		case old == now:
+		case redact.SecretName(path):
+			lines = append(lines, path+" changed")
 		case old == "":
 			lines = append(lines, fmt.Sprintf("%s was added: %s", path, now))
 		case now == "":

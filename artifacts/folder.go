@@ -1,0 +1,168 @@
+// Package artifacts writes a run's output folder, whose layout docs/artifacts.md gives.
+package artifacts
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/gofrs/flock"
+
+	"github.com/ackdrift/ackdrift/internal/health"
+	"github.com/ackdrift/ackdrift/internal/redact"
+)
+
+const (
+	junitFile    = "junit_ackdrift.xml"
+	journalFile  = "aws_calls.jsonl"
+	reportFile   = "report.json"
+	pageFile     = "report.html"
+	metadataFile = "metadata.json"
+	// ledgerFile lists what the tester wrote here, so that the next run removes that and nothing else.
+	ledgerFile = ".ackdrift-files"
+)
+
+var (
+	ownFiles = []string{junitFile, journalFile, reportFile, pageFile, eventsFile, deploymentFile, podsFile}
+	// A log is listed by its pod's prefix before it exists, since a run can be killed at any moment.
+	logName = regexp.MustCompile(`^[a-z0-9-]+\.\d+\.log$`)
+)
+
+// Folder is an artifacts folder that one run holds.
+type Folder struct {
+	// Dir is its absolute path.
+	Dir string
+
+	redactor *redact.Redactor
+	lock     *flock.Flock
+}
+
+// Open takes dir for a run of the Deployment named deployment, and clears an earlier run's files from it.
+// All that is written afterwards passes through redactor.
+func Open(dir, deployment string, redactor *redact.Redactor) (*Folder, error) {
+	f := &Folder{redactor: redactor}
+	var err error
+	if f.Dir, err = filepath.Abs(dir); err == nil {
+		err = f.claim(deployment)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("cannot use the artifacts folder %s: %w", dir, err)
+	}
+	return f, nil
+}
+
+func (f *Folder) claim(deployment string) (err error) {
+	if err := os.MkdirAll(f.Dir, 0o755); err != nil {
+		return err
+	}
+	f.lock = flock.New(f.path(ledgerFile), flock.SetPermissions(0o644))
+	if locked, err := f.lock.TryLock(); err != nil {
+		return err
+	} else if !locked {
+		return errors.New("another run is writing to it; give this one its own with --artifacts")
+	}
+	defer func() {
+		if err != nil {
+			f.Close()
+		}
+	}()
+	ledger, err := os.ReadFile(f.path(ledgerFile))
+	if err != nil {
+		return err
+	}
+	earlier := strings.Fields(string(ledger))
+	if err := f.refuseForeignFiles(earlier); err != nil {
+		return err
+	}
+	if err := f.clear(earlier); err != nil {
+		return err
+	}
+	return os.WriteFile(f.path(ledgerFile), []byte(strings.Join(append(slices.Clone(ownFiles), logPrefix+deployment, ""), "\n")), 0o644)
+}
+
+const logPrefix = health.LogDir + "/"
+
+func (f *Folder) refuseForeignFiles(earlier []string) error {
+	for _, name := range ownFiles {
+		if _, err := os.Lstat(f.path(name)); err == nil && !slices.Contains(earlier, name) {
+			return fmt.Errorf("it has a %s that the tester did not write; move that, or choose another folder with --artifacts", name)
+		}
+	}
+	for _, name := range []string{health.LogDir, filepath.Dir(eventsFile)} {
+		if info, err := os.Stat(f.path(name)); err == nil && !info.IsDir() {
+			return fmt.Errorf("it has a file named %s where the tester needs a folder; move that, or choose another folder with --artifacts", name)
+		}
+	}
+	_, err := f.readMetadata()
+	return err
+}
+
+func (f *Folder) clear(earlier []string) error {
+	var stale []string
+	for _, entry := range earlier {
+		if deployment, isLogs := strings.CutPrefix(entry, logPrefix); isLogs {
+			stale = append(stale, f.logsOf(deployment)...)
+		} else if slices.Contains(ownFiles, entry) {
+			stale = append(stale, f.path(entry), f.path(entry)+partialSuffix)
+		}
+	}
+	for _, path := range stale {
+		if err := os.Remove(path); err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return err
+		}
+		if dir := filepath.Dir(path); dir != f.Dir {
+			_ = os.Remove(dir) // fails, as it should, while anything is left in it
+		}
+	}
+	return nil
+}
+
+func (f *Folder) logsOf(deployment string) []string {
+	var paths []string
+	pods, _ := os.ReadDir(f.path(health.LogDir))
+	for _, pod := range pods {
+		if !pod.IsDir() || pod.Name() != deployment && !strings.HasPrefix(pod.Name(), deployment+"-") {
+			continue
+		}
+		dir := filepath.Join(f.Dir, health.LogDir, pod.Name())
+		files, _ := os.ReadDir(dir)
+		for _, file := range files {
+			if file.Type().IsRegular() && logName.MatchString(file.Name()) {
+				paths = append(paths, filepath.Join(dir, file.Name()))
+			}
+		}
+	}
+	return paths
+}
+
+// Journal creates the file of AWS calls.
+func (f *Folder) Journal() (*os.File, error) { return os.Create(f.path(journalFile)) }
+
+// Close lets another run have the folder.
+func (f *Folder) Close() { _ = f.lock.Close() }
+
+func (f *Folder) path(name string) string { return filepath.Join(f.Dir, name) }
+
+const partialSuffix = ".ackdrift-partial"
+
+// write replaces a file in one step, so that it is valid whenever the tester dies.
+func (f *Folder) write(name string, content []byte) error {
+	path := f.path(name)
+	err := os.MkdirAll(filepath.Dir(path), 0o755)
+	if err == nil {
+		err = os.WriteFile(path+partialSuffix, content, 0o644)
+	}
+	if err == nil {
+		err = os.Rename(path+partialSuffix, path)
+	}
+	if err != nil {
+		_ = os.Remove(path + partialSuffix)
+		return fmt.Errorf("writing %s: %w", name, err)
+	}
+	return nil
+}

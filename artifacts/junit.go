@@ -1,0 +1,68 @@
+package artifacts
+
+import (
+	"encoding/xml"
+	"strings"
+	"time"
+
+	"github.com/ackdrift/ackdrift/internal/report"
+)
+
+type testSuite struct {
+	XMLName   xml.Name   `xml:"testsuite"`
+	Name      string     `xml:"name,attr"`
+	Tests     int        `xml:"tests,attr"`
+	Failures  int        `xml:"failures,attr"`
+	Skipped   int        `xml:"skipped,attr"`
+	Time      float64    `xml:"time,attr"`
+	Timestamp string     `xml:"timestamp,attr"`
+	Cases     []testCase `xml:"testcase"`
+}
+
+// Spyglass hides the text of <error>, and lets <skipped> win over <failure>: a case has one at most.
+type testCase struct {
+	Name    string   `xml:"name,attr"`
+	Class   string   `xml:"classname,attr"`
+	Time    float64  `xml:"time,attr"`
+	Failure *message `xml:"failure"`
+	Skipped *message `xml:"skipped"`
+}
+
+type message struct {
+	Summary string `xml:"message,attr"`
+	Text    string `xml:",chardata"`
+}
+
+// junit relies on encoding/xml to replace what XML cannot hold: control characters and invalid UTF-8.
+func junit(r *report.Report) []byte {
+	suite := testSuite{Name: "ackdrift", Time: r.Seconds, Timestamp: r.Started.UTC().Format(time.RFC3339)}
+	fail := func(text string) *message {
+		suite.Failures++
+		summary, _, _ := strings.Cut(text, "\n")
+		if r.Repeat != "" {
+			text += "\n\nTo repeat it:\n" + r.Repeat
+		}
+		return &message{summary, text}
+	}
+	for _, phase := range r.Phases {
+		c := testCase{Name: phase.Name, Class: "ackdrift.phase", Time: phase.Seconds}
+		if phase.Error != "" {
+			c.Failure = fail(phase.Error)
+		}
+		suite.Cases = append(suite.Cases, c)
+	}
+	for _, spec := range r.Specs {
+		c := testCase{Name: spec.ID, Class: "ackdrift.spec", Time: spec.Seconds}
+		switch {
+		case spec.Outcome.Fails(r.Settings.Strict):
+			c.Failure = fail(spec.Reason + "\n" + strings.Join(r.Explain(spec), "\n"))
+		case spec.Outcome != report.Passed:
+			suite.Skipped++
+			c.Skipped = &message{Summary: string(spec.Outcome) + ": " + spec.Reason}
+		}
+		suite.Cases = append(suite.Cases, c)
+	}
+	suite.Tests = len(suite.Cases)
+	text, _ := xml.MarshalIndent(suite, "", "  ") // these types cannot fail
+	return append(append([]byte(xml.Header), text...), '\n')
+}

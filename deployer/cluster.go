@@ -1,0 +1,124 @@
+// Package deployer brings up a cluster and runs the controller in it, as a pod or as a process.
+package deployer
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strings"
+
+	"k8s.io/client-go/tools/clientcmd"
+
+	"github.com/ackdrift/ackdrift/internal/controller"
+	"github.com/ackdrift/ackdrift/internal/kindcluster"
+	"github.com/ackdrift/ackdrift/internal/kube"
+)
+
+// Options says which cluster a run wants.
+type Options struct {
+	// Mode is kind, local, existing or auto.
+	Mode      string
+	NodeImage string
+	// GatewayAddress is HOST or HOST:PORT, or empty to have it found out.
+	GatewayAddress string
+	RunID          string
+	// Dir is the run's private folder.
+	Dir string
+}
+
+// provider is one way to come by a cluster.
+type provider interface {
+	// up leaves an administrator's credentials in the file kubeconfig.
+	up(ctx context.Context, kubeconfig string, progress func(string)) error
+	// down follows any call of up, even one that failed.
+	down(ctx context.Context) error
+}
+
+// Cluster is the cluster of one run.
+type Cluster struct {
+	// Mode is kind, local or existing, and Why says how it was chosen.
+	Mode, Why string
+	// API and Kubeconfig are set by Up.
+	API        *kube.Cluster
+	Kubeconfig string
+
+	opts     Options
+	provider provider
+	// kind is set if the nodes are kind's, whoever made them.
+	kind *kindcluster.Cluster
+	// borrowed says that the cluster outlives the run, and may hold what is not ours.
+	borrowed bool
+	added    []*object
+}
+
+// Choose decides on a cluster. It creates nothing, and sends no request to any cluster.
+func Choose(ctx context.Context, opts Options) (*Cluster, error) {
+	c := &Cluster{Mode: opts.Mode, opts: opts, Kubeconfig: filepath.Join(opts.Dir, "kubeconfig")}
+	switch opts.Mode {
+	case "local":
+		c.provider, c.Why = &local{dir: opts.Dir}, "as asked"
+		return c, nil
+	case "existing":
+		return c, c.chooseExisting(ctx)
+	}
+	engine, err := kindcluster.FindEngine(ctx)
+	switch {
+	case ctx.Err() != nil:
+		return nil, context.Cause(ctx)
+	case err == nil:
+		c.Mode = "kind"
+		c.chooseKind(ctx, engine)
+	case opts.Mode == "auto" && !UnderCI():
+		c.Mode, c.provider, c.Why = "local", &local{dir: opts.Dir}, "because "+firstLine(err)
+	default:
+		return nil, fmt.Errorf("kind needs a container engine; start one, or pass --cluster=local: %w", err)
+	}
+	return c, nil
+}
+
+// UnderCI reports whether kubetest2 or Prow started the run. There, auto means kind.
+func UnderCI() bool { return os.Getenv("KUBETEST2_RUN_DIR") != "" || os.Getenv("PROW_JOB_ID") != "" }
+
+// Up brings the cluster up and connects to it. Call Down even if it fails.
+func (c *Cluster) Up(ctx context.Context, progress func(string)) error {
+	if err := c.provider.up(ctx, c.Kubeconfig, progress); err != nil {
+		return err
+	}
+	config, err := clientcmd.BuildConfigFromFlags("", c.Kubeconfig)
+	if err != nil {
+		return fmt.Errorf("reading the cluster's credentials: %w", err)
+	}
+	c.API, err = kube.Connect(config)
+	return err
+}
+
+// Borrowed reports whether the cluster outlives the run.
+func (c *Cluster) Borrowed() bool { return c.borrowed }
+
+// Down deletes a cluster that the run created. From any other it removes what the run added.
+func (c *Cluster) Down(ctx context.Context) error {
+	var err error
+	if c.API != nil {
+		if c.borrowed && !c.vanished(ctx) {
+			err = c.uninstall(ctx)
+		}
+		c.API.Close()
+	}
+	return errors.Join(err, c.provider.down(ctx))
+}
+
+// Platform is what the controller must be built for in a cluster of this mode.
+func Platform(mode string) controller.Platform {
+	if mode == "local" {
+		return controller.Platform{OS: runtime.GOOS, Arch: runtime.GOARCH}
+	}
+	return controller.Platform{OS: "linux", Arch: runtime.GOARCH}
+}
+
+func firstLine(err error) string {
+	line, _, _ := strings.Cut(err.Error(), "\n")
+	return line
+}

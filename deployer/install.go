@@ -1,0 +1,150 @@
+package deployer
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/util/wait"
+	"k8s.io/client-go/discovery"
+	"k8s.io/client-go/dynamic"
+	"k8s.io/client-go/restmapper"
+
+	"github.com/ackdrift/ackdrift/internal/controller"
+	"github.com/ackdrift/ackdrift/internal/kube"
+)
+
+const (
+	// runLabel is on all that a run adds to a cluster, with the run's id.
+	runLabel = "ackdrift.dev/run"
+
+	installTimeout = 2 * time.Minute
+)
+
+var (
+	deployments = schema.GroupVersionResource{Group: "apps", Version: "v1", Resource: "deployments"}
+	secrets     = schema.GroupVersionResource{Version: "v1", Resource: "secrets"}
+	namespaces  = schema.GroupVersionResource{Version: "v1", Resource: "namespaces"}
+)
+
+// object is a manifest, and where it goes.
+type object struct {
+	*unstructured.Unstructured
+	client dynamic.ResourceInterface
+}
+
+func (o *object) String() string {
+	if o.GetNamespace() == "" {
+		return o.GetKind() + " " + o.GetName()
+	}
+	return o.GetKind() + " " + o.GetNamespace() + "/" + o.GetName()
+}
+
+func (c *Cluster) object(resource schema.GroupVersionResource, manifest *unstructured.Unstructured) *object {
+	return &object{manifest, c.API.Dynamic.Resource(resource).Namespace(manifest.GetNamespace())}
+}
+
+func stub(kind, namespace, name string) *unstructured.Unstructured {
+	manifest := &unstructured.Unstructured{}
+	manifest.SetAPIVersion("v1")
+	manifest.SetKind(kind)
+	manifest.SetNamespace(namespace)
+	manifest.SetName(name)
+	return manifest
+}
+
+// Namespace is where the run's custom resources go.
+func (c *Cluster) Namespace() string { return namespaceOf(c.opts.RunID) }
+
+func namespaceOf(runID string) string { return "ackdrift-" + runID }
+
+// Install applies all of the manifests but the Deployment, and returns once the CRDs are served.
+func (c *Cluster) Install(ctx context.Context, m *controller.Manifests) error {
+	ctx, cancel := context.WithTimeout(ctx, installTimeout)
+	defer cancel()
+	groups, err := restmapper.GetAPIGroupResourcesWithContext(ctx, discovery.ToDiscoveryInterfaceWithContext(c.API.Discovery()))
+	if err != nil {
+		return fmt.Errorf("reaching the cluster at %s: %w", c.API.Config.Host, err)
+	}
+	mapper := restmapper.NewDiscoveryRESTMapper(groups)
+	objects := []*object{c.object(namespaces, stub("Namespace", "", c.Namespace()))}
+	for _, manifest := range m.Objects {
+		kind := manifest.GroupVersionKind()
+		mapping, err := mapper.RESTMapping(kind.GroupKind(), kind.Version)
+		if err != nil {
+			return fmt.Errorf("the controller's %s %s: %w", kind.Kind, manifest.GetName(), err)
+		}
+		objects = append(objects, c.object(mapping.Resource, manifest.DeepCopy()))
+	}
+	if c.borrowed {
+		if objects, err = c.makeRoom(ctx, m, objects); err != nil {
+			return err
+		}
+	}
+	for _, namespaced := range []bool{false, true} {
+		group, ctx := errgroup.WithContext(ctx)
+		for _, o := range objects {
+			if (o.GetNamespace() != "") == namespaced {
+				c.added = append(c.added, o)
+				group.Go(func() error { return c.create(ctx, o) })
+			}
+		}
+		if err := group.Wait(); err != nil {
+			return err
+		}
+	}
+	return c.awaitServed(ctx, objects)
+}
+
+// add creates a typed object.
+func (c *Cluster) add(ctx context.Context, resource schema.GroupVersionResource, typed runtime.Object) error {
+	fields, err := runtime.DefaultUnstructuredConverter.ToUnstructured(typed)
+	if err != nil {
+		return err
+	}
+	o := c.object(resource, &unstructured.Unstructured{Object: fields})
+	c.added = append(c.added, o)
+	return c.create(ctx, o)
+}
+
+// create never replaces, so it cannot take over what somebody else has just made.
+func (c *Cluster) create(ctx context.Context, o *object) error {
+	o.SetLabels(labels.Merge(o.GetLabels(), labels.Set{runLabel: c.opts.RunID}))
+	o.SetAnnotations(labels.Merge(o.GetAnnotations(), labels.Set{ownerAnnotation: thisProcess()}))
+	if _, err := o.client.Create(ctx, o.Unstructured, metav1.CreateOptions{FieldManager: kube.Name}); err != nil {
+		return fmt.Errorf("creating %s: %w", o, err)
+	}
+	return nil
+}
+
+// awaitServed polls discovery, which has no watch. A controller that starts before its CRDs are
+// there looks again only after ten seconds.
+func (c *Cluster) awaitServed(ctx context.Context, objects []*object) error {
+	var missing []string
+	for _, o := range objects {
+		if o.GetKind() == "CustomResourceDefinition" {
+			missing = append(missing, o.GetName())
+		}
+	}
+	err := wait.PollUntilContextCancel(ctx, 20*time.Millisecond, true, func(ctx context.Context) (bool, error) {
+		_, lists, _ := discovery.ToDiscoveryInterfaceWithContext(c.API.Discovery()).ServerGroupsAndResourcesWithContext(ctx)
+		for _, list := range lists {
+			version, _ := schema.ParseGroupVersion(list.GroupVersion)
+			for _, resource := range list.APIResources {
+				missing = slices.DeleteFunc(missing, func(name string) bool { return name == resource.Name+"."+version.Group })
+			}
+		}
+		return len(missing) == 0, nil
+	})
+	if err != nil {
+		return fmt.Errorf("the API server does not serve the CRDs %v: %w", missing, context.Cause(ctx))
+	}
+	return nil
+}

@@ -1,0 +1,71 @@
+package deployer
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"os"
+	"path/filepath"
+	"sync/atomic"
+
+	"github.com/ackdrift/ackdrift/internal/redact"
+)
+
+// A line longer than this is written in pieces, so that memory stays bounded.
+const maxPartialLine = 4 << 20
+
+// processLog writes a process's output to a file as it comes, in whole redacted lines.
+type processLog struct {
+	file     *os.File
+	redactor *redact.Redactor
+	onLine   func([]byte)
+	lines    atomic.Int64
+
+	partial, batch []byte
+	err            error
+}
+
+func newProcessLog(path string, redactor *redact.Redactor, onLine func([]byte)) (*processLog, error) {
+	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+		return nil, err
+	}
+	file, err := os.Create(path)
+	if err != nil {
+		return nil, err
+	}
+	return &processLog{file: file, redactor: redactor, onLine: onLine}, nil
+}
+
+// Write never fails: a full disk must not look like a controller that died of a broken pipe.
+func (l *processLog) Write(p []byte) (int, error) {
+	l.partial = append(l.partial, p...)
+	end := bytes.LastIndexByte(p, '\n') + 1
+	if end > 0 {
+		l.write(len(l.partial) - len(p) + end)
+	} else if len(l.partial) > maxPartialLine {
+		l.flush()
+	}
+	return len(p), nil
+}
+
+func (l *processLog) flush() { l.write(len(l.partial)) }
+
+func (l *processLog) write(n int) {
+	l.batch = l.batch[:0]
+	for line := range bytes.Lines(l.partial[:n]) {
+		line = l.redactor.Bytes(line)
+		l.batch = append(l.batch, line...)
+		l.lines.Add(1)
+		l.onLine(bytes.TrimSuffix(line, []byte("\n")))
+	}
+	l.partial = l.partial[:copy(l.partial, l.partial[n:])]
+	_, err := l.file.Write(l.batch)
+	l.err = cmp.Or(l.err, err)
+}
+
+func (l *processLog) close() error {
+	if err := cmp.Or(l.err, l.file.Close()); err != nil {
+		return fmt.Errorf("saving the controller's log: %w", err)
+	}
+	return nil
+}

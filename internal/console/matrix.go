@@ -1,0 +1,80 @@
+package console
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/ackdrift/ackdrift/internal/report"
+)
+
+// Each outcome has a sign of its own, so colour adds nothing that is needed.
+var signs = map[report.Outcome]struct{ sign, colour string }{
+	report.Passed: {"✓", green}, report.Failed: {"✗", red}, report.KnownDefect: {"!", yellow},
+	report.Inconclusive: {"?", yellow}, report.Skipped: {"-", faint},
+}
+
+var checks = []struct{ name, letter string }{
+	{"applied", "A"}, {"quiet", "Q"}, {"reverted", "R"}, {"ignored", "I"}, {"edit-retained", "E"}, {"unrelated-edit", "U"}, {"resumed", "S"},
+}
+
+const (
+	matrixWidth = 100
+	// More rows than this go into two columns.
+	maxSingleColumn = 10
+)
+
+// matrix draws scenarios against checks, and then a row for each group of the other specs.
+func (c *Console) matrix(specs []report.Spec) []string {
+	var rows, groups []string
+	cells, others := map[string]report.Outcome{}, map[string][]report.Spec{}
+	nameWidth := 0
+	for _, s := range specs {
+		if group, _, _ := strings.Cut(s.ID, "/"); s.Scenario == "" {
+			if others[group] = append(others[group], s); len(others[group]) == 1 {
+				groups = append(groups, group)
+			}
+		} else if cells[s.ID] = s.Outcome; !slices.Contains(rows, s.Scenario) {
+			rows, nameWidth = append(rows, s.Scenario), max(nameWidth, len(s.Scenario))
+		}
+	}
+
+	var lines []string
+	if len(rows) > 0 {
+		height := len(rows)
+		if height > maxSingleColumn && 2*(nameWidth+3+2*len(checks)) <= matrixWidth {
+			height = (height + 1) / 2
+		}
+		lines = make([]string, 1+height)
+		var legend []string
+		header := fmt.Sprintf("   %*s", nameWidth, "")
+		for _, check := range checks {
+			header, legend = header+" "+check.letter, append(legend, check.letter+" "+check.name)
+		}
+		for i, row := range rows {
+			if i%height == 0 {
+				lines[0] += header
+			}
+			lines[1+i%height] += fmt.Sprintf("   %-*s", nameWidth, row)
+			for _, check := range checks {
+				lines[1+i%height] += " " + c.sign(cells[row+"/"+check.name])
+			}
+		}
+		lines = append(lines, c.paint(faint, "   "+strings.Join(legend, "  ")))
+	}
+	for _, group := range groups {
+		line := "   " + group + "/*"
+		for _, s := range others[group] {
+			line += " " + c.sign(s.Outcome)
+		}
+		lines = append(lines, line)
+	}
+	return append(lines, c.paint(faint, "   ✓ passed  ✗ failed  ! known defect  ? inconclusive  - skipped"))
+}
+
+func (c *Console) sign(outcome report.Outcome) string {
+	if outcome == "" {
+		return " " // not selected
+	}
+	return c.paint(signs[outcome].colour, signs[outcome].sign)
+}

@@ -1,0 +1,130 @@
+// Package options is the tester's command line. docs/flags.md is generated from it.
+package options
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"math/rand/v2"
+	"os"
+	"strings"
+	"time"
+
+	"github.com/octago/sflags/gen/gpflag"
+	"github.com/spf13/pflag"
+
+	"github.com/ackdrift/ackdrift/internal/gates"
+)
+
+// Program is the name under which kubetest2 finds the tester.
+const Program = "kubetest2-tester-ackdrift"
+
+// DefaultController is the release that the built-in known defects are for.
+const DefaultController = "github.com/aws-controllers-k8s/elbv2-controller@v1.11.0"
+
+// Flags holds the command line as it was given.
+type Flags struct {
+	Cluster         string `flag:"cluster" desc:"kind, local (kube-apiserver and etcd as processes), existing (the cluster in $KUBECONFIG), or auto: kind where a container engine answers, else local"`
+	NodeImage       string `flag:"node-image" desc:"image for a kind cluster that the tester creates, if not kind's own"`
+	Controller      string `flag:"controller" desc:"MODULE@VERSION, or the folder of a checkout; supplies the code and the manifests"`
+	ControllerImage string `flag:"controller-image" desc:"a prebuilt image to run instead of building one"`
+	ControllerArgs  List   `flag:"controller-arg" desc:"one more argument for the controller; repeatable"`
+	FeatureGates    string `flag:"feature-gates" desc:"Name=bool pairs, merged over $FEATURE_GATES; IgnoreFieldDrift=true is added unless either names it"`
+
+	AWS             string        `flag:"aws" desc:"emulator, or account: the SDK's usual credentials, region and AWS_ENDPOINT_URL"`
+	AWSRoleARN      string        `flag:"aws-role-arn" desc:"a role to assume in the account"`
+	AWSSubnets      []string      `flag:"aws-subnets" desc:"subnets of the account, in up to three zones, to use instead of a new VPC"`
+	AWSCertificates []string      `flag:"aws-certificate-arns" desc:"two ACM certificates of the account, for the TLS scenarios"`
+	AWSReadLag      time.Duration `flag:"aws-read-lag" desc:"how long after a write a read may show the old state; 3s for an account unless given"`
+	GatewayAddress  string        `flag:"gateway-address" desc:"HOST or HOST:PORT at which pods reach this machine; found out for kind"`
+
+	Scenarios    List          `flag:"scenarios" desc:"a scenario file or folder to run instead of the default specs; repeatable"`
+	KnownDefects string        `flag:"known-defects" desc:"the list to use instead of the controller's test/ackdrift/known-defects.yaml, or the built-in one"`
+	Strict       bool          `flag:"strict" desc:"known defects and inconclusive specs fail the run"`
+	FocusRegex   string        `flag:"focus-regex" desc:"run only the specs whose id matches"`
+	SkipRegex    string        `flag:"skip-regex" desc:"leave out the specs whose id matches"`
+	LabelFilter  string        `flag:"label-filter" desc:"run only the specs whose labels satisfy this Ginkgo expression"`
+	Parallel     int           `flag:"parallel" desc:"how many specs run at once"`
+	Seed         int64         `flag:"seed" desc:"decides the order of the specs; random unless given"`
+	Timeout      time.Duration `flag:"timeout" desc:"for the whole run; teardown gets a bounded grace after it"`
+	WaitTimeout  time.Duration `flag:"wait-timeout" desc:"for each wait on the controller; 30s unless given, or 10m for an account"`
+	Artifacts    string        `flag:"artifacts" desc:"the output folder; $ARTIFACTS unless given, else ./_artifacts"`
+
+	Exec        string        `flag:"exec" desc:"a shell command to run in the prepared environment instead of the specs"`
+	Prepare     bool          `flag:"prepare" desc:"download and build all that a run with these flags needs, then exit"`
+	Sweep       bool          `flag:"sweep" desc:"remove what dead runs left, then exit"`
+	SweepMinAge time.Duration `flag:"sweep-min-age" desc:"with --sweep, leave the AWS resources of runs that started less than this long ago"`
+	DryRun      bool          `flag:"dry-run" desc:"with --sweep, only list what would be removed"`
+	List        bool          `flag:"list" desc:"print the ids of the selected specs, then exit"`
+	Verbose     bool          `flag:"verbose v" desc:"say more"`
+	Version     bool          `flag:"version" desc:"print the version, then exit"`
+	// Ours, so that the arguments after it are still checked: kubetest2 calls with --help first.
+	Help bool `flag:"help h" desc:"print this help, then exit"`
+}
+
+// Options is a valid command line, with its defaults filled in.
+type Options struct {
+	Flags
+	Gates gates.Gates
+
+	set *pflag.FlagSet
+}
+
+// List is a repeatable flag whose values may hold commas.
+type List []string
+
+// Set implements pflag.Value.
+func (l *List) Set(value string) error { *l = append(*l, value); return nil }
+
+// String implements pflag.Value.
+func (l *List) String() string { return strings.Join(*l, " ") }
+
+// Type implements pflag.Value.
+func (*List) Type() string { return "string" }
+
+func newOptions() *Options {
+	o := &Options{
+		Flags: Flags{Cluster: "auto", Controller: DefaultController, AWS: "emulator", Parallel: 12, Timeout: 30 * time.Minute, SweepMinAge: 2 * time.Hour},
+		set:   pflag.NewFlagSet(Program, pflag.ContinueOnError),
+	}
+	o.set.SortFlags = false
+	o.set.SetOutput(io.Discard)
+	if err := gpflag.ParseTo(&o.Flags, o.set); err != nil {
+		panic(err) // only a bad struct tag does this
+	}
+	return o
+}
+
+// Parse reads and checks args, and has no side effect.
+func Parse(args []string) (*Options, error) {
+	o := newOptions()
+	if err := o.set.Parse(args); err != nil {
+		return nil, err
+	}
+	if o.set.NArg() > 0 {
+		return nil, fmt.Errorf("unexpected argument %q: the tester takes only flags", o.set.Arg(0))
+	}
+	var err error
+	if o.Gates, err = gates.Merge(os.Getenv("FEATURE_GATES"), o.FeatureGates); err != nil {
+		return nil, err
+	}
+	o.Artifacts = cmp.Or(o.Artifacts, os.Getenv("ARTIFACTS"), "_artifacts")
+	if !o.Given("seed") {
+		o.Seed = rand.Int64N(1_000_000)
+	}
+	if !o.Given("aws-read-lag") && o.Account() {
+		o.AWSReadLag = 3 * time.Second
+	}
+	if !o.Given("wait-timeout") {
+		if o.WaitTimeout = 30 * time.Second; o.Account() {
+			o.WaitTimeout = 10 * time.Minute // a load balancer takes minutes to provision
+		}
+	}
+	return o, o.validate()
+}
+
+// Given reports whether a flag was on the command line.
+func (o *Options) Given(name string) bool { return o.set.Changed(name) }
+
+// Account reports whether the back end is an AWS account.
+func (o *Options) Account() bool { return o.AWS == "account" }

@@ -1,0 +1,127 @@
+package options
+
+import (
+	"errors"
+	"fmt"
+	"net"
+	"net/netip"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/aws/aws-sdk-go-v2/aws/arn"
+	"github.com/onsi/ginkgo/v2/types"
+	"k8s.io/apimachinery/pkg/util/validation"
+
+	"github.com/ackdrift/ackdrift/internal/drift"
+)
+
+func (o *Options) validate() error {
+	for _, check := range []func() error{o.checkValues, o.checkFilters, o.checkAWS, o.checkModes} {
+		if err := check(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (o *Options) checkValues() error {
+	switch {
+	case !slices.Contains([]string{"auto", "kind", "local", "existing"}, o.Cluster):
+		return fmt.Errorf("--cluster is %q; want kind, local, existing or auto", o.Cluster)
+	case o.AWS != "emulator" && !o.Account():
+		return fmt.Errorf("--aws is %q; want emulator or account", o.AWS)
+	case o.Parallel < 1 || o.Parallel > drift.MaxParallel:
+		return fmt.Errorf("--parallel is %d; want 1 to %d", o.Parallel, drift.MaxParallel)
+	case o.Timeout <= 0:
+		return errors.New("--timeout must be more than zero")
+	case o.WaitTimeout <= 0 || o.WaitTimeout <= o.AWSReadLag:
+		return errors.New("--wait-timeout must be more than zero, and more than --aws-read-lag")
+	case o.AWSReadLag < 0 || o.SweepMinAge < 0:
+		return errors.New("neither --aws-read-lag nor --sweep-min-age can be negative")
+	case o.GatewayAddress != "" && !validAddress(o.GatewayAddress):
+		return fmt.Errorf("--gateway-address is %q; want the one HOST or HOST:PORT at which pods reach this machine", o.GatewayAddress)
+	case o.ControllerImage != "" && o.Cluster == "local":
+		return errors.New("--cluster=local cannot run an image; drop --controller-image, or use --cluster=kind")
+	case o.Given("exec") && strings.TrimSpace(o.Exec) == "":
+		return errors.New("--exec needs a command")
+	}
+	for _, arg := range o.ControllerArgs {
+		if name, _, _ := strings.Cut(arg, "="); name == "--feature-gates" {
+			return errors.New("give gates with --feature-gates, not --controller-arg, so that the specs know of them")
+		}
+	}
+	return nil
+}
+
+func validAddress(address string) bool {
+	if host, port, err := net.SplitHostPort(address); err == nil {
+		if _, err := strconv.ParseUint(port, 10, 16); err != nil {
+			return false
+		}
+		address = host
+	}
+	if ip, err := netip.ParseAddr(address); err == nil {
+		return !ip.IsUnspecified()
+	}
+	return validation.IsDNS1123Subdomain(strings.ToLower(address)) == nil
+}
+
+func (o *Options) checkFilters() error {
+	if _, err := regexp.Compile(o.FocusRegex); err != nil {
+		return fmt.Errorf("--focus-regex: %w", err)
+	}
+	if _, err := regexp.Compile(o.SkipRegex); err != nil {
+		return fmt.Errorf("--skip-regex: %w", err)
+	}
+	if _, err := types.ParseLabelFilter(o.LabelFilter); err != nil {
+		return fmt.Errorf("--label-filter %q is not a Ginkgo label expression, such as 'Listener && !traffic'", o.LabelFilter)
+	}
+	return nil
+}
+
+func (o *Options) checkAWS() error {
+	for _, name := range []string{"aws-role-arn", "aws-subnets", "aws-certificate-arns"} {
+		if o.Given(name) && !o.Account() {
+			return fmt.Errorf("--%s needs --aws=account", name)
+		}
+	}
+	if o.AWSRoleARN != "" && !arn.IsARN(o.AWSRoleARN) {
+		return fmt.Errorf("--aws-role-arn: %q is not an ARN", o.AWSRoleARN)
+	}
+	for _, certificate := range o.AWSCertificates {
+		if !arn.IsARN(certificate) {
+			return fmt.Errorf("--aws-certificate-arns: %q is not an ARN", certificate)
+		}
+	}
+	for _, subnet := range o.AWSSubnets {
+		if !strings.HasPrefix(subnet, "subnet-") {
+			return fmt.Errorf("--aws-subnets: %q is not a subnet's id", subnet)
+		}
+	}
+	return nil
+}
+
+func (o *Options) checkModes() error {
+	for _, name := range []string{"dry-run", "sweep-min-age"} {
+		if o.Given(name) && !o.Sweep {
+			return fmt.Errorf("--%s needs --sweep", name)
+		}
+	}
+	var chosen []string
+	for name, on := range map[string]bool{"--exec": o.Exec != "" && !o.Prepare, "--prepare": o.Prepare, "--sweep": o.Sweep, "--list": o.List} {
+		if on {
+			chosen = append(chosen, name)
+		}
+	}
+	if slices.Sort(chosen); len(chosen) > 1 {
+		return fmt.Errorf("%s exclude one another", strings.Join(chosen, " and "))
+	}
+	for _, name := range []string{"scenarios", "focus-regex", "skip-regex", "label-filter"} {
+		if o.Given(name) && o.Exec != "" {
+			return fmt.Errorf("--exec runs no specs, so --%s would do nothing", name)
+		}
+	}
+	return nil
+}

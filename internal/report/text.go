@@ -1,0 +1,78 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"unicode/utf8"
+)
+
+const (
+	maxEventsExplained = 14
+	maxEventText       = 300
+)
+
+// Explain returns the lines that show why a spec did not pass: the values, calls and log lines of
+// the trials that failed, or of all its trials if none did.
+func (r *Report) Explain(spec Spec) []string {
+	trials := r.Evidence(spec)
+	if slices.ContainsFunc(trials, func(t Trial) bool { return t.Failure != "" }) {
+		trials = slices.DeleteFunc(trials, func(t Trial) bool { return t.Failure == "" })
+	}
+	var lines []string
+	for _, t := range trials {
+		lines = append(lines, fmt.Sprintf("%s (%s)", t.Resource, t.ID))
+		for _, value := range [][2]string{{"declared", t.Declared}, {"drifted", t.Drifted}, {"observed", t.Observed}} {
+			if value[1] != "" {
+				lines = append(lines, fmt.Sprintf("  %-9s %s", value[0], value[1]))
+			}
+		}
+		events := slices.DeleteFunc(slices.Clone(t.Events), func(e Event) bool {
+			return e.Type == StepEvent || e.Type == ReadEvent && e.Caller == "tester"
+		})
+		if extra := len(events) - maxEventsExplained; extra > 0 {
+			lines, events = append(lines, fmt.Sprintf("  (%d earlier events are in report.html)", extra)), events[extra:]
+		}
+		for _, e := range events {
+			lines = append(lines, fmt.Sprintf("  %s %-10s %s", e.Time.UTC().Format("15:04:05.000"), cmp.Or(e.Caller, string(e.Type)), shorten(e.Text)))
+		}
+	}
+	return lines
+}
+
+func shorten(text string) string {
+	if utf8.RuneCountInString(text) <= maxEventText {
+		return text
+	}
+	runes := []rune(text)
+	return string(runes[:maxEventText/2]) + " … " + string(runes[len(runes)-maxEventText/2:])
+}
+
+// MapText passes each text that came from outside the tester through f.
+func (r *Report) MapText(f func(string) string) {
+	each := func(texts ...*string) {
+		for _, text := range texts {
+			*text = f(*text)
+		}
+	}
+	each(&r.Verdict, &r.Repeat)
+	for i := range r.Diagnoses {
+		each(&r.Diagnoses[i].Summary)
+		for j := range r.Diagnoses[i].Quotes {
+			each(&r.Diagnoses[i].Quotes[j])
+		}
+	}
+	for i := range r.Phases {
+		each(&r.Phases[i].Detail, &r.Phases[i].Error)
+	}
+	for i := range r.Specs {
+		each(&r.Specs[i].Reason)
+	}
+	for i := range r.Trials {
+		t := &r.Trials[i]
+		each(&t.Failure, &t.Declared, &t.Drifted, &t.Observed)
+		for j := range t.Events {
+			each(&t.Events[j].Text)
+		}
+	}
+}
