@@ -72,9 +72,7 @@ func (a *Account) createSubnets(ctx context.Context) (cloud.Network, error) {
 	var subnets []types.Subnet
 	err = await(ctx, networkTimeout, func() (err error) {
 		subnets, err = a.describeSubnets(ctx, ids)
-		if err == nil && slices.ContainsFunc(subnets, func(s types.Subnet) bool {
-			return s.State != types.SubnetStateAvailable || !dualStack(s)
-		}) {
+		if err == nil && slices.ContainsFunc(subnets, pending) {
 			return errNotYet
 		}
 		return err

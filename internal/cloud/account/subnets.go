@@ -99,6 +99,14 @@ func networkOf(subnets []types.Subnet, taken []netip.Prefix) (cloud.Network, err
 	return network, nil
 }
 
+// pending reports whether a new subnet is still on its way. An IPv6 block that has ended in another
+// state than associated is not worth a wait: it only costs the scenarios that need dual-stack.
+func pending(s types.Subnet) bool {
+	blocks := s.Ipv6CidrBlockAssociationSet
+	return s.State != types.SubnetStateAvailable || len(blocks) == 0 || blocks[0].Ipv6CidrBlockState == nil ||
+		blocks[0].Ipv6CidrBlockState.State == types.SubnetCidrBlockStateCodeAssociating
+}
+
 func dualStack(s types.Subnet) bool {
 	return slices.ContainsFunc(s.Ipv6CidrBlockAssociationSet, func(block types.SubnetIpv6CidrBlockAssociation) bool {
 		return block.Ipv6CidrBlockState != nil && block.Ipv6CidrBlockState.State == types.SubnetCidrBlockStateCodeAssociated

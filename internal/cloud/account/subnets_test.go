@@ -39,3 +39,14 @@ func TestNthSubnet(t *testing.T) {
 	got := nthSubnet(netip.MustParsePrefix("2001:db8:1:ab00::/56"), 2)
 	NewWithT(t).Expect(got.String()).To(Equal("2001:db8:1:ab02::/64"))
 }
+
+func TestANewSubnetIsAwaitedOnlyWhileItCanChange(t *testing.T) {
+	for state, want := range map[types.SubnetCidrBlockStateCode]bool{"associating": true, "associated": false, "failed": false} {
+		s := types.Subnet{State: types.SubnetStateAvailable, Ipv6CidrBlockAssociationSet: []types.SubnetIpv6CidrBlockAssociation{
+			{Ipv6CidrBlockState: &types.SubnetCidrBlockState{State: state}},
+		}}
+		if got := pending(s); got != want {
+			t.Errorf("with an IPv6 block that is %s, pending is %t", state, got)
+		}
+	}
+}

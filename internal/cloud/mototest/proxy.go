@@ -6,6 +6,7 @@ import (
 	"encoding/xml"
 	"io"
 	"net/http"
+	"regexp"
 
 	"github.com/aws/aws-sdk-go-v2/service/sts"
 
@@ -80,9 +81,14 @@ func (s *Server) amend(c call, got reply) ([]byte, error) {
 		// Without this element the controller never reports a LoadBalancer as synced.
 		const after = "</LoadBalancerName>"
 		return bytes.ReplaceAll(got.body, []byte(after), []byte(after+"<EnablePrefixForIpv6SourceNat>off</EnablePrefixForIpv6SourceNat>")), nil
+	case "CreateSubnet", "DescribeSubnets":
+		return pythonState.ReplaceAll(got.body, []byte("<state>$1</state>")), nil
 	}
 	return got.body, nil
 }
+
+// moto gives the state of a subnet's IPv6 block as a Python dictionary.
+var pythonState = regexp.MustCompile(`<state>\{'State': '(\w+)'\}</state>`)
 
 func refuse(w http.ResponseWriter, service string, refusal *query.Error) {
 	if service != "ec2" {
