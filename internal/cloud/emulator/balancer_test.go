@@ -73,7 +73,7 @@ func TestBalancerNetworkChanges(t *testing.T) {
 	equal(t, []string{*b.AvailabilityZones[0].SubnetId, *b.AvailabilityZones[1].SubnetId}, f.Subnets[1:])
 	equal(t, b.SecurityGroups, f.SecurityGroups)
 	equal(t, b.IpAddressType, "dualstack")
-	equal(t, f.Network.IPv6, true) // or the scenarios of dual-stack would be skipped
+	equal(t, f.IPv6, true) // or the scenarios of dual-stack would be skipped
 
 	bare := &elb.SetSecurityGroupsInput{LoadBalancerArn: f.balancer("network"), SecurityGroups: f.SecurityGroups}
 	f.refused(try(f.SetSecurityGroups, bare), "InvalidConfigurationRequest")

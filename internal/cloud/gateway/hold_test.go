@@ -7,11 +7,11 @@ import (
 	"time"
 )
 
-// held starts a read by the controller, and returns once the gateway holds it.
-func (f *fixture) held(hold *Hold, group string) (Turn, <-chan error) {
+// held starts a read of blue by the controller, and returns once the gateway holds it.
+func (f *fixture) held(hold *Hold) (Turn, <-chan error) {
 	f.t.Helper()
 	done := make(chan error, 1)
-	go func() { done <- f.describeGroup(Controller, group) }()
+	go func() { done <- f.describeGroup(Controller, "blue") }()
 	select {
 	case turn := <-hold.Waiting():
 		return turn, done
@@ -25,8 +25,8 @@ func TestHold(t *testing.T) {
 	f := start(t, Options{})
 	f.createGroup("other")
 	hold := f.Hold("targetgroup/blue")
-	turn, first := f.held(hold, "blue")
-	_, second := f.held(hold, "blue")
+	turn, first := f.held(hold)
+	_, second := f.held(hold)
 
 	// Neither the tester nor another subject waits. The held reads succeed only if they come after this.
 	f.createGroup("blue")
@@ -45,7 +45,7 @@ func TestHold(t *testing.T) {
 
 func TestCloseDropsHeldCalls(t *testing.T) {
 	f := start(t, Options{})
-	_, done := f.held(f.Hold("targetgroup/blue"), "blue")
+	_, done := f.held(f.Hold("targetgroup/blue"))
 	check(t, f.Close())
 	if err := <-done; err == nil || f.reached.Load() != 0 {
 		t.Errorf("got %v, and the back end got %d calls; want an error and none", err, f.reached.Load())
@@ -59,7 +59,7 @@ func TestReadLagDelaysOnlyReadsOfWhatWasWritten(t *testing.T) {
 	if err := f.describeGroup(Controller, "green"); code(err) != "TargetGroupNotFound" {
 		t.Errorf("a read of another subject gave %v", err)
 	}
-	turn, done := f.held(f.Hold("targetgroup/blue"), "blue")
+	turn, done := f.held(f.Hold("targetgroup/blue"))
 	turn()
 	f.createGroup("green")
 	if lines := f.lines(); <-done == nil || len(lines) != 4 {

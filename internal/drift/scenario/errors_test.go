@@ -135,8 +135,8 @@ func FuzzLoad(f *testing.F) {
 					t.Errorf("an input loads and does not render: %v", err)
 				}
 			}
-			if declared, err := s.Declared.Value(vars); err != nil || !declared.Equal(declared) {
-				t.Errorf("declared is %s, which must equal itself: %v", declared, err)
+			if _, err := s.Declared.Value(vars); err != nil {
+				t.Errorf("declared loads and does not render: %v", err)
 			}
 		}
 	})

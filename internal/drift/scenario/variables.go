@@ -26,8 +26,10 @@ const (
 	Name      = "name"
 	Port      = "port"
 	Port2     = "port2"
+	Port3     = "port3"
 	Priority  = "priority"
 	Priority2 = "priority2"
+	Priority3 = "priority3"
 	SelfARN   = "self.arn"
 )
 
@@ -54,7 +56,7 @@ func NetworkVariables(network cloud.Network) map[string]string {
 }
 
 var (
-	builtinVariables = slices.AppendSeq([]string{Name, Port, Port2, Priority, Priority2, SelfARN}, maps.Keys(NetworkVariables(cloud.Network{})))
+	builtinVariables = slices.AppendSeq([]string{Name, Port, Port2, Port3, Priority, Priority2, Priority3, SelfARN}, maps.Keys(NetworkVariables(cloud.Network{})))
 	// $${ stands for a literal ${.
 	reference = regexp.MustCompile(`\$\$\{|\$\{[^}]*\}?`)
 )

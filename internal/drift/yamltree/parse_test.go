@@ -110,11 +110,11 @@ func TestQuotingHintIsOnlyForBrackets(t *testing.T) {
 
 func TestSuggest(t *testing.T) {
 	for text, want := range map[string]string{
-		"PORT":     `did you mean "port"?`,
-		"protocl":  `did you mean "protocol"?`,
-		"prot":     `did you mean "port"?`,
-		"listener": "want one of port, protocol",
-		"":         "want one of port, protocol",
+		"PORT":      `did you mean "port"?`,
+		"protokoll": `did you mean "protocol"?`,
+		"prot":      `did you mean "port"?`,
+		"listener":  "want one of port, protocol",
+		"":          "want one of port, protocol",
 	} {
 		if got := Suggest(text, []string{"protocol", "port"}); got != want {
 			t.Errorf("Suggest(%q) = %s; want %s", text, got, want)
