@@ -136,3 +136,13 @@ func (c *Console) paint(colour, text string) string {
 	}
 	return "\x1b[" + colour + "m" + text + "\x1b[0m"
 }
+
+// Clear takes the progress line off a terminal.
+func (c *Console) Clear() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if clear(c.progress); c.drawn {
+		fmt.Fprint(c.out, eraseLine)
+		c.drawn = false
+	}
+}

@@ -33,16 +33,23 @@ func (f *Field) Paths() []string { return f.scenario.Paths }
 
 // Drift changes the field behind the controller's back, and confirms that it really differs.
 func (f *Field) Drift() {
+	f.DriftBy(func() {
+		for _, call := range f.scenario.Drift {
+			if t := f.trial; !t.Failed() {
+				_, err := t.call(call)
+				t.ok(BadScenario, err)
+			}
+		}
+	})
+}
+
+// DriftBy is Drift with steps of the script's own in place of the scenario's calls.
+func (f *Field) DriftBy(change func()) {
 	t, s := f.trial, f.scenario
 	declared := f.declared()
 	before := t.observe(s.Observe, nil)
 	t.note(report.DriftEvent, "drift %s from %s", s.Field, before)
-	for _, call := range s.Drift {
-		if !t.Failed() {
-			_, err := t.call(call)
-			t.ok(BadScenario, err)
-		}
-	}
+	change()
 	f.drifted = t.observe(s.Observe, func(v scenario.Value) bool { return !v.Equal(before) })
 	if t.Failed() {
 		return

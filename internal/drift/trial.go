@@ -121,6 +121,12 @@ func (t *Trial) FixtureARN(name string) string {
 	return arn
 }
 
+// Each trial gets four ports and four priorities. The second of each is left to its script.
+var firstNumbers = map[string]int64{
+	scenario.Port: 10_000, scenario.Port2: 10_002, scenario.Port3: 10_003,
+	scenario.Priority: 1_000, scenario.Priority2: 1_002, scenario.Priority3: 1_003,
+}
+
 func (t *Trial) variable(v scenario.Variable) (string, error) {
 	owner := t
 	if v.Fixture != nil {
@@ -128,8 +134,6 @@ func (t *Trial) variable(v scenario.Variable) (string, error) {
 			return "", fmt.Errorf("the fixture %s does not exist yet", v.Fixture.Name)
 		}
 	}
-	// Each trial gets four numbers, which leaves a script room between a pair of them.
-	block := t.serial % 12_000 * 4
 	switch v.Name {
 	case scenario.Name:
 		return owner.name, nil
@@ -138,14 +142,9 @@ func (t *Trial) variable(v scenario.Variable) (string, error) {
 			return "", fmt.Errorf("%s has no ARN yet", owner.record.Resource)
 		}
 		return owner.object.arn(), nil
-	case scenario.Port:
-		return strconv.FormatInt(10_000+block, 10), nil
-	case scenario.Port2:
-		return strconv.FormatInt(10_002+block, 10), nil
-	case scenario.Priority:
-		return strconv.FormatInt(1_000+block, 10), nil
-	case scenario.Priority2:
-		return strconv.FormatInt(1_002+block, 10), nil
+	}
+	if first, numbered := firstNumbers[v.Name]; numbered {
+		return strconv.FormatInt(first+t.serial%12_000*4, 10), nil
 	}
 	return t.engine.network[v.Name], nil
 }

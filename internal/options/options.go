@@ -128,3 +128,6 @@ func (o *Options) Given(name string) bool { return o.set.Changed(name) }
 
 // Account reports whether the back end is an AWS account.
 func (o *Options) Account() bool { return o.AWS == "account" }
+
+// Value is a flag's value as the command line would give it.
+func (o *Options) Value(name string) string { return o.set.Lookup(name).Value.String() }

@@ -1,0 +1,27 @@
+formatVersion: 1
+service: elbv2
+name: parts/rule-condition
+resource:
+  like: a-rule
+  spec:
+    listenerRef: {from: {name: "${live-listener.name}"}}
+    conditions:
+      - field: path-pattern
+        pathPatternConfig: {values: ["/${name}"]}
+    actions:
+      - type: forward
+        targetGroupARN: ${live-blue.arn}
+field: spec.conditions
+needs: [live-listener, live-green]
+observe:
+  call: DescribeRules
+  input: {RuleArns: ["${self.arn}"]}
+  query: Rules[0].Conditions[0].PathPatternConfig.Values
+declared: ["/${name}"]
+drift:
+  call: ModifyRule
+  input:
+    RuleArn: ${self.arn}
+    Conditions:
+      - Field: path-pattern
+        PathPatternConfig: {Values: [/elsewhere]}

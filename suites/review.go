@@ -1,0 +1,61 @@
+package suites
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/ackdrift/ackdrift/internal/cloud/elbv2"
+	"github.com/ackdrift/ackdrift/internal/drift"
+	"github.com/ackdrift/ackdrift/internal/report"
+)
+
+// Coverage says of each spec field of the CRDs whether a loaded scenario drifts it, whatever the filters.
+func (s *Suite) Coverage() []report.Coverage {
+	var all []report.Coverage
+	for _, kind := range slices.Sorted(maps.Keys(s.sources.Kinds)) {
+		fields := s.sources.Kinds[kind].Fields()
+		for _, field := range fields {
+			c := report.Coverage{Kind: kind, Field: "spec." + field, State: report.NotCovered}
+			for _, each := range s.scenarios {
+				if drifted := strings.Split(each.Field, ".")[1]; each.Resource.Kind == kind && (drifted == field || refersTo(field, drifted)) {
+					c.State, c.Scenarios = report.Covered, append(c.Scenarios, each.Name)
+				}
+			}
+			if c.State == report.NotCovered && slices.Contains(elbv2.Service.Immutable[kind], field) {
+				c.State = report.Immutable
+			}
+			all = append(all, c)
+		}
+	}
+	return all
+}
+
+// refersTo reports whether field is only ACK's other way to fill in target, as subnetRefs is for subnets.
+func refersTo(field, target string) bool {
+	stem, isReference := strings.CutSuffix(field, "Refs")
+	return isReference && stem+"s" == target
+}
+
+// Notices says which entries of the known-defect list should go.
+func (s *Suite) Notices(results []report.Spec) []string {
+	var notices []string
+	for _, symptom := range s.defects.Symptoms(func(id string) bool {
+		return slices.ContainsFunc(results, func(r report.Spec) bool { return r.ID == id && r.Outcome == report.Passed })
+	}) {
+		notices = append(notices, fmt.Sprintf("%s now passes; remove its entry at %s", symptom.ID, symptom.Position))
+	}
+	if len(s.sources.Scenarios) == 0 {
+		for _, symptom := range s.defects.Symptoms(func(id string) bool {
+			return !slices.ContainsFunc(s.all, func(spec drift.Spec) bool { return spec.ID == id })
+		}) {
+			notices = append(notices, fmt.Sprintf("there is no spec %s; correct or remove its entry at %s", symptom.ID, symptom.Position))
+		}
+	}
+	excused := slices.ContainsFunc(results, func(r report.Spec) bool { return r.Outcome == report.KnownDefect })
+	if listed := s.defects.Controller; excused && listed != "" && listed != s.sources.Controller.String() {
+		notices = append(notices, fmt.Sprintf("the known defects are those of %s; a checkout can carry its own in %s/", listed, checkoutDir))
+	}
+	return notices
+}

@@ -1,0 +1,73 @@
+package suites
+
+import (
+	"context"
+	"io"
+	"math"
+
+	"github.com/onsi/ginkgo/v2"
+	"github.com/onsi/ginkgo/v2/formatter"
+	"github.com/onsi/ginkgo/v2/types"
+	"github.com/onsi/gomega"
+
+	"github.com/ackdrift/ackdrift/internal/drift"
+	"github.com/ackdrift/ackdrift/internal/report"
+)
+
+// Results is what a run of the suite found.
+type Results struct {
+	Specs  []report.Spec
+	Trials []report.Trial
+	// Passed is Ginkgo's verdict.
+	Passed bool
+}
+
+// Start has the engine run the selected specs.
+func (s *Suite) Start(ctx context.Context, config drift.Config) *drift.Engine {
+	config.Kinds, config.Defects = s.sources.Kinds, s.defects
+	if config.DataPlane != nil {
+		s.backends.attach(config.DataPlane, config.Network.Addresses)
+	}
+	return drift.Start(ctx, config, s.specs)
+}
+
+// Run runs the selected specs under Ginkgo, which allows that once in a process.
+//
+// Ginkgo runs in parallel only across processes, and has its own ideas about signals. So the engine
+// owns selection, order, concurrency and endings, and each It awaits its spec and asserts on the result.
+func (s *Suite) Run(ctx context.Context, config drift.Config, strict bool) Results {
+	engine := s.Start(ctx, config)
+	for _, spec := range s.specs {
+		ginkgo.It(spec.ID, ginkgo.Label(spec.Labels...), func() {
+			result := engine.Await(spec.ID)
+			if result.Outcome != report.Passed && !result.Outcome.Fails(strict) {
+				ginkgo.Skip(result.Reason)
+			}
+			gomega.NewGomega(ginkgo.Fail).Expect(result.Outcome).To(gomega.Equal(report.Passed), "%s", result.Reason)
+		})
+	}
+	suiteConfig, reporterConfig := types.NewDefaultSuiteConfig(), types.NewDefaultReporterConfig()
+	suiteConfig.Timeout, suiteConfig.RandomSeed = math.MaxInt64/2, config.Seed
+	formatter.ColorableStdOut, formatter.ColorableStdErr = io.Discard, io.Discard // the console reports
+	results := Results{Passed: ginkgo.RunSpecs(noTest{}, "ackdrift", suiteConfig, reporterConfig)}
+
+	for _, spec := range s.specs {
+		results.Specs = append(results.Specs, engine.Await(spec.ID))
+	}
+	results.Trials = engine.Trials()
+	return results
+}
+
+// noTest stands where `go test` would put a *testing.T.
+type noTest struct{}
+
+func (noTest) Fail() {}
+
+// Unstarted is the result of each selected spec in a run that never got to them.
+func (s *Suite) Unstarted() []report.Spec {
+	var specs []report.Spec
+	for _, spec := range s.specs {
+		specs = append(specs, spec.Unstarted("the run ended before this spec started"))
+	}
+	return specs
+}

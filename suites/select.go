@@ -1,0 +1,46 @@
+package suites
+
+import (
+	"fmt"
+	"regexp"
+
+	"github.com/onsi/ginkgo/v2/types"
+
+	"github.com/ackdrift/ackdrift/internal/drift"
+)
+
+// Select keeps the specs that match focus, do not match skip, and satisfy labels. Each may be empty.
+func (s *Suite) Select(focus, skip, labels string) error {
+	focused, err := regexp.Compile(focus)
+	if err != nil {
+		return err
+	}
+	skipped, err := regexp.Compile(skip)
+	if err != nil {
+		return err
+	}
+	labelled, err := types.ParseLabelFilter(labels)
+	if err != nil {
+		return err
+	}
+	var selected []drift.Spec
+	for _, spec := range s.all {
+		if focused.MatchString(spec.ID) && (skip == "" || !skipped.MatchString(spec.ID)) && labelled(spec.Labels) {
+			selected = append(selected, spec)
+		}
+	}
+	if len(selected) == 0 {
+		return fmt.Errorf("the filters select none of the %d specs; --list prints their ids", len(s.all))
+	}
+	s.specs = selected
+	return nil
+}
+
+// IDs lists the selected specs.
+func (s *Suite) IDs() []string {
+	var ids []string
+	for _, spec := range s.specs {
+		ids = append(ids, spec.ID)
+	}
+	return ids
+}

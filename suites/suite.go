@@ -1,0 +1,141 @@
+// Package suites holds the specs: the ELBv2 scenarios and known defects, and the specs written in Go.
+package suites
+
+import (
+	"embed"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/ackdrift/ackdrift/internal/cloud/elbv2"
+	"github.com/ackdrift/ackdrift/internal/controller"
+	"github.com/ackdrift/ackdrift/internal/drift"
+	"github.com/ackdrift/ackdrift/internal/drift/scenario"
+)
+
+//go:embed elbv2 parts
+var builtIn embed.FS
+
+// checkoutDir is where a controller's source keeps its own scenarios and known defects.
+const checkoutDir = "test/ackdrift"
+
+// Sources says where a suite's files are.
+type Sources struct {
+	Controller controller.Source
+	Kinds      map[string]scenario.Kind
+	// Scenarios, if any, are the files and folders to run instead of the default specs.
+	Scenarios []string
+	// KnownDefects, if set, is the list to use.
+	KnownDefects string
+}
+
+// Suite is the specs of a run.
+type Suite struct {
+	sources   Sources
+	scenarios []*scenario.Scenario
+	// specs are the selected ones among all.
+	all, specs []drift.Spec
+	defects    *drift.Defects
+	backends   *backends
+}
+
+// Load reads and checks every file.
+func Load(sources Sources) (*Suite, error) {
+	s := &Suite{sources: sources, backends: &backends{}}
+	library := scenario.NewLibrary(elbv2.Service, sources.Kinds)
+	if _, err := library.Load([]scenario.File{{FS: builtIn, Path: "elbv2/fixtures.yaml", Shown: "built-in elbv2/fixtures.yaml"}}); err != nil {
+		return nil, fmt.Errorf("the ELBv2 fixtures do not fit %s: %w", sources.Controller, err)
+	}
+	var written []drift.Spec
+	var err error
+	if len(sources.Scenarios) > 0 {
+		s.scenarios, err = loadPaths(library, sources.Scenarios)
+	} else {
+		written, err = s.loadDefault(library)
+	}
+	if err != nil {
+		return nil, err
+	}
+	slices.SortFunc(s.scenarios, func(a, b *scenario.Scenario) int { return strings.Compare(a.Name, b.Name) })
+	for _, each := range s.scenarios {
+		s.all = append(s.all, drift.Checks(each)...)
+	}
+	s.all = append(s.all, written...)
+	s.specs = s.all
+	s.defects, err = loadDefects(sources)
+	return s, err
+}
+
+func loadPaths(library *scenario.Library, paths []string) ([]*scenario.Scenario, error) {
+	var files []scenario.File
+	for _, path := range paths {
+		found, err := scenario.Find(path)
+		if err != nil {
+			return nil, fmt.Errorf("--scenarios: %w", err)
+		}
+		if len(found) == 0 {
+			return nil, fmt.Errorf("--scenarios: %s has no .yaml or .yml file", path)
+		}
+		for _, file := range found {
+			if !slices.ContainsFunc(files, func(f scenario.File) bool { return filepath.Clean(f.Shown) == filepath.Clean(file.Shown) }) {
+				files = append(files, file)
+			}
+		}
+	}
+	scenarios, err := library.Load(files)
+	if err == nil && len(scenarios) == 0 {
+		err = errors.New("--scenarios: the files hold only fixtures")
+	}
+	return scenarios, err
+}
+
+// loadDefault lets a scenario in the controller's source replace the built-in one of the same name.
+// Its fixtures are its own: they change no built-in scenario.
+func (s *Suite) loadDefault(library *scenario.Library) ([]drift.Spec, error) {
+	own, err := scenario.Find(filepath.Join(s.sources.Controller.Dir, checkoutDir))
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, err
+	}
+	fork := *library
+	if s.scenarios, err = fork.Load(own); err != nil {
+		return nil, err
+	}
+
+	files, err := scenario.FindIn(builtIn, "built-in")
+	if err != nil {
+		return nil, err
+	}
+	replaced := func(name string) bool {
+		return slices.ContainsFunc(s.scenarios, func(own *scenario.Scenario) bool { return own.Name == name })
+	}
+	loaded, err := library.Load(slices.DeleteFunc(files, func(f scenario.File) bool {
+		return f.Path == "elbv2/fixtures.yaml" || replaced(strings.TrimSuffix(strings.TrimPrefix(f.Path, "elbv2/"), ".yaml"))
+	}))
+	if err != nil {
+		return nil, fmt.Errorf("a built-in scenario does not fit %s; replace it with one of the same name in %s/: %w", s.sources.Controller, checkoutDir, err)
+	}
+	named := parts{}
+	for _, each := range slices.Concat(s.scenarios, loaded) {
+		named[each.Name] = each
+	}
+	s.scenarios = append(s.scenarios, slices.DeleteFunc(loaded, func(each *scenario.Scenario) bool { return strings.HasPrefix(each.Name, "parts/") })...)
+	return slices.Concat(featureSpecs(named), trafficSpecs(named, s.backends)), nil
+}
+
+func loadDefects(sources Sources) (*drift.Defects, error) {
+	path := sources.KnownDefects
+	if path == "" {
+		path = filepath.Join(sources.Controller.Dir, checkoutDir, scenario.DefectsFile)
+		if _, err := os.Lstat(path); errors.Is(err, fs.ErrNotExist) {
+			return drift.ReadDefects(builtIn, "elbv2/"+scenario.DefectsFile, "built-in "+scenario.DefectsFile)
+		}
+	}
+	return drift.ReadDefects(os.DirFS(filepath.Dir(path)), filepath.Base(path), path)
+}
+
+// parts are the scenarios that the specs written in Go take their resources from, by name.
+type parts map[string]*scenario.Scenario

@@ -1,0 +1,179 @@
+package suites
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	elb "github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2"
+	"github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2/types"
+	"k8s.io/apimachinery/pkg/util/wait"
+
+	"github.com/ackdrift/ackdrift/internal/drift"
+	"github.com/ackdrift/ackdrift/internal/drift/scenario"
+)
+
+var scaleSteps = []int{1, 5, 3, 6, 2}
+
+// fleet is how many targets a rolling replacement has.
+const fleet = 8
+
+// scaler is another system, which puts a trial's target group behind a listener and manages its targets.
+// A target is the N of ${network.addressN}.
+type scaler struct {
+	*drift.Trial
+	client   *elb.Client
+	group    string
+	listener string
+}
+
+func newScaler(t *drift.Trial) *scaler {
+	s := &scaler{Trial: t, client: elb.NewFromConfig(t.AWS()), group: t.Var(scenario.SelfARN)}
+	t.Do("put the group behind a listener", func(ctx context.Context) error {
+		created, err := s.client.CreateListener(ctx, &elb.CreateListenerInput{
+			LoadBalancerArn: new(t.FixtureARN("balancer")), Protocol: types.ProtocolEnumHttp,
+			Port: new(number(t, scenario.Port)), DefaultActions: forwardTo(s.group),
+		})
+		if err == nil {
+			s.listener = *created.Listeners[0].ListenerArn
+			t.Defer(func() {
+				_, _ = s.client.DeleteListener(context.WithoutCancel(ctx), &elb.DeleteListenerInput{ListenerArn: &s.listener})
+			})
+		}
+		return err
+	})
+	return s
+}
+
+func (s *scaler) targets(first, last int) (targets []types.TargetDescription) {
+	for n := first; n <= last; n++ {
+		targets = append(targets, types.TargetDescription{Id: new(s.Var(fmt.Sprint("network.address", n))), Port: new(int32(backendPort))})
+	}
+	return targets
+}
+
+func evenly(first, last int) split {
+	want := split{}
+	for n := first; n <= last; n++ {
+		want[backendName(n)] = 1
+	}
+	return want
+}
+
+func (s *scaler) register(first, last int) {
+	s.Do(fmt.Sprintf("register targets %d to %d", first, last), func(ctx context.Context) error {
+		_, err := s.client.RegisterTargets(ctx, &elb.RegisterTargetsInput{TargetGroupArn: &s.group, Targets: s.targets(first, last)})
+		return err
+	})
+}
+
+func (s *scaler) deregister(first, last int) {
+	s.Do(fmt.Sprintf("deregister targets %d to %d", first, last), func(ctx context.Context) error {
+		_, err := s.client.DeregisterTargets(ctx, &elb.DeregisterTargetsInput{TargetGroupArn: &s.group, Targets: s.targets(first, last)})
+		return err
+	})
+}
+
+func (s *scaler) scale(from, to int) {
+	s.DriftBy(func() {
+		if to > from {
+			s.register(from+1, to)
+		} else {
+			s.deregister(to+1, from)
+		}
+	})
+}
+
+func (s *scaler) state(ctx context.Context, n int) (types.TargetHealthStateEnum, error) {
+	out, err := s.client.DescribeTargetHealth(ctx, &elb.DescribeTargetHealthInput{TargetGroupArn: &s.group, Targets: s.targets(n, n)})
+	if err != nil {
+		return "", err
+	}
+	return out.TargetHealthDescriptions[0].TargetHealth.State, nil
+}
+
+func (s *scaler) see(n int) (state types.TargetHealthStateEnum) {
+	s.Do(fmt.Sprintf("look at target %d", n), func(ctx context.Context) (err error) { state, err = s.state(ctx, n); return err })
+	return state
+}
+
+func scaling(t *drift.Trial) {
+	t.Create(t.Paths()...)
+	s := newScaler(t)
+	s.scale(0, scaleSteps[0])
+	c := startClient(t, s.listener, "/")
+	for i, size := range scaleSteps {
+		c.step(fmt.Sprint("scaled to ", size), func() {
+			if i > 0 {
+				s.scale(scaleSteps[i-1], size)
+			}
+		}, t.Barrier, evenly(1, size))
+	}
+	t.ExpectIgnored()
+}
+
+func targetsRemoved(sizes ...int) func(*drift.Trial) {
+	return func(t *drift.Trial) {
+		t.Create()
+		s := newScaler(t)
+		c := startClient(t, s.listener, "/")
+		for _, size := range sizes {
+			c.step(fmt.Sprint("scaled to ", size), func() { s.scale(0, size); c.forget() }, nothing, evenly(1, size))
+			c.step("reconciled", t.Barrier, nothing, split{unavailable: 1})
+		}
+	}
+}
+
+func rollingReplacement(b *backends) func(*drift.Trial) {
+	return func(t *drift.Trial) {
+		t.Create(t.Paths()...)
+		s := newScaler(t)
+		s.scale(0, fleet)
+		c := startClient(t, s.listener, "/")
+		c.step("8 old targets", nothing, t.Barrier, evenly(1, fleet))
+		for old := 1; old <= fleet; old++ {
+			c.step(fmt.Sprint(old, " replaced"), func() { t.DriftBy(func() { s.replace(old, c, b) }) }, t.Barrier, evenly(old+1, old+fleet))
+		}
+		c.step("old targets gone", nothing, func() { s.awaitGone(1, fleet); t.Reconcile() }, evenly(fleet+1, 2*fleet))
+		t.ExpectIgnored()
+	}
+}
+
+// The deregistration delay of parts/rolled-group.
+const drainTime = time.Second
+
+// replace swaps a target for a new one while it has a slow request.
+func (s *scaler) replace(old int, c *client, b *backends) {
+	if state := s.see(old); state != types.TargetHealthStateEnumHealthy {
+		s.Failf(drift.WrongTraffic, "target %d is %s before its replacement, not healthy", old, state)
+	}
+	finish := c.park(b, backendName(old))
+	s.register(old+fleet, old+fleet)
+	for !s.Failed() {
+		began := time.Now()
+		s.deregister(old, old)
+		state := s.see(old)
+		if state == types.TargetHealthStateEnumDraining {
+			break
+		}
+		if time.Since(began) < drainTime {
+			s.Failf(drift.WrongTraffic, "target %d is %s just after its deregistration, not draining", old, state)
+		}
+		s.register(old, old) // this machine stalled through the whole drain, so try again
+	}
+	if answer := finish(); answer != backendName(old) {
+		s.Failf(drift.WrongTraffic, "the slow request to draining target %d ended with %s", old, answer)
+	}
+}
+
+// awaitGone polls, as AWS has nothing to watch.
+func (s *scaler) awaitGone(first, last int) {
+	for n := first; n <= last; n++ {
+		s.Do(fmt.Sprintf("wait until target %d is gone", n), func(ctx context.Context) error {
+			return wait.PollUntilContextCancel(ctx, drainTime/20, true, func(ctx context.Context) (bool, error) {
+				state, err := s.state(ctx, n)
+				return state == types.TargetHealthStateEnumUnused, err
+			})
+		})
+	}
+}
