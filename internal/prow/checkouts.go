@@ -4,39 +4,48 @@ package prow
 import (
 	"cmp"
 	"encoding/json"
-	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
-
-	"al.essio.dev/pkg/shellescape"
 )
 
 // ref is one repository in $JOB_SPEC.
 type ref struct {
-	Org, Repo string
-	BaseRef   string `json:"base_ref"`
-	BaseSHA   string `json:"base_sha"`
-	CloneURI  string `json:"clone_uri"`
-	PathAlias string `json:"path_alias"`
-	Pulls     []struct {
-		Number int
-		SHA    string
-	}
+	Org, Repo      string
+	RepoLink       string `json:"repo_link"`
+	BaseRef        string `json:"base_ref"`
+	BaseSHA        string `json:"base_sha"`
+	CloneURI       string `json:"clone_uri"`
+	PathAlias      string `json:"path_alias"`
+	SkipSubmodules bool   `json:"skip_submodules"`
+	Pulls          []pull
+}
+
+type pull struct {
+	Number   int
+	SHA, Ref string
+}
+
+func (r ref) link() string { return cmp.Or(r.RepoLink, "https://github.com/"+r.Org+"/"+r.Repo) }
+
+// path is where Prow puts the repository, under $GOPATH/src.
+func (r ref) path() string {
+	parts := strings.Split(r.link(), "://")
+	return cmp.Or(r.PathAlias, parts[len(parts)-1])
 }
 
 // Checkout is a repository that Prow cloned for the job.
 type Checkout struct {
 	ref
-	dir string
+	// dir is Prow's clone, and folder the name of the one that Before makes.
+	dir, folder string
 }
 
 // Clones are a job's checkouts. Outside Prow there are none, and its methods change nothing.
 type Clones []Checkout
 
-// Checkouts reads $JOB_SPEC. Prow clones each repository to $GOPATH/src.
+// Checkouts reads $JOB_SPEC. Prow sets $GOPATH to the volume that holds its clones.
 func Checkouts() Clones {
 	var spec struct {
 		Refs      *ref
@@ -46,61 +55,45 @@ func Checkouts() Clones {
 		return nil
 	}
 	if spec.Refs != nil {
-		spec.ExtraRefs = append(spec.ExtraRefs, *spec.Refs)
+		spec.ExtraRefs = slices.Insert(spec.ExtraRefs, 0, *spec.Refs)
 	}
 	var clones Clones
 	for _, r := range spec.ExtraRefs {
-		clones = append(clones, Checkout{r, filepath.Join(os.Getenv("GOPATH"), "src", cmp.Or(r.PathAlias, "github.com/"+r.Org+"/"+r.Repo))})
+		folder := r.Repo
+		for slices.ContainsFunc(clones, func(c Checkout) bool { return c.folder == folder }) {
+			folder = r.Org + "-" + folder
+		}
+		clones = append(clones, Checkout{r, filepath.Join(os.Getenv("GOPATH"), "src", r.path()), folder})
 	}
 	return clones
 }
 
 // Rebase turns a path inside a checkout into one that holds after Before's commands.
 func (c Clones) Rebase(path string) string {
+	moved, ok := c.locate(path)
+	if !ok {
+		return path
+	}
+	relative, _ := filepath.Rel(c.workdir(), moved) // both are local, so it cannot fail
+	if relative == "." || !filepath.IsLocal(relative) {
+		return relative
+	}
+	return "./" + relative
+}
+
+// locate returns where path lies in the folder that Before makes, if it is inside a checkout.
+func (c Clones) locate(path string) (moved string, ok bool) {
 	for _, checkout := range c {
 		if rest, err := filepath.Rel(checkout.dir, path); err == nil && filepath.IsLocal(rest) {
-			return "./" + filepath.Join(checkout.Repo, rest)
+			return filepath.Join(checkout.folder, rest), true
 		}
 	}
-	return path
+	return "", false
 }
 
-// Before puts in front of command the commands that check out the same revisions in a new folder.
-// If the controller was built in a Go workspace, they make that too.
-func (c Clones) Before(controllerDir, command string) string {
-	if controllerDir == "" || c.Rebase(controllerDir) == controllerDir {
-		return command
-	}
-	steps := []string{`cd "$(mktemp -d)"`}
-	git := func(repo string, args ...string) {
-		steps = append(steps, shellescape.QuoteCommand(slices.Concat([]string{"git", "-C", repo}, args)))
-	}
-	var modules []string
-	for _, checkout := range c {
-		steps = append(steps, shellescape.QuoteCommand([]string{"git", "clone", "-q", "--",
-			cmp.Or(checkout.CloneURI, "https://github.com/"+checkout.Org+"/"+checkout.Repo), checkout.Repo}))
-		git(checkout.Repo, "checkout", "-q", checkout.base())
-		for _, pull := range checkout.Pulls {
-			git(checkout.Repo, "fetch", "-q", "origin", fmt.Sprintf("pull/%d/head", pull.Number), pull.SHA)
-			git(checkout.Repo, "-c", "user.name=ackdrift", "-c", "user.email=ackdrift@localhost", "merge", "-q", "--no-edit", pull.SHA)
-		}
-		modules = append(modules, "./"+checkout.Repo)
-	}
-	if workspace := os.Getenv("GOWORK"); workspace != "" && workspace != "off" {
-		steps = append(steps, "go work init "+shellescape.QuoteCommand(modules))
-	}
-	return strings.Join(append(steps, command), " && ")
-}
-
-// base is the commit under the pull requests. A job's extra repositories name only a branch, which moves.
-func (c Checkout) base() string {
-	if c.BaseSHA == "" && len(c.Pulls) == 0 {
-		return cmp.Or(head(c.dir), c.BaseRef)
-	}
-	return cmp.Or(c.BaseSHA, c.BaseRef)
-}
-
-func head(dir string) string {
-	out, _ := exec.Command("git", "-C", dir, "rev-parse", "--verify", "--quiet", "HEAD").Output()
-	return strings.TrimSpace(string(out))
+// workdir is the job's working folder in the one that Before makes. An --exec command depends on it.
+func (c Clones) workdir() string {
+	dir, _ := os.Getwd()
+	moved, _ := c.locate(dir)
+	return cmp.Or(moved, ".")
 }
