@@ -91,6 +91,9 @@ func (c *Cluster) Up(ctx context.Context, progress func(string)) error {
 	if err != nil {
 		return fmt.Errorf("reading the cluster's credentials: %w", err)
 	}
+	if c.Mode == "local" {
+		config.NextProtos = []string{"http/1.1"} // cheaper, and loopback needs no keep-alive pings
+	}
 	c.API, err = kube.Connect(config)
 	return err
 }

@@ -41,7 +41,8 @@ func Start(ctx context.Context, binaries, dir string) (_ *Plane, err error) {
 	}
 	p.open = append(p.open, log)
 	for _, name := range []string{"etcd", "kube-apiserver"} {
-		tether, err := proc.Tether(filepath.Join(dir, name), filepath.Join(binaries, name))
+		// Both live for seconds, and are short of CPU rather than memory.
+		tether, err := proc.Tether(filepath.Join(dir, name), filepath.Join(binaries, name), "GOGC=400", "GOMEMLIMIT=1GiB")
 		if err != nil {
 			return nil, err
 		}

@@ -86,7 +86,10 @@ func (t *Trial) firstCall(ctx context.Context) gateway.Turn {
 	}
 	if !l.due && t.engine.Gates[gates.IgnoreFieldDrift] {
 		value := strconv.Itoa(l.rounds)
-		_, err := t.object.patch(ctx, patch{Metadata: metadataPatch{map[string]*string{pokeAnnotation: &value}}})
+		_, err := t.object.patch(ctx, patch{Metadata: metadataPatch{
+			Annotations:   map[string]*string{pokeAnnotation: &value},
+			ManagedFields: []struct{}{{}}, // they are a third of the API server's work in a run
+		}})
 		if !t.ok(Broken, err) {
 			return nil
 		}

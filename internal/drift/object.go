@@ -41,6 +41,8 @@ type patch struct {
 
 type metadataPatch struct {
 	Annotations map[string]*string `json:"annotations"`
+	// One empty entry makes the API server stop tracking who set which field.
+	ManagedFields []struct{} `json:"managedFields,omitempty"`
 }
 
 type statusPatch struct {

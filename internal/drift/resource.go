@@ -102,7 +102,7 @@ func (t *Trial) Annotate(key, value string) {
 		step, annotations[key] = fmt.Sprintf("set %s to %q", key, value), &value
 	}
 	t.change(step, func(ctx context.Context) (state, error) {
-		return t.object.patch(ctx, patch{Metadata: metadataPatch{annotations}})
+		return t.object.patch(ctx, patch{Metadata: metadataPatch{Annotations: annotations}})
 	})
 }
 

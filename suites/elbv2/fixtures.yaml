@@ -32,7 +32,7 @@ fixtures:
   listener:
     kind: Listener
     spec:
-      loadBalancerRef: {from: {name: "${balancer.name}"}}
+      loadBalancerARN: ${balancer.arn}
       protocol: HTTP
       port: ${port}
       defaultActions:
@@ -57,7 +57,7 @@ fixtures:
   a-rule:
     kind: Rule
     spec:
-      listenerRef: {from: {name: "${listener.name}"}}
+      listenerARN: ${listener.arn}
       priority: ${priority}
       conditions:
         - field: path-pattern

@@ -4,6 +4,7 @@ name: parts/rule-priority
 resource:
   like: a-rule
   spec:
+    listenerARN: null
     listenerRef: {from: {name: "${live-listener.name}"}}
     conditions:
       - field: path-pattern

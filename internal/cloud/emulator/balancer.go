@@ -70,7 +70,7 @@ func (e *Emulator) newBalancer(in *elb.CreateLoadBalancerInput) (*balancer, erro
 		unimplementedIf(in.CustomerOwnedIpv4Pool != nil, "CustomerOwnedIpv4Pool"),
 		unimplementedIf(in.IpamPools != nil, "IpamPools"),
 		checkAddressType(kind, scheme, in.IpAddressType),
-		checkSourceNAT(in.EnablePrefixForIpv6SourceNat),
+		checkSourceNAT(in.Type, in.IpAddressType, in.EnablePrefixForIpv6SourceNat),
 		zonesErr, groupsErr, tagsErr,
 	); err != nil {
 		return nil, err
@@ -81,7 +81,7 @@ func (e *Emulator) newBalancer(in *elb.CreateLoadBalancerInput) (*balancer, erro
 			AvailabilityZones:            zones,
 			CanonicalHostedZoneId:        new("Z0EMULATOR0000"),
 			CreatedTime:                  new(e.now().UTC()),
-			EnablePrefixForIpv6SourceNat: types.EnablePrefixForIpv6SourceNatEnumOff,
+			EnablePrefixForIpv6SourceNat: cmp.Or(in.EnablePrefixForIpv6SourceNat, types.EnablePrefixForIpv6SourceNatEnumOff),
 			IpAddressType:                cmp.Or(in.IpAddressType, types.IpAddressTypeIpv4),
 			LoadBalancerName:             &name,
 			Scheme:                       scheme,

@@ -108,10 +108,11 @@ func checkAddressType(kind types.LoadBalancerTypeEnum, scheme types.LoadBalancer
 	)
 }
 
-func checkSourceNAT(prefix types.EnablePrefixForIpv6SourceNatEnum) error {
+func checkSourceNAT(kind types.LoadBalancerTypeEnum, addresses types.IpAddressType, prefix types.EnablePrefixForIpv6SourceNatEnum) error {
+	fits := kind == types.LoadBalancerTypeEnumNetwork && addresses == types.IpAddressTypeDualstack
 	return cmp.Or(
 		oneOf("EnablePrefixForIpv6SourceNat", prefix, prefix.Values()...),
-		unimplementedIf(prefix == types.EnablePrefixForIpv6SourceNatEnumOn, "EnablePrefixForIpv6SourceNat 'on'"),
+		refuseIf(prefix == types.EnablePrefixForIpv6SourceNatEnumOn && !fits, "EnablePrefixForIpv6SourceNat can be 'on' only for a dualstack network load balancer"),
 	)
 }
 
@@ -121,10 +122,11 @@ func (e *Emulator) setSubnets(in *elb.SetSubnetsInput) (*elb.SetSubnetsOutput, e
 		return nil, err
 	}
 	zones, err := e.zones(b.Type, in.Subnets, in.SubnetMappings)
-	if err := cmp.Or(err, checkAddressType(b.Type, b.Scheme, in.IpAddressType), checkSourceNAT(in.EnablePrefixForIpv6SourceNat)); err != nil {
+	addresses, prefix := cmp.Or(in.IpAddressType, b.IpAddressType), cmp.Or(in.EnablePrefixForIpv6SourceNat, b.EnablePrefixForIpv6SourceNat)
+	if err := cmp.Or(err, checkAddressType(b.Type, b.Scheme, in.IpAddressType), checkSourceNAT(b.Type, addresses, prefix)); err != nil {
 		return nil, err
 	}
-	b.AvailabilityZones, b.IpAddressType = zones, cmp.Or(in.IpAddressType, b.IpAddressType)
+	b.AvailabilityZones, b.IpAddressType, b.EnablePrefixForIpv6SourceNat = zones, addresses, prefix
 	return &elb.SetSubnetsOutput{
 		AvailabilityZones: zones, IpAddressType: b.IpAddressType, EnablePrefixForIpv6SourceNat: b.EnablePrefixForIpv6SourceNat,
 	}, nil

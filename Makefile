@@ -1,0 +1,65 @@
+# Static and with -trimpath, as the tester builds the controller: they then share compiled packages.
+export CGO_ENABLED := 0
+GO_BUILD := go build -trimpath
+GO_TEST := go test -trimpath -count=1 -timeout=40m $(TESTFLAGS)
+TESTER := kubetest2-tester-ackdrift
+TOOL := hack/tool
+
+# With RACE=1, the unit tests and the tester that the end-to-end tests start have the race detector.
+ifdef RACE
+GO_TEST := CGO_ENABLED=1 ACKDRIFT_TEST_RACE=1 $(GO_TEST) -race
+endif
+
+# Without micromamba this is empty, and the tester builds kube-apiserver and etcd from Go modules.
+WITH_CONTROL_PLANE = assets=$$($(TOOL) control-plane) && KUBEBUILDER_ASSETS=$$assets
+
+.PHONY: help build run test test-kind test-moto test-browser fuzz verify generate bench install dist
+
+help: ## list these targets
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  %-13s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
+
+build: ## build the tester into bin/
+	@echo "building bin/$(TESTER); the first time takes a few minutes"
+	@$(GO_BUILD) -o bin/ ./$(TESTER)
+
+run: build ## run the drift suite on a local control plane; ARGS are more flags
+	@$(WITH_CONTROL_PLANE) bin/$(TESTER) --cluster=local $(ARGS)
+
+test: ## unit tests, and the end-to-end tests on a local control plane
+	$(WITH_CONTROL_PLANE) $(GO_TEST) ./...
+
+test-kind: ## the end-to-end tests on kind; NODE_IMAGE picks the node image
+	$(WITH_CONTROL_PLANE) $(GO_TEST) -p=1 -tags=kind -run='^TestKind' ./test ./internal/podlogs
+
+test-moto: ## the tests of --aws=account, with moto as the account
+	moto=$$($(TOOL) moto) && $(WITH_CONTROL_PLANE) MOTO_SERVER=$$moto $(GO_TEST) -tags=moto ./internal/cloud/account ./internal/cloud/mototest
+	moto=$$($(TOOL) moto) && $(WITH_CONTROL_PLANE) MOTO_SERVER=$$moto $(GO_TEST) -tags=moto -run='^TestAccount' ./test
+
+test-browser: ## the tests of report.html; needs chromium
+	$(GO_TEST) -tags=browser ./internal/report/page
+
+fuzz: ## run each fuzz target for FUZZTIME, 2m unless given
+	@for file in $$(git grep -l '^func Fuzz' -- '*_test.go'); do \
+		for target in $$(sed -n 's/^func \(Fuzz[A-Za-z]*\).*/\1/p' $$file); do \
+			go test -trimpath -run='^$$' -fuzz="^$$target\$$" -fuzztime=$(or $(FUZZTIME),2m) ./$$(dirname $$file) || exit; \
+		done; \
+	done
+
+verify: ## gofmt, go vet, golangci-lint, a tidy go.mod, and generated docs
+	@unformatted=$$(gofmt -l .) && test -z "$$unformatted" || { echo "run gofmt on: $$unformatted"; exit 1; }
+	go mod tidy -diff
+	go vet -trimpath -tags=kind,moto,browser ./...
+	lint=$$($(TOOL) golangci-lint) && GOFLAGS="$$(go env GOFLAGS) -trimpath" $$lint run
+	go run -trimpath ./hack/gendocs -check
+
+generate: ## rewrite the generated parts of docs/
+	go run -trimpath ./hack/gendocs
+
+bench: build ## measure the figures of docs/benchmarks.md; BENCH picks some
+	$(WITH_CONTROL_PLANE) go test -trimpath -timeout=60m -run='^$$' -bench='$(or $(BENCH),.)' -benchtime=$(or $(RUNS),3)x ./test
+
+install: ## install the tester where kubetest2 can find it
+	go install -trimpath ./$(TESTER)
+
+dist: ## archives for Linux and macOS, with checksums, in dist/
+	hack/dist
