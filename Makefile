@@ -29,7 +29,7 @@ test: ## unit tests, and the end-to-end tests on a local control plane
 	$(WITH_CONTROL_PLANE) $(GO_TEST) ./...
 
 test-kind: ## the end-to-end tests on kind; NODE_IMAGE picks the node image
-	$(WITH_CONTROL_PLANE) $(GO_TEST) -p=1 -tags=kind -run='^TestKind' ./test ./internal/podlogs
+	$(WITH_CONTROL_PLANE) $(GO_TEST) -p=1 -tags=kind -run='^Test(On)?Kind' ./test ./internal/podlogs
 
 test-moto: ## the tests of --aws=account, with moto as the account
 	moto=$$($(TOOL) moto) && $(WITH_CONTROL_PLANE) MOTO_SERVER=$$moto $(GO_TEST) -tags=moto ./internal/cloud/account ./internal/cloud/mototest

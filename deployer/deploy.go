@@ -3,7 +3,6 @@ package deployer
 import (
 	"context"
 	"errors"
-	"fmt"
 	"sync"
 	"time"
 
@@ -95,7 +94,7 @@ func (c *Cluster) Deploy(ctx context.Context, plan Plan) (*Controller, error) {
 	if err := d.runner.start(ctx, deployment, secret); err != nil {
 		return d, err
 	}
-	defer d.Expect(ctx, fmt.Sprintf("is not ready; it first calls the gateway at %s, which --gateway-address can change", plan.Settings.Endpoint))()
+	defer d.Expect(ctx, "is not ready")()
 	return d, d.runner.awaitReady(ctx)
 }
 

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/ackdrift/ackdrift/internal/cloud/gateway"
 	"github.com/ackdrift/ackdrift/internal/options"
 	"github.com/ackdrift/ackdrift/internal/report"
 )
@@ -51,6 +52,10 @@ func (r *run) report() *report.Report {
 		if len(instance.Gaps) > 0 {
 			out.Notices = append(out.Notices, instance.Path+" may lack lines: "+instance.Gaps[0])
 		}
+	}
+	if r.controller != nil && len(out.Diagnoses) > 0 && len(out.Instances) > 0 && !r.gateway.HeardFrom(gateway.Controller) {
+		out.Notices = append(out.Notices, "the controller never reached the gateway at "+r.endpoint+
+			"; if its log shows that it tried, give an address that it can reach with --gateway-address")
 	}
 
 	switch {

@@ -5,6 +5,7 @@ import (
 	"crypto/rand"
 	"encoding/hex"
 	"errors"
+	"os"
 	"sync"
 	"time"
 
@@ -39,7 +40,8 @@ type run struct {
 	cluster    *deployer.Cluster
 	backend    backend
 	gateway    *gateway.Gateway
-	closeLog   func() error
+	endpoint   string
+	journal    *os.File
 	controller *deployer.Controller
 
 	results *suites.Results

@@ -51,38 +51,37 @@ func (r *run) up(progress func(string)) (string, error) {
 func (r *run) deploy() {
 	r.phase("deploy", func(progress func(string)) (string, error) {
 		progress("starting the controller")
-		endpoint, err := r.openGateway()
+		err := r.openGateway()
 		if err != nil {
 			return "", err
 		}
 		r.controller, err = r.cluster.Deploy(r.ctx, deployer.Plan{
-			Manifests: r.manifests, Settings: r.settings(endpoint), Binary: r.binary(), Image: r.opts.ControllerImage,
+			Manifests: r.manifests, Settings: r.settings(), Binary: r.binary(), Image: r.opts.ControllerImage,
 			Artifacts: r.folder.Dir, Redactor: r.redactor, Patience: min(r.opts.WaitTimeout*2/3, maxSilence), Fail: r.fail,
 		})
 		return r.opts.Gates.String(), err
 	})
 }
 
-func (r *run) openGateway() (endpoint string, err error) {
-	journal, err := r.folder.Journal()
-	if err != nil {
-		return "", err
+func (r *run) openGateway() (err error) {
+	if r.journal, err = r.folder.Journal(); err != nil {
+		return err
 	}
-	r.closeLog = journal.Close
 	listener, endpoint, err := r.cluster.ListenGateway(r.ctx)
 	if err != nil {
-		return "", err
+		return err
 	}
+	r.endpoint = endpoint
 	r.gateway = gateway.Start(listener, gateway.Options{
 		Service: elbv2.Service, Region: r.backend.Region(), Backend: r.backend,
-		Journal: journal, Redactor: r.redactor, ReadLag: r.opts.AWSReadLag, Forgetful: r.suite == nil,
+		Journal: r.journal, Redactor: r.redactor, ReadLag: r.opts.AWSReadLag, Forgetful: r.suite == nil,
 	})
-	return endpoint, nil
+	return nil
 }
 
-func (r *run) settings(endpoint string) controller.Settings {
+func (r *run) settings() controller.Settings {
 	s := controller.Settings{
-		Gates: r.opts.Gates, Region: r.backend.Region(), Endpoint: endpoint, Keys: r.gateway.Keys(gateway.Controller),
+		Gates: r.opts.Gates, Region: r.backend.Region(), Endpoint: r.endpoint, Keys: r.gateway.Keys(gateway.Controller),
 		WatchNamespace: r.watched(), Tag: r.backend.ControllerTag(), Args: r.opts.ControllerArgs,
 		// Each spec in flight holds one worker at the gateway, and fixtures need some too.
 		Workers: 2*r.opts.Parallel + 8,

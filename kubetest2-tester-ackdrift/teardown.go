@@ -54,7 +54,7 @@ func (r *run) tearDown(grace context.Context) {
 		return r.controller.Close(ctx)
 	})
 	undo(r.gateway != nil, "closing the gateway", time.Minute, func(context.Context) error { return r.gateway.Close() })
-	undo(r.closeLog != nil, "closing the journal", time.Minute, func(context.Context) error { return r.closeLog() })
+	undo(r.journal != nil, "closing the journal", time.Minute, func(context.Context) error { return r.journal.Close() })
 	undo(r.backend != nil, "cleaning up in AWS", awsTimeout, func(ctx context.Context) error { return r.backend.Cleanup(ctx) })
 	if undo(r.cluster != nil, "removing the cluster", clusterTimeout, func(ctx context.Context) error { return r.cluster.Down(ctx) }) {
 		undo(r.home != nil, "removing the run's folder", time.Minute, func(context.Context) error { return r.home.Remove() })

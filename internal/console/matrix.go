@@ -1,6 +1,7 @@
 package console
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -19,7 +20,8 @@ var checks = []struct{ name, letter string }{
 }
 
 const (
-	matrixWidth = 100
+	// The width of a log, which has no terminal to ask.
+	logWidth = 120
 	// More rows than this go into two columns.
 	maxSingleColumn = 10
 )
@@ -42,7 +44,7 @@ func (c *Console) matrix(specs []report.Spec) []string {
 	var lines []string
 	if len(rows) > 0 {
 		height := len(rows)
-		if height > maxSingleColumn && 2*(nameWidth+3+2*len(checks)) <= matrixWidth {
+		if height > maxSingleColumn && 2*(nameWidth+3+2*len(checks)) <= cmp.Or(c.width, logWidth) {
 			height = (height + 1) / 2
 		}
 		lines = make([]string, 1+height)

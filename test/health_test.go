@@ -1,0 +1,53 @@
+package test
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	. "github.com/onsi/gomega"
+)
+
+func TestUnknownGate(t *testing.T) {
+	s := newSandbox(t)
+	s.expectUnknownGate(s.startLocal("--feature-gates=NoSuchGate=true", endless))
+}
+
+func (s *sandbox) expectUnknownGate(p *process) {
+	s.t.Helper()
+	const words = "unknown feature gate: NoSuchGate"
+	s.Expect(p.exits(3)).To(ContainSubstring(words))
+	r := s.expectEnded("the controller crashed.*exit code 1")
+	s.Expect(s.artifact(r.Diagnoses[0].Log)).To(ContainSubstring(words))
+	s.Expect(s.junit().failures()).To(ContainElement(And(ContainSubstring(words), ContainSubstring(r.Diagnoses[0].Log))))
+}
+
+func TestRecoveredPanic(t *testing.T) {
+	s := newSandbox(t)
+	// v1.11.0 takes it that an attribute has a value.
+	scenario := strings.Replace(s.read("../suites/elbv2/load-balancer/attributes.yaml"), `, value: "90"`, "", 1)
+	s.startLocal("--scenarios="+s.write("panic.yaml", scenario), "--focus-regex=quiet", endless).exits(3)
+	r := s.expectEnded("the controller recovered from a panic")
+	s.Expect(r.Diagnoses[0].Quotes).To(HaveExactElements(ContainSubstring("nil pointer"), ContainSubstring("load_balancer/hooks.go")))
+}
+
+func TestMissingRBAC(t *testing.T) {
+	s := newSandbox(t)
+	dir := s.checkout()
+	role := filepath.Join(dir, "config/rbac/cluster-role-controller.yaml")
+	s.must(os.WriteFile(role, []byte(strings.ReplaceAll(s.read(role), "  - watch\n", "")), 0o644))
+	s.must(os.WriteFile(role, []byte(strings.ReplaceAll(s.read(role), "  - list\n", "")), 0o644))
+	s.startLocal("--controller="+dir, weights, "--wait-timeout=15s").exits(3)
+	r := s.expectEnded("the controller runs, but after .* it")
+	s.Expect(r.Diagnoses[0].Quotes).To(ContainElement(ContainSubstring("is forbidden")))
+}
+
+func TestUnreachableGateway(t *testing.T) {
+	s := newSandbox(t)
+	// A server of our own that is no gateway.
+	elsewhere := s.foreignCluster("elsewhere")
+	s.startLocal("--controller-arg=--aws-endpoint-url="+elsewhere.url, weights, "--wait-timeout=15s").exits(3)
+	s.Expect(s.expectEnded("the controller").Diagnoses).To(HaveLen(1))
+	s.Expect(s.report().Notices).To(ContainElement(ContainSubstring("never reached the gateway")))
+}

@@ -1,0 +1,166 @@
+package test
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"maps"
+	"net/http"
+	"net/url"
+	"path"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/ackdrift/ackdrift/deployer"
+	"github.com/ackdrift/ackdrift/internal/cloud"
+	"github.com/ackdrift/ackdrift/internal/cloud/elbv2"
+	"github.com/ackdrift/ackdrift/internal/cloud/emulator"
+	"github.com/ackdrift/ackdrift/internal/cloud/gateway"
+	"github.com/ackdrift/ackdrift/internal/controller"
+	"github.com/ackdrift/ackdrift/internal/drift"
+	"github.com/ackdrift/ackdrift/internal/drift/scenario"
+	"github.com/ackdrift/ackdrift/internal/gates"
+	"github.com/ackdrift/ackdrift/internal/kube"
+	"github.com/ackdrift/ackdrift/internal/redact"
+	"github.com/ackdrift/ackdrift/internal/report"
+	"github.com/ackdrift/ackdrift/suites"
+)
+
+// rig is a run's parts in the test's own process, so that a fault can sit between the gateway and the emulator.
+type rig struct {
+	*sandbox
+	config    drift.Config
+	manifests *controller.Manifests
+	emulator  *emulator.Emulator
+	plane     *countingPlane
+	fault     atomic.Pointer[fault]
+	runs      int
+
+	mu      sync.Mutex
+	watched map[string]int
+}
+
+func newRig(t testing.TB, controllerGates gates.Gates) *rig {
+	r := &rig{sandbox: newSandbox(t), emulator: emulator.New("us-west-2"), watched: map[string]int{}}
+	t.Cleanup(func() { r.emulator.Close() })
+	r.plane = &countingPlane{DataPlane: r.emulator, served: make(chan struct{})}
+	ctx, quiet := context.Background(), func(string) {}
+
+	cluster, err := deployer.Choose(ctx, deployer.Options{Mode: "local", RunID: "00000000", Dir: r.work})
+	r.must(err)
+	t.Cleanup(func() { r.must(cluster.Down(ctx)) })
+	r.must(cluster.Up(ctx, quiet))
+	r.manifests, err = released.Render()
+	r.must(err)
+	r.must(cluster.Install(ctx, r.manifests))
+	_, err = released.Build(ctx, deployer.Platform("local"), r.path("controller"), quiet)
+	r.must(err)
+
+	listener, endpoint, err := cluster.ListenGateway(ctx)
+	r.must(err)
+	redactor := &redact.Redactor{}
+	g := gateway.Start(listener, gateway.Options{Service: elbv2.Service, Region: "us-west-2", Backend: r, Journal: io.Discard, Redactor: redactor})
+	t.Cleanup(func() { r.must(g.Close()) })
+
+	cluster.API.Config.Wrap(r.countWatches)
+	api, err := kube.Connect(cluster.API.Config)
+	r.must(err)
+	t.Cleanup(api.Close)
+	r.config = drift.Config{
+		Cluster: api, Namespace: cluster.Namespace(), Gates: gates.Gates{gates.IgnoreFieldDrift: true},
+		Service: elbv2.Service, Gateway: g, Network: r.emulator.Network(), DataPlane: r.plane, Parallel: 8, Wait: patience,
+	}
+
+	settings := controller.Settings{Gates: controllerGates, Region: "us-west-2", Endpoint: endpoint, Keys: g.Keys(gateway.Controller), Workers: 32}
+	if !controllerGates[gates.IgnoreFieldDrift] {
+		settings.ResyncSeconds = 1
+	}
+	deployed, err := cluster.Deploy(ctx, deployer.Plan{
+		Manifests: r.manifests, Settings: settings, Binary: r.path("controller"), Artifacts: r.artifacts,
+		Redactor: redactor, Patience: patience, Fail: func(err error) { t.Error(err) },
+	})
+	if deployed != nil {
+		t.Cleanup(func() { r.must(deployed.Close(ctx)) })
+	}
+	r.must(err)
+	return r
+}
+
+// run runs the specs that match focus, with f, which may be nil, in the way of the controller's calls.
+func (r *rig) run(f fault, focus string, scenarios ...string) (results []report.Spec) {
+	suite, err := suites.Load(suites.Sources{Controller: released, Kinds: scenario.KindsOf(r.manifests.CRDs), Scenarios: scenarios})
+	r.must(err)
+	r.must(suite.Select(focus, "", ""))
+	r.fault.Store(&f)
+	r.runs++
+	r.config.Prefix = fmt.Sprint("run", r.runs)
+	engine := suite.Start(context.Background(), r.config)
+	for _, id := range suite.IDs() {
+		results = append(results, engine.Await(id))
+	}
+	return results
+}
+
+func (r *rig) ServeHTTP(w http.ResponseWriter, request *http.Request) {
+	f := r.fault.Load()
+	if f == nil || *f == nil || !strings.Contains(request.Header.Get("Authorization"), r.config.Gateway.Keys(gateway.Controller).AccessKeyID) {
+		r.emulator.ServeHTTP(w, request)
+		return
+	}
+	body, _ := io.ReadAll(request.Body)
+	form, _ := url.ParseQuery(string(body))
+	reply := (*f)(form, ask(r.emulator, request))
+	w.WriteHeader(reply.Code)
+	_, _ = reply.Body.WriteTo(w)
+}
+
+type roundTripper func(*http.Request) (*http.Response, error)
+
+func (f roundTripper) RoundTrip(r *http.Request) (*http.Response, error) { return f(r) }
+
+func (r *rig) countWatches(next http.RoundTripper) http.RoundTripper {
+	return roundTripper(func(request *http.Request) (*http.Response, error) {
+		if request.URL.Query().Get("watch") == "true" {
+			r.mu.Lock()
+			r.watched[path.Base(request.URL.Path)]++
+			r.mu.Unlock()
+		}
+		return next.RoundTrip(request)
+	})
+}
+
+// watches counts the engine's watch requests by resource.
+func (r *rig) watches() map[string]int {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return maps.Clone(r.watched)
+}
+
+// countingPlane lets a fault last for a number of requests.
+type countingPlane struct {
+	cloud.DataPlane
+	served chan struct{}
+}
+
+func (p *countingPlane) Attach(address string, port int32, backend http.Handler) func() {
+	return p.DataPlane.Attach(address, port, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		select {
+		case p.served <- struct{}{}:
+		default:
+		}
+		backend.ServeHTTP(w, r)
+	}))
+}
+
+func (p *countingPlane) awaitRequests(n int) {
+	for deadline := time.After(patience); n > 0; n-- {
+		select {
+		case <-p.served:
+		case <-deadline:
+			return
+		}
+	}
+}

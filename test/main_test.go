@@ -1,0 +1,83 @@
+package test
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/go-logr/logr"
+	"k8s.io/klog/v2"
+	ctrllog "sigs.k8s.io/controller-runtime/pkg/log"
+
+	"github.com/ackdrift/ackdrift/internal/cache"
+	"github.com/ackdrift/ackdrift/internal/controller"
+	"github.com/ackdrift/ackdrift/internal/controlplane"
+	"github.com/ackdrift/ackdrift/internal/options"
+)
+
+// What all tests share.
+var (
+	testerPath   string
+	controlPlane string
+	released     controller.Source
+)
+
+func TestMain(m *testing.M) {
+	klog.SetLogger(logr.Discard())
+	ctrllog.SetLogger(logr.Discard())
+	dir, err := cache.Dir("test-bin")
+	if err == nil {
+		err = prepare(dir)
+	}
+	if err != nil {
+		fmt.Fprintln(os.Stderr, "preparing the end-to-end tests:", err)
+		os.Exit(1)
+	}
+	code := m.Run()
+	_ = os.RemoveAll(filepath.Dir(testerPath))
+	os.Exit(code)
+}
+
+func prepare(parent string) error {
+	dir, err := os.MkdirTemp(parent, "")
+	if err != nil {
+		return err
+	}
+	testerPath = filepath.Join(dir, options.Program)
+	build := exec.Command("go", "test", "-c", "-trimpath", "-vet=off", "-o", testerPath, "../"+options.Program)
+	if os.Getenv("ACKDRIFT_TEST_RACE") != "" {
+		build.Args = append(build.Args, "-race")
+	}
+	for _, cmd := range []*exec.Cmd{build, exec.Command(testerPath, "--prepare", "--cluster=local")} {
+		if out, err := cmd.CombinedOutput(); err != nil {
+			return fmt.Errorf("%s: %w\n%s", cmd, err, out)
+		}
+	}
+	if controlPlane, err = controlplane.Binaries(context.Background(), func(string) {}); err != nil {
+		return err
+	}
+	if released, err = controller.Parse(options.DefaultController); err != nil {
+		return err
+	}
+	return released.Fetch(context.Background())
+}
+
+// cleanEnv is the user's environment without what would lead a run to their AWS account or cluster.
+func cleanEnv() []string {
+	env := []string{"AWS_EC2_METADATA_DISABLED=true", "AWS_CONFIG_FILE=" + os.DevNull, "AWS_SHARED_CREDENTIALS_FILE=" + os.DevNull,
+		"KUBECONFIG=" + os.DevNull, "KUBEBUILDER_ASSETS=" + controlPlane, "GORACE=atexit_sleep_ms=0"}
+next:
+	for _, variable := range os.Environ() {
+		for _, prefix := range []string{"AWS_", "KUBE", "PROW_", "JOB_SPEC=", "FEATURE_GATES=", "ARTIFACTS="} {
+			if strings.HasPrefix(variable, prefix) {
+				continue next
+			}
+		}
+		env = append(env, variable)
+	}
+	return env
+}

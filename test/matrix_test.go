@@ -1,0 +1,97 @@
+package test
+
+import (
+	"encoding/json"
+	"slices"
+	"strings"
+	"syscall"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	. "github.com/onsi/gomega"
+
+	"github.com/ackdrift/ackdrift/internal/cloud/gateway"
+	"github.com/ackdrift/ackdrift/internal/report"
+)
+
+func TestDefaultRun(t *testing.T) {
+	s := newSandbox(t)
+	s.write("_artifacts/metadata.json", `{"deployer-version": "v1"}`)
+	output := s.startLocal().exits(0)
+	s.expectDefaultRun()
+	s.expectNothingLeft()
+
+	s.Expect(s.metadata()).To(HaveKeyWithValue("deployer-version", "v1"))
+	s.Expect(output).NotTo(ContainSubstring("\x1b"), "colour in a log")
+	s.Expect(strings.Count(output, "\n")-strings.Count(output, "…")).To(BeNumerically("<=", 45), "a green run should fit on a screen")
+	r := s.report()
+	s.Expect(r.Coverage).To(ContainElement(report.Coverage{Kind: "TargetGroup", Field: "spec.name", State: report.Immutable}))
+	s.Expect(r.Coverage).NotTo(ContainElement(HaveField("State", report.NotCovered)))
+	snapBack := r.Evidence(specOf(r, "traffic/scaling"))[1].Traffic
+	s.Expect(snapBack[1].Failures).To(BeNumerically(">", 0), "the control's clients should have got 503")
+}
+
+// expectDefaultRun holds on every kind of cluster.
+func (s *sandbox) expectDefaultRun() {
+	s.t.Helper()
+	r := s.report()
+	s.Expect(cmp.Diff(s.expectedVerdicts(), verdicts(r))).To(BeEmpty())
+	s.Expect(r.Notices).To(BeEmpty())
+	s.expectWeightsProven(r)
+}
+
+// expectWeightsProven reads the journal itself, rather than trust the verdict.
+func (s *sandbox) expectWeightsProven(r *report.Report) {
+	s.t.Helper()
+	s.Expect(r.Settings.Generation).To(BeEquivalentTo(1))
+	s.Expect(r.Instances).To(HaveLen(1))
+	s.Expect(strings.Count(s.artifact(r.Instances[0].Path), "\n")).To(BeEquivalentTo(r.Instances[0].Lines))
+	s.Expect(s.artifact("cluster/deployment.yaml")).To(ContainSubstring("IgnoreFieldDrift=true"))
+
+	journal := s.journal()
+	afterDrift := func(trial report.Trial) (actions []string) {
+		drift := trial.Events[slices.IndexFunc(trial.Events, func(e report.Event) bool { return e.Type == report.WriteEvent && e.Caller == "tester" })]
+		arn := journal[drift.Sequence-1].Parameters["ListenerArn"].(string)
+		for _, call := range journal[drift.Sequence:] {
+			if parameters, _ := json.Marshal(call.Parameters); call.Caller == gateway.Controller && strings.Contains(string(parameters), arn) {
+				actions = append(actions, call.Action)
+			}
+		}
+		return actions
+	}
+	evidence := r.Evidence(specOf(r, "listener/weights/ignored"))
+	s.Expect(afterDrift(evidence[0])).To(And(ContainElement("DescribeListeners"), Not(ContainElement("ModifyListener"))))
+	s.Expect(afterDrift(evidence[1])).To(ContainElement("ModifyListener"))
+	s.Expect(s.artifact(r.Instances[0].Path)).To(ContainSubstring(strings.TrimPrefix(evidence[1].Resource, "Listener/")))
+}
+
+func TestGateOff(t *testing.T) {
+	s := newSandbox(t)
+	s.setenv("FEATURE_GATES=IgnoreFieldDrift=false,ResourceAdoption=true")
+	s.startLocal("--focus-regex=^listener/weights/|gate-off").exits(0)
+	r := s.report()
+	s.Expect(r.Settings.FeatureGates).To(Equal("IgnoreFieldDrift=false,ResourceAdoption=true"))
+	s.Expect(verdicts(r)).To(Equal(map[string]report.Outcome{
+		"listener/weights/applied": "passed", "listener/weights/quiet": "passed", "listener/weights/reverted": "passed",
+		"listener/weights/ignored": "skipped", "listener/weights/edit-retained": "skipped",
+		"listener/weights/unrelated-edit": "skipped", "listener/weights/resumed": "skipped", "feature/gate-off": "passed",
+	}))
+}
+
+func TestOnlySkippedSpecsFailTheRun(t *testing.T) {
+	s := newSandbox(t)
+	s.Expect(s.startLocal("--focus-regex=gate-off").exits(1)).To(ContainSubstring("every selected spec was skipped"))
+}
+
+func TestFrozenControllerGivesNoVerdict(t *testing.T) {
+	s := newSandbox(t)
+	// The lag keeps the reconcile that follows the drift from ending before the test can freeze it.
+	p := s.startLocal("--focus-regex=^listener/weights/ignored$", "--aws-read-lag=1s", "--wait-timeout=10s")
+	p.awaitCall(gateway.Tester, "ModifyListener")
+	s.signalChild("controller", syscall.SIGSTOP)
+	p.exits(1)
+	spec := specOf(s.report(), "listener/weights/ignored")
+	s.Expect(spec.Outcome).To(Equal(report.Failed))
+	s.Expect(spec.Reason).To(HavePrefix("no reconcile, so no verdict"))
+	s.expectNothingLeft()
+}

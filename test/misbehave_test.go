@@ -1,0 +1,123 @@
+package test
+
+import (
+	"bytes"
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"net/url"
+	"regexp"
+	"strings"
+	"testing"
+
+	. "github.com/onsi/gomega"
+
+	"github.com/ackdrift/ackdrift/internal/drift"
+	"github.com/ackdrift/ackdrift/internal/gates"
+	"github.com/ackdrift/ackdrift/internal/report"
+)
+
+// fault answers one of the controller's calls in the emulator's place.
+type fault func(form url.Values, aws func(url.Values) *httptest.ResponseRecorder) *httptest.ResponseRecorder
+
+func ask(backend http.Handler, original *http.Request) func(url.Values) *httptest.ResponseRecorder {
+	return func(form url.Values) *httptest.ResponseRecorder {
+		request, reply := original.Clone(original.Context()), httptest.NewRecorder()
+		request.Body = io.NopCloser(strings.NewReader(form.Encode()))
+		backend.ServeHTTP(reply, request)
+		return reply
+	}
+}
+
+func swallowWrites(form url.Values, aws func(url.Values) *httptest.ResponseRecorder) *httptest.ResponseRecorder {
+	if form.Get("Action") == "ModifyListener" {
+		form = url.Values{"Action": form["Action"], "Version": form["Version"], "ListenerArn": form["ListenerArn"]}
+	}
+	return aws(form)
+}
+
+func garbleWrites(form url.Values, aws func(url.Values) *httptest.ResponseRecorder) *httptest.ResponseRecorder {
+	if key := "DefaultActions.member.1.ForwardConfig.TargetGroups.member.1.Weight"; form.Has(key) {
+		form.Set(key, "1")
+	}
+	return aws(form)
+}
+
+// misread shows the controller one weight in place of another.
+func misread(from, to string) fault {
+	return func(form url.Values, aws func(url.Values) *httptest.ResponseRecorder) *httptest.ResponseRecorder {
+		reply := aws(form)
+		if form.Get("Action") == "DescribeListeners" {
+			reply.Body = bytes.NewBufferString(strings.Replace(reply.Body.String(), "<Weight>"+from+"<", "<Weight>"+to+"<", 1))
+		}
+		return reply
+	}
+}
+
+var groupARN = regexp.MustCompile(`<TargetGroupArn>([^<]+)<`)
+
+// onceShifted calls then after a read has shown the controller 50/50, with a way to set the weights unseen.
+func onceShifted(then func(set func(blue, green string))) fault {
+	return func(form url.Values, aws func(url.Values) *httptest.ResponseRecorder) *httptest.ResponseRecorder {
+		reply := aws(form)
+		if form.Get("Action") != "DescribeListeners" || !strings.Contains(reply.Body.String(), "<Weight>50<") {
+			return reply
+		}
+		groups := groupARN.FindAllStringSubmatch(reply.Body.String(), 2)
+		then(func(blue, green string) {
+			const member = "DefaultActions.member.1.ForwardConfig.TargetGroups.member."
+			aws(url.Values{
+				"Action": {"ModifyListener"}, "Version": form["Version"], "ListenerArn": form["ListenerArns.member.1"],
+				"DefaultActions.member.1.Type": {"forward"},
+				member + "1.TargetGroupArn":    {groups[0][1]}, member + "1.Weight": {blue},
+				member + "2.TargetGroupArn": {groups[1][1]}, member + "2.Weight": {green},
+			})
+		})
+		return reply
+	}
+}
+
+func TestEachCheckCanFail(t *testing.T) {
+	b := newRig(t, gates.Gates{gates.IgnoreFieldDrift: true})
+	repeatCreate := onceShifted(func(set func(string, string)) { set("90", "10") })
+	for _, c := range []struct {
+		name, id string
+		fault    fault
+		way      drift.Way
+		reason   string
+	}{
+		{"garbled", "listener/weights/applied", garbleWrites, drift.NotApplied, `AWS has {"blue":1,`},
+		{"misread", "listener/weights/quiet", misread("90", "91"), drift.Wrote, "called ModifyListener"},
+		{"swallowed", "listener/weights/reverted", swallowWrites, drift.NotReverted, "called ModifyListener, but"},
+		{"never shown", "listener/weights/ignored", misread("50", "90"), drift.NeverShown, "no verdict"},
+		{"repeated", "listener/weights/ignored", repeatCreate, drift.DriftLost, "was to stay"},
+		{"no control", "listener/weights/ignored", swallowWrites, drift.NotReverted, "the control failed"},
+		{"pushed", "listener/weights/edit-retained", onceShifted(func(set func(string, string)) { set("70", "30") }), drift.EditPushed, "reached AWS"},
+		{"no control", "listener/weights/edit-retained", swallowWrites, drift.EditNotPushed, "the control failed"},
+		{"swallowed", "listener/weights/unrelated-edit", swallowWrites, drift.EditNotPushed, "did not reach AWS"},
+		{"repeated", "listener/weights/unrelated-edit", repeatCreate, drift.DriftLost, "was to stay"},
+		{"swallowed", "listener/weights/resumed", swallowWrites, drift.NotReverted, "called ModifyListener"},
+		{"stray write", "traffic/blue-green", onceShifted(func(set func(string, string)) {
+			set("100", "0")
+			b.plane.awaitRequests(4)
+			set("50", "50")
+		}), drift.WrongTraffic, "shifted to 50/50: requests were to split as"},
+	} {
+		t.Run(c.id+" "+c.name, func(t *testing.T) {
+			result, g := b.run(c.fault, c.id)[0], NewWithT(t)
+			g.Expect(result.Outcome).To(Equal(report.Failed))
+			g.Expect(result.Reason).To(ContainSubstring(c.reason))
+			g.Expect(result.Fails).To(BeEquivalentTo(c.way))
+		})
+	}
+	b.Expect(b.run(nil, "listener/weights/|traffic/blue-green")).To(HaveEach(HaveField("Outcome", report.Passed)), "with no fault")
+	b.Expect(b.watches()).To(Equal(map[string]int{"listeners": 1, "loadbalancers": 1, "targetgroups": 1}))
+}
+
+// The controller really does disregard the annotation here, while the engine is told that it honours it.
+func TestControllerWithoutTheFeature(t *testing.T) {
+	b := newRig(t, gates.Gates{gates.IgnoreFieldDrift: false})
+	results := b.run(nil, "listener/weights/(ignored|edit-retained|unrelated-edit|resumed)|traffic/blue-green")
+	b.Expect(results).To(HaveLen(5))
+	b.Expect(results).To(HaveEach(And(HaveField("Outcome", report.Failed), HaveField("Fails", BeElementOf("drift-lost", "edit-pushed", "wrong-traffic")))))
+}

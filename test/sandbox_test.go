@@ -1,0 +1,121 @@
+package test
+
+import (
+	"bytes"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"syscall"
+	"testing"
+	"time"
+
+	. "github.com/onsi/gomega"
+
+	"github.com/ackdrift/ackdrift/internal/cache"
+)
+
+// No wait in these tests is a measure of speed.
+const patience = 3 * time.Minute
+
+// sandbox gives a test folders of its own, so that all that a run leaves behind can be found.
+type sandbox struct {
+	*WithT
+	t                     testing.TB
+	root                  string
+	work, temp, artifacts string
+	env                   []string
+}
+
+func newSandbox(t testing.TB) *sandbox {
+	s := &sandbox{WithT: NewWithT(t), t: t}
+	s.SetDefaultEventuallyTimeout(patience)
+	s.SetDefaultEventuallyPollingInterval(20 * time.Millisecond)
+	// Beside the real cache, whose built controller the sandbox's cache links to.
+	controllers, err := cache.Dir("controllers")
+	s.must(err)
+	s.root, err = os.MkdirTemp(filepath.Dir(testerPath), "")
+	s.must(err)
+	s.work, s.temp = filepath.Join(s.root, "work"), filepath.Join(s.root, "temp")
+	s.artifacts = filepath.Join(s.work, "_artifacts")
+	for _, dir := range []string{s.work, s.temp, s.path("cache")} {
+		s.must(os.Mkdir(dir, 0o755))
+	}
+	s.must(os.Symlink(controllers, s.path("cache", "controllers")))
+	s.env = append(cleanEnv(), "TMPDIR="+s.temp, "ACKDRIFT_CACHE="+s.path("cache"))
+	t.Cleanup(func() { _ = os.RemoveAll(s.root) })
+	return s
+}
+
+func (s *sandbox) must(err error) {
+	s.t.Helper()
+	s.Expect(err).NotTo(HaveOccurred())
+}
+
+func (s *sandbox) path(elem ...string) string { return filepath.Join(s.root, filepath.Join(elem...)) }
+
+func (s *sandbox) setenv(variables ...string) { s.env = append(s.env, variables...) }
+
+// write makes a file in the working folder, and returns its path.
+func (s *sandbox) write(name, content string) string {
+	path := filepath.Join(s.work, name)
+	s.must(os.MkdirAll(filepath.Dir(path), 0o755))
+	s.must(os.WriteFile(path, []byte(content), 0o644))
+	return path
+}
+
+func (s *sandbox) read(path string) string {
+	s.t.Helper()
+	content, err := os.ReadFile(path)
+	s.must(err)
+	return string(content)
+}
+
+func (s *sandbox) glob(elem ...string) []string {
+	paths, err := filepath.Glob(filepath.Join(elem...))
+	s.must(err)
+	return paths
+}
+
+// checkout copies the released controller, as a maintainer's working copy.
+func (s *sandbox) checkout() string {
+	dir := filepath.Join(s.work, "elbv2-controller")
+	s.must(os.CopyFS(dir, os.DirFS(released.Dir)))
+	s.must(os.Remove(s.path("cache", "controllers"))) // its build is of no use to anybody else
+	return dir
+}
+
+// processes maps the live processes that stem from this sandbox to their command lines. It needs Linux.
+func (s *sandbox) processes() map[int]string {
+	found := map[int]string{}
+	for _, dir := range s.glob("/proc/[0-9]*") {
+		environ, _ := os.ReadFile(filepath.Join(dir, "environ"))
+		if bytes.Contains(environ, []byte(s.root+"/")) {
+			command, _ := os.ReadFile(filepath.Join(dir, "cmdline"))
+			pid, _ := strconv.Atoi(filepath.Base(dir))
+			found[pid] = strings.ReplaceAll(string(command), "\x00", " ")
+		}
+	}
+	return found
+}
+
+// signalChild signals the one process that this sandbox's run started from the program named name.
+func (s *sandbox) signalChild(name string, signal syscall.Signal) {
+	s.t.Helper()
+	for pid, command := range s.processes() {
+		if program, _, _ := strings.Cut(command, " "); strings.HasPrefix(filepath.Base(program), name) {
+			s.must(syscall.Kill(pid, signal))
+			return
+		}
+	}
+	s.t.Fatalf("no %s among %v", name, s.processes())
+}
+
+func (s *sandbox) runFolders() []string { return s.glob(s.path("cache", "runs", "????????")) }
+
+func (s *sandbox) expectNothingLeft() {
+	s.t.Helper()
+	s.Eventually(s.processes).WithTimeout(20 * time.Second).Should(BeEmpty())
+	s.Expect(s.glob(s.temp, "*")).To(BeEmpty())
+	s.Expect(s.runFolders()).To(BeEmpty())
+}

@@ -1,0 +1,72 @@
+package test
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	. "github.com/onsi/gomega"
+)
+
+func TestBadInputCreatesNothing(t *testing.T) {
+	for name, c := range map[string]struct{ arg, want string }{
+		"unknown flag":       {"--focus=x", "unknown flag: --focus"},
+		"malformed gate":     {"--feature-gates=A", `"A" is not a feature gate`},
+		"no controller":      {"--controller=.", "is not an ACK controller: it has no go.mod"},
+		"unwritable folder":  {"--artifacts=file/below", "cannot use the artifacts folder file/below"},
+		"filter for nothing": {"--label-filter=nothing", "select none"},
+		"bad scenario":       {"--scenarios=bad.yaml", `bad.yaml:3: unknown key "nmae"`},
+		"missing list":       {"--known-defects=absent.yaml", "absent.yaml"},
+		"no kubeconfig":      {"--cluster=existing", "needs a kubeconfig"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			s := newSandbox(t)
+			s.write("file", "")
+			s.write("bad.yaml", "formatVersion: 1\nservice: elbv2\nnmae: x\n")
+			output := s.startLocal(c.arg).exits(2)
+			s.Expect(output).To(And(HavePrefix("error: "), ContainSubstring(c.want)))
+			s.Expect(strings.Count(output, "\n")).To(Equal(1))
+			s.Expect(s.artifacts).NotTo(BeADirectory())
+			s.expectNothingLeft()
+		})
+	}
+}
+
+func TestHelpCallOfKubetest2(t *testing.T) {
+	s := newSandbox(t)
+	s.Expect(s.start("--help", "--cluster=kind", "--strict").exits(0)).To(ContainSubstring("--feature-gates"))
+	s.Expect(s.start("--help", "--strcit").exits(2)).To(ContainSubstring("--strcit"))
+	s.Expect(s.glob(s.work, "*")).To(BeEmpty())
+	s.Expect(s.path("cache", "runs")).NotTo(BeADirectory())
+}
+
+func TestList(t *testing.T) {
+	s := newSandbox(t)
+	s.Expect(s.start("--list", "--label-filter=Rule && ignored", "--skip-regex=tags|trans|cond").exits(0)).To(
+		Equal("rule/actions/ignored\nrule/priority/ignored\n"))
+}
+
+func TestControllerThatDoesNotCompile(t *testing.T) {
+	s := newSandbox(t)
+	dir := s.checkout()
+	s.must(os.WriteFile(filepath.Join(dir, "apis/v1alpha1/broken.go"), []byte("package v1alpha1\n\nvar _ = noSuchName\n"), 0o644))
+	output := s.startLocal("--controller=" + dir).exits(3)
+	s.Expect(strings.Count(output, "error: ")).To(Equal(1))
+	s.Expect(output).To(ContainSubstring("broken.go:3:9: undefined: noSuchName"))
+	s.Expect(s.junit().failures()).To(HaveKeyWithValue("build", ContainSubstring("noSuchName")))
+	s.expectNothingLeft()
+}
+
+func TestAutoWithNoEngine(t *testing.T) {
+	s := newSandbox(t)
+	s.setenv("KIND_EXPERIMENTAL_PROVIDER=no-such-engine")
+	production := s.foreignCluster("production")
+	s.Expect(s.start("--exec=true").exits(0)).To(ContainSubstring("local, because no container engine answers"))
+
+	s.underKubetest2()
+	s.Expect(s.start().exits(3)).To(ContainSubstring("kind needs a container engine"))
+	s.Expect(s.junit().failures()).To(HaveKey("validate"))
+	production.expectUntouched()
+	s.expectNothingLeft()
+}
