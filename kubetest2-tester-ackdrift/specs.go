@@ -52,11 +52,9 @@ func (r *run) runSpecs() string {
 	}, r.opts.Strict)
 	r.results = &results
 
-	// Ginkgo stops asserting at a signal, so it has the last word only against the run.
-	failed := slices.ContainsFunc(results.Specs, func(s report.Spec) bool { return s.Outcome.Fails(r.opts.Strict) })
 	tally := report.Tally(results.Specs)
 	switch {
-	case failed || !results.Passed:
+	case !results.Passed:
 		if r.failure = tally; r.opts.Strict {
 			r.failure += ", with --strict"
 		}

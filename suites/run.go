@@ -18,7 +18,7 @@ import (
 type Results struct {
 	Specs  []report.Spec
 	Trials []report.Trial
-	// Passed is Ginkgo's verdict.
+	// Passed is Ginkgo's verdict. It is false for a run that was ended.
 	Passed bool
 }
 
@@ -33,10 +33,17 @@ func (s *Suite) Start(ctx context.Context, config drift.Config) *drift.Engine {
 
 // Run runs the selected specs under Ginkgo, which allows that once in a process.
 //
-// Ginkgo runs in parallel only across processes, and has its own ideas about signals. So the engine
-// owns selection, order, concurrency and endings, and each It awaits its spec and asserts on the result.
+// Ginkgo runs in parallel only across processes, and abandons a running spec at a signal. So the engine
+// owns selection, order, concurrency and endings, and then each It asserts on its spec's result.
 func (s *Suite) Run(ctx context.Context, config drift.Config, strict bool) Results {
 	engine := s.Start(ctx, config)
+	results := Results{Trials: engine.Trials()}
+	for _, spec := range s.specs {
+		results.Specs = append(results.Specs, engine.Await(spec.ID))
+	}
+	if ctx.Err() != nil {
+		return results
+	}
 	for _, spec := range s.specs {
 		ginkgo.It(spec.ID, ginkgo.Label(spec.Labels...), func() {
 			result := engine.Await(spec.ID)
@@ -49,12 +56,7 @@ func (s *Suite) Run(ctx context.Context, config drift.Config, strict bool) Resul
 	suiteConfig, reporterConfig := types.NewDefaultSuiteConfig(), types.NewDefaultReporterConfig()
 	suiteConfig.Timeout, suiteConfig.RandomSeed = math.MaxInt64/2, config.Seed
 	formatter.ColorableStdOut, formatter.ColorableStdErr = io.Discard, io.Discard // the console reports
-	results := Results{Passed: ginkgo.RunSpecs(noTest{}, "ackdrift", suiteConfig, reporterConfig)}
-
-	for _, spec := range s.specs {
-		results.Specs = append(results.Specs, engine.Await(spec.ID))
-	}
-	results.Trials = engine.Trials()
+	results.Passed = ginkgo.RunSpecs(noTest{}, "ackdrift", suiteConfig, reporterConfig)
 	return results
 }
 

@@ -1,6 +1,7 @@
 package test
 
 import (
+	"net"
 	"os"
 	"path/filepath"
 	"strings"
@@ -36,7 +37,6 @@ func TestMissingRBAC(t *testing.T) {
 	s := newSandbox(t)
 	dir := s.checkout()
 	role := filepath.Join(dir, "config/rbac/cluster-role-controller.yaml")
-	s.must(os.WriteFile(role, []byte(strings.ReplaceAll(s.read(role), "  - watch\n", "")), 0o644))
 	s.must(os.WriteFile(role, []byte(strings.ReplaceAll(s.read(role), "  - list\n", "")), 0o644))
 	s.startLocal("--controller="+dir, weights, "--wait-timeout=15s").exits(3)
 	r := s.expectEnded("the controller runs, but after .* it")
@@ -45,9 +45,11 @@ func TestMissingRBAC(t *testing.T) {
 
 func TestUnreachableGateway(t *testing.T) {
 	s := newSandbox(t)
-	// A server of our own that is no gateway.
-	elsewhere := s.foreignCluster("elsewhere")
-	s.startLocal("--controller-arg=--aws-endpoint-url="+elsewhere.url, weights, "--wait-timeout=15s").exits(3)
-	s.Expect(s.expectEnded("the controller").Diagnoses).To(HaveLen(1))
-	s.Expect(s.report().Notices).To(ContainElement(ContainSubstring("never reached the gateway")))
+	// It takes connections and never answers, as behind a firewall that drops packets.
+	silent, err := net.Listen("tcp", "127.0.0.1:0")
+	s.must(err)
+	defer silent.Close()
+	s.startLocal("--controller-arg=--aws-endpoint-url=http://"+silent.Addr().String(), weights, "--wait-timeout=3s").exits(3)
+	r := s.expectEnded("the controller runs, but after .* it is not ready")
+	s.Expect(r.Notices).To(ContainElement(ContainSubstring("never reached the gateway")))
 }

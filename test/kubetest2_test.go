@@ -20,7 +20,7 @@ func (s *sandbox) underKubetest2() {
 // foreign is somebody's own cluster, which $KUBECONFIG names.
 type foreign struct {
 	*sandbox
-	url, file, content string
+	file, content string
 	requests           atomic.Int64
 }
 
@@ -28,7 +28,6 @@ func (s *sandbox) foreignCluster(context string) *foreign {
 	f := &foreign{sandbox: s}
 	server := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { f.requests.Add(1) }))
 	s.t.Cleanup(server.Close)
-	f.url = server.URL
 	f.content = fmt.Sprintf(`{apiVersion: v1, kind: Config, current-context: %[1]s, clusters: [{name: %[1]s, cluster: {server: %[2]q}}],
   contexts: [{name: %[1]s, context: {cluster: %[1]s}}]}`, context, server.URL)
 	f.file = s.write("kubeconfig", f.content)

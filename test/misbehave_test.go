@@ -8,6 +8,7 @@ import (
 	"net/url"
 	"regexp"
 	"strings"
+	"sync"
 	"testing"
 
 	. "github.com/onsi/gomega"
@@ -79,6 +80,7 @@ func onceShifted(then func(set func(blue, green string))) fault {
 
 func TestEachCheckCanFail(t *testing.T) {
 	b := newRig(t, gates.Gates{gates.IgnoreFieldDrift: true})
+	var stray sync.Once
 	repeatCreate := onceShifted(func(set func(string, string)) { set("90", "10") })
 	for _, c := range []struct {
 		name, id string
@@ -98,9 +100,11 @@ func TestEachCheckCanFail(t *testing.T) {
 		{"repeated", "listener/weights/unrelated-edit", repeatCreate, drift.DriftLost, "was to stay"},
 		{"swallowed", "listener/weights/resumed", swallowWrites, drift.NotReverted, "called ModifyListener"},
 		{"stray write", "traffic/blue-green", onceShifted(func(set func(string, string)) {
-			set("100", "0")
-			b.plane.awaitRequests(4)
-			set("50", "50")
+			stray.Do(func() {
+				set("100", "0")
+				b.plane.awaitRequests(4)
+				set("50", "50")
+			})
 		}), drift.WrongTraffic, "shifted to 50/50: requests were to split as"},
 	} {
 		t.Run(c.id+" "+c.name, func(t *testing.T) {

@@ -19,7 +19,7 @@ func TestFailureIsExplainedAndRepeatable(t *testing.T) {
 	s.write("defects.yaml", `{formatVersion: 1, defects: [{title: t, cause: c, specs: [
   {id: load-balancer/subnets/reverted, fails: never-read}, {id: mine/idle/quiet, fails: wrote}]}]}`)
 	output := s.startLocal("--scenarios=it's $mine", "--known-defects=defects.yaml", "--focus-regex=quiet|reverted",
-		"--feature-gates=ResourceAdoption=false", "--controller-arg=--resource-tags=a=$(HOME),b=c").exits(1)
+		"--feature-gates=ResourceAdoption=false", "--controller-arg=--resource-tags=a=one two,b=c").exits(1)
 
 	first := s.report()
 	s.Expect(verdicts(first)).To(Equal(map[string]report.Outcome{
@@ -27,7 +27,7 @@ func TestFailureIsExplainedAndRepeatable(t *testing.T) {
 		"load-balancer/subnets/reverted": "failed", // it is listed, but as failing in another way
 	}))
 	s.Expect(specOf(first, "mine/idle/reverted").Reason).To(ContainSubstring("the drift changes nothing"))
-	s.Expect(s.artifact("aws_calls.jsonl")).To(ContainSubstring(`"Value":"$(HOME)"`))
+	s.Expect(s.artifact("aws_calls.jsonl")).To(ContainSubstring(`"Value":"one two"`))
 	for _, want := range []string{
 		`declared  {"second":true,"third":false}`, `drifted   {"second":false,"third":true}`, `observed  {"second":false,"third":true}`,
 		"controller DescribeLoadBalancers", "desired resource state has changed", "mine/idle/quiet now passes; remove its entry at defects.yaml:2", first.Repeat,

@@ -82,9 +82,12 @@ func (b *Logbook) remember(path, quote string, e entry) {
 	if kind := max(e.Kind, e.ControllerKind); kind != "" && e.Name != "" && b.events < maxAboutAll {
 		key := kind + "/" + e.Name[:min(len(e.Name), maxLineBytes)]
 		text := strings.TrimSpace(strings.Join([]string{e.Level + ":", e.Msg, e.Error + string(e.Diff)}, " "))
-		b.events -= len(b.about[key])
-		b.about[key] = keepLast(b.about[key], report.Event{Time: e.Time, Type: report.LogEvent, Text: clip([]byte(text))}, maxAboutResource)
-		b.events += len(b.about[key])
+		event, earlier := report.Event{Time: e.Time, Type: report.LogEvent, Text: clip([]byte(text))}, b.about[key]
+		// A failing reconcile is retried, and says the same each time.
+		if n := len(earlier); e.Level != "error" || n == 0 || earlier[n-1].Text != event.Text {
+			b.about[key] = keepLast(earlier, event, maxAboutResource)
+			b.events += len(b.about[key]) - n
+		}
 	}
 }
 

@@ -16,7 +16,7 @@ const tetherScript = `#!/bin/sh
 export %s
 [ "$1" != --help ] || exec "$0.program" "$@"
 exec 4<>"$0.lifeline" 3<"$0.lifeline" 4>&-
-(read _ <&3; kill -s KILL -- "-$$") >/dev/null 2>&1 &
+(trap '' TERM; read _ <&3; kill -s KILL -- "-$$") >/dev/null 2>&1 &
 exec "$0.program" "$@" 3<&-
 `
 

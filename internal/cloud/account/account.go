@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"slices"
 	"sync/atomic"
 	"time"
@@ -62,7 +63,7 @@ func Connect(ctx context.Context, options Options) (*Account, error) {
 	if !runID.MatchString(options.RunID) {
 		return nil, fmt.Errorf("the run id %q is not eight hex digits", options.RunID)
 	}
-	cfg, err := loadConfig(ctx, options)
+	cfg, err := loadConfig(ctx, options, awshttp.NewBuildableClient().WithTimeout(callTimeout))
 	if err != nil {
 		return nil, err
 	}
@@ -92,9 +93,20 @@ func Connect(ctx context.Context, options Options) (*Account, error) {
 	return a, nil
 }
 
-func loadConfig(ctx context.Context, options Options) (aws.Config, error) {
+// withEndpoint repairs the STS client that assumes a profile's role. The SDK makes it before it
+// reads AWS_ENDPOINT_URL, so it would go to AWS whatever that says.
+func withEndpoint[Client any](client *Client) {
+	tokens, made := any(*client).(*sts.Client)
+	if url := os.Getenv("AWS_ENDPOINT_URL"); made && url != "" && tokens.Options().BaseEndpoint == nil {
+		*client = any(sts.New(tokens.Options(), func(o *sts.Options) { o.BaseEndpoint = &url })).(Client)
+	}
+}
+
+func loadConfig(ctx context.Context, options Options, client config.HTTPClient) (aws.Config, error) {
 	cfg, err := config.LoadDefaultConfig(ctx,
-		config.WithHTTPClient(awshttp.NewBuildableClient().WithTimeout(callTimeout)),
+		config.WithHTTPClient(client),
+		config.WithAssumeRoleCredentialOptions(func(o *stscreds.AssumeRoleOptions) { withEndpoint(&o.Client) }),
+		config.WithWebIdentityRoleCredentialOptions(func(o *stscreds.WebIdentityRoleOptions) { withEndpoint(&o.Client) }),
 		config.WithLogger(logging.Nop{}))
 	if err != nil {
 		return cfg, fmt.Errorf("loading the AWS configuration: %w", err)

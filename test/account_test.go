@@ -1,0 +1,138 @@
+//go:build moto
+
+package test
+
+import (
+	"strings"
+	"sync/atomic"
+	"syscall"
+	"testing"
+	"time"
+
+	"github.com/google/go-cmp/cmp"
+	. "github.com/onsi/gomega"
+
+	"github.com/ackdrift/ackdrift/internal/cloud/gateway"
+	"github.com/ackdrift/ackdrift/internal/cloud/mototest"
+	"github.com/ackdrift/ackdrift/internal/cloud/query"
+	"github.com/ackdrift/ackdrift/internal/report"
+)
+
+// inAccount is a sandbox whose AWS account is moto, with somebody else's resources in it.
+type inAccount struct {
+	*sandbox
+	server     *mototest.Server
+	bystanders *mototest.Bystanders
+}
+
+func newAccount(t *testing.T, faults mototest.Faults) inAccount {
+	a := inAccount{sandbox: newSandbox(t), server: mototest.Start(t, faults)}
+	a.bystanders = a.server.Bystanders(t)
+	a.setenv(a.server.Env()...)
+	return a
+}
+
+func (a inAccount) run(args ...string) *process {
+	return a.startLocal(append([]string{"--aws=account", "--aws-read-lag=0"}, args...)...)
+}
+
+func (a inAccount) expectEmpty() {
+	a.t.Helper()
+	a.Expect(a.server.Inventory(a.t)).To(ConsistOf(a.bystanders.Inventory()))
+	a.bystanders.AssertUnchanged(a.t)
+	a.expectInNoArtifact(a.server.Secrets()...)
+	a.expectNothingLeft()
+}
+
+// The emulator's verdicts must hold in an account that throttles, lags, and expires its keys.
+func TestAccountMatrix(t *testing.T) {
+	a := newAccount(t, mototest.Faults{Throttle: 0.2, Seed: 1, ReadLag: 2 * time.Second, CredentialTTL: 5 * time.Second})
+	output := a.run("--aws-read-lag=2100ms", "--parallel=32", "--wait-timeout=3m", "--aws-role-arn="+mototest.RoleARN,
+		"--aws-certificate-arns="+strings.Join(a.server.Certificates(t), ",")).exits(1) // for the gaps
+	a.Expect(output).To(ContainSubstring("using AWS account " + mototest.AccountID + " in " + mototest.Region))
+
+	r, want := a.report(), a.expectedVerdicts()
+	a.Expect(r.Diagnoses).To(BeEmpty())
+	a.Expect(r.Settings.Generation).To(BeEquivalentTo(1))
+	for id := range want {
+		if strings.HasPrefix(id, "traffic/") {
+			want[id] = report.Skipped
+		}
+	}
+	for line := range strings.Lines(a.read("testdata/moto-gaps.txt")) {
+		if fields := strings.Fields(line); len(fields) > 1 && fields[0] != "#" {
+			for _, id := range fields[1:] {
+				a.Expect(want[id]).NotTo(BeEquivalentTo(fields[0]), "%s is no gap", id)
+				want[id] = report.Outcome(fields[0])
+			}
+		}
+	}
+	a.Expect(cmp.Diff(want, verdicts(r))).To(BeEmpty())
+	a.Expect(a.server.Counts()).To(And(HaveField("Throttled", BeNumerically(">", 100)), HaveField("Expired", BeNumerically(">", 0))))
+	a.expectEmpty()
+}
+
+func TestAccountIsLeftEmpty(t *testing.T) {
+	var outOfQuota atomic.Bool
+	a := newAccount(t, mototest.Faults{Fail: func(action string) *query.Error {
+		if outOfQuota.Load() && action == "CreateSecurityGroup" {
+			return query.Errorf("SecurityGroupLimitExceeded", "no more")
+		}
+		return nil
+	}})
+	inMidRun := func(a inAccount) *process {
+		p := a.run(endless, "--focus-regex=^(listener|rule)/")
+		p.awaitCall(gateway.Controller, "CreateListener")
+		a.Expect(len(a.server.Inventory(a.t))).To(BeNumerically(">", 7))
+		return p
+	}
+	for _, c := range []struct {
+		name string
+		run  func(inAccount)
+	}{
+		{"a pass", func(a inAccount) {
+			a.run("--focus-regex=^listener/(weights|certificate)/reverted").exits(0)
+			a.Expect(specOf(a.report(), "listener/certificate/reverted").Reason).To(ContainSubstring("--aws-certificate-arns"))
+		}},
+		{"a scenario that aims at a bystander", func(a inAccount) {
+			scenario := strings.Replace(a.read("../suites/elbv2/listener/port.yaml"), `{ListenerArn: "${self.arn}"`, `{ListenerArn: "`+a.bystanders.Listener+`"`, 1)
+			a.run("--scenarios="+a.write("aim.yaml", scenario), "--focus-regex=reverted").exits(1)
+			a.Expect(specOf(a.report(), "listener/port/reverted").Reason).To(ContainSubstring("AccessDenied"))
+		}},
+		{"a controller crash", func(a inAccount) {
+			p := inMidRun(a)
+			a.signalChild("controller", syscall.SIGKILL)
+			p.exits(3)
+		}},
+		{"a vanished cluster", func(a inAccount) {
+			p := inMidRun(a)
+			a.signalChild("kube-apiserver", syscall.SIGKILL)
+			p.exits(3)
+		}},
+		{"SIGTERM", func(a inAccount) {
+			p := inMidRun(a)
+			p.signal(syscall.SIGTERM)
+			p.exits(3)
+		}},
+		{"SIGKILL and a sweep", func(a inAccount) {
+			p := inMidRun(a)
+			p.signal(syscall.SIGKILL)
+			p.exits(-1)
+			a.Expect(a.run("--sweep").exits(0)).NotTo(ContainSubstring("arn:"), "the run is too young")
+			a.Expect(a.run("--sweep", "--sweep-min-age=0", "--dry-run").exits(0)).To(ContainSubstring("would remove arn:"))
+			a.Expect(len(a.server.Inventory(a.t))).To(BeNumerically(">", 7))
+			a.run("--sweep", "--sweep-min-age=0").exits(0)
+		}},
+		{"half a set-up", func(a inAccount) {
+			outOfQuota.Store(true)
+			a.Expect(a.run(weights).exits(3)).To(ContainSubstring("SecurityGroupLimitExceeded"))
+		}},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			a := inAccount{newSandbox(t), a.server, a.bystanders}
+			a.setenv(a.server.Env()...)
+			c.run(a)
+			a.expectEmpty()
+		})
+	}
+}
