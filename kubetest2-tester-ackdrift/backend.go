@@ -40,6 +40,11 @@ func (a inAccount) ControllerTag() string {
 	return key + "=" + value
 }
 
+func (a inAccount) Cleanup(ctx context.Context) error {
+	defer a.Close()
+	return a.Account.Cleanup(ctx)
+}
+
 func (r *run) connect(progress func(string)) (string, error) {
 	if !r.opts.Account() {
 		r.backend = emulated{emulator.New(emulatorRegion)}

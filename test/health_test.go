@@ -50,6 +50,6 @@ func TestUnreachableGateway(t *testing.T) {
 	s.must(err)
 	defer silent.Close()
 	s.startLocal("--controller-arg=--aws-endpoint-url=http://"+silent.Addr().String(), weights, "--wait-timeout=3s").exits(3)
-	r := s.expectEnded("the controller runs, but after .* it is not ready")
+	r := s.expectEnded("the controller runs, but after .* it has written no status")
 	s.Expect(r.Notices).To(ContainElement(ContainSubstring("never reached the gateway")))
 }

@@ -21,7 +21,7 @@ func (s *sandbox) underKubetest2() {
 type foreign struct {
 	*sandbox
 	file, content string
-	requests           atomic.Int64
+	requests      atomic.Int64
 }
 
 func (s *sandbox) foreignCluster(context string) *foreign {

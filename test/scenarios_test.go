@@ -30,7 +30,7 @@ func TestFailureIsExplainedAndRepeatable(t *testing.T) {
 	s.Expect(s.artifact("aws_calls.jsonl")).To(ContainSubstring(`"Value":"one two"`))
 	for _, want := range []string{
 		`declared  {"second":true,"third":false}`, `drifted   {"second":false,"third":true}`, `observed  {"second":false,"third":true}`,
-		"controller DescribeLoadBalancers", "desired resource state has changed", "mine/idle/quiet now passes; remove its entry at defects.yaml:2", first.Repeat,
+		"controller DescribeLoadBalancers", "info: created new resource", "it saw the drift of spec.subnets", "mine/idle/quiet now passes; remove its entry at defects.yaml:2", first.Repeat,
 	} {
 		s.Expect(output).To(ContainSubstring(want))
 	}

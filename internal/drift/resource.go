@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -158,7 +159,7 @@ func (t *Trial) free() {
 		f()
 	}
 	if t.object != nil && t.ctx.Err() == nil {
-		t.note(report.StepEvent, "done")
+		t.record.Events = append(t.record.Events, report.Event{Time: time.Now(), Type: report.StepEvent, Text: report.EndOfTrial})
 		t.remove()
 	}
 	t.finish()

@@ -78,6 +78,9 @@ const (
 	LogEvent     EventType = "log"
 )
 
+// EndOfTrial is the text of the step after which events are only clean-up.
+const EndOfTrial = "done; clean up"
+
 // Traffic is what a client saw during one step of a traffic spec.
 type Traffic struct {
 	Step string `json:"step"`

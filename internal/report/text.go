@@ -27,6 +27,9 @@ func (r *Report) Explain(spec Spec) []string {
 				lines = append(lines, fmt.Sprintf("  %-9s %s", value[0], value[1]))
 			}
 		}
+		if end := slices.IndexFunc(t.Events, func(e Event) bool { return e.Text == EndOfTrial }); end >= 0 {
+			t.Events = t.Events[:end]
+		}
 		events := slices.DeleteFunc(slices.Clone(t.Events), func(e Event) bool {
 			return e.Type == StepEvent || e.Type == ReadEvent && e.Caller == "tester"
 		})

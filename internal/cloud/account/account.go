@@ -4,28 +4,19 @@ package account
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"os"
 	"slices"
 	"sync/atomic"
 	"time"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/aws/arn"
-	awshttp "github.com/aws/aws-sdk-go-v2/aws/transport/http"
-	"github.com/aws/aws-sdk-go-v2/config"
-	"github.com/aws/aws-sdk-go-v2/credentials/stscreds"
 	"github.com/aws/aws-sdk-go-v2/service/ec2"
 	elb "github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2"
 	"github.com/aws/aws-sdk-go-v2/service/sts"
-	"github.com/aws/smithy-go/logging"
 
 	"github.com/ackdrift/ackdrift/internal/cloud"
 )
-
-// callTimeout bounds one HTTP exchange with AWS.
-const callTimeout = 30 * time.Second
 
 // Options say how a run uses the account.
 type Options struct {
@@ -46,6 +37,7 @@ type Options struct {
 type Account struct {
 	options       Options
 	config        aws.Config
+	hangUp        func()
 	id, partition string
 	run           run
 
@@ -59,17 +51,24 @@ type Account struct {
 
 // Connect finds credentials and the region as the SDK usually does, and checks that AWS accepts
 // them. It creates nothing.
-func Connect(ctx context.Context, options Options) (*Account, error) {
+func Connect(ctx context.Context, options Options) (_ *Account, err error) {
 	if !runID.MatchString(options.RunID) {
 		return nil, fmt.Errorf("the run id %q is not eight hex digits", options.RunID)
 	}
-	cfg, err := loadConfig(ctx, options, awshttp.NewBuildableClient().WithTimeout(callTimeout))
+	life, hangUp := context.WithCancel(context.Background())
+	defer func() {
+		if err != nil {
+			hangUp()
+		}
+	}()
+	cfg, err := loadConfig(ctx, options, httpClient(life))
 	if err != nil {
 		return nil, err
 	}
 	a := &Account{
 		options: options,
 		config:  cfg,
+		hangUp:  hangUp,
 		run:     run{id: options.RunID, started: time.Now()},
 		elb:     elb.NewFromConfig(cfg),
 		ec2:     ec2.NewFromConfig(cfg),
@@ -93,44 +92,8 @@ func Connect(ctx context.Context, options Options) (*Account, error) {
 	return a, nil
 }
 
-// withEndpoint repairs the STS client that assumes a profile's role. The SDK makes it before it
-// reads AWS_ENDPOINT_URL, so it would go to AWS whatever that says.
-func withEndpoint[Client any](client *Client) {
-	tokens, made := any(*client).(*sts.Client)
-	if url := os.Getenv("AWS_ENDPOINT_URL"); made && url != "" && tokens.Options().BaseEndpoint == nil {
-		*client = any(sts.New(tokens.Options(), func(o *sts.Options) { o.BaseEndpoint = &url })).(Client)
-	}
-}
-
-func loadConfig(ctx context.Context, options Options, client config.HTTPClient) (aws.Config, error) {
-	cfg, err := config.LoadDefaultConfig(ctx,
-		config.WithHTTPClient(client),
-		config.WithAssumeRoleCredentialOptions(func(o *stscreds.AssumeRoleOptions) { withEndpoint(&o.Client) }),
-		config.WithWebIdentityRoleCredentialOptions(func(o *stscreds.WebIdentityRoleOptions) { withEndpoint(&o.Client) }),
-		config.WithLogger(logging.Nop{}))
-	if err != nil {
-		return cfg, fmt.Errorf("loading the AWS configuration: %w", err)
-	}
-	if cfg.Region == "" {
-		return cfg, errors.New("no AWS region: set AWS_REGION, or a region in the AWS profile")
-	}
-	if _, err := cfg.Credentials.Retrieve(ctx); err != nil {
-		return cfg, fmt.Errorf("no AWS credentials: set AWS_PROFILE, or AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY: %w", err)
-	}
-	cfg.Retryer = retryer(cfg.Credentials)
-	if options.RoleARN == "" {
-		return cfg, nil
-	}
-	role := stscreds.NewAssumeRoleProvider(sts.NewFromConfig(cfg), options.RoleARN, func(o *stscreds.AssumeRoleOptions) {
-		o.RoleSessionName = namePrefix + options.RunID
-	})
-	cfg.Credentials = aws.NewCredentialsCache(role, func(o *aws.CredentialsCacheOptions) { o.ExpiryWindow = time.Minute })
-	cfg.Retryer = retryer(cfg.Credentials)
-	if _, err := cfg.Credentials.Retrieve(ctx); err != nil {
-		return cfg, fmt.Errorf("assuming the role %s: %w", options.RoleARN, err)
-	}
-	return cfg, nil
-}
+// Close drops the connections to AWS.
+func (a *Account) Close() { a.hangUp() }
 
 // ID returns the account's number.
 func (a *Account) ID() string { return a.id }
