@@ -20,8 +20,8 @@ defects:
   - title: a load balancer's subnets are never set after its creation
     cause: >-
       customUpdateLoadBalancer in pkg/resource/load_balancer/hooks.go handles attributes, tags, security
-      groups and the address type. It never calls SetSubnets, which also sets the IPv6 source NAT prefix. sdkFind copies the observed
-      subnets only to the status, so their drift makes no delta either.
+      groups and the address type. It never calls SetSubnets, which also sets the IPv6 source NAT prefix.
+      sdkFind copies the observed subnets only to the status, so their drift makes no delta either.
     specs:
       - {id: load-balancer/subnets/reverted, fails: not-reverted, match: "made no write"}
       - {id: load-balancer/subnets/edit-retained, fails: edit-not-pushed}

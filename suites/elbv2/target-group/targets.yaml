@@ -15,7 +15,10 @@ observe:
 declared: ["${network.address1}"]
 drift:
   - call: RegisterTargets
-    input: {TargetGroupArn: "${self.arn}", Targets: [{Id: "${network.address2}", Port: 8080}]}
+    input:
+      TargetGroupArn: ${self.arn}
+      # The first too, in case the controller never registered it.
+      Targets: [{Id: "${network.address1}", Port: 8080}, {Id: "${network.address2}", Port: 8080}]
   - call: DeregisterTargets
     input: {TargetGroupArn: "${self.arn}", Targets: [{Id: "${network.address1}", Port: 8080}]}
 edit:
