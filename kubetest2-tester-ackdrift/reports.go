@@ -53,9 +53,9 @@ func (r *run) report() *report.Report {
 			out.Notices = append(out.Notices, instance.Path+" may lack lines: "+instance.Gaps[0])
 		}
 	}
-	if r.controller != nil && len(out.Diagnoses) > 0 && len(out.Instances) > 0 && !r.gateway.HeardFrom(gateway.Controller) {
+	if len(out.Instances) > 0 && len(out.Diagnoses) > 0 && r.mayBeCutOff(out.Diagnoses[0]) {
 		out.Notices = append(out.Notices, "the controller never reached the gateway at "+r.endpoint+
-			"; if its log shows that it tried, give an address that it can reach with --gateway-address")
+			"; check the firewall, or give another address with --gateway-address")
 	}
 
 	switch {
@@ -71,6 +71,12 @@ func (r *run) report() *report.Report {
 		out.Repeat = r.repeatCommand(out)
 	}
 	return out
+}
+
+// mayBeCutOff reports whether the controller has made no call, and gave no reason other than the gateway.
+func (r *run) mayBeCutOff(d report.Diagnosis) bool {
+	words := strings.Join(d.Quotes, "")
+	return !r.gateway.HeardFrom(gateway.Controller) && r.outside.Err() == nil && (words == "" || strings.Contains(words, r.endpoint))
 }
 
 func (r *run) trialsWithLogs() []report.Trial {

@@ -20,6 +20,7 @@ func (s *sandbox) expectUnknownGate(p *process) {
 	const words = "unknown feature gate: NoSuchGate"
 	s.Expect(p.exits(3)).To(ContainSubstring(words))
 	r := s.expectEnded("the controller crashed.*exit code 1")
+	s.Expect(r.Notices).To(BeEmpty())
 	s.Expect(s.artifact(r.Diagnoses[0].Log)).To(ContainSubstring(words))
 	s.Expect(s.junit().failures()).To(ContainElement(And(ContainSubstring(words), ContainSubstring(r.Diagnoses[0].Log))))
 }
@@ -43,13 +44,12 @@ func TestMissingRBAC(t *testing.T) {
 	s.Expect(r.Diagnoses[0].Quotes).To(ContainElement(ContainSubstring("is forbidden")))
 }
 
-func TestUnreachableGateway(t *testing.T) {
+func TestAWSThatNeverAnswers(t *testing.T) {
 	s := newSandbox(t)
 	// It takes connections and never answers, as behind a firewall that drops packets.
 	silent, err := net.Listen("tcp", "127.0.0.1:0")
 	s.must(err)
 	defer silent.Close()
 	s.startLocal("--controller-arg=--aws-endpoint-url=http://"+silent.Addr().String(), weights, "--wait-timeout=3s").exits(3)
-	r := s.expectEnded("the controller runs, but after .* it has written no status")
-	s.Expect(r.Notices).To(ContainElement(ContainSubstring("never reached the gateway")))
+	s.expectEnded("the controller runs, but after .* it has written no status")
 }

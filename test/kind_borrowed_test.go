@@ -87,6 +87,11 @@ func TestKindBroughtUpByKubetest2(t *testing.T) {
 	})
 	run("beside other controllers", besideOthers)
 	run("unknown gate", func(b borrowed) { b.expectUnknownGate(b.start("--feature-gates=NoSuchGate=true", endless)) })
+	run("unreachable gateway", func(b borrowed) {
+		// In a pod, this is the pod itself.
+		b.Expect(b.start("--gateway-address=127.0.0.1", weights, endless).exits(3)).To(ContainSubstring("connection refused"))
+		b.Expect(b.expectEnded("the controller").Notices).To(ContainElement(ContainSubstring("never reached the gateway")))
+	})
 	run("set env", setEnv)
 	run("pod deleted", func(b borrowed) {
 		p := b.hold()

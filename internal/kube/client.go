@@ -3,16 +3,16 @@ package kube
 import (
 	"context"
 	"fmt"
-	"net/http"
+	"net"
 	"sync"
 	"time"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
-	utilnet "k8s.io/apimachinery/pkg/util/net"
 	"k8s.io/client-go/dynamic"
 	"k8s.io/client-go/kubernetes"
 	"k8s.io/client-go/rest"
+	"k8s.io/client-go/util/connrotation"
 )
 
 // Name is the tester's user agent and field manager.
@@ -27,7 +27,7 @@ type Cluster struct {
 	Dynamic dynamic.Interface
 	Config  *rest.Config
 
-	http    *http.Client
+	dialer  *connrotation.Dialer
 	mu      sync.Mutex
 	watches map[watchKey]*shared
 }
@@ -52,11 +52,14 @@ func Connect(config *rest.Config) (*Cluster, error) {
 	config.UserAgent = Name
 	config.QPS = -1 // --parallel is the limit
 	config.WarningHandlerWithContext = rest.NoWarnings{}
+	// A connection whose watch has only just been stopped is not yet idle, so Close needs more than the client.
+	dialer := connrotation.NewDialer((&net.Dialer{Timeout: 30 * time.Second}).DialContext)
+	config.Dial = dialer.DialContext
 	client, err := rest.HTTPClientFor(config)
 	if err != nil {
 		return nil, fmt.Errorf("connecting to %s: %w", config.Host, err)
 	}
-	c := &Cluster{Config: config, http: client, watches: map[watchKey]*shared{}}
+	c := &Cluster{Config: config, dialer: dialer, watches: map[watchKey]*shared{}}
 	if c.Interface, err = kubernetes.NewForConfigAndClient(config, client); err != nil {
 		return nil, err
 	}
@@ -119,5 +122,5 @@ func (c *Cluster) Close() {
 			s.watch.Stop()
 		}
 	}
-	utilnet.CloseIdleConnectionsFor(c.http.Transport)
+	c.dialer.CloseAll()
 }
