@@ -55,8 +55,8 @@ verify: ## gofmt, go vet, golangci-lint, a tidy go.mod, and generated docs
 generate: ## rewrite the generated parts of docs/
 	go run -trimpath ./hack/gendocs
 
-bench: build ## measure the figures of docs/benchmarks.md; BENCH picks some
-	$(WITH_CONTROL_PLANE) go test -trimpath -timeout=60m -run='^$$' -bench='$(or $(BENCH),.)' -benchtime=$(or $(RUNS),3)x ./test
+bench: build ## measure the figures of docs/benchmarks.md; BENCH picks some, and kind needs Docker
+	$(WITH_CONTROL_PLANE) go test -trimpath -tags=$$(docker ps >/dev/null 2>&1 && echo kind) -timeout=60m -run='^$$' -bench='$(or $(BENCH),.)' -benchtime=$(or $(RUNS),3)x ./test
 
 install: ## install the tester where kubetest2 can find it
 	go install -trimpath ./$(TESTER)

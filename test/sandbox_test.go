@@ -99,16 +99,21 @@ func (s *sandbox) processes() map[int]string {
 	return found
 }
 
-// signalChild signals the one process that this sandbox's run started from the program named name.
-func (s *sandbox) signalChild(name string, signal syscall.Signal) {
+// child finds the one process that this sandbox's run started from the program named name.
+func (s *sandbox) child(name string) int {
 	s.t.Helper()
 	for pid, command := range s.processes() {
 		if program, _, _ := strings.Cut(command, " "); strings.HasPrefix(filepath.Base(program), name) {
-			s.must(syscall.Kill(pid, signal))
-			return
+			return pid
 		}
 	}
 	s.t.Fatalf("no %s among %v", name, s.processes())
+	return 0
+}
+
+func (s *sandbox) signalChild(name string, signal syscall.Signal) {
+	s.t.Helper()
+	s.must(syscall.Kill(s.child(name), signal))
 }
 
 func (s *sandbox) runFolders() []string { return s.glob(s.path("cache", "runs", "????????")) }

@@ -1,0 +1,59 @@
+package test
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"testing"
+
+	. "github.com/onsi/gomega"
+
+	"github.com/ackdrift/ackdrift/internal/options"
+)
+
+// snapshot commits the working tree to a new repository, and returns its folder.
+func (s *sandbox) snapshot(tag string) string {
+	root, err := filepath.Abs("..")
+	s.must(err)
+	repo := s.path("repo")
+	s.command("/bin/sh", "-ec", `git init -q "$1"; cd "$0"; export GIT_DIR="$1/.git"
+		git --work-tree=. add -A; git -c user.name=test -c user.email=test@localhost -c commit.gpgsign=false --work-tree=. commit -qm snapshot
+		cd "$1"; git tag "$2"; git checkout -q .`, root, repo, tag).exits(0)
+	return repo
+}
+
+func (s *sandbox) expectInstalled(binary, version string) {
+	s.t.Helper()
+	s.Expect(s.glob(s.work, "*")).To(BeEmpty())
+	s.Expect(s.command(binary, "--version").exits(0)).To(Equal(options.Program + " " + version + "\n"))
+	s.command(binary, "--cluster=local", weights).exits(0)
+	s.expectWeightsProven(s.report())
+	s.Expect(s.metadata()).To(HaveKeyWithValue("tester-version", version))
+}
+
+func TestGoInstall(t *testing.T) {
+	s := newSandbox(t)
+	modules, err := exec.Command("go", "env", "GOMODCACHE").Output()
+	s.must(err)
+	// The module comes from the snapshot, and its dependencies from this machine's module cache.
+	s.command("env", "CGO_ENABLED=0", "GOBIN="+s.path("bin"), "GOMODCACHE="+s.path("modules"), "GOFLAGS=-modcacherw -trimpath",
+		"GOPROXY=file://"+strings.TrimSpace(string(modules))+"/cache/download", "GOSUMDB=off", "GONOPROXY=github.com/ackdrift", "GIT_ALLOW_PROTOCOL=file",
+		"GIT_CONFIG_COUNT=1", "GIT_CONFIG_KEY_0=url.file://"+s.snapshot("v0.1.2")+".insteadOf", "GIT_CONFIG_VALUE_0=https://github.com/ackdrift/ackdrift",
+		"go", "install", "github.com/ackdrift/ackdrift/"+options.Program+"@v0.1.2").exits(0)
+	s.expectInstalled(s.path("bin", options.Program), "v0.1.2")
+}
+
+func TestArchive(t *testing.T) {
+	s := newSandbox(t)
+	s.command("env", "PLATFORMS="+runtime.GOOS+"/"+runtime.GOARCH, "make", "-C", s.snapshot("v0.3.4"), "dist").exits(0)
+	name := fmt.Sprintf("%s_v0.3.4_%s_%s.tar.gz", options.Program, runtime.GOOS, runtime.GOARCH)
+	archive := s.path("repo", "dist", name)
+	s.Expect(s.read(s.path("repo", "dist", "SHA256SUMS"))).To(Equal(fmt.Sprintf("%x  %s\n", sha256.Sum256([]byte(s.read(archive))), name)))
+	s.must(os.Mkdir(s.path("unpacked"), 0o755))
+	s.command("tar", "-xzf", archive, "-C", s.path("unpacked")).exits(0)
+	s.expectInstalled(s.path("unpacked", options.Program), "v0.3.4")
+}
