@@ -4,11 +4,13 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strconv"
 
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/equality"
 
 	"github.com/ackdrift/ackdrift/internal/redact"
 	"github.com/ackdrift/ackdrift/internal/report"
@@ -50,8 +52,13 @@ func changes(before, after appsv1.DeploymentSpec) []string {
 			lines = append(lines, fmt.Sprintf("%s changed from %s to %s", path, old, now))
 		}
 	}
+	if len(lines) == 0 && !equality.Semantic.DeepEqual(before.Template.Spec, after.Template.Spec) {
+		return []string{"spec.template.spec changed only in the order of a list, or in a part with no value"}
+	}
 	return lines
 }
+
+var variablePath = regexp.MustCompile(`\.env\[[^\]]*\]$`)
 
 // leaves flattens spec to JSON scalars by path. A list's items go by name where they have one.
 func leaves(spec appsv1.DeploymentSpec) map[string]string {
@@ -62,13 +69,24 @@ func leaves(spec appsv1.DeploymentSpec) map[string]string {
 		var list []json.RawMessage
 		switch {
 		case json.Unmarshal(text, &object) == nil:
+			// A variable's name only repeats its path, and JSON leaves out its value if that is empty.
+			if variablePath.MatchString(path) {
+				if delete(object, "name"); len(object) == 0 {
+					flat[path+".value"] = `""`
+				}
+			}
 			for key, value := range object {
 				walk(path+"."+key, value)
 			}
 		case json.Unmarshal(text, &list) == nil:
+			seen := map[string]bool{}
 			for i, item := range list {
 				named := struct{ Name string }{strconv.Itoa(i)}
 				_ = json.Unmarshal(item, &named)
+				if seen[named.Name] { // a volume can be mounted twice
+					named.Name += "#" + strconv.Itoa(i)
+				}
+				seen[named.Name] = true
 				walk(path+"["+named.Name+"]", item)
 			}
 		default:
@@ -77,10 +95,5 @@ func leaves(spec appsv1.DeploymentSpec) map[string]string {
 	}
 	text, _ := json.Marshal(spec)
 	walk("spec", text)
-	// A variable's name only repeats its path.
-	maps.DeleteFunc(flat, func(path, _ string) bool {
-		stem := len(path) - len(".name")
-		return stem > 0 && path[stem-1:] == "].name" && flat[path[:stem]+".value"] != ""
-	})
 	return flat
 }

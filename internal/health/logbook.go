@@ -41,10 +41,19 @@ type excerpt struct {
 // entry is the part of a structured line that matters here.
 type entry struct {
 	Level, Msg, Error, Panic string
-	Time                     time.Time `json:"ts"`
+	Time                     string `json:"ts"`
 	// ACK's runtime names a resource by kind, and controller-runtime by controllerKind.
 	Kind, ControllerKind, Name string
 	Diff                       json.RawMessage
+}
+
+// time reads zap's ISO 8601, whose offset from UTC lacks the colon that RFC 3339 has.
+func (e entry) time() time.Time {
+	at, err := time.Parse("2006-01-02T15:04:05Z0700", e.Time)
+	if err != nil {
+		at, _ = time.Parse(time.RFC3339, e.Time)
+	}
+	return at
 }
 
 // Line takes note of one line of the log at path, inside the artifacts folder.
@@ -80,9 +89,9 @@ func (b *Logbook) remember(path, quote string, e entry) {
 		file.fatal = quote
 	}
 	if kind := max(e.Kind, e.ControllerKind); kind != "" && e.Name != "" && b.events < maxAboutAll {
-		key := kind + "/" + e.Name[:min(len(e.Name), maxLineBytes)]
+		key := clip([]byte(kind + "/" + e.Name))
 		text := strings.TrimSpace(strings.Join([]string{e.Level + ":", e.Msg, e.Error + string(e.Diff)}, " "))
-		event, earlier := report.Event{Time: e.Time, Type: report.LogEvent, Text: clip([]byte(text))}, b.about[key]
+		event, earlier := report.Event{Time: e.time(), Type: report.LogEvent, Text: clip([]byte(text))}, b.about[key]
 		// A failing reconcile is retried, and says the same each time.
 		if n := len(earlier); e.Level != "error" || n == 0 || earlier[n-1].Text != event.Text {
 			b.about[key] = keepLast(earlier, event, maxAboutResource)
@@ -147,6 +156,7 @@ func clip(line []byte) string {
 func panicSite(line []byte) []string {
 	_, stack, _ := bytes.Cut(line, []byte(`\npanic(`))
 	for _, frame := range strings.Split(string(stack), `\n\t`)[1:] {
+		frame, _, _ = strings.Cut(frame, `\n`) // an inlined frame has no offset after its place
 		if place, _, _ := strings.Cut(frame, " "); !strings.HasPrefix(place, "runtime/") && !strings.Contains(place, "/src/runtime/") {
 			return []string{"at " + clip([]byte(place))}
 		}

@@ -218,7 +218,7 @@ func (m *Monitor) Close(ctx context.Context) error {
 
 func (m *Monitor) lastLook(ctx context.Context) {
 	m.mu.Lock()
-	created := m.created
+	created, first := m.created, m.firstPod
 	m.mu.Unlock()
 	if live, err := m.Client.AppsV1().Deployments(m.Namespace).Get(ctx, m.Name, metav1.GetOptions{}); err == nil {
 		m.onDeployment(live, false)
@@ -228,6 +228,9 @@ func (m *Monitor) lastLook(ctx context.Context) {
 	if live, err := m.Client.CoreV1().Pods(m.Namespace).List(ctx, metav1.ListOptions{LabelSelector: m.Selector}); err == nil {
 		for i := range live.Items {
 			m.examine(&live.Items[i], false)
+		}
+		if first != nil && !slices.ContainsFunc(live.Items, func(pod corev1.Pod) bool { return pod.UID == first.UID }) {
+			m.examine(first, true)
 		}
 	}
 }

@@ -33,7 +33,7 @@ func examine(pod *corev1.Pod, now time.Time) *problem {
 		return removed(pod)
 	}
 	for i, status := range slices.Concat(pod.Status.InitContainerStatuses, pod.Status.ContainerStatuses) {
-		if p := examineContainer(pod, status, i < len(pod.Status.InitContainerStatuses)); p != nil {
+		if p := examineContainer(pod, status, i < len(pod.Status.InitContainerStatuses) && !isSidecar(pod, status.Name)); p != nil {
 			return p
 		}
 	}
@@ -46,6 +46,13 @@ func examine(pod *corev1.Pod, now time.Time) *problem {
 		}
 	}
 	return nil
+}
+
+// isSidecar reports whether an init container is meant to keep running.
+func isSidecar(pod *corev1.Pod, name string) bool {
+	return slices.ContainsFunc(pod.Spec.InitContainers, func(c corev1.Container) bool {
+		return c.Name == name && c.RestartPolicy != nil && *c.RestartPolicy == corev1.ContainerRestartPolicyAlways
+	})
 }
 
 func removed(pod *corev1.Pod) *problem {
