@@ -104,7 +104,11 @@ func (c *Cluster) refuseOtherControllers(ctx context.Context, m *controller.Mani
 			return fmt.Errorf("looking for other %s: %w", resource.Resource, err)
 		}
 		for _, item := range list.Items {
-			if !strings.HasPrefix(item.GetNamespace(), namespaceOf("")) {
+			namespace, err := c.API.CoreV1().Namespaces().Get(ctx, item.GetNamespace(), metav1.GetOptions{})
+			if ignoreNotFound(err) != nil {
+				return fmt.Errorf("looking at namespace %s: %w", item.GetNamespace(), err)
+			}
+			if err == nil && namespace.Labels[runLabel] == "" {
 				return fmt.Errorf("the cluster has a %s %s/%s that is not a run's; delete it, or use another cluster", item.GetKind(), item.GetNamespace(), item.GetName())
 			}
 		}

@@ -35,7 +35,7 @@ func (c *Cluster) chooseExisting(ctx context.Context) error {
 	c.provider, c.borrowed, c.Why = existing{config}, true, "context "+config.CurrentContext
 	if strings.HasPrefix(config.CurrentContext, "kind-") {
 		if engine, err := kindcluster.FindEngine(ctx); err == nil {
-			c.kind = kindOf(engine, config)
+			c.kind = kindOf(ctx, engine, config)
 		}
 	}
 	if c.kind == nil && c.opts.GatewayAddress == "" {
@@ -66,13 +66,13 @@ func loadKubeconfig() (*clientcmdapi.Config, error) {
 
 // kindOf returns the kind cluster that config leads to, or nil. Any context can be named kind-NAME,
 // so the engine must know a cluster of that name with the same address and authority.
-func kindOf(engine kindcluster.Engine, config *clientcmdapi.Config) *kindcluster.Cluster {
+func kindOf(ctx context.Context, engine kindcluster.Engine, config *clientcmdapi.Config) *kindcluster.Cluster {
 	name, named := strings.CutPrefix(config.CurrentContext, "kind-")
 	if !named {
 		return nil
 	}
 	cluster := &kindcluster.Cluster{Engine: engine, Name: name}
-	text, err := cluster.Kubeconfig()
+	text, err := cluster.Kubeconfig(ctx)
 	if err != nil {
 		return nil
 	}

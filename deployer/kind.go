@@ -25,7 +25,7 @@ func clusterName(runID string) string { return "ackdrift-" + runID }
 func (c *Cluster) chooseKind(ctx context.Context, engine kindcluster.Engine) {
 	if runDir := os.Getenv("KUBETEST2_RUN_DIR"); runDir != "" {
 		if config, err := loadKubeconfig(); err == nil {
-			if cluster := kindOf(engine, config); cluster != nil && newerThan(ctx, cluster, runDir) {
+			if cluster := kindOf(ctx, engine, config); cluster != nil && newerThan(ctx, cluster, runDir) {
 				c.kind, c.borrowed, c.provider = cluster, true, existing{config}
 				c.Why = "adopting kubetest2's cluster " + cluster.Name
 				return

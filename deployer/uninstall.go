@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -73,11 +74,28 @@ func (c *Cluster) Release(ctx context.Context, m *controller.Manifests, namespac
 
 // uninstall does not wait for namespaces, which take seconds to go. The next run does.
 func (c *Cluster) uninstall(ctx context.Context) error {
-	err := c.remove(ctx, slices.DeleteFunc(c.added, func(o *object) bool { return c.sharedWithOthers(ctx, o) }))
-	if err != nil && c.vanished(ctx) {
+	var errs []error
+	var own []*object
+	for _, o := range c.added {
+		if c.sharedWithOthers(ctx, o) {
+			errs = append(errs, disown(ctx, o))
+		} else {
+			own = append(own, o)
+		}
+	}
+	err := errors.Join(append(errs, c.remove(ctx, own))...)
+	if err == nil || c.vanished(ctx) {
 		return nil
 	}
-	return err
+	first, _, _ := strings.Cut(err.Error(), "\n")
+	return fmt.Errorf("%s; what is left has the label %s=%s, and the next run from this machine replaces it", first, runLabel, c.opts.RunID)
+}
+
+// disown takes the run's marks off an object that stays for others to use.
+func disown(ctx context.Context, o *object) error {
+	patch := fmt.Appendf(nil, `{"metadata":{"labels":{%q:null},"annotations":{%q:null}}}`, runLabel, ownerAnnotation)
+	_, err := o.client.Patch(ctx, o.GetName(), types.MergePatchType, patch, metav1.PatchOptions{})
+	return ignoreNotFound(err)
 }
 
 // remove deletes objects, last first, if they still belong to the run that their label names.
@@ -110,7 +128,11 @@ func awaitGone(ctx context.Context, objects []*object) error {
 }
 
 // vanished reports whether the cluster is gone, and with it all that the run added.
+// Of any other than a local or kind cluster, a refused connection may only mean a dropped tunnel.
 func (c *Cluster) vanished(ctx context.Context) bool {
+	if c.borrowed && c.kind == nil {
+		return false
+	}
 	err := c.API.Discovery().RESTClient().Get().AbsPath("/livez/ping").MaxRetries(0).Timeout(5 * time.Second).Do(ctx).Error()
 	return utilnet.IsConnectionRefused(err)
 }

@@ -41,6 +41,7 @@ func (r *run) report() *report.Report {
 	if r.controller != nil {
 		out.Settings.Generation, out.Instances = r.controller.Generation(), r.controller.Instances()
 	}
+	out.Unfinished = !slices.ContainsFunc(out.Phases, func(p report.Phase) bool { return p.Name == "teardown" })
 	out.Specs = []report.Spec{}
 	if r.suite != nil {
 		out.Specs, out.Coverage = r.suite.Unstarted(), r.suite.Coverage()

@@ -4,7 +4,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
+	"strings"
 	"time"
+
+	"github.com/ackdrift/ackdrift/internal/report"
 )
 
 // Each step of teardown has its own deadline, so that one that hangs does not cost the next.
@@ -35,7 +39,6 @@ func (r *run) tearDown(grace context.Context) {
 		}
 		return err == nil
 	}
-	known := len(r.snapshot().Diagnoses)
 
 	deployed := r.controller != nil
 	undo(deployed && (r.opts.Account() || r.cluster.Borrowed()), "deleting the custom resources", releaseTimeout, func(ctx context.Context) error {
@@ -65,16 +68,26 @@ func (r *run) tearDown(grace context.Context) {
 	for _, err := range errs {
 		r.fail(err)
 	}
-	// These include what the health watch saw only now.
-	errs = nil
-	for _, diagnosis := range r.snapshot().Diagnoses[known:] {
-		errs = append(errs, &diagnosis)
+	r.noteEnding()
+	r.record("teardown", start, "", r.unreported())
+}
+
+// unreported returns the diagnoses that no phase has failed with: teardown's own, what the health
+// watch saw only now, and what happened between phases. Each must be a failure in JUnit.
+func (r *run) unreported() error {
+	var errs []error
+	known := r.snapshot()
+	for _, diagnosis := range known.Diagnoses {
+		if !slices.ContainsFunc(known.Phases, func(p report.Phase) bool { return strings.Contains(p.Error, diagnosis.Summary) }) {
+			errs = append(errs, &diagnosis)
+		}
 	}
-	r.record("teardown", start, "", errors.Join(errs...))
+	return errors.Join(errs...)
 }
 
 func (r *run) dumpCluster(grace context.Context) {
-	if r.cluster == nil || r.cluster.API == nil {
+	// Before the run's own, a Deployment of that name is somebody else's.
+	if r.controller == nil {
 		return
 	}
 	ctx, cancel := context.WithTimeout(grace, dumpTimeout)

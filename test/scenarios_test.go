@@ -17,20 +17,20 @@ func TestFailureIsExplainedAndRepeatable(t *testing.T) {
 	s.write("it's $mine/idle.yml", strings.NewReplacer("listener/port", "mine/idle", `Port: "${port2}"`, `Port: "${port}"`).Replace(port))
 	s.write("it's $mine/subnets.yaml", s.read("../suites/elbv2/load-balancer/subnets.yaml"))
 	s.write("defects.yaml", `{formatVersion: 1, defects: [{title: t, cause: c, specs: [
-  {id: load-balancer/subnets/reverted, fails: never-read}, {id: mine/idle/quiet, fails: wrote}]}]}`)
+  {id: load-balancer/subnets/reverted, fails: never-read}, {id: load-balancer/subnets/quiet, fails: wrote}]}]}`)
 	output := s.startLocal("--scenarios=it's $mine", "--known-defects=defects.yaml", "--focus-regex=quiet|reverted",
 		"--feature-gates=ResourceAdoption=false", "--controller-arg=--resource-tags=a=one two,b=c").exits(1)
 
 	first := s.report()
 	s.Expect(verdicts(first)).To(Equal(map[string]report.Outcome{
-		"mine/idle/quiet": "passed", "mine/idle/reverted": "failed", "load-balancer/subnets/quiet": "passed",
+		"mine/idle/quiet": "failed", "mine/idle/reverted": "failed", "load-balancer/subnets/quiet": "passed",
 		"load-balancer/subnets/reverted": "failed", // it is listed, but as failing in another way
 	}))
 	s.Expect(specOf(first, "mine/idle/reverted").Reason).To(ContainSubstring("the drift changes nothing"))
 	s.Expect(s.artifact("aws_calls.jsonl")).To(ContainSubstring(`"Value":"one two"`))
 	for _, want := range []string{
 		`declared  {"second":true,"third":false}`, `drifted   {"second":false,"third":true}`, `observed  {"second":false,"third":true}`,
-		"controller DescribeLoadBalancers", "info: created new resource", "it saw the drift of spec.subnets", "mine/idle/quiet now passes; remove its entry at defects.yaml:2", first.Repeat,
+		"controller DescribeLoadBalancers", "info: created new resource", "it saw the drift of spec.subnets", "load-balancer/subnets/quiet now passes; remove its entry at defects.yaml:2", first.Repeat,
 	} {
 		s.Expect(output).To(ContainSubstring(want))
 	}
@@ -39,7 +39,7 @@ func TestFailureIsExplainedAndRepeatable(t *testing.T) {
 	again := s.report()
 	s.Expect(again.RunID).NotTo(Equal(first.RunID))
 	s.Expect(again.Settings).To(Equal(first.Settings))
-	s.Expect(verdicts(again)).To(Equal(map[string]report.Outcome{"mine/idle/reverted": "failed", "load-balancer/subnets/reverted": "failed"}))
+	s.Expect(verdicts(again)).To(Equal(map[string]report.Outcome{"mine/idle/quiet": "failed", "mine/idle/reverted": "failed", "load-balancer/subnets/reverted": "failed"}))
 }
 
 // A pull request fixes one defect, and its checkout lists only the other.

@@ -11,6 +11,8 @@ import (
 	"github.com/gofrs/flock"
 )
 
+const runLock = "ackdrift-run.lock"
+
 // Run is a run's private folder. It is locked for as long as the run lives,
 // so a folder that can be locked is that of a dead run.
 type Run struct {
@@ -45,7 +47,8 @@ func DeadRuns(ctx context.Context) ([]*Run, error) {
 	}
 	var dead []*Run
 	for _, entry := range entries {
-		if !entry.IsDir() {
+		// The cache may be a folder that the user keeps other things in.
+		if _, err := os.Stat(filepath.Join(runs, entry.Name(), runLock)); err != nil || !entry.IsDir() {
 			continue
 		}
 		if run, locked, err := claim(runs, entry.Name()); err == nil && locked {
@@ -66,7 +69,7 @@ func lockRuns(ctx context.Context) (runs string, unlock func(), err error) {
 
 func claim(runs, id string) (*Run, bool, error) {
 	dir := filepath.Join(runs, id)
-	run := &Run{ID: id, Dir: dir, lock: flock.New(filepath.Join(dir, "lock"))}
+	run := &Run{ID: id, Dir: dir, lock: flock.New(filepath.Join(dir, runLock))}
 	locked, err := run.lock.TryLock()
 	return run, locked, err
 }

@@ -80,9 +80,8 @@ func (t *Trial) Barrier() {
 		}
 	}
 	f := t.unseen[0]
-	t.ExpectSynced()
-	t.Failf(NeverShown, "no verdict: in %d reconciles, no reply to the controller's %s showed the drift %s; the last showed %s",
-		maxRounds, f.scenario.Observe.Action, f.drifted, f.shown)
+	t.Failf(NeverShown, "no verdict: in %d reconciles, no reply to the controller's %s showed the drift %s; the last showed %s; last seen: %s",
+		maxRounds, f.scenario.Observe.Action, f.drifted, f.shown, t.object.seen)
 }
 
 // decidedBy reports whether one whole reconcile, which made these calls, is enough for a verdict on the drift.

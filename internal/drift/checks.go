@@ -15,8 +15,8 @@ func Checks(s *scenario.Scenario) []Spec {
 	control := script("reverted", reverted)
 	gate := gates.Gates{gates.IgnoreFieldDrift: true}
 	specs := []Spec{
-		{Check: "applied", Scripts: []*Script{script("applied", applied), script("applied, annotated", appliedAnnotated)}},
-		{Check: "quiet", Scripts: []*Script{script("quiet", quiet)}},
+		{Check: "applied", Scripts: []*Script{script("applied", thenDrift(applied)), script("applied, annotated", appliedAnnotated)}},
+		{Check: "quiet", Scripts: []*Script{script("quiet", thenDrift(quiet))}},
 		{Check: "reverted", Scripts: []*Script{control}},
 		{Check: "ignored", Scripts: []*Script{script("ignored", ignored)}, Gates: gate, Control: control},
 		{Check: "edit-retained", Scripts: []*Script{script("edit-retained", editRetained)}, Gates: gate, Control: script("edit, not annotated", editPushed)},
@@ -38,6 +38,14 @@ func Checks(s *scenario.Scenario) []Spec {
 		}
 	}
 	return specs
+}
+
+// thenDrift confirms that observe can tell values apart. A query that finds nothing would equal an empty declared value.
+func thenDrift(play func(*Trial)) func(*Trial) {
+	return func(t *Trial) {
+		play(t)
+		t.Drift()
+	}
 }
 
 func applied(t *Trial) {
@@ -106,8 +114,8 @@ func unrelatedEdit(t *Trial) {
 	t.Create(t.Paths()...)
 	t.Drift()
 	t.edit(t.scenario.UnrelatedEdit)
-	t.ExpectDrifted()
 	t.expectPushed(t.scenario.UnrelatedEdit)
+	t.ExpectDrifted()
 	t.ExpectSynced()
 	t.ExpectSpecKept()
 }
@@ -117,6 +125,7 @@ func resumed(t *Trial) {
 	t.Drift()
 	t.Barrier()
 	t.ExpectDrifted()
+	t.ExpectNoWrite()
 	t.Resume()
 }
 

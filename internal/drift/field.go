@@ -83,10 +83,12 @@ func (f *Field) ExpectReverted() {
 	t, want := f.trial, f.declared()
 	got := f.await(want)
 	switch {
-	case got.Equal(want):
+	case got.Equal(want) && t.Wrote() != "": // without a write, it can only be a stale read
 	case f.neverRead:
 		t.Failf(NeverRead, "the drift of %s stays, because the controller never reads it: a whole reconcile made no call to %s",
 			f.scenario.Field, f.scenario.Observe.Action)
+	case got.Equal(want):
+		t.Failf(NeverShown, "no verdict: AWS shows the declared %s again, but the controller made no write; reads may lag by more than --aws-read-lag", want)
 	case t.Wrote() == "":
 		t.Failf(NotReverted, "the controller saw the drift of %s and made no write: AWS has %s, not %s", f.scenario.Field, got, want)
 	default:

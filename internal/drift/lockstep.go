@@ -55,14 +55,12 @@ func (t *Trial) round() []*gateway.Call {
 	ctx, cancel := t.deadline()
 	defer cancel()
 	t.lock.rounds++
-	generation := t.object.seen.GetGeneration()
 	if turn := t.firstCall(ctx); turn != nil {
 		t.runReconcile(ctx, turn)
 	}
 	if t.Failed() {
 		return nil
 	}
-	t.lock.due = t.object.seen.GetGeneration() != generation
 	t.grip()
 	calls := t.calls(t.lock.position)
 	if len(calls) > 0 {
@@ -115,7 +113,8 @@ func (t *Trial) runReconcile(ctx context.Context, turn gateway.Turn) {
 		if err != nil || order <= 0 || len(s.conditions()) == 0 {
 			return false
 		}
-		o.seen = s
+		// A reconcile that writes to the spec brings the next one by itself.
+		o.seen, t.lock.due = s, s.GetGeneration() != cleared.GetGeneration()
 		return true
 	}
 	for turn(); ; {

@@ -128,39 +128,45 @@ func (t *Trial) change(step string, write func(context.Context) (state, error)) 
 func (t *Trial) Delete() {
 	t.note(report.StepEvent, "delete %s", t.record.Resource)
 	if !t.Failed() {
-		t.remove()
+		t.ok(NoReconcile, t.remove())
 	}
 }
 
-func (t *Trial) remove() {
+func (t *Trial) remove() error {
 	ctx, cancel := t.deadline()
 	defer cancel()
 	o := t.object
 	err := o.client.Delete(ctx, t.name, metav1.DeleteOptions{})
 	t.lock.release()
-	if apierrors.IsNotFound(err) {
-		return
-	} else if err != nil {
-		t.Failf(Broken, "deleting %s: %v", t.record.Resource, err)
-		return
-	}
-	if t.Failed() && t.failure.way == NoReconcile {
-		return // there is nobody to wait for
+	switch {
+	case apierrors.IsNotFound(err):
+		return nil
+	case err != nil:
+		return fmt.Errorf("deleting %s: %w", t.record.Resource, err)
+	case t.Failed() && t.failure.way == NoReconcile:
+		return nil // there is nobody to wait for
 	}
 	last, err := o.watch.Await(ctx, o.key, func(_ *unstructured.Unstructured, exists bool) bool { return !exists })
 	if err != nil {
-		t.Failf(NoReconcile, "%s was still there %s after its deletion; last seen: %s", t.record.Resource, t.engine.Wait, state{last})
+		return fmt.Errorf("%s was still there %s after its deletion; last seen: %s", t.record.Resource, t.engine.Wait, state{last})
 	}
+	return nil
 }
 
-// free ends the trial, and gives its share of the quotas back.
+// free ends the trial, and gives its share of the quotas back. The verdict stands if it cannot:
+// a drift that rightly survived, such as deletion protection, may be why. Teardown removes the rest.
 func (t *Trial) free() {
 	for _, f := range slices.Backward(t.cleanup) {
 		f()
 	}
+	step := func(text string) {
+		t.record.Events = append(t.record.Events, report.Event{Time: time.Now(), Type: report.StepEvent, Text: text})
+	}
 	if t.object != nil && t.ctx.Err() == nil {
-		t.record.Events = append(t.record.Events, report.Event{Time: time.Now(), Type: report.StepEvent, Text: report.EndOfTrial})
-		t.remove()
+		step(report.EndOfTrial)
+		if err := t.remove(); err != nil {
+			step(err.Error())
+		}
 	}
 	t.finish()
 	t.object, t.Field, t.unseen, t.cleanup = nil, nil, nil, nil // only the record is kept

@@ -3,14 +3,10 @@ package kindcluster
 import (
 	"context"
 	"fmt"
-	"os"
 	"os/exec"
 	"slices"
 	"strings"
 	"time"
-
-	"sigs.k8s.io/kind/pkg/cluster/nodes"
-	"sigs.k8s.io/kind/pkg/cluster/nodeutils"
 
 	"github.com/ackdrift/ackdrift/internal/proc"
 )
@@ -59,34 +55,26 @@ func (c Cluster) Created(ctx context.Context) (time.Time, error) {
 }
 
 // Kubeconfig returns the cluster's admin credentials, as the engine knows them.
-func (c Cluster) Kubeconfig() ([]byte, error) {
-	config, err := c.Engine.provider().KubeConfig(c.Name, false)
-	return []byte(config), withOutput(err)
+func (c Cluster) Kubeconfig(ctx context.Context) ([]byte, error) {
+	config, err := c.inChild(ctx, "kubeconfig")
+	return []byte(config), err
 }
 
 // LoadArchive imports an image archive into every node.
 func (c Cluster) LoadArchive(ctx context.Context, archive string) error {
-	all, err := c.Engine.provider().ListInternalNodes(c.Name)
-	if err != nil {
-		return withOutput(err)
-	}
-	for _, node := range all {
-		if err := load(ctx, node, archive); err != nil {
-			return fmt.Errorf("loading %s into node %s: %w", archive, node, withOutput(err))
-		}
+	if _, err := c.inChild(ctx, "load", archive); err != nil {
+		return fmt.Errorf("loading an image into kind cluster %s: %w", c.Name, err)
 	}
 	return nil
 }
 
-func load(ctx context.Context, node nodes.Node, archive string) error {
-	f, err := os.Open(archive)
-	if err != nil {
-		return err
+// Create brings the cluster up and writes its credentials to kubeconfig, and to no other file.
+// An empty nodeImage means kind's own. Call Delete even if Create fails.
+func (c Cluster) Create(ctx context.Context, nodeImage, kubeconfig string) error {
+	if _, err := c.inChild(ctx, "create", nodeImage, kubeconfig); err != nil {
+		return fmt.Errorf("creating kind cluster %s: %w", c.Name, err)
 	}
-	defer f.Close()
-	// kind takes no context, but gives up when its input does.
-	defer context.AfterFunc(ctx, func() { _ = f.Close() })()
-	return nodeutils.LoadImageArchive(node, f)
+	return nil
 }
 
 // SaveImage writes an image that the engine already holds to archive, and reports whether it does.

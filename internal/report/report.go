@@ -18,6 +18,8 @@ type Report struct {
 	Started       time.Time `json:"started"`
 	Seconds       float64   `json:"seconds"`
 	ExitCode      int       `json:"exitCode"`
+	// Unfinished marks the report that is written before teardown, which may yet fail.
+	Unfinished bool `json:"unfinished,omitempty"`
 	// Verdict is one sentence for people.
 	Verdict  string   `json:"verdict"`
 	Settings Settings `json:"settings"`

@@ -21,10 +21,8 @@ func (c *inProcess) Do(r *http.Request) (*http.Response, error) {
 	return reply.Result(), nil
 }
 
-func TestProfileRoleIsAssumedAtTheGivenEndpoint(t *testing.T) {
+func useProfiles(t *testing.T, profiles string) {
 	file := filepath.Join(t.TempDir(), "config")
-	profiles := "[default]\nregion = us-west-2\nrole_arn = arn:aws:iam::123456789012:role/r\nsource_profile = keys\n" +
-		"[profile keys]\naws_access_key_id = id\naws_secret_access_key = secret\n"
 	if err := os.WriteFile(file, []byte(profiles), 0o600); err != nil {
 		t.Fatal(err)
 	}
@@ -37,7 +35,19 @@ func TestProfileRoleIsAssumedAtTheGivenEndpoint(t *testing.T) {
 	t.Setenv("AWS_SHARED_CREDENTIALS_FILE", os.DevNull)
 	t.Setenv("AWS_EC2_METADATA_DISABLED", "true")
 	t.Setenv("AWS_ENDPOINT_URL", "http://127.0.0.1:1")
+}
 
+func TestCredentialProcessIsNotQuoted(t *testing.T) {
+	useProfiles(t, "[default]\nregion = us-west-2\ncredential_process = echo welcome, the-secret-key\n")
+	_, err := loadConfig(t.Context(), Options{}, &inProcess{})
+	if err == nil || !strings.Contains(err.Error(), "credential_process") || strings.Contains(err.Error(), "the-secret-key") {
+		t.Errorf("got the error %v", err)
+	}
+}
+
+func TestProfileRoleIsAssumedAtTheGivenEndpoint(t *testing.T) {
+	useProfiles(t, "[default]\nregion = us-west-2\nrole_arn = arn:aws:iam::123456789012:role/r\nsource_profile = keys\n"+
+		"[profile keys]\naws_access_key_id = id\naws_secret_access_key = secret\n")
 	client := &inProcess{}
 	if _, err := loadConfig(t.Context(), Options{}, client); err != nil {
 		t.Fatal(err)

@@ -12,6 +12,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/aws"
 	awshttp "github.com/aws/aws-sdk-go-v2/aws/transport/http"
 	"github.com/aws/aws-sdk-go-v2/config"
+	"github.com/aws/aws-sdk-go-v2/credentials/processcreds"
 	"github.com/aws/aws-sdk-go-v2/credentials/stscreds"
 	"github.com/aws/aws-sdk-go-v2/service/sts"
 	"github.com/aws/smithy-go/logging"
@@ -44,6 +45,14 @@ func withEndpoint[Client any](client *Client) {
 	}
 }
 
+// withoutOutput hides a credential_process's failure, whose text can quote the keys that it printed.
+func withoutOutput(err error) error {
+	if errors.As(err, new(*processcreds.ProviderError)) {
+		return errors.New("the profile's credential_process failed, or printed something other than its JSON; run it to see why")
+	}
+	return err
+}
+
 func loadConfig(ctx context.Context, options Options, client config.HTTPClient) (aws.Config, error) {
 	cfg, err := config.LoadDefaultConfig(ctx,
 		config.WithHTTPClient(client),
@@ -57,7 +66,7 @@ func loadConfig(ctx context.Context, options Options, client config.HTTPClient) 
 		return cfg, errors.New("no AWS region: set AWS_REGION, or a region in the AWS profile")
 	}
 	if _, err := cfg.Credentials.Retrieve(ctx); err != nil {
-		return cfg, fmt.Errorf("no AWS credentials: set AWS_PROFILE, or AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY: %w", err)
+		return cfg, fmt.Errorf("no AWS credentials: set AWS_PROFILE, or AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY: %w", withoutOutput(err))
 	}
 	cfg.Retryer = retryer(cfg.Credentials)
 	if options.RoleARN == "" {
@@ -69,7 +78,7 @@ func loadConfig(ctx context.Context, options Options, client config.HTTPClient) 
 	cfg.Credentials = aws.NewCredentialsCache(role, func(o *aws.CredentialsCacheOptions) { o.ExpiryWindow = time.Minute })
 	cfg.Retryer = retryer(cfg.Credentials)
 	if _, err := cfg.Credentials.Retrieve(ctx); err != nil {
-		return cfg, fmt.Errorf("assuming the role %s: %w", options.RoleARN, err)
+		return cfg, fmt.Errorf("assuming the role %s: %w", options.RoleARN, withoutOutput(err))
 	}
 	return cfg, nil
 }
