@@ -17,6 +17,8 @@ import (
 const (
 	requestPeriod  = 5 * time.Millisecond
 	requestTimeout = 30 * time.Second
+	// However soon a step ends, its verdict rests on this many requests.
+	minRequests = 10
 )
 
 // split is the share of requests that each back end should answer, in lowest terms.
@@ -92,10 +94,10 @@ func failed(answer string) bool { return strings.HasPrefix(answer, "HTTP ") }
 func (c *client) count(answer string) { c.answers[answer]++; c.sent++ }
 
 // take returns the answers since the last take, after sending enough to make whole rounds of period.
-func (c *client) take(period int) (answers split, rounds int) {
+func (c *client) take(atLeast, period int) (answers split, rounds int) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	for c.sent == 0 || c.sent%period != 0 {
+	for c.sent < atLeast || c.sent%period != 0 {
 		c.count(c.get(""))
 	}
 	answers, rounds = c.answers, c.sent/period
@@ -114,9 +116,9 @@ func (c *client) step(name string, change, hold func(), want split) {
 	for _, share := range want {
 		period += share
 	}
-	during, _ := c.take(1)
+	during, _ := c.take(0, 1)
 	hold()
-	got, rounds := c.take(period)
+	got, rounds := c.take(minRequests, period)
 
 	traffic := report.Traffic{Step: name, Requests: maps.Clone(got)}
 	maps.DeleteFunc(traffic.Requests, func(answer string, _ int) bool { return failed(answer) })

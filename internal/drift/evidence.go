@@ -1,6 +1,7 @@
 package drift
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -10,13 +11,16 @@ import (
 	"github.com/ackdrift/ackdrift/internal/report"
 )
 
+// The start of an ARN is the same throughout a run. The journal has it.
+var arnPrefix = regexp.MustCompile(`arn:([^:"]*:){4}`)
+
 // finish lets go of the controller, and moves the resource's calls from the gateway to the record.
 func (t *Trial) finish() {
 	t.lock.release()
 	for _, call := range t.calls(0) {
 		event := report.Event{Time: call.Start, Type: report.ReadEvent, Text: call.Action, Caller: string(call.Caller), Sequence: call.Sequence}
 		if !cloud.IsRead(call.Action) {
-			event.Type, event.Text = report.WriteEvent, call.Action+" "+scenario.ValueOf(call.Parameters).String()
+			event.Type, event.Text = report.WriteEvent, call.Action+" "+arnPrefix.ReplaceAllString(scenario.ValueOf(call.Parameters).String(), "…")
 		}
 		if call.Error != "" {
 			event.Text += " failed: " + call.Error

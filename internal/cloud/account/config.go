@@ -45,12 +45,15 @@ func withEndpoint[Client any](client *Client) {
 	}
 }
 
-// withoutOutput hides a credential_process's failure, whose text can quote the keys that it printed.
-func withoutOutput(err error) error {
+// discreet hides a credential_process's failure, whose text can quote the keys that it printed.
+type discreet struct{ *aws.CredentialsCache }
+
+func (d discreet) Retrieve(ctx context.Context) (aws.Credentials, error) {
+	credentials, err := d.CredentialsCache.Retrieve(ctx)
 	if errors.As(err, new(*processcreds.ProviderError)) {
-		return errors.New("the profile's credential_process failed, or printed something other than its JSON; run it to see why")
+		err = errors.New("the profile's credential_process failed, or printed something other than its JSON; run it to see why")
 	}
-	return err
+	return credentials, err
 }
 
 func loadConfig(ctx context.Context, options Options, client config.HTTPClient) (aws.Config, error) {
@@ -65,8 +68,11 @@ func loadConfig(ctx context.Context, options Options, client config.HTTPClient) 
 	if cfg.Region == "" {
 		return cfg, errors.New("no AWS region: set AWS_REGION, or a region in the AWS profile")
 	}
+	if cache, ok := cfg.Credentials.(*aws.CredentialsCache); ok {
+		cfg.Credentials = discreet{cache}
+	}
 	if _, err := cfg.Credentials.Retrieve(ctx); err != nil {
-		return cfg, fmt.Errorf("no AWS credentials: set AWS_PROFILE, or AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY: %w", withoutOutput(err))
+		return cfg, fmt.Errorf("no AWS credentials: set AWS_PROFILE, or AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY: %w", err)
 	}
 	cfg.Retryer = retryer(cfg.Credentials)
 	if options.RoleARN == "" {
@@ -78,7 +84,7 @@ func loadConfig(ctx context.Context, options Options, client config.HTTPClient) 
 	cfg.Credentials = aws.NewCredentialsCache(role, func(o *aws.CredentialsCacheOptions) { o.ExpiryWindow = time.Minute })
 	cfg.Retryer = retryer(cfg.Credentials)
 	if _, err := cfg.Credentials.Retrieve(ctx); err != nil {
-		return cfg, fmt.Errorf("assuming the role %s: %w", options.RoleARN, withoutOutput(err))
+		return cfg, fmt.Errorf("assuming the role %s: %w", options.RoleARN, err)
 	}
 	return cfg, nil
 }

@@ -108,7 +108,7 @@ func (a *Account) lagging(call request, code string) bool {
 func (a *Account) send(ctx context.Context, to endpoint, body string) (*reply, error) {
 	credentials, err := a.config.Credentials.Retrieve(ctx)
 	if err != nil {
-		return nil, fmt.Errorf("refreshing the AWS credentials: %w", withoutOutput(err))
+		return nil, fmt.Errorf("refreshing the AWS credentials: %w", err)
 	}
 	out, err := http.NewRequestWithContext(ctx, http.MethodPost, strings.TrimSuffix(to.url, "/")+"/", strings.NewReader(body))
 	if err != nil {

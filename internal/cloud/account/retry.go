@@ -49,7 +49,7 @@ func dropIfExpired(credentials aws.CredentialsProvider, code string) bool {
 	if code != "ExpiredToken" && code != "ExpiredTokenException" && code != "RequestExpired" {
 		return false
 	}
-	if cache, ok := credentials.(*aws.CredentialsCache); ok {
+	if cache, ok := credentials.(interface{ Invalidate() }); ok {
 		cache.Invalidate()
 	}
 	return true

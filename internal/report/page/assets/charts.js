@@ -75,6 +75,8 @@ function trafficChart(trial) {
     ...backEnds.map((name, i) => ({name, fill: `fill${i % 4}`})),
     {name: 'failures', fill: 'broken'},
   ];
+  // With more back ends than fills, they share one column.
+  const crowded = backEnds.length > 4;
   const rows = trial.traffic.map((step, i) => {
     const values = [...backEnds.map((name) => counts[i].get(name) ?? 0), step.failures];
     const total = values.reduce((sum, value) => sum + value);
@@ -85,13 +87,15 @@ function trafficChart(trial) {
       return segment;
     });
     const share = (value) => (value ? el('span.muted', ` (${Number((100 * value / total).toFixed(1))}%)`) : null);
+    const count = (value) => el('td.count', value, share(value));
+    const listed = () => el('td', [...counts[i]].sort().map(([name, value]) => [el('span.count', `${name}: ${value}`), ' ']));
     return el('tr',
       rowHeader(step.step),
       el('td', decoration(el('div.split', segments))),
-      values.map((value) => el('td.count', value, share(value))));
+      crowded ? [listed(), count(step.failures)] : values.map(count));
   });
   const legend = series.map(({name, fill}) => [decoration(el(`span.swatch.${fill}`)), name]);
-  return [el('h3', trial.id), table('table.traffic', ['Step', 'Share of requests', ...legend], rows)];
+  return [el('h3', trial.id), table('table.traffic', ['Step', 'Share of requests', ...(crowded ? ['Requests', legend.at(-1)] : legend)], rows)];
 }
 
 function trafficSection(trials) {

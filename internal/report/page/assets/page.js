@@ -5,7 +5,7 @@ function verdictHeader(report, tally) {
   return el('header.verdict',
     el('p.muted', ['ackdrift', report.runId, when, duration(report.seconds)].filter(Boolean).join(' \u00b7 ')),
     el('h1', report.verdict || 'No verdict'),
-    el('p', badge(outcome, `exit code ${report.exitCode}`), ' ', tally));
+    el('p', badge(outcome, `exit code ${report.exitCode}`), ' ', tally === report.verdict ? null : tally));
 }
 
 function diagnosesSection(diagnoses) {
