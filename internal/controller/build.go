@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/ackdrift/ackdrift/internal/cache"
 	"github.com/ackdrift/ackdrift/internal/gobuild"
@@ -36,7 +37,10 @@ func (s Source) Build(ctx context.Context, platform Platform, path string, progr
 			env, args = append(env, "GOWORK=off"), append(args, "-mod=readonly", "-buildvcs=false")
 		}
 		// Without symbols it links faster and its image is a third smaller. Stack traces do not need them.
-		if err := gobuild.Build(ctx, s.Dir, env, progress, append(args, "-ldflags=-s -w", "./cmd/controller")...); err != nil {
+		if !strings.Contains(os.Getenv("GOFLAGS"), "-ldflags") { // ours would replace the user's
+			args = append(args, "-ldflags=-s -w")
+		}
+		if err := gobuild.Build(ctx, s.Dir, env, progress, append(args, "./cmd/controller")...); err != nil {
 			return true, fmt.Errorf("building the controller in %s: %w", s.Dir, err)
 		}
 		if err := os.WriteFile(complete, nil, 0o644); err != nil {

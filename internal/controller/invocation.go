@@ -1,6 +1,7 @@
 package controller
 
 import (
+	"errors"
 	"fmt"
 	"regexp"
 	"slices"
@@ -26,6 +27,9 @@ func Invocation(d *appsv1.Deployment, secret *corev1.Secret) (args, env []string
 		})
 	}
 	c := ContainerOf(d)
+	if len(c.EnvFrom) > 0 {
+		return nil, nil, errors.New("the controller's container has envFrom, which only a kubelet can fill in; use --cluster=kind")
+	}
 	for _, v := range c.Env {
 		switch from := v.ValueFrom; {
 		case from == nil:

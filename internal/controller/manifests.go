@@ -51,7 +51,7 @@ func (s Source) Render() (*Manifests, error) {
 			return nil, fmt.Errorf("rendering %s: %s: %w", dir, resource.CurId(), err)
 		}
 	}
-	if m.Deployment == nil || ContainerOf(m.Deployment) == nil {
+	if m.Deployment == nil {
 		return nil, fmt.Errorf("%s %w: config/default has no Deployment with a container named %q", s, ErrNotController, Container)
 	}
 	return m, nil
@@ -60,8 +60,11 @@ func (s Source) Render() (*Manifests, error) {
 func (m *Manifests) add(object *unstructured.Unstructured) error {
 	convert := runtime.DefaultUnstructuredConverter.FromUnstructured
 	if object.GetKind() == "Deployment" && m.Deployment == nil {
-		m.Deployment = &appsv1.Deployment{}
-		return convert(object.Object, m.Deployment)
+		d := &appsv1.Deployment{}
+		if err := convert(object.Object, d); err != nil || ContainerOf(d) != nil {
+			m.Deployment = d
+			return err
+		}
 	}
 	m.Objects = append(m.Objects, object)
 	if object.GetKind() != "CustomResourceDefinition" {

@@ -3,6 +3,7 @@ package proc
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"os/exec"
@@ -70,8 +71,12 @@ func Run(ctx context.Context, cmd *exec.Cmd) error {
 		return err
 	}
 	defer context.AfterFunc(ctx, func() { _ = group.lifeline.Close() })()
-	if err := cmd.Wait(); ctx.Err() == nil {
+	switch err := cmd.Wait(); {
+	case ctx.Err() != nil:
+		return context.Cause(ctx)
+	case errors.Is(err, exec.ErrWaitDelay): // it succeeded, and a descendant still had its output open
+		return nil
+	default:
 		return err
 	}
-	return context.Cause(ctx)
 }
