@@ -129,5 +129,5 @@ func (o *Options) Given(name string) bool { return o.set.Changed(name) }
 // Account reports whether the back end is an AWS account.
 func (o *Options) Account() bool { return o.AWS == "account" }
 
-// Value is a flag's value as the command line would give it.
+// Value is the value of a flag that is not a list, as the command line would give it.
 func (o *Options) Value(name string) string { return o.set.Lookup(name).Value.String() }
