@@ -10,6 +10,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"syscall"
 
 	"github.com/gofrs/flock"
 
@@ -75,8 +76,8 @@ func (f *Folder) claim(deployment string) (err error) {
 	if err != nil {
 		return err
 	}
-	earlier := strings.Fields(string(ledger))
-	if err := f.refuseForeignFiles(earlier); err != nil {
+	earlier := f.listed(strings.Fields(string(ledger)))
+	if err := f.refuseForeignFiles(earlier, deployment); err != nil {
 		return err
 	}
 	if err := f.clear(earlier); err != nil {
@@ -87,8 +88,8 @@ func (f *Folder) claim(deployment string) (err error) {
 
 const logPrefix = health.LogDir + "/"
 
-func (f *Folder) refuseForeignFiles(earlier []string) error {
-	for _, name := range ownFiles {
+func (f *Folder) refuseForeignFiles(earlier []string, deployment string) error {
+	for _, name := range slices.Concat(ownFiles, f.logsOf(deployment)) {
 		if _, err := os.Lstat(f.path(name)); err == nil && !slices.Contains(earlier, name) {
 			return fmt.Errorf("it has a %s that the tester did not write; move that, or choose another folder with --artifacts", name)
 		}
@@ -102,42 +103,48 @@ func (f *Folder) refuseForeignFiles(earlier []string) error {
 	return err
 }
 
-func (f *Folder) clear(earlier []string) error {
-	var stale []string
-	for _, entry := range earlier {
+// listed names the files that a ledger's entries stand for.
+func (f *Folder) listed(ledger []string) []string {
+	var names []string
+	for _, entry := range ledger {
 		if deployment, isLogs := strings.CutPrefix(entry, logPrefix); isLogs {
-			stale = append(stale, f.logsOf(deployment)...)
+			names = append(names, f.logsOf(deployment)...)
 		} else if slices.Contains(ownFiles, entry) {
-			stale = append(stale, f.path(entry), f.path(entry)+partialSuffix)
+			names = append(names, entry, entry+partialSuffix)
 		}
 	}
-	for _, path := range stale {
+	return names
+}
+
+func (f *Folder) clear(earlier []string) error {
+	for _, name := range earlier {
+		path := f.path(name)
 		if err := os.Remove(path); err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return err
 		}
 		if dir := filepath.Dir(path); dir != f.Dir {
-			_ = os.Remove(dir) // fails, as it should, while anything is left in it
+			_ = syscall.Rmdir(dir) // fails, as it should, on a link or while anything is left in it
 		}
 	}
 	return nil
 }
 
 func (f *Folder) logsOf(deployment string) []string {
-	var paths []string
+	var names []string
 	pods, _ := os.ReadDir(f.path(health.LogDir))
 	for _, pod := range pods {
 		if !pod.IsDir() || pod.Name() != deployment && !strings.HasPrefix(pod.Name(), deployment+"-") {
 			continue
 		}
-		dir := filepath.Join(f.Dir, health.LogDir, pod.Name())
-		files, _ := os.ReadDir(dir)
+		dir := filepath.Join(health.LogDir, pod.Name())
+		files, _ := os.ReadDir(f.path(dir))
 		for _, file := range files {
 			if file.Type().IsRegular() && logName.MatchString(file.Name()) {
-				paths = append(paths, filepath.Join(dir, file.Name()))
+				names = append(names, filepath.Join(dir, file.Name()))
 			}
 		}
 	}
-	return paths
+	return names
 }
 
 // Journal creates the file of AWS calls.

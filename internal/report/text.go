@@ -58,12 +58,19 @@ func (r *Report) MapText(f func(string) string) {
 			*text = f(*text)
 		}
 	}
+	list := func(texts []string) {
+		for i := range texts {
+			each(&texts[i])
+		}
+	}
 	each(&r.Verdict, &r.Repeat)
+	list(r.Notices)
+	for _, instance := range r.Instances {
+		list(instance.Gaps)
+	}
 	for i := range r.Diagnoses {
 		each(&r.Diagnoses[i].Summary)
-		for j := range r.Diagnoses[i].Quotes {
-			each(&r.Diagnoses[i].Quotes[j])
-		}
+		list(r.Diagnoses[i].Quotes)
 	}
 	for i := range r.Phases {
 		each(&r.Phases[i].Detail, &r.Phases[i].Error)

@@ -1,0 +1,155 @@
+package console
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/ackdrift/ackdrift/internal/report"
+)
+
+var hide = strings.NewReplacer("hunter2", "[redacted]").Replace
+
+// printed returns what do prints where there is no terminal.
+func printed(verbose bool, do func(*Console)) string {
+	var out strings.Builder
+	do(New(&out, verbose, hide))
+	return out.String()
+}
+
+func expect(t *testing.T, got, want string) {
+	t.Helper()
+	if diff := cmp.Diff(want, got); diff != "" {
+		t.Errorf("(-want +got):\n%s", diff)
+	}
+}
+
+func check(scenario, name string, outcome report.Outcome, reason string) report.Spec {
+	return report.Spec{ID: scenario + "/" + name, Scenario: scenario, Check: name, Outcome: outcome, Reason: reason, Trials: []string{"t"}}
+}
+
+func sample() *report.Report {
+	return &report.Report{
+		Specs: []report.Spec{
+			check("a/port", "applied", report.Passed, ""), check("a/port", "ignored", report.Failed, "it wrote"), check("a/port", "resumed", report.Skipped, "gate off"),
+			check("b", "reverted", report.KnownDefect, "never read"), check("b", "ignored", report.Inconclusive, "no control"), check("b", "resumed", report.Skipped, "gate off"),
+			{ID: "feature/x", Outcome: report.Passed}, {ID: "feature/y", Outcome: report.Failed, Fails: "stopped"},
+		},
+		Trials:   []report.Trial{{ID: "t", Resource: "Rule/r", Declared: "80"}},
+		Coverage: []report.Coverage{{Kind: "Rule", Field: "spec.new", State: report.NotCovered}, {Kind: "Rule", Field: "spec.old", State: report.Covered}},
+	}
+}
+
+func TestPlainRun(t *testing.T) {
+	r := sample()
+	r.ExitCode, r.Verdict, r.Seconds, r.Notices, r.Repeat = 1, "2 failed", 12.34, []string{"take note"}, "tester --seed=1"
+	expect(t, printed(false, func(c *Console) {
+		c.Progress("build", "compiling")
+		c.Phase(report.Phase{Name: "build", Seconds: 1.5, Detail: "cached"})
+		c.Spec(r.Specs[0])
+		c.Phase(report.Phase{Name: "specs", Seconds: 10, Error: "2 failed"})
+		c.Results(r)
+		c.Clear()
+		c.Verdict(r, "out")
+	}), ` ✓ build        1.5s  cached
+ ✗ specs       10.0s
+
+ ✗ a/port/ignored: it wrote
+     Rule/r (t)
+       declared  80
+
+          A Q R I E U S
+   a/port ✓     ✗     -
+   b          ! ?     -
+   A applied  Q quiet  R reverted  I ignored  E edit-retained  U unrelated-edit  S resumed
+   feature/* ✓ ✗
+   ✓ passed  ✗ failed  ! known defect  ? inconclusive  - skipped
+   2 skipped: gate off
+   not covered: Rule.spec.new
+
+notice: take note
+To repeat it:
+  tester --seed=1
+FAIL 2 failed
+12.3s in all; artifacts are in out
+`)
+}
+
+func TestWhichSpecsAreExplained(t *testing.T) {
+	for _, tc := range []struct {
+		strict, verbose   bool
+		more              int
+		listed, explained int
+	}{
+		{listed: 1, explained: 1},
+		{verbose: true, listed: 2, explained: 2},
+		{strict: true, listed: 3, explained: 3},
+		{more: 20, listed: 21, explained: maxExplained},
+		{more: 20, verbose: true, listed: 22, explained: 22},
+	} {
+		r := sample()
+		r.Settings.Strict = tc.strict
+		for i := range tc.more {
+			r.Specs = append(r.Specs, check(fmt.Sprint(i), "quiet", report.Failed, "it wrote"))
+		}
+		out := printed(tc.verbose, func(c *Console) { c.Results(r) })
+		listed := strings.Count(out, ": it wrote") + strings.Count(out, ": never read") + strings.Count(out, ": no control")
+		if listed != tc.listed || strings.Count(out, "Rule/r") != tc.explained {
+			t.Errorf("%+v gives:\n%s", tc, out)
+		}
+	}
+}
+
+func TestAFailedSetUpPrintsNoMatrix(t *testing.T) {
+	r := &report.Report{Specs: []report.Spec{{ID: "feature/x", Outcome: report.Skipped}}, Diagnoses: []report.Diagnosis{{Summary: "crashed"}}}
+	expect(t, printed(true, func(c *Console) { c.Results(r) }), "")
+}
+
+func TestALongMatrixTakesTwoColumnsIfTheyFit(t *testing.T) {
+	var specs []report.Spec
+	for name := 'a'; name <= 'a'+maxSingleColumn; name++ {
+		specs = append(specs, check(string(name), "resumed", report.Passed, ""))
+	}
+	const header, row = "     A Q R I E U S", "             ✓"
+	for width, want := range map[int][]string{
+		36: {header + header, "   a" + row + "   g" + row, "   f" + row},
+		35: {header, "   a" + row, "   k" + row},
+	} {
+		lines := (&Console{width: width}).matrix(specs)
+		expect(t, strings.Join([]string{lines[0], lines[1], lines[len(lines)-3]}, "\n"), strings.Join(want, "\n"))
+	}
+}
+
+func TestOutsideTextIsRedactedAndCannotSteerTheTerminal(t *testing.T) {
+	const text, want = "\x1b[2J\r\a\u009b\xff\thunter2", "�[2J����\t[redacted]"
+	failed := &report.Report{Specs: []report.Spec{check("a", "quiet", report.Failed, text)}, Trials: []report.Trial{{ID: "t", Observed: text}}}
+	for name, do := range map[string]func(*Console){
+		"Printf":    func(c *Console) { c.Printf("%s", text) },
+		"Progress":  func(c *Console) { c.shown = time.Time{}; c.Progress("build", text) },
+		"Phase":     func(c *Console) { c.Phase(report.Phase{Detail: text}) },
+		"Spec":      func(c *Console) { c.Spec(failed.Specs[0]) },
+		"Results":   func(c *Console) { c.Results(failed) },
+		"Diagnosis": func(c *Console) { c.Diagnosis(&report.Diagnosis{Summary: text, Quotes: []string{text}}) },
+		"Verdict":   func(c *Console) { c.Verdict(&report.Report{Verdict: text, Notices: []string{text}, Repeat: text}, "") },
+	} {
+		if out := printed(true, do); !strings.Contains(out, want) || strings.Contains(out, "\x1b") || strings.Contains(out, "hunter2") {
+			t.Errorf("%s prints %q", name, out)
+		}
+	}
+}
+
+func TestPlainProgressIsRare(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		expect(t, printed(false, func(c *Console) {
+			c.Progress("cluster", "starting")
+			for second, tick := 1, time.Tick(time.Second); second <= 40; second++ {
+				<-tick
+				c.Progress("build", fmt.Sprint(second))
+			}
+		}), " … build: 16; cluster: starting\n … build: 32; cluster: starting\n")
+	})
+}
