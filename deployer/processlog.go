@@ -11,8 +11,12 @@ import (
 	"github.com/ackdrift/ackdrift/internal/redact"
 )
 
-// A line longer than this is written in pieces, so that memory stays bounded.
-const maxPartialLine = 4 << 20
+const (
+	// A line longer than this is written in pieces, so that memory stays bounded.
+	maxPartialLine = 4 << 20
+	// The end of a piece may be the start of a secret, so this much waits for the next.
+	heldBack = 64 << 10
+)
 
 // processLog writes a process's output to a file as it comes, in whole redacted lines.
 type processLog struct {
@@ -22,6 +26,7 @@ type processLog struct {
 	lines    atomic.Int64
 
 	partial, batch []byte
+	midLine        bool
 	err            error
 }
 
@@ -43,7 +48,8 @@ func (l *processLog) Write(p []byte) (int, error) {
 	if end > 0 {
 		l.write(len(l.partial) - len(p) + end)
 	} else if len(l.partial) > maxPartialLine {
-		l.flush()
+		l.partial = l.redactor.Bytes(l.partial)
+		l.write(max(0, len(l.partial)-heldBack))
 	}
 	return len(p), nil
 }
@@ -55,7 +61,10 @@ func (l *processLog) write(n int) {
 	for line := range bytes.Lines(l.partial[:n]) {
 		line = l.redactor.Bytes(line)
 		l.batch = append(l.batch, line...)
-		l.lines.Add(1)
+		if !l.midLine {
+			l.lines.Add(1)
+		}
+		l.midLine = !bytes.HasSuffix(line, []byte("\n"))
 		l.onLine(bytes.TrimSuffix(line, []byte("\n")))
 	}
 	l.partial = l.partial[:copy(l.partial, l.partial[n:])]
