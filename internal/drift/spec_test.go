@@ -1,0 +1,46 @@
+package drift
+
+import (
+	"testing"
+
+	"github.com/ackdrift/ackdrift/internal/report"
+)
+
+func TestJudge(t *testing.T) {
+	defects := &Defects{List: []Defect{
+		{Title: "blind", Specs: []Symptom{{ID: "a/reverted", Fails: NeverRead}}},
+		{Title: "eager", Specs: []Symptom{{ID: "a/ignored", Fails: Wrote, Match: "ModifyRule"}}},
+		{Title: "deaf", Specs: []Symptom{{ID: "a/edit-retained", Fails: EditNotPushed}}},
+	}}
+	ignored := Spec{ID: "a/ignored", ControlListedAs: "a/reverted"}
+	wrote, unread, unpushed := &failure{Wrote, "called ModifyRule"}, &failure{NeverRead, "unread"}, &failure{EditNotPushed, "unpushed"}
+	stuck := &failure{NoReconcile, "timed out"}
+	for _, tc := range []struct {
+		name         string
+		spec         Spec
+		own, control *failure
+		outcome      report.Outcome
+		way          Way
+		reason       string
+	}{
+		{"holds, though listed", ignored, nil, nil, report.Passed, "", ""},
+		{"fails as listed", ignored, wrote, nil, report.KnownDefect, Wrote, "called ModifyRule (known defect: eager)"},
+		{"fails in another way", ignored, &failure{DriftLost, "called ModifyRule"}, nil, report.Failed, DriftLost, "called ModifyRule"},
+		{"fails in other words", ignored, &failure{Wrote, "called AddTags"}, nil, report.Failed, Wrote, "called AddTags"},
+		{"fails as another spec is listed", Spec{ID: "b/ignored"}, wrote, nil, report.Failed, Wrote, "called ModifyRule"},
+		{"fails as its control is listed", ignored, unread, nil, report.Failed, NeverRead, "unread"},
+
+		{"control fails as listed", ignored, nil, unread, report.Inconclusive, NeverRead, "the control failed: unread (known defect: blind)"},
+		{"control is listed under the spec", Spec{ID: "a/edit-retained"}, nil, unpushed, report.Inconclusive, EditNotPushed, "the control failed: unpushed (known defect: deaf)"},
+		{"control fails otherwise", ignored, nil, stuck, report.Failed, NoReconcile, "the control failed: timed out"},
+		{"control fails as the spec is listed", ignored, nil, wrote, report.Failed, Wrote, "the control failed: called ModifyRule"},
+
+		{"both as listed", ignored, wrote, unread, report.KnownDefect, Wrote, "called ModifyRule (known defect: eager)"},
+		{"only the spec as listed", ignored, wrote, stuck, report.Failed, NoReconcile, "the control failed: timed out"},
+		{"only the control as listed", ignored, stuck, unread, report.Failed, NoReconcile, "timed out"},
+	} {
+		if outcome, way, reason := defects.judge(tc.spec, tc.own, tc.control); outcome != tc.outcome || way != tc.way || reason != tc.reason {
+			t.Errorf("%s: got %s, %s, %q; want %s, %s, %q", tc.name, outcome, way, reason, tc.outcome, tc.way, tc.reason)
+		}
+	}
+}
