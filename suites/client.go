@@ -150,7 +150,7 @@ func (s split) String() string { return strings.TrimPrefix(fmt.Sprint(map[string
 // forget drops the answers so far.
 func (c *client) forget() {
 	if !c.trial.Failed() {
-		c.take(1)
+		c.take(0, 1)
 	}
 }
 
