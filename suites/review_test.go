@@ -1,0 +1,112 @@
+package suites
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+
+	"github.com/ackdrift/ackdrift/internal/drift/scenario"
+	"github.com/ackdrift/ackdrift/internal/options"
+	"github.com/ackdrift/ackdrift/internal/report"
+)
+
+func TestCoverageShowsAFieldAddedUpstream(t *testing.T) {
+	var grown []apiextensionsv1.CustomResourceDefinition
+	for _, crd := range crds {
+		if crd = *crd.DeepCopy(); crd.Spec.Names.Kind == "Rule" {
+			// A Listener's field of this name is covered.
+			crd.Spec.Versions[0].Schema.OpenAPIV3Schema.Properties["spec"].Properties["port"] = apiextensionsv1.JSONSchemaProps{Type: "integer"}
+		}
+		grown = append(grown, crd)
+	}
+	suite := load(t, Sources{Controller: released.Controller, Kinds: scenario.KindsOf(grown)})
+	must(t, suite.Select("^rule/tags/", "", "")) // filters change nothing
+	coverage := suite.Coverage()
+	for _, want := range []report.Coverage{
+		{Kind: "Rule", Field: "spec.port", State: report.NotCovered},
+		{Kind: "Listener", Field: "spec.port", State: report.Covered, Scenarios: []string{"listener/port"}},
+		{Kind: "LoadBalancer", Field: "spec.subnetRefs", State: report.Covered, Scenarios: []string{"load-balancer/subnets"}},
+		{Kind: "LoadBalancer", Field: "spec.scheme", State: report.Immutable},
+	} {
+		if !slices.ContainsFunc(coverage, func(c report.Coverage) bool { return cmp.Equal(c, want) }) {
+			t.Errorf("the coverage lacks %v:\n%v", want, coverage)
+		}
+	}
+}
+
+func TestBuiltInDefectsAreSpecsOfTheDefaultController(t *testing.T) {
+	suite := load(t, released)
+	if len(suite.defects.List) == 0 || suite.defects.Controller != options.DefaultController {
+		t.Errorf("the list has %d defects of %s", len(suite.defects.List), suite.defects.Controller)
+	}
+	for _, symptom := range suite.defects.Symptoms(func(id string) bool { return !slices.Contains(suite.IDs(), id) }) {
+		t.Errorf("%s: there is no spec %s", symptom.Position, symptom.ID)
+	}
+}
+
+// Tests depend on these line numbers.
+const defectList = `formatVersion: 1
+defects:
+  - title: blind
+    cause: it never looks
+    specs:
+      - {id: rule/tags/quiet, fails: wrote}
+      - {id: no/such/spec, fails: never-read}
+`
+
+func TestNotices(t *testing.T) {
+	plain, _ := checkout(t, nil)
+	own, dir := checkout(t, map[string]string{"known-defects.yaml": defectList, "a.yaml": named("a")})
+	list := filepath.Join(dir, "known-defects.yaml")
+	given, partial := released, own
+	given.KnownDefects, partial.Scenarios = list, []string{dir}
+	unknown := "there is no spec no/such/spec; correct or remove its entry at " + list + ":7"
+	for _, tc := range []struct {
+		name    string
+		sources Sources
+		outcome report.Outcome
+		want    []string
+	}{
+		{"the release", released, report.KnownDefect, nil},
+		{"a checkout with no list, excused", plain, report.KnownDefect,
+			[]string{"the known defects are those of " + options.DefaultController + "; a checkout can carry its own in test/ackdrift/"}},
+		{"a checkout with no list, not excused", plain, report.Passed, nil},
+		{"a checkout's list", own, report.KnownDefect, []string{unknown}},
+		{"a fixed defect", given, report.Passed, []string{"rule/tags/quiet now passes; remove its entry at " + list + ":6", unknown}},
+		{"only some scenarios", partial, report.Skipped, nil},
+	} {
+		suite := load(t, tc.sources)
+		must(t, suite.Select("quiet", "", "")) // a spec that is left out still exists
+		if diff := cmp.Diff(tc.want, suite.Notices([]report.Spec{{ID: "rule/tags/quiet", Outcome: tc.outcome}})); diff != "" {
+			t.Errorf("%s (-want +got):\n%s", tc.name, diff)
+		}
+	}
+}
+
+func TestDefectListErrorsGiveFileAndLine(t *testing.T) {
+	for _, tc := range []struct{ old, with, want string }{
+		{"formatVersion: 1", "formatVersion: 2", ":1: formatVersion is 2"},
+		{"    cause: it never looks\n", "", `:3: the key "cause" is missing`},
+		{"title: blind", "title: [blind]", ":3: want a single value"},
+		{"specs:", "spec:", `:5: unknown key "spec"; did you mean "specs"?`},
+		{"fails: wrote", "fails: no-reconcile", `:6: "no-reconcile" is not a way to fail that can be listed`},
+		{"{id: no/such/spec, fails: never-read}", "no/such/spec", ":7: want a mapping"},
+		{"id: no/such/spec, ", "", `:7: the key "id" is missing`},
+		{defectList, "", ": want one YAML document"},
+	} {
+		sources, dir := checkout(t, map[string]string{"known-defects.yaml": strings.Replace(defectList, tc.old, tc.with, 1)})
+		if _, err := Load(sources); !strings.HasPrefix(fmt.Sprint(err), filepath.Join(dir, "known-defects.yaml")+tc.want) {
+			t.Errorf("got %v; want %s", err, tc.want)
+		}
+	}
+	missing := released
+	missing.KnownDefects = filepath.Join(t.TempDir(), "missing.yaml")
+	if _, err := Load(missing); !strings.Contains(fmt.Sprint(err), missing.KnownDefects) {
+		t.Errorf("a missing list gives %v", err)
+	}
+}

@@ -1,0 +1,115 @@
+package suites
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/ackdrift/ackdrift/internal/drift"
+	"github.com/ackdrift/ackdrift/internal/drift/scenario"
+)
+
+// A checkout replaces a built-in scenario by name, and loadDefault finds that one by its path.
+func TestBuiltInScenariosAreNamedByTheirPaths(t *testing.T) {
+	files, err := scenario.FindIn(builtIn, "")
+	must(t, err)
+	suite := load(t, released)
+	var paths, names []string
+	for _, file := range files {
+		if path, isListed := strings.CutPrefix(file.Path, "elbv2/"); isListed && path != "fixtures.yaml" {
+			paths = append(paths, path)
+		}
+	}
+	for _, each := range suite.scenarios {
+		if names = append(names, each.Name); !strings.HasPrefix(each.Position, "built-in/elbv2/"+each.Name+".yaml:") {
+			t.Errorf("%s is named %s", each.Position, each.Name)
+		}
+	}
+	if len(names) == 0 || len(names) != len(paths) {
+		t.Errorf("the files %q give the scenarios %q", paths, names)
+	}
+}
+
+func TestEverySpecHasItsOwnIDAndItsScenarios(t *testing.T) {
+	seen := map[string]bool{}
+	for _, spec := range load(t, released).all {
+		if seen[spec.ID] {
+			t.Errorf("two specs are %s", spec.ID)
+		}
+		seen[spec.ID] = true
+		if len(spec.Scripts) == 0 || slices.ContainsFunc(spec.Scripts, func(s *drift.Script) bool { return s.Scenario == nil }) {
+			t.Errorf("%s has no scenario to play", spec.ID)
+		}
+	}
+}
+
+func TestACheckoutAddsAndReplacesScenarios(t *testing.T) {
+	sources, _ := checkout(t, map[string]string{
+		"any.yaml": named("listener/port"), "new.yml": named("new/port"),
+		// The built-in scenarios of rules would not load with this one.
+		"fixtures.yaml": header + "fixtures: {a-rule: {like: blue}}",
+	})
+	suite, before := load(t, sources), len(load(t, released).IDs())
+	if got := len(suite.IDs()); got != before+7 {
+		t.Errorf("%d specs became %d; want seven more", before, got)
+	}
+	must(t, suite.Select("quiet", "", "mine"))
+	if got := suite.IDs(); !slices.Equal(got, []string{"listener/port/quiet", "new/port/quiet"}) {
+		t.Errorf("the checkout's specs are %q", got)
+	}
+}
+
+func TestGivenScenariosRunAloneAndOnce(t *testing.T) {
+	_, dir := checkout(t, map[string]string{"1.yaml": named("z"), "2.yaml": named("a")})
+	sources, _ := checkout(t, map[string]string{"left-out.yaml": named("b")})
+	sources.Scenarios = []string{dir, dir + "/./1.yaml"}
+	if ids := load(t, sources).IDs(); len(ids) != 14 || ids[0] != "a/applied" || ids[13] != "z/resumed" {
+		t.Errorf("got %q", ids)
+	}
+}
+
+func TestLoadErrors(t *testing.T) {
+	for _, tc := range []struct{ text, scenarios, want string }{
+		{named("a") + "nope: 1", "", `a.yaml:10: unknown key "nope"`},
+		{header + "fixtures: {}", "a.yaml", "--scenarios: the files hold only fixtures"},
+		{"", "missing", "--scenarios: stat "},
+		{"", ".", "has no .yaml or .yml file"},
+	} {
+		files := map[string]string{}
+		if tc.text != "" {
+			files["a.yaml"] = tc.text
+		}
+		sources, dir := checkout(t, files)
+		if tc.scenarios != "" {
+			sources.Scenarios = []string{filepath.Join(dir, tc.scenarios)}
+		}
+		if _, err := Load(sources); !strings.Contains(fmt.Sprint(err), tc.want) {
+			t.Errorf("got %v; want %s", err, tc.want)
+		}
+	}
+	if _, err := Load(Sources{Controller: released.Controller}); !strings.HasPrefix(fmt.Sprint(err), "the ELBv2 fixtures do not fit "+released.Controller.String()) {
+		t.Errorf("another service's controller gives %v", err)
+	}
+}
+
+func TestSelect(t *testing.T) {
+	suite := load(t, released)
+	for _, tc := range []struct{ focus, skip, labels, want string }{
+		{"^listener/port/re", "", "", "listener/port/reverted listener/port/resumed"},
+		{"^listener/port/re", "resumed", "", "listener/port/reverted"},
+		{"/tags/", "", "quiet && (Rule || Listener)", "listener/tags/quiet rule/tags/quiet"},
+		{"^traffic/rule", "", "", "traffic/rule-condition traffic/rule-priority"},
+		{"^parts/", "", "", fmt.Sprintf("the filters select none of the %d specs; --list prints their ids", len(suite.all))},
+	} {
+		err := suite.Select(tc.focus, tc.skip, tc.labels)
+		got := strings.Join(suite.IDs(), " ")
+		if err != nil {
+			got = err.Error()
+		}
+		if got != tc.want {
+			t.Errorf("Select(%q, %q, %q) gives %s; want %s", tc.focus, tc.skip, tc.labels, got, tc.want)
+		}
+	}
+}
