@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 	"time"
@@ -43,6 +44,9 @@ func (f *Folder) DumpCluster(ctx context.Context, client kubernetes.Interface, n
 	pods.APIVersion, pods.Kind = "v1", "PodList"
 	for i := range pods.Items {
 		scrub(&pods.Items[i].ObjectMeta, &pods.Items[i].Spec)
+	}
+	if _, absent := os.Stat(f.path(podsFile)); err != nil && absent == nil {
+		return nil // an earlier dump says more than a cluster that has gone since
 	}
 	return errors.Join(
 		f.write(eventsFile, f.redactor.Bytes(events)),

@@ -12,12 +12,11 @@ import (
 // step is the work of a phase. It returns a few words for the phase's status line.
 type step func(progress func(string)) (detail string, err error)
 
-// phase does one step of set-up, and reports whether it worked. An error ends the run.
-func (r *run) phase(name string, do step) bool {
+// phase does one step of set-up. An error ends the run.
+func (r *run) phase(name string, do step) {
 	start := time.Now()
 	detail, err := do(func(text string) { r.out.Progress(name, text) })
 	r.record(name, start, detail, r.explain(err))
-	return err == nil
 }
 
 // explain returns the cause of err: itself, unless the run had ended already and it is only an echo.

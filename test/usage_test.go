@@ -16,14 +16,14 @@ func TestBadInputCreatesNothing(t *testing.T) {
 		"no controller":      {"--controller=.", "is not an ACK controller: it has no go.mod"},
 		"unwritable folder":  {"--artifacts=file/below", "cannot use the artifacts folder file/below"},
 		"filter for nothing": {"--label-filter=nothing", "select none"},
-		"bad scenario":       {"--scenarios=bad.yaml", `bad.yaml:3: unknown key "nmae"`},
+		"bad scenario":       {"--scenarios=bad.yaml", `bad.yaml:3: unknown key "naam"`},
 		"missing list":       {"--known-defects=absent.yaml", "absent.yaml"},
 		"no kubeconfig":      {"--cluster=existing", "needs a kubeconfig"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			s := newSandbox(t)
 			s.write("file", "")
-			s.write("bad.yaml", "formatVersion: 1\nservice: elbv2\nnmae: x\n")
+			s.write("bad.yaml", "formatVersion: 1\nservice: elbv2\nnaam: x\n")
 			output := s.startLocal(c.arg).exits(2)
 			s.Expect(output).To(And(HavePrefix("error: "), ContainSubstring(c.want)))
 			s.Expect(strings.Count(output, "\n")).To(Equal(1))
