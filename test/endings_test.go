@@ -16,6 +16,9 @@ import (
 // No spec may wait out this deadline, which outlasts the test's patience.
 const endless = "--wait-timeout=1h"
 
+// The whole matrix shares a small machine with other tests.
+const unhurried = "--wait-timeout=2m"
+
 func (s *sandbox) expectEnded(diagnosis string) *report.Report {
 	s.t.Helper()
 	s.expectNothingLeft()

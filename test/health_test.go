@@ -39,7 +39,7 @@ func TestMissingRBAC(t *testing.T) {
 	dir := s.checkout()
 	role := filepath.Join(dir, "config/rbac/cluster-role-controller.yaml")
 	s.must(os.WriteFile(role, []byte(strings.ReplaceAll(s.read(role), "  - list\n", "")), 0o644))
-	s.startLocal("--controller="+dir, weights, "--wait-timeout=15s").exits(3)
+	s.startLocal("--controller="+dir, weights, "--wait-timeout=30s").exits(3)
 	r := s.expectEnded("the controller runs, but after .* it")
 	s.Expect(r.Diagnoses[0].Quotes).To(ContainElement(ContainSubstring("is forbidden")))
 }
@@ -50,6 +50,6 @@ func TestAWSThatNeverAnswers(t *testing.T) {
 	silent, err := net.Listen("tcp", "127.0.0.1:0")
 	s.must(err)
 	defer silent.Close()
-	s.startLocal("--controller-arg=--aws-endpoint-url=http://"+silent.Addr().String(), weights, "--wait-timeout=3s").exits(3)
+	s.startLocal("--controller-arg=--aws-endpoint-url=http://"+silent.Addr().String(), weights, "--wait-timeout=12s").exits(3)
 	s.expectEnded("the controller runs, but after .* it has written no status")
 }

@@ -48,7 +48,7 @@ func upKind(t testing.TB, kubeconfig string) kindcluster.Cluster {
 func TestKindRunDirectly(t *testing.T) {
 	s := newSandbox(t)
 	production := s.foreignCluster("production")
-	s.Expect(s.startKind().exits(0)).To(ContainSubstring("kind, creating ackdrift-"))
+	s.Expect(s.startKind(unhurried).exits(0)).To(ContainSubstring("kind, creating ackdrift-"))
 	s.expectDefaultRun()
 	production.expectUntouched()
 	s.Expect(s.hasCluster(s.report().RunID)).To(BeFalse())

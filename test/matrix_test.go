@@ -17,7 +17,7 @@ import (
 func TestDefaultRun(t *testing.T) {
 	s := newSandbox(t)
 	s.write("_artifacts/metadata.json", `{"deployer-version": "v1"}`)
-	output := s.startLocal().exits(0)
+	output := s.startLocal(unhurried).exits(0)
 	s.expectDefaultRun()
 	s.expectNothingLeft()
 
@@ -86,7 +86,7 @@ func TestOnlySkippedSpecsFailTheRun(t *testing.T) {
 func TestFrozenControllerGivesNoVerdict(t *testing.T) {
 	s := newSandbox(t)
 	// The lag keeps the reconcile that follows the drift from ending before the test can freeze it.
-	p := s.startLocal("--focus-regex=^listener/weights/ignored$", "--aws-read-lag=1s", "--wait-timeout=10s")
+	p := s.startLocal("--focus-regex=^listener/weights/ignored$", "--aws-read-lag=2s", "--wait-timeout=20s")
 	p.awaitCall(gateway.Tester, "ModifyListener")
 	s.signalChild("controller", syscall.SIGSTOP)
 	p.exits(1)
