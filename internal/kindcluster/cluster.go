@@ -25,14 +25,19 @@ func (c Cluster) nodes(ctx context.Context) ([]string, error) {
 
 // Delete removes the cluster's nodes, if there are any. It edits no kubeconfig.
 func (c Cluster) Delete(ctx context.Context) error {
-	names, err := c.nodes(ctx)
-	if err == nil && len(names) > 0 {
-		_, err = c.Engine.output(ctx, slices.Concat([]string{"rm", "--force", "--volumes"}, names)...)
+	// The engine lists a container that it is still creating, but only pretends to remove it.
+	for {
+		names, err := c.nodes(ctx)
+		if err == nil && len(names) == 0 {
+			return nil
+		}
+		if err == nil {
+			_, err = c.Engine.output(ctx, slices.Concat([]string{"rm", "--force", "--volumes"}, names)...)
+		}
+		if err != nil {
+			return fmt.Errorf("deleting kind cluster %s: %w", c.Name, err)
+		}
 	}
-	if err != nil {
-		return fmt.Errorf("deleting kind cluster %s: %w", c.Name, err)
-	}
-	return nil
 }
 
 // Created returns when the cluster's oldest node was made, or the zero time if it has none.
