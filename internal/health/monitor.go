@@ -193,7 +193,7 @@ func (m *Monitor) Instances() []report.Instance {
 	var all []report.Instance
 	for _, instance := range m.logs.Instances() {
 		instance.Path = relative(instance.Path)
-		all = append(all, report.Instance(instance))
+		all = append(all, instance)
 	}
 	return all
 }

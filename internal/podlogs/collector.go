@@ -13,10 +13,11 @@ import (
 	"path/filepath"
 	"slices"
 	"sync"
-	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	corev1client "k8s.io/client-go/kubernetes/typed/core/v1"
+
+	"github.com/ackdrift/ackdrift/internal/report"
 )
 
 // Options configures a Collector. Its functions may be called for several files at once.
@@ -30,19 +31,8 @@ type Options struct {
 	OnLine func(path string, line []byte)
 }
 
-// Instance describes one run of a container, and its log file.
-type Instance struct {
-	Pod       string    `json:"pod"`
-	Container string    `json:"container"`
-	Restart   int32     `json:"restart"`
-	Path      string    `json:"path"`
-	Started   time.Time `json:"started,omitzero"`
-	Ended     time.Time `json:"ended,omitzero"`
-	// Lines counts the container's lines in the file, and not the markers.
-	Lines int64 `json:"lines"`
-	// Gaps has an entry for each place where lines may be missing.
-	Gaps []string `json:"gaps,omitempty"`
-}
+// Instance describes one run of a container, and its log file. Lines does not count the markers.
+type Instance = report.Instance
 
 // Collector saves the logs of the pods that it is told about. It is safe for concurrent use.
 type Collector struct {
