@@ -91,7 +91,7 @@ func (c *Cluster) Up(ctx context.Context, progress func(string)) error {
 	if err != nil {
 		return fmt.Errorf("reading the cluster's credentials: %w", err)
 	}
-	if c.Mode == "local" {
+	if c.Mode != "existing" {
 		config.NextProtos = []string{"http/1.1"} // cheaper, and loopback needs no keep-alive pings
 	}
 	c.API, err = kube.Connect(config)

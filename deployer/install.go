@@ -3,7 +3,6 @@ package deployer
 import (
 	"context"
 	"fmt"
-	"slices"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -12,7 +11,6 @@ import (
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
-	"k8s.io/apimachinery/pkg/util/wait"
 	"k8s.io/client-go/discovery"
 	"k8s.io/client-go/dynamic"
 	"k8s.io/client-go/restmapper"
@@ -120,31 +118,6 @@ func (c *Cluster) create(ctx context.Context, o *object) error {
 	o.SetAnnotations(labels.Merge(o.GetAnnotations(), labels.Set{ownerAnnotation: thisProcess()}))
 	if _, err := o.client.Create(ctx, o.Unstructured, metav1.CreateOptions{FieldManager: kube.Name}); err != nil {
 		return fmt.Errorf("creating %s: %w", o, err)
-	}
-	return nil
-}
-
-// awaitServed polls discovery, which has no watch. A controller that starts before its CRDs are
-// there looks again only after ten seconds.
-func (c *Cluster) awaitServed(ctx context.Context, objects []*object) error {
-	var missing []string
-	for _, o := range objects {
-		if o.GetKind() == "CustomResourceDefinition" {
-			missing = append(missing, o.GetName())
-		}
-	}
-	err := wait.PollUntilContextCancel(ctx, 20*time.Millisecond, true, func(ctx context.Context) (bool, error) {
-		_, lists, _ := discovery.ToDiscoveryInterfaceWithContext(c.API.Discovery()).ServerGroupsAndResourcesWithContext(ctx)
-		for _, list := range lists {
-			version, _ := schema.ParseGroupVersion(list.GroupVersion)
-			for _, resource := range list.APIResources {
-				missing = slices.DeleteFunc(missing, func(name string) bool { return name == resource.Name+"."+version.Group })
-			}
-		}
-		return len(missing) == 0, nil
-	})
-	if err != nil {
-		return fmt.Errorf("the API server does not serve the CRDs %v: %w", missing, context.Cause(ctx))
 	}
 	return nil
 }

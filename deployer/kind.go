@@ -53,7 +53,7 @@ func (k *ownKind) up(ctx context.Context, kubeconfig string, progress func(strin
 		return err
 	}
 	progress("creating kind cluster " + k.Name)
-	return k.Create(ctx, k.nodeImage, kubeconfig)
+	return k.Create(ctx, k.nodeImage, kindcluster.Throwaway, kubeconfig)
 }
 
 func (k *ownKind) down(ctx context.Context) error { return k.Delete(ctx) }

@@ -69,8 +69,8 @@ func (p *process) start(ctx context.Context, d *appsv1.Deployment, secret *corev
 		return err
 	}
 	cmd := exec.Command(p.plan.Binary, args...)
-	// HOME keeps the SDK from the user's own AWS files. On loopback, HTTP/2 only costs CPU.
-	env = append(env, "KUBECONFIG="+kubeconfig, "HOME="+p.cluster.opts.Dir, "DISABLE_HTTP2=true")
+	// HOME keeps the SDK from the user's own AWS files.
+	env = append(env, "KUBECONFIG="+kubeconfig, "HOME="+p.cluster.opts.Dir)
 	cmd.Env, cmd.Dir, cmd.Stdout, cmd.Stderr = env, p.cluster.opts.Dir, p.log, p.log
 	if p.group, err = proc.NewGroup(); err != nil {
 		return err

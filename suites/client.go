@@ -15,7 +15,7 @@ import (
 )
 
 const (
-	requestPeriod  = 5 * time.Millisecond
+	requestPeriod  = 20 * time.Millisecond
 	requestTimeout = 30 * time.Second
 	// However soon a step ends, its verdict rests on this many requests.
 	minRequests = 10
@@ -146,13 +146,6 @@ func blame(t *drift.Trial) string {
 }
 
 func (s split) String() string { return strings.TrimPrefix(fmt.Sprint(map[string]int(s)), "map") }
-
-// forget drops the answers so far.
-func (c *client) forget() {
-	if !c.trial.Failed() {
-		c.take(0, 1)
-	}
-}
 
 // park leaves a request in a back end. Finish lets it go, and returns its answer.
 func (c *client) park(b *backends, backend string) (finish func() string) {

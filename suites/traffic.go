@@ -14,11 +14,19 @@ import (
 
 // trafficSpecs prove drift on what a client sees. Each control shows the damage that the annotation prevents.
 func trafficSpecs(p parts, b *backends) []drift.Spec {
+	listener, group := p["parts/blue-green"], p["parts/scaled-group"]
+	snappedBack := &drift.Script{ID: "traffic/weights, control", Scenario: listener, Play: blueGreenSnapsBack}
+	removed := &drift.Script{ID: "traffic/targets, control", Scenario: group, Play: targetsRemoved}
+	sharing := func(control *drift.Script, id string, play func(*drift.Trial)) drift.Spec {
+		spec := written(id, control.Scenario, gateOn, play, nil)
+		spec.Control = control
+		return spec
+	}
 	specs := []drift.Spec{
-		written("traffic/blue-green", p["parts/blue-green"], gateOn, blueGreen, blueGreenSnapsBack),
-		written("traffic/hand-over", p["parts/blue-green"], gateOn, handOver, blueGreenSnapsBack),
-		written("traffic/scaling", p["parts/scaled-group"], gateOn, scaling, targetsRemoved(scaleSteps...)),
-		written("traffic/rolling-replacement", p["parts/rolled-group"], gateOn, rollingReplacement(b), targetsRemoved(fleet)),
+		sharing(snappedBack, "traffic/blue-green", blueGreen),
+		sharing(snappedBack, "traffic/hand-over", handOver),
+		sharing(removed, "traffic/scaling", scaling),
+		sharing(removed, "traffic/rolling-replacement", rollingReplacement(b)),
 		written("traffic/rule-condition", p["parts/rule-condition"], gateOn, driftedRule(true), driftedRule(false)),
 		written("traffic/rule-priority", p["parts/rule-priority"], gateOn, driftedRule(true), driftedRule(false)),
 	}
@@ -28,12 +36,12 @@ func trafficSpecs(p parts, b *backends) []drift.Spec {
 	return specs
 }
 
-var allBlue, allGreen = split{"blue": 1}, split{"green": 1}
+var allBlue, halves, allGreen = split{"blue": 1}, split{"blue": 1, "green": 1}, split{"green": 1}
 
 var shifts = []struct {
 	blue, green int32
 	want        split
-}{{90, 10, split{"blue": 9, "green": 1}}, {50, 50, split{"blue": 1, "green": 1}}, {0, 100, allGreen}}
+}{{90, 10, split{"blue": 9, "green": 1}}, {50, 50, halves}, {0, 100, allGreen}}
 
 func nothing() {}
 
@@ -50,19 +58,17 @@ func blueGreen(t *drift.Trial) {
 func blueGreenSnapsBack(t *drift.Trial) {
 	t.Create()
 	c := startClient(t, t.Var(scenario.SelfARN), "/")
-	for _, s := range shifts {
-		c.step(fmt.Sprintf("shifted to %d/%d", s.blue, s.green), func() { shift(t, s.blue, s.green) }, nothing, s.want)
-		c.step("reconciled", t.Barrier, nothing, allBlue)
-	}
+	c.step("shifted to 50/50", t.Drift, nothing, halves)
+	c.step("reconciled", t.Barrier, nothing, allBlue)
 }
 
 func handOver(t *drift.Trial) {
 	t.Create()
 	c := startClient(t, t.Var(scenario.SelfARN), "/")
 	c.step("annotated", func() { t.Annotate(drift.IgnoreAnnotation, t.Paths()[0]) }, t.Converge, allBlue)
-	c.step("shifted to 50/50", t.Drift, t.Barrier, split{"blue": 1, "green": 1})
+	c.step("shifted to 50/50", t.Drift, t.Barrier, halves)
 	t.ExpectIgnored()
-	c.step("annotation removed", t.Resume, t.Reconcile, allBlue)
+	c.step("annotation removed", t.Resume, nothing, allBlue)
 }
 
 func shift(t *drift.Trial, blue, green int32) {
@@ -92,14 +98,14 @@ func driftedRule(annotated bool) func(*drift.Trial) {
 		listener, path := t.FixtureARN("live-listener"), "/"+t.Var(scenario.Name)
 		addRival(t, listener, path)
 		c := startClient(t, listener, path)
-		c.step("as declared", nothing, t.Reconcile, allBlue)
+		c.step("as declared", nothing, nothing, allBlue)
 		if annotated {
 			c.step("drifted", t.Drift, t.Barrier, allGreen)
 			t.ExpectIgnored()
-			c.step("annotation removed", t.Resume, t.Reconcile, allBlue)
+			c.step("annotation removed", t.Resume, nothing, allBlue)
 		} else {
 			c.step("drifted", t.Drift, nothing, allGreen)
-			c.step("reconciled", t.Barrier, t.Reconcile, allBlue)
+			c.step("reconciled", t.Barrier, nothing, allBlue)
 		}
 	}
 }

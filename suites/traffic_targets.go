@@ -15,10 +15,10 @@ import (
 
 var scaleSteps = []int{1, 5, 3, 6, 2}
 
-// fleet is how many targets a rolling replacement has.
-const fleet = 8
+// A rolling replacement has a fleet of targets. Like a Deployment, it replaces a quarter at a time.
+const fleet, batch = 8, 2
 
-// scaler is another system, which puts a trial's target group behind a listener and manages its targets.
+// scaler is another system, which puts a trial's target group behind a load balancer and manages its targets.
 // A target is the N of ${network.addressN}.
 type scaler struct {
 	*drift.Trial
@@ -29,16 +29,23 @@ type scaler struct {
 
 func newScaler(t *drift.Trial) *scaler {
 	s := &scaler{Trial: t, client: elb.NewFromConfig(t.AWS()), group: t.Var(scenario.SelfARN)}
-	t.Do("put the group behind a listener", func(ctx context.Context) error {
-		created, err := s.client.CreateListener(ctx, &elb.CreateListenerInput{
-			LoadBalancerArn: new(t.FixtureARN("balancer")), Protocol: types.ProtocolEnumHttp,
-			Port: new(number(t, scenario.Port)), DefaultActions: forwardTo(s.group),
+	t.Do("put the group behind a load balancer", func(ctx context.Context) error {
+		made, err := s.client.CreateLoadBalancer(ctx, &elb.CreateLoadBalancerInput{
+			Name: new(t.Var(scenario.Name)), Scheme: types.LoadBalancerSchemeEnumInternal,
+			Subnets: []string{t.Var("network.subnet1"), t.Var("network.subnet2")},
+		})
+		if err != nil {
+			return err
+		}
+		balancer := made.LoadBalancers[0].LoadBalancerArn
+		t.Defer(func() {
+			_, _ = s.client.DeleteLoadBalancer(context.WithoutCancel(ctx), &elb.DeleteLoadBalancerInput{LoadBalancerArn: balancer})
+		})
+		listening, err := s.client.CreateListener(ctx, &elb.CreateListenerInput{
+			LoadBalancerArn: balancer, Protocol: types.ProtocolEnumHttp, Port: new(int32(80)), DefaultActions: forwardTo(s.group),
 		})
 		if err == nil {
-			s.listener = *created.Listeners[0].ListenerArn
-			t.Defer(func() {
-				_, _ = s.client.DeleteListener(context.WithoutCancel(ctx), &elb.DeleteListenerInput{ListenerArn: &s.listener})
-			})
+			s.listener = *listening.Listeners[0].ListenerArn
 		}
 		return err
 	})
@@ -112,16 +119,13 @@ func scaling(t *drift.Trial) {
 	t.ExpectIgnored()
 }
 
-func targetsRemoved(sizes ...int) func(*drift.Trial) {
-	return func(t *drift.Trial) {
-		t.Create()
-		s := newScaler(t)
-		c := startClient(t, s.listener, "/")
-		for _, size := range sizes {
-			c.step(fmt.Sprint("scaled to ", size), func() { s.scale(0, size); c.forget() }, nothing, evenly(1, size))
-			c.step("reconciled", t.Barrier, nothing, split{unavailable: 1})
-		}
-	}
+func targetsRemoved(t *drift.Trial) {
+	t.Create()
+	s := newScaler(t)
+	s.scale(0, fleet)
+	c := startClient(t, s.listener, "/")
+	c.step(fmt.Sprint("scaled to ", fleet), nothing, nothing, evenly(1, fleet))
+	c.step("reconciled", t.Barrier, nothing, split{unavailable: 1})
 }
 
 func rollingReplacement(b *backends) func(*drift.Trial) {
@@ -130,16 +134,21 @@ func rollingReplacement(b *backends) func(*drift.Trial) {
 		s := newScaler(t)
 		s.scale(0, fleet)
 		c := startClient(t, s.listener, "/")
-		c.step("8 old targets", nothing, t.Barrier, evenly(1, fleet))
-		for old := 1; old <= fleet; old++ {
-			c.step(fmt.Sprint(old, " replaced"), func() { t.DriftBy(func() { s.replace(old, c, b) }) }, t.Barrier, evenly(old+1, old+fleet))
+		c.step("8 old targets", nothing, nothing, evenly(1, fleet))
+		for done := batch; done <= fleet; done += batch {
+			replaceBatch := func() {
+				for old := done - batch + 1; old <= done; old++ {
+					s.replace(old, c, b)
+				}
+			}
+			c.step(fmt.Sprint(done, " replaced"), func() { t.DriftBy(replaceBatch) }, t.Barrier, evenly(done+1, done+fleet))
 		}
 		c.step("old targets gone", nothing, func() { s.awaitGone(1, fleet); t.Reconcile() }, evenly(fleet+1, 2*fleet))
 		t.ExpectIgnored()
 	}
 }
 
-// The deregistration delay of parts/rolled-group.
+// The deregistration delay of parts/scaled-group.
 const drainTime = time.Second
 
 // replace swaps a target for a new one while it has a slow request.

@@ -41,7 +41,7 @@ func upKind(t testing.TB, kubeconfig string) kindcluster.Cluster {
 	g.Expect(err).NotTo(HaveOccurred())
 	cluster := kindcluster.Cluster{Engine: engine, Name: "kind-" + strings.ToLower(rand.Text()[:4])}
 	t.Cleanup(func() { g.Expect(cluster.Delete(context.Background())).To(Succeed()) })
-	g.Expect(cluster.Create(context.Background(), os.Getenv("NODE_IMAGE"), kubeconfig)).To(Succeed())
+	g.Expect(cluster.Create(context.Background(), os.Getenv("NODE_IMAGE"), kindcluster.Plain, kubeconfig)).To(Succeed())
 	return cluster
 }
 

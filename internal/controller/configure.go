@@ -62,6 +62,8 @@ func (m *Manifests) Configure(s Settings) (*appsv1.Deployment, *corev1.Secret) {
 
 	// With the manifest's tenth of a CPU and slow probe, the rollout alone takes 13 seconds.
 	delete(c.Resources.Limits, corev1.ResourceCPU)
+	SetEnv(c, "DISABLE_HTTP2", "true")
+	SetEnv(c, "GOGC", "400")
 	if probe := c.ReadinessProbe; probe != nil {
 		probe.InitialDelaySeconds, probe.PeriodSeconds = 0, 1
 	}

@@ -55,6 +55,7 @@ func Start(ctx context.Context, binaries, dir string) (_ *Plane, err error) {
 	etcd, apiserver := filepath.Join(dir, "etcd"), filepath.Join(dir, "kube-apiserver")
 	p.plane.Etcd = &envtest.Etcd{Path: etcd, DataDir: etcd + ".data", Out: log, Err: log, StartTimeout: startTimeout}
 	p.plane.APIServer = &envtest.APIServer{Path: apiserver, CertDir: apiserver + ".data", Out: log, Err: log, StartTimeout: startTimeout}
+	p.plane.Etcd.Configure().Set("unsafe-no-fsync", "true") // etcd 3.4 hides it from envtest
 	p.plane.APIServer.Configure().
 		Set("advertise-address", "127.0.0.1"). // else it needs a default route
 		Set("endpoint-reconciler-type", "none").

@@ -13,6 +13,8 @@ import (
 	"sync/atomic"
 	"time"
 
+	"k8s.io/apimachinery/pkg/util/sets"
+
 	"github.com/ackdrift/ackdrift/internal/cloud"
 	"github.com/ackdrift/ackdrift/internal/cloud/gateway"
 	"github.com/ackdrift/ackdrift/internal/drift/scenario"
@@ -21,7 +23,7 @@ import (
 	"github.com/ackdrift/ackdrift/internal/report"
 )
 
-// MaxParallel keeps a shared load balancer within its 50 listeners.
+// MaxParallel is the most scripts that play at once. It keeps a shared load balancer within its 50 listeners.
 const MaxParallel = 32
 
 // Config is the environment in which specs run.
@@ -55,11 +57,13 @@ type Config struct {
 // Engine runs specs.
 type Engine struct {
 	Config
-	aws     cloud.Client
-	network map[string]string
-	serial  atomic.Int64
-	running sync.WaitGroup
-	results map[string]*result
+	aws      cloud.Client
+	network  map[string]string
+	serial   atomic.Int64
+	unplayed atomic.Int64 // scripts that have yet to start
+	running  sync.WaitGroup
+	playing  chan struct{} // a semaphore
+	results  map[string]*result
 
 	mu       sync.Mutex
 	scripts  map[*Script]func() *Trial
@@ -78,6 +82,7 @@ func Start(ctx context.Context, config Config, specs []Spec) *Engine {
 		Config:   config,
 		aws:      config.Service.NewClient(config.Gateway.Config()),
 		network:  scenario.NetworkVariables(config.Network),
+		playing:  make(chan struct{}, MaxParallel),
 		results:  map[string]*result{},
 		scripts:  map[*Script]func() *Trial{},
 		fixtures: map[*scenario.Fixture]func() *Trial{},
@@ -88,6 +93,7 @@ func Start(ctx context.Context, config Config, specs []Spec) *Engine {
 		queue <- specs[i]
 	}
 	close(queue)
+	e.unplayed.Store(e.countScripts(specs))
 	for range config.Parallel {
 		e.running.Go(func() {
 			for spec := range queue {
@@ -100,6 +106,16 @@ func Start(ctx context.Context, config Config, specs []Spec) *Engine {
 		})
 	}
 	return e
+}
+
+func (e *Engine) countScripts(specs []Spec) int64 {
+	distinct := sets.New[*Script]()
+	for _, spec := range specs {
+		if e.skipReason(spec) == "" {
+			distinct.Insert(spec.scripts()...)
+		}
+	}
+	return int64(distinct.Len())
 }
 
 // Await returns the result of one of the specs that Start was given.
@@ -129,6 +145,7 @@ func (e *Engine) run(ctx context.Context, spec Spec) report.Spec {
 	}
 
 	start := time.Now()
+	sideBySide(spec.scripts(), func(script *Script) { e.play(ctx, script) })
 	var own, control *failure
 	for _, script := range spec.Scripts {
 		t := e.play(ctx, script)
@@ -137,8 +154,7 @@ func (e *Engine) run(ctx context.Context, spec Spec) report.Spec {
 			break
 		}
 	}
-	// Without a verdict of its own, a spec has no use for a second time-out.
-	if spec.Control != nil && (own == nil || slices.Contains(Listable, own.way)) {
+	if spec.Control != nil {
 		result.Control, control = spec.Control.ID, e.play(ctx, spec.Control).failure
 	}
 	outcome, way, reason := e.Defects.judge(spec, own, control)
@@ -149,10 +165,13 @@ func (e *Engine) run(ctx context.Context, spec Spec) report.Spec {
 
 func (e *Engine) play(ctx context.Context, script *Script) *Trial {
 	return once(e, e.scripts, script, func() *Trial {
+		e.playing <- struct{}{}
+		defer func() { <-e.playing }()
+		e.unplayed.Add(-1)
 		t := e.newTrial(ctx, script.ID, script.Scenario.Resource, script.Scenario.Fixtures)
 		t.Field = t.Also(script.Scenario)
 		script.Play(t)
-		t.free()
+		t.end(e.unplayed.Load() > 0)
 		return t
 	})
 }
@@ -176,4 +195,12 @@ func once[Key comparable](e *Engine, memo map[Key]func() *Trial, key Key, play f
 	get := memo[key]
 	e.mu.Unlock()
 	return get()
+}
+
+func sideBySide[T any](items []T, do func(T)) {
+	var all sync.WaitGroup
+	for _, item := range items {
+		all.Go(func() { do(item) })
+	}
+	all.Wait()
 }

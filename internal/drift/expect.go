@@ -64,7 +64,7 @@ func (t *Trial) ExpectTerminal(text string) {
 	defer cancel()
 	if turn := t.lock.next; turn != nil {
 		t.lock.next = nil
-		turn()
+		turn.Admit()
 	}
 	for o := t.object; ; {
 		cached, exists, changed := o.watch.Get(o.key)
@@ -81,7 +81,7 @@ func (t *Trial) ExpectTerminal(text string) {
 		select {
 		case <-changed:
 		case turn := <-t.lock.hold.Waiting():
-			turn()
+			turn.Admit()
 		case <-ctx.Done():
 			t.Failf(NoReconcile, "%s did not become Terminal within %s; last seen: %s", t.record.Resource, t.engine.Wait, o.seen)
 			return

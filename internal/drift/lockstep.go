@@ -24,8 +24,9 @@ const pokeAnnotation = "ackdrift.dev/poke"
 type lockstep struct {
 	subjects []string // the last is current: a resource that is created again can get another
 	hold     *gateway.Hold
-	next     gateway.Turn // the first call of the next reconcile, if it has arrived
-	due      bool         // a change has asked for a reconcile already
+	next     *gateway.Turn // the first call of the next reconcile, if it has arrived
+	due      bool          // a change has asked for a reconcile already
+	inStep   bool          // the hold has seen a reconcile end, so its next call opens one
 	rounds   int
 	// The journal's sequence numbers at the end of the last round, and at the last Mark.
 	position, mark int64
@@ -34,7 +35,7 @@ type lockstep struct {
 func (l *lockstep) release() {
 	if l.hold != nil {
 		l.hold.Release()
-		l.next = nil
+		l.next, l.inStep = nil, false
 	}
 }
 
@@ -61,6 +62,7 @@ func (t *Trial) round() []*gateway.Call {
 	if t.Failed() {
 		return nil
 	}
+	t.lock.inStep = true
 	t.grip()
 	calls := t.calls(t.lock.position)
 	if len(calls) > 0 {
@@ -71,7 +73,7 @@ func (t *Trial) round() []*gateway.Call {
 
 // firstCall waits for a reconcile to reach the gateway, and asks for one if none is on its way.
 // With the gate off no annotation has that effect, and the short resync period brings it.
-func (t *Trial) firstCall(ctx context.Context) gateway.Turn {
+func (t *Trial) firstCall(ctx context.Context) *gateway.Turn {
 	l := &t.lock
 	if turn := l.next; turn != nil {
 		l.next = nil
@@ -102,7 +104,7 @@ func (t *Trial) firstCall(ctx context.Context) gateway.Turn {
 }
 
 // runReconcile admits calls, starting with turn, until the reconcile that made it has ended.
-func (t *Trial) runReconcile(ctx context.Context, turn gateway.Turn) {
+func (t *Trial) runReconcile(ctx context.Context, turn *gateway.Turn) {
 	o := t.object
 	cleared, err := o.patch(ctx, patch{Status: &statusPatch{}}, "status")
 	if !t.ok(Broken, err) {
@@ -117,7 +119,8 @@ func (t *Trial) runReconcile(ctx context.Context, turn gateway.Turn) {
 		o.seen, t.lock.due = s, s.GetGeneration() != cleared.GetGeneration()
 		return true
 	}
-	for turn(); ; {
+	opening := turn.Action
+	for turn.Admit(); ; {
 		cached, exists, changed := o.watch.Get(o.key)
 		if exists && ended(state{cached}) {
 			return
@@ -125,16 +128,19 @@ func (t *Trial) runReconcile(ctx context.Context, turn gateway.Turn) {
 		select {
 		case <-changed:
 		case turn = <-t.lock.hold.Waiting():
-			// The cache may be behind, so only the API server can say whose call this is.
-			live, err := o.client.Get(ctx, t.name, metav1.GetOptions{})
-			if ctx.Err() == nil && !t.ok(Broken, err) {
-				return
+			// ACK's runtime opens every reconcile with the same read, so any other call is this one's.
+			// Else the cache may be behind, and only the API server can say whose call it is.
+			if !t.lock.inStep || turn.Action == opening {
+				live, err := o.client.Get(ctx, t.name, metav1.GetOptions{})
+				if ctx.Err() == nil && !t.ok(Broken, err) {
+					return
+				}
+				if err == nil && ended(state{live}) {
+					t.lock.next = turn
+					return
+				}
 			}
-			if err == nil && ended(state{live}) {
-				t.lock.next = turn
-				return
-			}
-			turn()
+			turn.Admit()
 		case <-ctx.Done():
 			t.noReconcile("did not finish reconciling")
 			return

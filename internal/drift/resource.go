@@ -153,9 +153,9 @@ func (t *Trial) remove() error {
 	return nil
 }
 
-// free ends the trial, and gives its share of the quotas back. The verdict stands if it cannot:
-// a drift that rightly survived, such as deletion protection, may be why. Teardown removes the rest.
-func (t *Trial) free() {
+// end gives the trial's share of the quotas back, if a later one may need it. The verdict stands if it
+// cannot: a drift that rightly survived, such as deletion protection, may be why. Teardown removes the rest.
+func (t *Trial) end(makeRoom bool) {
 	for _, f := range slices.Backward(t.cleanup) {
 		f()
 	}
@@ -164,8 +164,10 @@ func (t *Trial) free() {
 	}
 	if t.object != nil && t.ctx.Err() == nil {
 		step(report.EndOfTrial)
-		if err := t.remove(); err != nil {
-			step(err.Error())
+		if makeRoom {
+			if err := t.remove(); err != nil {
+				step(err.Error())
+			}
 		}
 	}
 	t.finish()

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
-	"sync"
 	"time"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
@@ -151,11 +150,7 @@ func (t *Trial) variable(v scenario.Variable) (string, error) {
 
 // awaitFixtures has the trial's fixtures created side by side.
 func (t *Trial) awaitFixtures() {
-	var creating sync.WaitGroup
-	for _, f := range t.needs {
-		creating.Go(func() { t.engine.fixture(t.ctx, f) })
-	}
-	creating.Wait()
+	sideBySide(t.needs, func(f *scenario.Fixture) { t.engine.fixture(t.ctx, f) })
 	for _, f := range t.needs {
 		fixture := t.engine.fixture(t.ctx, f)
 		if t.fixtures[f] = fixture; fixture.Failed() && !t.Failed() {

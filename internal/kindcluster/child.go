@@ -45,7 +45,8 @@ func init() {
 func child(provider *cluster.Provider, name, verb string, args []string) error {
 	switch verb {
 	case "create":
-		return provider.Create(name, cluster.CreateWithNodeImage(args[0]), cluster.CreateWithKubeconfigPath(args[1]))
+		return provider.Create(name, cluster.CreateWithNodeImage(args[0]), cluster.CreateWithRawConfig([]byte(args[1])),
+			cluster.CreateWithKubeconfigPath(args[2]))
 	case "load":
 		return load(provider, name, args[0])
 	default:

@@ -73,10 +73,28 @@ func (c Cluster) LoadArchive(ctx context.Context, archive string) error {
 	return nil
 }
 
+// Config is the text of a kind configuration.
+type Config string
+
+const (
+	// Plain is what `kind create cluster` makes.
+	Plain Config = "apiVersion: kind.x-k8s.io/v1alpha4\nkind: Cluster"
+	// Throwaway lives for a minute, so it needs no durability, elections or fair queues.
+	// Its patch has no apiVersion, so that kind fits it to the node's kubeadm.
+	Throwaway = Plain + `
+kubeadmConfigPatches:
+- |
+  kind: ClusterConfiguration
+  etcd: {local: {extraArgs: {unsafe-no-fsync: "true"}}}
+  apiServer: {extraArgs: {enable-priority-and-fairness: "false"}}
+  controllerManager: {extraArgs: {leader-elect: "false"}}
+  scheduler: {extraArgs: {leader-elect: "false"}}`
+)
+
 // Create brings the cluster up and writes its credentials to kubeconfig, and to no other file.
 // An empty nodeImage means kind's own. Call Delete even if Create fails.
-func (c Cluster) Create(ctx context.Context, nodeImage, kubeconfig string) error {
-	if _, err := c.inChild(ctx, "create", nodeImage, kubeconfig); err != nil {
+func (c Cluster) Create(ctx context.Context, nodeImage string, config Config, kubeconfig string) error {
+	if _, err := c.inChild(ctx, "create", nodeImage, string(config), kubeconfig); err != nil {
 		return fmt.Errorf("creating kind cluster %s: %w", c.Name, err)
 	}
 	return nil

@@ -54,7 +54,7 @@ func startKind(t *testing.T) *kindCluster {
 		defer cancel()
 		must(t, k.Delete(ctx))
 	})
-	must(t, k.Create(ctx, os.Getenv("NODE_IMAGE"), kubeconfig))
+	must(t, k.Create(ctx, os.Getenv("NODE_IMAGE"), kindcluster.Plain, kubeconfig))
 	must(t, k.LoadArchive(ctx, archive))
 
 	k.config, err = clientcmd.BuildConfigFromFlags("", kubeconfig)

@@ -8,8 +8,8 @@ resource:
       - type: forward
         forwardConfig:
           targetGroups:
-            - {targetGroupRef: {from: {name: "${live-blue.name}"}}, weight: 100}
-            - {targetGroupRef: {from: {name: "${live-green.name}"}}, weight: 0}
+            - {targetGroupARN: "${live-blue.arn}", weight: 100}
+            - {targetGroupARN: "${live-green.arn}", weight: 0}
 field: spec.defaultActions
 observe:
   call: DescribeListeners

@@ -10,9 +10,6 @@ fixtures:
     like: blue
     spec:
       targets: [{id: "${network.address2}", port: 8080}]
+  # Not `listener` itself, where a scenario's rule could catch the requests.
   live-listener:
     like: listener
-    spec:
-      defaultActions:
-        - type: forward
-          targetGroupRef: {from: {name: "${live-green.name}"}}

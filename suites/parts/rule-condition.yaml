@@ -2,10 +2,10 @@ formatVersion: 1
 service: elbv2
 name: parts/rule-condition
 resource:
-  like: a-rule
+  kind: Rule
   spec:
-    listenerARN: null
-    listenerRef: {from: {name: "${live-listener.name}"}}
+    listenerARN: ${live-listener.arn}
+    priority: ${priority}
     conditions:
       - field: path-pattern
         pathPatternConfig: {values: ["/${name}"]}
@@ -13,7 +13,7 @@ resource:
       - type: forward
         targetGroupARN: ${live-blue.arn}
 field: spec.conditions
-needs: [live-listener, live-green]
+needs: [live-green]
 observe:
   call: DescribeRules
   input: {RuleArns: ["${self.arn}"]}

@@ -4,9 +4,8 @@ name: parts/scaled-group
 resource:
   like: blue
   spec:
-    attributes: [{key: deregistration_delay.timeout_seconds, value: "0"}]
+    attributes: [{key: deregistration_delay.timeout_seconds, value: "1"}]
 field: spec.targets
-needs: [balancer]
 observe:
   call: DescribeTargetHealth
   input: {TargetGroupArn: "${self.arn}"}

@@ -11,17 +11,23 @@ import (
 // Hold makes each of the controller's calls about one subject wait for its turn.
 // It only ever delays a call, as a slow network could.
 type Hold struct {
-	waiting  chan Turn
+	waiting  chan *Turn
 	released chan struct{}
 	release  func()
 }
 
-// Turn lets one waiting call through.
-type Turn func()
+// Turn is one waiting call.
+type Turn struct {
+	Action   string
+	admitted chan struct{}
+}
+
+// Admit lets the call through.
+func (t *Turn) Admit() { close(t.admitted) }
 
 // Hold starts to hold the controller's calls about a subject.
 func (g *Gateway) Hold(name string) *Hold {
-	h := &Hold{waiting: make(chan Turn), released: make(chan struct{})}
+	h := &Hold{waiting: make(chan *Turn), released: make(chan struct{})}
 	h.release = sync.OnceFunc(func() { close(h.released) })
 	g.mu.Lock()
 	defer g.mu.Unlock()
@@ -30,20 +36,20 @@ func (g *Gateway) Hold(name string) *Hold {
 }
 
 // Waiting yields a Turn for each call that waits.
-func (h *Hold) Waiting() <-chan Turn { return h.waiting }
+func (h *Hold) Waiting() <-chan *Turn { return h.waiting }
 
 // Release lets every call through from now on, those that wait included.
 func (h *Hold) Release() { h.release() }
 
-func (h *Hold) wait(ctx context.Context) {
-	turn := make(chan struct{})
+func (h *Hold) wait(ctx context.Context, action string) {
+	turn := &Turn{action, make(chan struct{})}
 	select {
-	case h.waiting <- func() { close(turn) }:
+	case h.waiting <- turn:
 	case <-h.released:
 	case <-ctx.Done():
 	}
 	select {
-	case <-turn:
+	case <-turn.admitted:
 	case <-h.released:
 	case <-ctx.Done():
 	}
@@ -53,7 +59,7 @@ func (h *Hold) wait(ctx context.Context) {
 func (g *Gateway) admit(ctx context.Context, call *Call, subjects []string) bool {
 	for _, name := range subjects {
 		if hold := g.peek(name).hold; hold != nil && call.Caller == Controller {
-			hold.wait(ctx)
+			hold.wait(ctx, call.Action)
 		}
 	}
 	// Look again after each wait, since another write may have come during it.

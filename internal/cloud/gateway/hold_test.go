@@ -8,7 +8,7 @@ import (
 )
 
 // held starts a read of blue by the controller, and returns once the gateway holds it.
-func (f *fixture) held(hold *Hold) (Turn, <-chan error) {
+func (f *fixture) held(hold *Hold) (*Turn, <-chan error) {
 	f.t.Helper()
 	done := make(chan error, 1)
 	go func() { done <- f.describeGroup(Controller, "blue") }()
@@ -31,7 +31,7 @@ func TestHold(t *testing.T) {
 	// Neither the tester nor another subject waits. The held reads succeed only if they come after this.
 	f.createGroup("blue")
 	check(t, f.describeGroup(Controller, "other"))
-	turn()
+	turn.Admit()
 	check(t, <-first)
 	if got, want := summary(f.Calls("targetgroup/blue")), "tester CreateTargetGroup, controller DescribeTargetGroups"; got != want {
 		t.Errorf("after one turn, the calls are %s; want %s", got, want)
@@ -60,7 +60,7 @@ func TestReadLagDelaysOnlyReadsOfWhatWasWritten(t *testing.T) {
 		t.Errorf("a read of another subject gave %v", err)
 	}
 	turn, done := f.held(f.Hold("targetgroup/blue"))
-	turn()
+	turn.Admit()
 	f.createGroup("green")
 	if lines := f.lines(); <-done == nil || len(lines) != 4 {
 		t.Errorf("the calls are %s; want the read of blue to wait until it is dropped", summary(lines))

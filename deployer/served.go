@@ -1,0 +1,46 @@
+package deployer
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/util/wait"
+	"k8s.io/client-go/discovery"
+)
+
+// awaitServed polls discovery, which has no watch. A controller that starts before its CRDs are
+// there looks again only after ten seconds.
+func (c *Cluster) awaitServed(ctx context.Context, objects []*object) error {
+	var missing []string
+	for _, o := range objects {
+		if o.GetKind() == "CustomResourceDefinition" {
+			missing = append(missing, o.GetName())
+		}
+	}
+	err := wait.PollUntilContextCancel(ctx, 20*time.Millisecond, true, func(ctx context.Context) (bool, error) {
+		_, lists, _ := discovery.ToDiscoveryInterfaceWithContext(c.API.Discovery()).ServerGroupsAndResourcesWithContext(ctx)
+		for _, list := range lists {
+			version, _ := schema.ParseGroupVersion(list.GroupVersion)
+			for _, resource := range list.APIResources {
+				missing = slices.DeleteFunc(missing, func(name string) bool {
+					return name == resource.Name+"."+version.Group && c.cacheReady(ctx, version.WithResource(resource.Name))
+				})
+			}
+		}
+		return len(missing) == 0, nil
+	})
+	if err != nil {
+		return fmt.Errorf("the API server does not serve the CRDs %v: %w", missing, context.Cause(ctx))
+	}
+	return nil
+}
+
+// cacheReady makes the request that the controller would. The API server starts a kind's watch cache
+// only then, and tells whoever asked to come back in a whole second.
+func (c *Cluster) cacheReady(ctx context.Context, r schema.GroupVersionResource) bool {
+	list := c.API.Discovery().RESTClient().Get().AbsPath("/apis", r.Group, r.Version, r.Resource).Param("resourceVersion", "0")
+	return list.MaxRetries(0).Do(ctx).Error() == nil
+}
