@@ -83,7 +83,7 @@ func (r *run) settings() controller.Settings {
 	s := controller.Settings{
 		Gates: r.opts.Gates, Region: r.backend.Region(), Endpoint: r.endpoint, Keys: r.gateway.Keys(gateway.Controller),
 		WatchNamespace: r.watched(), Tag: r.backend.ControllerTag(), Args: r.opts.ControllerArgs,
-		// A spec and its control each hold one worker at the gateway, and fixtures need some too.
+		// Each spec in flight holds one worker at the gateway, and fixtures need some too.
 		Workers: 2*r.opts.Parallel + 8,
 	}
 	// Without the gate no annotation brings a reconcile.

@@ -25,7 +25,7 @@ type slowRequest struct {
 	arrived, finished chan struct{}
 }
 
-// backendName names the back end at ${network.addressN}. The first two are the live fixtures' targets.
+// backendName names the back end at ${network.addressN}.
 func backendName(n int) string {
 	if n <= 2 {
 		return []string{"blue", "green"}[n-1]

@@ -50,7 +50,7 @@ func startClient(t *drift.Trial, listenerARN, path string) *client {
 		stop := make(chan struct{})
 		var flowing sync.WaitGroup
 		flowing.Go(func() { c.flow(stop) })
-		t.Defer(func() { close(stop); flowing.Wait(); c.http.CloseIdleConnections() })
+		t.Defer(func(context.Context) { close(stop); flowing.Wait(); c.http.CloseIdleConnections() })
 		return nil
 	})
 	return c

@@ -27,8 +27,8 @@ func trafficSpecs(p parts, b *backends) []drift.Spec {
 		sharing(snappedBack, "traffic/hand-over", handOver),
 		sharing(removed, "traffic/scaling", scaling),
 		sharing(removed, "traffic/rolling-replacement", rollingReplacement(b)),
-		written("traffic/rule-condition", p["parts/rule-condition"], gateOn, driftedRule(true), driftedRule(false)),
-		written("traffic/rule-priority", p["parts/rule-priority"], gateOn, driftedRule(true), driftedRule(false)),
+		written("traffic/rule-condition", p["parts/rule-condition"], gateOn, ruleKeepsDrift, ruleSnapsBack),
+		written("traffic/rule-priority", p["parts/rule-priority"], gateOn, ruleKeepsDrift, ruleSnapsBack),
 	}
 	for i := range specs {
 		specs[i].DataPlane = true
@@ -46,16 +46,22 @@ var shifts = []struct {
 func nothing() {}
 
 func blueGreen(t *drift.Trial) {
+	s := newSite(t)
+	blue, green := s.blueAndGreen()
 	t.Create(t.Paths()...)
 	c := startClient(t, t.Var(scenario.SelfARN), "/")
 	c.step("100/0, as declared", nothing, t.Reconcile, allBlue)
-	for _, s := range shifts {
-		c.step(fmt.Sprintf("shifted to %d/%d", s.blue, s.green), func() { shift(t, s.blue, s.green) }, t.Barrier, s.want)
+	for _, to := range shifts {
+		shift := func() {
+			s.setWeights(types.TargetGroupTuple{TargetGroupArn: &blue, Weight: &to.blue}, types.TargetGroupTuple{TargetGroupArn: &green, Weight: &to.green})
+		}
+		c.step(fmt.Sprintf("shifted to %d/%d", to.blue, to.green), func() { t.DriftBy(shift) }, t.Barrier, to.want)
 	}
 	t.ExpectIgnored()
 }
 
 func blueGreenSnapsBack(t *drift.Trial) {
+	newSite(t).blueAndGreen()
 	t.Create()
 	c := startClient(t, t.Var(scenario.SelfARN), "/")
 	c.step("shifted to 50/50", t.Drift, nothing, halves)
@@ -63,6 +69,7 @@ func blueGreenSnapsBack(t *drift.Trial) {
 }
 
 func handOver(t *drift.Trial) {
+	newSite(t).blueAndGreen()
 	t.Create()
 	c := startClient(t, t.Var(scenario.SelfARN), "/")
 	c.step("annotated", func() { t.Annotate(drift.IgnoreAnnotation, t.Paths()[0]) }, t.Converge, allBlue)
@@ -71,67 +78,48 @@ func handOver(t *drift.Trial) {
 	c.step("annotation removed", t.Resume, nothing, allBlue)
 }
 
-func shift(t *drift.Trial, blue, green int32) {
-	t.DriftBy(func() {
-		t.Do("shift the weights", func(ctx context.Context) error {
-			_, err := elb.NewFromConfig(t.AWS()).ModifyListener(ctx, &elb.ModifyListenerInput{
-				ListenerArn: new(t.Var(scenario.SelfARN)),
-				DefaultActions: []types.Action{{Type: types.ActionTypeEnumForward, ForwardConfig: &types.ForwardActionConfig{
-					TargetGroups: []types.TargetGroupTuple{
-						{TargetGroupArn: new(t.FixtureARN("live-blue")), Weight: &blue},
-						{TargetGroupArn: new(t.FixtureARN("live-green")), Weight: &green},
-					}}}},
-			})
-			return err
+func (s *site) setWeights(groups ...types.TargetGroupTuple) {
+	s.Do("shift the weights", func(ctx context.Context) error {
+		_, err := s.elb.ModifyListener(ctx, &elb.ModifyListenerInput{
+			ListenerArn:    new(s.Var(scenario.SelfARN)),
+			DefaultActions: []types.Action{{Type: types.ActionTypeEnumForward, ForwardConfig: &types.ForwardActionConfig{TargetGroups: groups}}},
 		})
-	})
-}
-
-// driftedRule drifts a rule that leads to blue, so that a rival just behind it gets its requests.
-func driftedRule(annotated bool) func(*drift.Trial) {
-	return func(t *drift.Trial) {
-		if annotated {
-			t.Create(t.Paths()...)
-		} else {
-			t.Create()
-		}
-		listener, path := t.FixtureARN("live-listener"), "/"+t.Var(scenario.Name)
-		addRival(t, listener, path)
-		c := startClient(t, listener, path)
-		c.step("as declared", nothing, nothing, allBlue)
-		if annotated {
-			c.step("drifted", t.Drift, t.Barrier, allGreen)
-			t.ExpectIgnored()
-			c.step("annotation removed", t.Resume, nothing, allBlue)
-		} else {
-			c.step("drifted", t.Drift, nothing, allGreen)
-			c.step("reconciled", t.Barrier, nothing, allBlue)
-		}
-	}
-}
-
-func addRival(t *drift.Trial, listener, path string) {
-	t.Do("add a rival rule that leads to green", func(ctx context.Context) error {
-		client := elb.NewFromConfig(t.AWS())
-		created, err := client.CreateRule(ctx, &elb.CreateRuleInput{
-			ListenerArn: &listener, Priority: new(number(t, scenario.Priority) + 1),
-			Conditions: []types.RuleCondition{{Field: new("path-pattern"), Values: []string{path}}},
-			Actions:    forwardTo(t.FixtureARN("live-green")),
-		})
-		if err == nil {
-			t.Defer(func() {
-				_, _ = client.DeleteRule(context.WithoutCancel(ctx), &elb.DeleteRuleInput{RuleArn: created.Rules[0].RuleArn})
-			})
-		}
 		return err
 	})
 }
 
-func forwardTo(group string) []types.Action {
-	return []types.Action{{Type: types.ActionTypeEnumForward, TargetGroupArn: &group}}
+func ruleKeepsDrift(t *drift.Trial) {
+	c := startRule(t, t.Paths()...)
+	c.step("drifted", t.Drift, t.Barrier, allGreen)
+	t.ExpectIgnored()
+	c.step("annotation removed", t.Resume, nothing, allBlue)
 }
 
-func number(t *drift.Trial, variable string) int32 {
-	n, _ := strconv.ParseInt(t.Var(variable), 10, 32)
-	return int32(n)
+func ruleSnapsBack(t *drift.Trial) {
+	c := startRule(t)
+	c.step("drifted", t.Drift, nothing, allGreen)
+	c.step("reconciled", t.Barrier, nothing, allBlue)
+}
+
+// startRule creates a rule that leads to blue. A rival just behind it gets its requests once it has drifted.
+func startRule(t *drift.Trial, ignored ...string) *client {
+	s := newSite(t)
+	_, green := s.blueAndGreen()
+	listener, path := s.listen(green), "/"+t.Var(scenario.Name)
+	t.Do("add a rival rule that leads to green", func(ctx context.Context) error {
+		priority, err := strconv.ParseInt(t.Var(scenario.Priority), 10, 32)
+		if err != nil {
+			return err
+		}
+		_, err = s.elb.CreateRule(ctx, &elb.CreateRuleInput{
+			ListenerArn: &listener, Priority: new(int32(priority) + 1),
+			Conditions: []types.RuleCondition{{Field: new("path-pattern"), Values: []string{path}}},
+			Actions:    forwardTo(green),
+		})
+		return err
+	})
+	t.Create(ignored...)
+	c := startClient(t, listener, path)
+	c.step("as declared", nothing, nothing, allBlue)
+	return c
 }

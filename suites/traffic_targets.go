@@ -15,48 +15,22 @@ import (
 
 var scaleSteps = []int{1, 5, 3, 6, 2}
 
-// A rolling replacement has a fleet of targets. Like a Deployment, it replaces a quarter at a time.
-const fleet, batch = 8, 2
+// A rolling replacement swaps a fleet of targets one by one, and has a reconcile while each batch drains.
+const fleet, batch = 8, 4
 
-// scaler is another system, which puts a trial's target group behind a load balancer and manages its targets.
-// A target is the N of ${network.addressN}.
+// scaler is the system that manages the targets of a trial's target group.
 type scaler struct {
-	*drift.Trial
-	client   *elb.Client
-	group    string
-	listener string
+	*site
+	group, listener string
 }
 
 func newScaler(t *drift.Trial) *scaler {
-	s := &scaler{Trial: t, client: elb.NewFromConfig(t.AWS()), group: t.Var(scenario.SelfARN)}
-	t.Do("put the group behind a load balancer", func(ctx context.Context) error {
-		made, err := s.client.CreateLoadBalancer(ctx, &elb.CreateLoadBalancerInput{
-			Name: new(t.Var(scenario.Name)), Scheme: types.LoadBalancerSchemeEnumInternal,
-			Subnets: []string{t.Var("network.subnet1"), t.Var("network.subnet2")},
-		})
-		if err != nil {
-			return err
-		}
-		balancer := made.LoadBalancers[0].LoadBalancerArn
-		t.Defer(func() {
-			_, _ = s.client.DeleteLoadBalancer(context.WithoutCancel(ctx), &elb.DeleteLoadBalancerInput{LoadBalancerArn: balancer})
-		})
-		listening, err := s.client.CreateListener(ctx, &elb.CreateListenerInput{
-			LoadBalancerArn: balancer, Protocol: types.ProtocolEnumHttp, Port: new(int32(80)), DefaultActions: forwardTo(s.group),
-		})
-		if err == nil {
-			s.listener = *listening.Listeners[0].ListenerArn
-		}
-		return err
+	s := &scaler{site: newSite(t), group: t.Var(scenario.SelfARN)}
+	s.listener = s.listen(s.group)
+	t.Defer(func(ctx context.Context) { // AWS deletes no group that is in use
+		_, _ = s.elb.DeleteListener(ctx, &elb.DeleteListenerInput{ListenerArn: &s.listener})
 	})
 	return s
-}
-
-func (s *scaler) targets(first, last int) (targets []types.TargetDescription) {
-	for n := first; n <= last; n++ {
-		targets = append(targets, types.TargetDescription{Id: new(s.Var(fmt.Sprint("network.address", n))), Port: new(int32(backendPort))})
-	}
-	return targets
 }
 
 func evenly(first, last int) split {
@@ -67,16 +41,9 @@ func evenly(first, last int) split {
 	return want
 }
 
-func (s *scaler) register(first, last int) {
-	s.Do(fmt.Sprintf("register targets %d to %d", first, last), func(ctx context.Context) error {
-		_, err := s.client.RegisterTargets(ctx, &elb.RegisterTargetsInput{TargetGroupArn: &s.group, Targets: s.targets(first, last)})
-		return err
-	})
-}
-
 func (s *scaler) deregister(first, last int) {
 	s.Do(fmt.Sprintf("deregister targets %d to %d", first, last), func(ctx context.Context) error {
-		_, err := s.client.DeregisterTargets(ctx, &elb.DeregisterTargetsInput{TargetGroupArn: &s.group, Targets: s.targets(first, last)})
+		_, err := s.elb.DeregisterTargets(ctx, &elb.DeregisterTargetsInput{TargetGroupArn: &s.group, Targets: s.targets(first, last)})
 		return err
 	})
 }
@@ -84,7 +51,7 @@ func (s *scaler) deregister(first, last int) {
 func (s *scaler) scale(from, to int) {
 	s.DriftBy(func() {
 		if to > from {
-			s.register(from+1, to)
+			s.register(s.group, from+1, to)
 		} else {
 			s.deregister(to+1, from)
 		}
@@ -92,7 +59,7 @@ func (s *scaler) scale(from, to int) {
 }
 
 func (s *scaler) state(ctx context.Context, n int) (types.TargetHealthStateEnum, error) {
-	out, err := s.client.DescribeTargetHealth(ctx, &elb.DescribeTargetHealthInput{TargetGroupArn: &s.group, Targets: s.targets(n, n)})
+	out, err := s.elb.DescribeTargetHealth(ctx, &elb.DescribeTargetHealthInput{TargetGroupArn: &s.group, Targets: s.targets(n, n)})
 	if err != nil {
 		return "", err
 	}
@@ -157,7 +124,7 @@ func (s *scaler) replace(old int, c *client, b *backends) {
 		s.Failf(drift.WrongTraffic, "target %d is %s before its replacement, not healthy", old, state)
 	}
 	finish := c.park(b, backendName(old))
-	s.register(old+fleet, old+fleet)
+	s.register(s.group, old+fleet, old+fleet)
 	for !s.Failed() {
 		began := time.Now()
 		s.deregister(old, old)
@@ -168,7 +135,7 @@ func (s *scaler) replace(old int, c *client, b *backends) {
 		if time.Since(began) < drainTime {
 			s.Failf(drift.WrongTraffic, "target %d is %s just after its deregistration, not draining", old, state)
 		}
-		s.register(old, old) // this machine stalled through the whole drain, so try again
+		s.register(s.group, old, old) // this machine stalled through the whole drain, so try again
 	}
 	if answer := finish(); answer != backendName(old) {
 		s.Failf(drift.WrongTraffic, "the slow request to draining target %d ended with %s", old, answer)

@@ -13,8 +13,6 @@ import (
 	"sync/atomic"
 	"time"
 
-	"k8s.io/apimachinery/pkg/util/sets"
-
 	"github.com/ackdrift/ackdrift/internal/cloud"
 	"github.com/ackdrift/ackdrift/internal/cloud/gateway"
 	"github.com/ackdrift/ackdrift/internal/drift/scenario"
@@ -23,7 +21,7 @@ import (
 	"github.com/ackdrift/ackdrift/internal/report"
 )
 
-// MaxParallel is the most scripts that play at once. It keeps a shared load balancer within its 50 listeners.
+// MaxParallel keeps a shared load balancer within its 50 listeners.
 const MaxParallel = 32
 
 // Config is the environment in which specs run.
@@ -57,13 +55,13 @@ type Config struct {
 // Engine runs specs.
 type Engine struct {
 	Config
-	aws      cloud.Client
-	network  map[string]string
-	serial   atomic.Int64
-	unplayed atomic.Int64 // scripts that have yet to start
-	running  sync.WaitGroup
-	playing  chan struct{} // a semaphore
-	results  map[string]*result
+	aws     cloud.Client
+	network map[string]string
+	// roomy means that all trials fit the quotas at once, so their resources can wait for teardown.
+	roomy   bool
+	serial  atomic.Int64
+	running sync.WaitGroup
+	results map[string]*result
 
 	mu       sync.Mutex
 	scripts  map[*Script]func() *Trial
@@ -82,7 +80,7 @@ func Start(ctx context.Context, config Config, specs []Spec) *Engine {
 		Config:   config,
 		aws:      config.Service.NewClient(config.Gateway.Config()),
 		network:  scenario.NetworkVariables(config.Network),
-		playing:  make(chan struct{}, MaxParallel),
+		roomy:    countScripts(specs) <= MaxParallel,
 		results:  map[string]*result{},
 		scripts:  map[*Script]func() *Trial{},
 		fixtures: map[*scenario.Fixture]func() *Trial{},
@@ -93,7 +91,6 @@ func Start(ctx context.Context, config Config, specs []Spec) *Engine {
 		queue <- specs[i]
 	}
 	close(queue)
-	e.unplayed.Store(e.countScripts(specs))
 	for range config.Parallel {
 		e.running.Go(func() {
 			for spec := range queue {
@@ -108,14 +105,13 @@ func Start(ctx context.Context, config Config, specs []Spec) *Engine {
 	return e
 }
 
-func (e *Engine) countScripts(specs []Spec) int64 {
-	distinct := sets.New[*Script]()
+func countScripts(specs []Spec) (n int) {
 	for _, spec := range specs {
-		if e.skipReason(spec) == "" {
-			distinct.Insert(spec.scripts()...)
+		if n += len(spec.Scripts); spec.Control != nil {
+			n++
 		}
 	}
-	return int64(distinct.Len())
+	return n
 }
 
 // Await returns the result of one of the specs that Start was given.
@@ -145,7 +141,6 @@ func (e *Engine) run(ctx context.Context, spec Spec) report.Spec {
 	}
 
 	start := time.Now()
-	sideBySide(spec.scripts(), func(script *Script) { e.play(ctx, script) })
 	var own, control *failure
 	for _, script := range spec.Scripts {
 		t := e.play(ctx, script)
@@ -154,7 +149,8 @@ func (e *Engine) run(ctx context.Context, spec Spec) report.Spec {
 			break
 		}
 	}
-	if spec.Control != nil {
+	// Without a verdict of its own, a spec has no use for a second time-out.
+	if spec.Control != nil && (own == nil || slices.Contains(Listable, own.way)) {
 		result.Control, control = spec.Control.ID, e.play(ctx, spec.Control).failure
 	}
 	outcome, way, reason := e.Defects.judge(spec, own, control)
@@ -165,13 +161,10 @@ func (e *Engine) run(ctx context.Context, spec Spec) report.Spec {
 
 func (e *Engine) play(ctx context.Context, script *Script) *Trial {
 	return once(e, e.scripts, script, func() *Trial {
-		e.playing <- struct{}{}
-		defer func() { <-e.playing }()
-		e.unplayed.Add(-1)
 		t := e.newTrial(ctx, script.ID, script.Scenario.Resource, script.Scenario.Fixtures)
 		t.Field = t.Also(script.Scenario)
 		script.Play(t)
-		t.end(e.unplayed.Load() > 0)
+		t.end()
 		return t
 	})
 }
@@ -195,12 +188,4 @@ func once[Key comparable](e *Engine, memo map[Key]func() *Trial, key Key, play f
 	get := memo[key]
 	e.mu.Unlock()
 	return get()
-}
-
-func sideBySide[T any](items []T, do func(T)) {
-	var all sync.WaitGroup
-	for _, item := range items {
-		all.Go(func() { do(item) })
-	}
-	all.Wait()
 }

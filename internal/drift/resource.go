@@ -153,18 +153,18 @@ func (t *Trial) remove() error {
 	return nil
 }
 
-// end gives the trial's share of the quotas back, if a later one may need it. The verdict stands if it
+// end gives the trial's share of the quotas back, if others need it. The verdict stands if it
 // cannot: a drift that rightly survived, such as deletion protection, may be why. Teardown removes the rest.
-func (t *Trial) end(makeRoom bool) {
+func (t *Trial) end() {
 	for _, f := range slices.Backward(t.cleanup) {
-		f()
+		f(context.WithoutCancel(t.ctx))
 	}
 	step := func(text string) {
 		t.record.Events = append(t.record.Events, report.Event{Time: time.Now(), Type: report.StepEvent, Text: text})
 	}
 	if t.object != nil && t.ctx.Err() == nil {
 		step(report.EndOfTrial)
-		if makeRoom {
+		if !t.engine.roomy {
 			if err := t.remove(); err != nil {
 				step(err.Error())
 			}

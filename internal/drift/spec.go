@@ -3,7 +3,6 @@ package drift
 import (
 	"cmp"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/ackdrift/ackdrift/internal/drift/scenario"
@@ -35,14 +34,6 @@ type Spec struct {
 	DataPlane bool
 	// Skip, if set, is why the spec can never run.
 	Skip string
-}
-
-// scripts includes the control.
-func (s Spec) scripts() []*Script {
-	if s.Control == nil {
-		return s.Scripts
-	}
-	return append(slices.Clip(s.Scripts), s.Control)
 }
 
 // Unstarted is the result of a spec that did not run.

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"sync"
 	"time"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
@@ -20,18 +21,19 @@ type Trial struct {
 	// Field is that of the script's scenario.
 	*Field
 
-	engine   *Engine
-	ctx      context.Context
-	serial   int64
-	name     string
-	resource scenario.Resource
-	needs    []*scenario.Fixture
-	fixtures map[*scenario.Fixture]*Trial
+	engine      *Engine
+	ctx         context.Context
+	serial      int64
+	name        string
+	resource    scenario.Resource
+	needs       []*scenario.Fixture
+	fixtures    map[*scenario.Fixture]*Trial
+	substitutes map[string]string // ARNs by fixture name
 
 	object  *object
 	lock    lockstep
 	unseen  []*Field // drifted, and not yet through the barrier
-	cleanup []func()
+	cleanup []func(context.Context)
 
 	record  report.Trial
 	failure *failure
@@ -42,7 +44,7 @@ func (e *Engine) newTrial(ctx context.Context, id string, resource scenario.Reso
 	serial := e.serial.Add(1)
 	t := &Trial{
 		engine: e, ctx: ctx, serial: serial, name: fmt.Sprintf("%s-%d", e.Prefix, serial),
-		resource: resource, needs: needs, fixtures: map[*scenario.Fixture]*Trial{},
+		resource: resource, needs: needs, fixtures: map[*scenario.Fixture]*Trial{}, substitutes: map[string]string{},
 	}
 	t.record = report.Trial{ID: id, Resource: resource.Kind + "/" + t.name, Events: []report.Event{}}
 	e.mu.Lock()
@@ -88,7 +90,7 @@ func (t *Trial) Do(step string, do func(context.Context) error) {
 }
 
 // Defer runs f when the script ends, even in failure, before the resource is deleted.
-func (t *Trial) Defer(f func()) { t.cleanup = append(t.cleanup, f) }
+func (t *Trial) Defer(f func(context.Context)) { t.cleanup = append(t.cleanup, f) }
 
 // AWS configures an SDK client for out-of-band calls.
 func (t *Trial) AWS() aws.Config { return t.engine.Gateway.Config() }
@@ -108,16 +110,10 @@ func (t *Trial) Var(name string) string {
 	return value
 }
 
-// FixtureARN returns the ARN of a fixture that the scenario uses.
-func (t *Trial) FixtureARN(name string) string {
-	i := slices.IndexFunc(t.needs, func(f *scenario.Fixture) bool { return f.Name == name })
-	if i < 0 {
-		t.Failf(BadScenario, "the scenario does not use the fixture %s", name)
-		return ""
-	}
-	arn, err := t.variable(scenario.Variable{Fixture: t.needs[i], Name: "arn"})
-	t.ok(BadScenario, err)
-	return arn
+// Substitute makes ${FIXTURE.arn} an ARN of the script's own. The trial then does not need that fixture.
+func (t *Trial) Substitute(fixture, arn string) {
+	t.substitutes[fixture] = arn
+	t.needs = slices.DeleteFunc(slices.Clone(t.needs), func(f *scenario.Fixture) bool { return f.Name == fixture })
 }
 
 // Each trial gets four ports and four priorities. The second of each is left to its script.
@@ -129,6 +125,9 @@ var firstNumbers = map[string]int64{
 func (t *Trial) variable(v scenario.Variable) (string, error) {
 	owner := t
 	if v.Fixture != nil {
+		if arn, substituted := t.substitutes[v.Fixture.Name]; substituted && v.Name == "arn" {
+			return arn, nil
+		}
 		if owner = t.fixtures[v.Fixture]; owner == nil {
 			return "", fmt.Errorf("the fixture %s does not exist yet", v.Fixture.Name)
 		}
@@ -150,7 +149,11 @@ func (t *Trial) variable(v scenario.Variable) (string, error) {
 
 // awaitFixtures has the trial's fixtures created side by side.
 func (t *Trial) awaitFixtures() {
-	sideBySide(t.needs, func(f *scenario.Fixture) { t.engine.fixture(t.ctx, f) })
+	var creating sync.WaitGroup
+	for _, f := range t.needs {
+		creating.Go(func() { t.engine.fixture(t.ctx, f) })
+	}
+	creating.Wait()
 	for _, f := range t.needs {
 		fixture := t.engine.fixture(t.ctx, f)
 		if t.fixtures[f] = fixture; fixture.Failed() && !t.Failed() {

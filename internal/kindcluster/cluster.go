@@ -79,16 +79,14 @@ type Config string
 const (
 	// Plain is what `kind create cluster` makes.
 	Plain Config = "apiVersion: kind.x-k8s.io/v1alpha4\nkind: Cluster"
-	// Throwaway lives for a minute, so it needs no durability, elections or fair queues.
+	// Throwaway lives for a minute, so it needs neither durability nor fair queues.
 	// Its patch has no apiVersion, so that kind fits it to the node's kubeadm.
 	Throwaway = Plain + `
 kubeadmConfigPatches:
 - |
   kind: ClusterConfiguration
   etcd: {local: {extraArgs: {unsafe-no-fsync: "true"}}}
-  apiServer: {extraArgs: {enable-priority-and-fairness: "false"}}
-  controllerManager: {extraArgs: {leader-elect: "false"}}
-  scheduler: {extraArgs: {leader-elect: "false"}}`
+  apiServer: {extraArgs: {enable-priority-and-fairness: "false"}}`
 )
 
 // Create brings the cluster up and writes its credentials to kubeconfig, and to no other file.

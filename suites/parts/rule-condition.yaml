@@ -2,18 +2,15 @@ formatVersion: 1
 service: elbv2
 name: parts/rule-condition
 resource:
-  kind: Rule
+  like: a-rule
   spec:
-    listenerARN: ${live-listener.arn}
-    priority: ${priority}
     conditions:
       - field: path-pattern
         pathPatternConfig: {values: ["/${name}"]}
     actions:
       - type: forward
-        targetGroupARN: ${live-blue.arn}
+        targetGroupARN: ${blue.arn}
 field: spec.conditions
-needs: [live-green]
 observe:
   call: DescribeRules
   input: {RuleArns: ["${self.arn}"]}

@@ -2,18 +2,15 @@ formatVersion: 1
 service: elbv2
 name: parts/rule-priority
 resource:
-  kind: Rule
+  like: a-rule
   spec:
-    listenerARN: ${live-listener.arn}
-    priority: ${priority}
     conditions:
       - field: path-pattern
         pathPatternConfig: {values: ["/${name}"]}
     actions:
       - type: forward
-        targetGroupARN: ${live-blue.arn}
+        targetGroupARN: ${blue.arn}
 field: spec.priority
-needs: [live-green]
 observe:
   call: DescribeRules
   input: {RuleArns: ["${self.arn}"]}
