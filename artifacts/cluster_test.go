@@ -66,3 +66,13 @@ func TestDumpClusterNotesWhatItCannotGet(t *testing.T) {
 		}
 	}
 }
+
+func TestDumpOutlivesItsCluster(t *testing.T) {
+	f := open(t, t.TempDir())
+	deployment := &appsv1.Deployment{ObjectMeta: metav1.ObjectMeta{Namespace: "ack", Name: "ctl"}, Spec: appsv1.DeploymentSpec{Selector: &metav1.LabelSelector{}}}
+	must(t, f.DumpCluster(t.Context(), fake.NewSimpleClientset(deployment), "ack", "ctl", "run"))
+	must(t, f.DumpCluster(t.Context(), fake.NewSimpleClientset(), "ack", "ctl", "run"))
+	if text := contents(t, f.Dir)[deploymentFile]; !strings.Contains(text, "name: ctl") {
+		t.Errorf("the second dump replaced the Deployment with %q", text)
+	}
+}

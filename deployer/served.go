@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/wait"
 	"k8s.io/client-go/discovery"
@@ -42,5 +43,5 @@ func (c *Cluster) awaitServed(ctx context.Context, objects []*object) error {
 // only then, and tells whoever asked to come back in a whole second.
 func (c *Cluster) cacheReady(ctx context.Context, r schema.GroupVersionResource) bool {
 	list := c.API.Discovery().RESTClient().Get().AbsPath("/apis", r.Group, r.Version, r.Resource).Param("resourceVersion", "0")
-	return list.MaxRetries(0).Do(ctx).Error() == nil
+	return !apierrors.IsTooManyRequests(list.MaxRetries(0).Do(ctx).Error())
 }

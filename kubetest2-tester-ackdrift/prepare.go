@@ -9,7 +9,6 @@ import (
 	"github.com/ackdrift/ackdrift/internal/cache"
 	"github.com/ackdrift/ackdrift/internal/console"
 	"github.com/ackdrift/ackdrift/internal/controlplane"
-	"github.com/ackdrift/ackdrift/internal/kindcluster"
 	"github.com/ackdrift/ackdrift/internal/options"
 	"github.com/ackdrift/ackdrift/internal/report"
 )
@@ -21,11 +20,10 @@ func prepare(ctx context.Context, opts *options.Options, out *console.Console) e
 	if err := in.load(ctx, opts); err != nil {
 		return err
 	}
-	mode := opts.Cluster
-	if mode == "auto" && !deployer.UnderCI() && opts.ControllerImage == "" {
-		if _, err := kindcluster.FindEngine(ctx); err != nil {
-			mode = "local"
-		}
+	// A cluster that cannot be had now, as in an image build, is one with nodes.
+	mode := "kind"
+	if cluster, err := deployer.Choose(ctx, deployer.Options{Mode: opts.Cluster}); err == nil {
+		mode = cluster.Mode
 	}
 	home, err := cache.NewRun(ctx, newID())
 	if err != nil {

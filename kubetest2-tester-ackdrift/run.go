@@ -123,15 +123,11 @@ func (r *run) chooseCluster() (err error) {
 	if r.home, err = cache.NewRun(r.ctx, r.id); err != nil {
 		return err
 	}
-	mode := r.opts.Cluster
-	if mode == "auto" && r.opts.ControllerImage != "" {
-		mode = "kind"
-	}
 	r.cluster, err = deployer.Choose(r.ctx, deployer.Options{
-		Mode: mode, NodeImage: r.opts.NodeImage, GatewayAddress: r.opts.GatewayAddress, RunID: r.id, Dir: r.home.Dir,
+		Mode: r.opts.Cluster, NodeImage: r.opts.NodeImage, GatewayAddress: r.opts.GatewayAddress, RunID: r.id, Dir: r.home.Dir,
 	})
 	switch {
-	case err != nil && mode == "existing":
+	case err != nil && r.opts.Cluster == "existing":
 		return usageError{err}
 	case err == nil && r.cluster.NeedsImage() && r.opts.ControllerImage == "":
 		return usageError{errors.New("the tester can load an image only into kind; give one that this cluster can pull with --controller-image")}

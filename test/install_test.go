@@ -12,6 +12,7 @@ import (
 
 	. "github.com/onsi/gomega"
 
+	"github.com/ackdrift/ackdrift/internal/gobuild"
 	"github.com/ackdrift/ackdrift/internal/options"
 )
 
@@ -40,7 +41,7 @@ func TestGoInstall(t *testing.T) {
 	modules, err := exec.Command("go", "env", "GOMODCACHE").Output()
 	s.must(err)
 	// The module comes from the snapshot, and its dependencies from this machine's module cache.
-	s.command("env", "CGO_ENABLED=0", "GOBIN="+s.path("bin"), "GOMODCACHE="+s.path("modules"), "GOFLAGS=-modcacherw -trimpath",
+	s.command("env", "CGO_ENABLED=0", "GOBIN="+s.path("bin"), "GOMODCACHE="+s.path("modules"), "GOFLAGS=-modcacherw "+strings.Join(gobuild.Flags(), " "),
 		"GOPROXY=file://"+strings.TrimSpace(string(modules))+"/cache/download", "GOSUMDB=off", "GONOPROXY=github.com/ackdrift", "GIT_ALLOW_PROTOCOL=file",
 		"GIT_CONFIG_COUNT=1", "GIT_CONFIG_KEY_0=url.file://"+s.snapshot("v0.1.2")+".insteadOf", "GIT_CONFIG_VALUE_0=https://github.com/ackdrift/ackdrift",
 		"go", "install", "github.com/ackdrift/ackdrift/"+options.Program+"@v0.1.2").exits(0)

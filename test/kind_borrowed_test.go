@@ -11,7 +11,6 @@ import (
 	"testing"
 
 	. "github.com/onsi/gomega"
-	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -121,14 +120,7 @@ func besideOthers(b borrowed) {
 		_, err := b.api.CoreV1().Namespaces().Create(b.ctx, &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: "ack-system"}}, metav1.CreateOptions{})
 		return err
 	}).Should(Succeed())
-	labels := map[string]string{"app": "theirs"}
-	theirs, err := b.api.AppsV1().Deployments("default").Create(b.ctx, &appsv1.Deployment{
-		ObjectMeta: metav1.ObjectMeta{Name: "from-helm"},
-		Spec: appsv1.DeploymentSpec{Replicas: new(int32(0)), Selector: &metav1.LabelSelector{MatchLabels: labels}, Template: corev1.PodTemplateSpec{
-			ObjectMeta: metav1.ObjectMeta{Labels: labels},
-			Spec:       corev1.PodSpec{Containers: []corev1.Container{{Name: "controller", Image: "example.invalid/elbv2-controller"}}},
-		}},
-	}, metav1.CreateOptions{})
+	theirs, err := b.api.AppsV1().Deployments("default").Create(b.ctx, idleDeployment("from-helm", "example.invalid/elbv2-controller"), metav1.CreateOptions{})
 	b.must(err)
 	b.Expect(b.start(weights).exits(3)).To(ContainSubstring("a controller that ackdrift did not install, Deployment default/from-helm"))
 	b.must(b.api.AppsV1().Deployments("default").Delete(b.ctx, theirs.Name, metav1.DeleteOptions{}))

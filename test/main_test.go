@@ -18,6 +18,7 @@ import (
 	"github.com/ackdrift/ackdrift/internal/cache"
 	"github.com/ackdrift/ackdrift/internal/controller"
 	"github.com/ackdrift/ackdrift/internal/controlplane"
+	"github.com/ackdrift/ackdrift/internal/gobuild"
 	"github.com/ackdrift/ackdrift/internal/options"
 )
 
@@ -54,7 +55,8 @@ func prepare(parent string) error {
 		return err
 	}
 	testerPath = filepath.Join(dir, options.Program)
-	build := exec.Command("go", "test", "-c", "-trimpath", "-vet=off", "-o", testerPath, "../"+options.Program)
+	build := exec.Command("go", "test", "-c", "-vet=off", "-o", testerPath, "../"+options.Program)
+	build.Args = append(build.Args, gobuild.Flags()...)
 	if os.Getenv("ACKDRIFT_TEST_RACE") != "" {
 		build.Args = append(build.Args, "-race")
 	}

@@ -9,7 +9,9 @@ import (
 	"regexp"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
+	"time"
 
 	. "github.com/onsi/gomega"
 
@@ -116,6 +118,23 @@ func TestEachCheckCanFail(t *testing.T) {
 	}
 	b.Expect(b.run(nil, "listener/weights/|traffic/blue-green")).To(HaveEach(HaveField("Outcome", report.Passed)), "with no fault")
 	b.Expect(b.watches()).To(Equal(map[string]int{"listeners": 1, "loadbalancers": 1, "targetgroups": 1}))
+}
+
+func TestVerdictOutlivesAFailedCleanUp(t *testing.T) {
+	b := newRig(t, gates.Gates{gates.IgnoreFieldDrift: true})
+	b.config.Wait = 20 * time.Second
+	var undeletable atomic.Pointer[string]
+	refuseOneDeletion := func(form url.Values, aws func(url.Values) *httptest.ResponseRecorder) *httptest.ResponseRecorder {
+		if arn := form.Get("ListenerArn"); form.Get("Action") == "DeleteListener" {
+			if undeletable.CompareAndSwap(nil, &arn); arn == *undeletable.Load() {
+				form.Del("ListenerArn")
+			}
+		}
+		return aws(form)
+	}
+	// Enough specs that they must free their resources.
+	b.Expect(b.run(refuseOneDeletion, "^listener/(weights|port|redirect)/")).To(HaveEach(HaveField("Outcome", report.Passed)))
+	b.Expect(undeletable.Load()).NotTo(BeNil())
 }
 
 // The controller really does disregard the annotation here, while the engine is told that it honours it.

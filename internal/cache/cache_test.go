@@ -72,6 +72,8 @@ func TestDeadRuns(t *testing.T) {
 	}
 	runs["left"].Leave()
 	check(t, runs["removed"].Remove())
+	_, err := Dir("runs", "the user's own")
+	check(t, err)
 
 	// The second sweep finds nothing, since the first holds what it found.
 	for _, want := range [][]string{{"left"}, nil} {

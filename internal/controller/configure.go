@@ -62,11 +62,13 @@ func (m *Manifests) Configure(s Settings) (*appsv1.Deployment, *corev1.Secret) {
 
 	// With the manifest's tenth of a CPU and slow probe, the rollout alone takes 13 seconds.
 	delete(c.Resources.Limits, corev1.ResourceCPU)
-	SetEnv(c, "DISABLE_HTTP2", "true")
-	SetEnv(c, "GOGC", "400")
 	if probe := c.ReadinessProbe; probe != nil {
 		probe.InitialDelaySeconds, probe.PeriodSeconds = 0, 1
 	}
+
+	// A run is short of CPU rather than memory, and the API server is close by.
+	SetEnv(c, "GOGC", "400")
+	SetEnv(c, "DISABLE_HTTP2", "true")
 
 	secret := &corev1.Secret{
 		TypeMeta:   metav1.TypeMeta{APIVersion: "v1", Kind: "Secret"},

@@ -109,6 +109,9 @@ func Parse(args []string) (*Options, error) {
 		return nil, err
 	}
 	o.Artifacts = cmp.Or(o.Artifacts, os.Getenv("ARTIFACTS"), "_artifacts")
+	if o.Cluster == "auto" && o.ControllerImage != "" {
+		o.Cluster = "kind"
+	}
 	if !o.Given("seed") {
 		o.Seed = rand.Int64N(1_000_000)
 	}

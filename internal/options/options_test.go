@@ -78,6 +78,7 @@ func TestRefusals(t *testing.T) {
 		{"--exec=true --focus-regex=a", "--focus-regex would do nothing"},
 		{"--exec=true --skip-regex=a", "--skip-regex would do nothing"},
 		{"--exec=true --label-filter=a", "--label-filter would do nothing"},
+		{"--exec=true --aws-read-lag=1s", "--aws-read-lag would do nothing"},
 	} {
 		if _, err := Parse(strings.Fields(tc.args)); !strings.Contains(fmt.Sprint(err), tc.want) {
 			t.Errorf("%s gives %v; want %s", tc.args, err, tc.want)

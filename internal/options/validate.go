@@ -118,7 +118,7 @@ func (o *Options) checkModes() error {
 	if slices.Sort(chosen); len(chosen) > 1 {
 		return fmt.Errorf("%s exclude one another", strings.Join(chosen, " and "))
 	}
-	for _, name := range []string{"scenarios", "focus-regex", "skip-regex", "label-filter"} {
+	for _, name := range []string{"scenarios", "focus-regex", "skip-regex", "label-filter", "aws-read-lag"} {
 		if o.Given(name) && o.Exec != "" {
 			return fmt.Errorf("--exec runs no specs, so --%s would do nothing", name)
 		}

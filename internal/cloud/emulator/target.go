@@ -5,7 +5,6 @@ import (
 	"math"
 	"net/netip"
 	"slices"
-	"strconv"
 	"time"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
@@ -45,8 +44,12 @@ func (g *group) index(now time.Time) map[backendKey]*target {
 	return index
 }
 
-// keys fills in the group's port for the targets that name none.
-func (g *group) keys(targets []types.TargetDescription) ([]backendKey, error) {
+// targetsIn finds a group, and fills in its port for the targets that name none.
+func (e *Emulator) targetsIn(groupARN *string, targets []types.TargetDescription) (*group, []backendKey, error) {
+	g, err := e.groups.get(groupARN)
+	if err != nil {
+		return nil, nil, err
+	}
 	var keys []backendKey
 	for _, t := range targets {
 		id := aws.ToString(t.Id)
@@ -58,11 +61,11 @@ func (g *group) keys(targets []types.TargetDescription) ([]backendKey, error) {
 			unimplementedIf(g.TargetType == types.TargetTypeEnumLambda, "Targets of the type 'lambda'"),
 			refuseIf(g.TargetType == types.TargetTypeEnumIp && !address.Is4(), "The IP address '%s' is not a valid IPv4 address", id),
 		); err != nil {
-			return nil, err
+			return nil, nil, err
 		}
 		keys = append(keys, backendKey{id, *cmp.Or(t.Port, g.Port)})
 	}
-	return keys, nil
+	return g, keys, nil
 }
 
 // locate returns the zone of a target that is to be registered.
@@ -70,7 +73,7 @@ func (e *Emulator) locate(g *group, id, asked string) (string, error) {
 	if g.TargetType == types.TargetTypeEnumInstance {
 		return "", query.Errorf("InvalidTarget", "The following targets are not valid instances: '%s'", id) // the account has none
 	}
-	address := netip.MustParseAddr(id) // keys has checked it
+	address := netip.MustParseAddr(id) // targetsIn has checked it
 	if !address.IsPrivate() && !sharedAddressSpace.Contains(address) {
 		return "", invalid("The IP address '%s' is not in the VPC, or in an RFC 1918 or RFC 6598 range", id)
 	}
@@ -89,11 +92,7 @@ func (e *Emulator) locate(g *group, id, asked string) (string, error) {
 }
 
 func (e *Emulator) registerTargets(in *elb.RegisterTargetsInput) (*elb.RegisterTargetsOutput, error) {
-	g, err := e.groups.get(in.TargetGroupArn)
-	if err != nil {
-		return nil, err
-	}
-	keys, err := g.keys(in.Targets)
+	g, keys, err := e.targetsIn(in.TargetGroupArn, in.Targets)
 	if err := cmp.Or(err, required("At least one target", len(keys) > 0)); err != nil {
 		return nil, err
 	}
@@ -120,11 +119,7 @@ func (e *Emulator) registerTargets(in *elb.RegisterTargetsInput) (*elb.RegisterT
 }
 
 func (e *Emulator) deregisterTargets(in *elb.DeregisterTargetsInput) (*elb.DeregisterTargetsOutput, error) {
-	g, err := e.groups.get(in.TargetGroupArn)
-	if err != nil {
-		return nil, err
-	}
-	keys, err := g.keys(in.Targets)
+	g, keys, err := e.targetsIn(in.TargetGroupArn, in.Targets)
 	if err := cmp.Or(err, required("At least one target", len(keys) > 0)); err != nil {
 		return nil, err
 	}
@@ -136,68 +131,4 @@ func (e *Emulator) deregisterTargets(in *elb.DeregisterTargetsInput) (*elb.Dereg
 		}
 	}
 	return &elb.DeregisterTargetsOutput{}, nil
-}
-
-func (e *Emulator) describeTargetHealth(in *elb.DescribeTargetHealthInput) (*elb.DescribeTargetHealthOutput, error) {
-	g, err := e.groups.get(in.TargetGroupArn)
-	if err != nil {
-		return nil, err
-	}
-	keys, err := g.keys(in.Targets)
-	if err := cmp.Or(err, unimplementedIf(len(in.Include) > 0, "Include")); err != nil {
-		return nil, err
-	}
-	index := g.index(e.now())
-	if len(keys) == 0 {
-		for _, t := range g.targets {
-			keys = append(keys, t.backendKey)
-		}
-	}
-	views := []types.TargetHealthDescription{}
-	for _, key := range keys {
-		view := types.TargetHealthDescription{
-			Target:       &types.TargetDescription{Id: &key.address, Port: &key.port},
-			TargetHealth: g.health(index[key]),
-		}
-		if t := index[key]; t != nil {
-			view.Target.AvailabilityZone, view.HealthCheckPort = new(t.zone), g.HealthCheckPort
-			if *g.HealthCheckPort == trafficPort {
-				view.HealthCheckPort = new(strconv.Itoa(int(t.port)))
-			}
-		}
-		views = append(views, view)
-	}
-	return &elb.DescribeTargetHealthOutput{TargetHealthDescriptions: views}, nil
-}
-
-var (
-	healthy       = &types.TargetHealth{State: types.TargetHealthStateEnumHealthy}
-	notRegistered = unused(types.TargetHealthReasonEnumNotRegistered, "Target is not registered to the target group")
-	groupNotInUse = unused(types.TargetHealthReasonEnumNotInUse, "Target group is not configured to receive traffic from the load balancer")
-	zoneNotInUse  = unused(types.TargetHealthReasonEnumNotInUse, "Target is in an Availability Zone that is not enabled for the load balancer")
-	draining      = &types.TargetHealth{
-		State:       types.TargetHealthStateEnumDraining,
-		Reason:      types.TargetHealthReasonEnumDeregistrationInProgress,
-		Description: new("Target deregistration is in progress"),
-	}
-)
-
-func unused(reason types.TargetHealthReasonEnum, description string) *types.TargetHealth {
-	return &types.TargetHealth{State: types.TargetHealthStateEnumUnused, Reason: reason, Description: &description}
-}
-
-// health returns one of the values above. The data plane uses the targets that are healthy.
-func (g *group) health(t *target) *types.TargetHealth {
-	inZone := func(z types.AvailabilityZone) bool { return t.zone == allZones || t.zone == *z.ZoneName }
-	switch {
-	case t == nil:
-		return notRegistered
-	case !t.goneAt.IsZero():
-		return draining
-	case g.balancer == nil:
-		return groupNotInUse
-	case !slices.ContainsFunc(g.balancer.AvailabilityZones, inZone):
-		return zoneNotInUse
-	}
-	return healthy
 }

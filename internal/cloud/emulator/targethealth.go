@@ -1,0 +1,70 @@
+package emulator
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+
+	elb "github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2"
+	"github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2/types"
+)
+
+func (e *Emulator) describeTargetHealth(in *elb.DescribeTargetHealthInput) (*elb.DescribeTargetHealthOutput, error) {
+	g, keys, err := e.targetsIn(in.TargetGroupArn, in.Targets)
+	if err := cmp.Or(err, unimplementedIf(len(in.Include) > 0, "Include")); err != nil {
+		return nil, err
+	}
+	index := g.index(e.now())
+	if len(keys) == 0 {
+		for _, t := range g.targets {
+			keys = append(keys, t.backendKey)
+		}
+	}
+	views := []types.TargetHealthDescription{}
+	for _, key := range keys {
+		view := types.TargetHealthDescription{
+			Target:       &types.TargetDescription{Id: &key.address, Port: &key.port},
+			TargetHealth: g.health(index[key]),
+		}
+		if t := index[key]; t != nil {
+			view.Target.AvailabilityZone, view.HealthCheckPort = new(t.zone), g.HealthCheckPort
+			if *g.HealthCheckPort == trafficPort {
+				view.HealthCheckPort = new(strconv.Itoa(int(t.port)))
+			}
+		}
+		views = append(views, view)
+	}
+	return &elb.DescribeTargetHealthOutput{TargetHealthDescriptions: views}, nil
+}
+
+var (
+	healthy       = &types.TargetHealth{State: types.TargetHealthStateEnumHealthy}
+	notRegistered = unused(types.TargetHealthReasonEnumNotRegistered, "Target is not registered to the target group")
+	groupNotInUse = unused(types.TargetHealthReasonEnumNotInUse, "Target group is not configured to receive traffic from the load balancer")
+	zoneNotInUse  = unused(types.TargetHealthReasonEnumNotInUse, "Target is in an Availability Zone that is not enabled for the load balancer")
+	draining      = &types.TargetHealth{
+		State:       types.TargetHealthStateEnumDraining,
+		Reason:      types.TargetHealthReasonEnumDeregistrationInProgress,
+		Description: new("Target deregistration is in progress"),
+	}
+)
+
+func unused(reason types.TargetHealthReasonEnum, description string) *types.TargetHealth {
+	return &types.TargetHealth{State: types.TargetHealthStateEnumUnused, Reason: reason, Description: &description}
+}
+
+// health returns one of the values above. The data plane uses the targets that are healthy.
+func (g *group) health(t *target) *types.TargetHealth {
+	inZone := func(z types.AvailabilityZone) bool { return t.zone == allZones || t.zone == *z.ZoneName }
+	switch {
+	case t == nil:
+		return notRegistered
+	case !t.goneAt.IsZero():
+		return draining
+	case g.balancer == nil:
+		return groupNotInUse
+	case !slices.ContainsFunc(g.balancer.AvailabilityZones, inZone):
+		return zoneNotInUse
+	}
+	return healthy
+}
