@@ -123,18 +123,16 @@ func TestEachCheckCanFail(t *testing.T) {
 func TestVerdictOutlivesAFailedCleanUp(t *testing.T) {
 	b := newRig(t, gates.Gates{gates.IgnoreFieldDrift: true})
 	b.config.Wait = 20 * time.Second
-	var undeletable atomic.Pointer[string]
-	refuseOneDeletion := func(form url.Values, aws func(url.Values) *httptest.ResponseRecorder) *httptest.ResponseRecorder {
-		if arn := form.Get("ListenerArn"); form.Get("Action") == "DeleteListener" {
-			if undeletable.CompareAndSwap(nil, &arn); arn == *undeletable.Load() {
-				form.Del("ListenerArn")
-			}
+	var refused atomic.Bool
+	refuseDeletion := func(form url.Values, aws func(url.Values) *httptest.ResponseRecorder) *httptest.ResponseRecorder {
+		if form.Get("Action") == "DeleteListener" {
+			form.Del("ListenerArn")
+			refused.Store(true)
 		}
 		return aws(form)
 	}
-	// Enough specs that they must free their resources.
-	b.Expect(b.run(refuseOneDeletion, "^listener/(weights|port|redirect)/")).To(HaveEach(HaveField("Outcome", report.Passed)))
-	b.Expect(undeletable.Load()).NotTo(BeNil())
+	b.Expect(b.run(refuseDeletion, "^listener/port/reverted")).To(HaveEach(HaveField("Outcome", report.Passed)))
+	b.Expect(refused.Load()).To(BeTrue())
 }
 
 // The controller really does disregard the annotation here, while the engine is told that it honours it.

@@ -37,6 +37,8 @@ type Config struct {
 	Gateway   *gateway.Gateway
 	Network   cloud.Network
 	DataPlane cloud.DataPlane // nil if there is none
+	// Disposable says that what is left in AWS goes with the run, at no cost.
+	Disposable bool
 
 	Defects  *Defects
 	Parallel int
@@ -80,7 +82,7 @@ func Start(ctx context.Context, config Config, specs []Spec) *Engine {
 		Config:   config,
 		aws:      config.Service.NewClient(config.Gateway.Config()),
 		network:  scenario.NetworkVariables(config.Network),
-		roomy:    countScripts(specs) <= MaxParallel,
+		roomy:    config.Disposable && countScripts(specs) <= MaxParallel,
 		results:  map[string]*result{},
 		scripts:  map[*Script]func() *Trial{},
 		fixtures: map[*scenario.Fixture]func() *Trial{},
