@@ -69,7 +69,8 @@ func TestDumpClusterNotesWhatItCannotGet(t *testing.T) {
 
 func TestDumpOutlivesItsCluster(t *testing.T) {
 	f := open(t, t.TempDir())
-	deployment := &appsv1.Deployment{ObjectMeta: metav1.ObjectMeta{Namespace: "ack", Name: "ctl"}, Spec: appsv1.DeploymentSpec{Selector: &metav1.LabelSelector{}}}
+	selector := &metav1.LabelSelector{MatchLabels: map[string]string{"app": "ctl"}}
+	deployment := &appsv1.Deployment{ObjectMeta: metav1.ObjectMeta{Namespace: "ack", Name: "ctl"}, Spec: appsv1.DeploymentSpec{Selector: selector}}
 	must(t, f.DumpCluster(t.Context(), fake.NewSimpleClientset(deployment), "ack", "ctl", "run"))
 	must(t, f.DumpCluster(t.Context(), fake.NewSimpleClientset(), "ack", "ctl", "run"))
 	if text := contents(t, f.Dir)[deploymentFile]; !strings.Contains(text, "name: ctl") {

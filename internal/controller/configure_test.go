@@ -33,7 +33,7 @@ func TestConfigure(t *testing.T) {
 	if diff := cmp.Diff([]string{
 		"ACK_LOG_LEVEL=debug", "ACK_RESOURCE_TAGS=own=1,run=1", "ACK_SYSTEM_NAMESPACE=ack", "ACK_WATCH_NAMESPACE=run",
 		"AWS_ACCESS_KEY_ID=the-key-id", "AWS_EC2_METADATA_DISABLED=true", "AWS_ENDPOINT_URL=http://127.0.0.1:1", "AWS_REGION=xx-test-1",
-		"AWS_SECRET_ACCESS_KEY=the-$$-key", "ENABLE_CARM=false", "FEATURE_GATES=A=false,IAMRoleSelector=true", "RECONCILE_DEFAULT_MAX_CONCURRENT_SYNCS=3",
+		"AWS_SECRET_ACCESS_KEY=the-$$-key", "DISABLE_HTTP2=true", "ENABLE_CARM=false", "FEATURE_GATES=A=false,IAMRoleSelector=true", "GOGC=400", "RECONCILE_DEFAULT_MAX_CONCURRENT_SYNCS=3",
 	}, slices.Sorted(slices.Values(env))); diff != "" {
 		t.Errorf("environment (-want +got):\n%s", diff)
 	}
