@@ -15,7 +15,7 @@ import (
 )
 
 const (
-	requestPeriod  = 20 * time.Millisecond
+	requestPeriod  = 10 * time.Millisecond
 	requestTimeout = 30 * time.Second
 	// However soon a step ends, its verdict rests on this many requests.
 	minRequests = 10

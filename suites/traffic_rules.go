@@ -15,13 +15,13 @@ func ruleKeepsDrift(t *drift.Trial) {
 	c := startRule(t, t.Paths()...)
 	c.step("drifted", t.Drift, t.Barrier, allGreen)
 	t.ExpectIgnored()
-	c.step("annotation removed", t.Resume, nothing, allBlue)
+	c.step("annotation removed", t.Resume, t.Reconcile, allBlue)
 }
 
 func ruleSnapsBack(t *drift.Trial) {
 	c := startRule(t)
 	c.step("drifted", t.Drift, nothing, allGreen)
-	c.step("reconciled", t.Barrier, nothing, allBlue)
+	c.step("reconciled", t.Barrier, t.Reconcile, allBlue)
 }
 
 // startRule creates a rule that leads to blue. A rival just behind it gets its requests once it has drifted.
@@ -43,6 +43,6 @@ func startRule(t *drift.Trial, ignored ...string) *client {
 	})
 	t.Create(ignored...)
 	c := startClient(t, listener, path)
-	c.step("as declared", nothing, nothing, allBlue)
+	c.step("as declared", nothing, t.Reconcile, allBlue)
 	return c
 }

@@ -7,7 +7,6 @@ import (
 
 	elb "github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2"
 	"github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2/types"
-	"k8s.io/apimachinery/pkg/util/wait"
 
 	"github.com/ackdrift/ackdrift/internal/drift"
 	"github.com/ackdrift/ackdrift/internal/drift/scenario"
@@ -15,7 +14,7 @@ import (
 
 var scaleSteps = []int{1, 5, 3, 6, 2}
 
-// A rolling replacement swaps a fleet of targets one by one, and has a reconcile while each batch drains.
+// A rolling replacement swaps a fleet of targets one by one, with a barrier after each batch.
 const fleet, batch = 8, 4
 
 // scaler is the system that manages the targets of a trial's target group.
@@ -58,16 +57,14 @@ func (s *scaler) scale(from, to int) {
 	})
 }
 
-func (s *scaler) state(ctx context.Context, n int) (types.TargetHealthStateEnum, error) {
-	out, err := s.elb.DescribeTargetHealth(ctx, &elb.DescribeTargetHealthInput{TargetGroupArn: &s.group, Targets: s.targets(n, n)})
-	if err != nil {
-		return "", err
-	}
-	return out.TargetHealthDescriptions[0].TargetHealth.State, nil
-}
-
 func (s *scaler) see(n int) (state types.TargetHealthStateEnum) {
-	s.Do(fmt.Sprintf("look at target %d", n), func(ctx context.Context) (err error) { state, err = s.state(ctx, n); return err })
+	s.Do(fmt.Sprintf("look at target %d", n), func(ctx context.Context) error {
+		out, err := s.elb.DescribeTargetHealth(ctx, &elb.DescribeTargetHealthInput{TargetGroupArn: &s.group, Targets: s.targets(n, n)})
+		if err == nil {
+			state = out.TargetHealthDescriptions[0].TargetHealth.State
+		}
+		return err
+	})
 	return state
 }
 
@@ -101,16 +98,15 @@ func rollingReplacement(b *backends) func(*drift.Trial) {
 		s := newScaler(t)
 		s.scale(0, fleet)
 		c := startClient(t, s.listener, "/")
-		c.step("8 old targets", nothing, nothing, evenly(1, fleet))
-		for done := batch; done <= fleet; done += batch {
-			replaceBatch := func() {
-				for old := done - batch + 1; old <= done; old++ {
-					s.replace(old, c, b)
-				}
+		c.step("8 old targets", nothing, t.Barrier, evenly(1, fleet))
+		for old := 1; old <= fleet; old++ {
+			hold := nothing
+			if old%batch == 0 {
+				hold = t.Barrier
 			}
-			c.step(fmt.Sprint(done, " replaced"), func() { t.DriftBy(replaceBatch) }, t.Barrier, evenly(done+1, done+fleet))
+			c.step(fmt.Sprint(old, " replaced"), func() { t.DriftBy(func() { s.replace(old, c, b) }) }, hold, evenly(old+1, old+fleet))
 		}
-		c.step("old targets gone", nothing, func() { s.awaitGone(1, fleet); t.Reconcile() }, evenly(fleet+1, 2*fleet))
+		c.step("old targets gone", nothing, func() { s.reconcileUntilGone(1, fleet) }, evenly(fleet+1, 2*fleet))
 		t.ExpectIgnored()
 	}
 }
@@ -142,14 +138,18 @@ func (s *scaler) replace(old int, c *client, b *backends) {
 	}
 }
 
-// awaitGone polls, as AWS has nothing to watch.
-func (s *scaler) awaitGone(first, last int) {
+// reconcileUntilGone forces reconciles for as long as the targets drain, and one more after.
+func (s *scaler) reconcileUntilGone(first, last int) {
+	deadline := time.Now().Add(10 * drainTime)
 	for n := first; n <= last; n++ {
-		s.Do(fmt.Sprintf("wait until target %d is gone", n), func(ctx context.Context) error {
-			return wait.PollUntilContextCancel(ctx, drainTime/20, true, func(ctx context.Context) (bool, error) {
-				state, err := s.state(ctx, n)
-				return state == types.TargetHealthStateEnumUnused, err
-			})
-		})
+		state := s.see(n)
+		for overdue := false; state == types.TargetHealthStateEnumDraining && !overdue; state = s.see(n) {
+			overdue = time.Now().After(deadline)
+			s.Reconcile()
+		}
+		if state != types.TargetHealthStateEnumUnused {
+			s.Failf(drift.WrongTraffic, "target %d is %s after its drain, not gone", n, state)
+		}
 	}
+	s.Reconcile()
 }

@@ -11,32 +11,35 @@ import (
 	"github.com/ackdrift/ackdrift/internal/drift/scenario"
 )
 
-var shifts = []struct {
+// shift is a pair of weights, and how requests should then split.
+type shift struct {
 	blue, green int32
 	want        split
-}{{90, 10, split{"blue": 9, "green": 1}}, {50, 50, halves}, {0, 100, allGreen}}
+}
+
+var shifts = []shift{{90, 10, split{"blue": 9, "green": 1}}, {50, 50, halves}, {0, 100, allGreen}}
+
+func (s shift) String() string { return fmt.Sprintf("shifted to %d/%d", s.blue, s.green) }
 
 func blueGreen(t *drift.Trial) {
-	s := newSite(t)
-	blue, green := s.blueAndGreen()
+	blue, green := newSite(t).blueAndGreen()
 	t.Create(t.Paths()...)
 	c := startClient(t, t.Var(scenario.SelfARN), "/")
 	c.step("100/0, as declared", nothing, t.Reconcile, allBlue)
-	for _, to := range shifts {
-		shift := func() {
-			s.setWeights(types.TargetGroupTuple{TargetGroupArn: &blue, Weight: &to.blue}, types.TargetGroupTuple{TargetGroupArn: &green, Weight: &to.green})
-		}
-		c.step(fmt.Sprintf("shifted to %d/%d", to.blue, to.green), func() { t.DriftBy(shift) }, t.Barrier, to.want)
+	for _, s := range shifts {
+		c.step(s.String(), func() { s.apply(t, blue, green) }, t.Barrier, s.want)
 	}
 	t.ExpectIgnored()
 }
 
 func blueGreenSnapsBack(t *drift.Trial) {
-	newSite(t).blueAndGreen()
+	blue, green := newSite(t).blueAndGreen()
 	t.Create()
 	c := startClient(t, t.Var(scenario.SelfARN), "/")
-	c.step("shifted to 50/50", t.Drift, nothing, halves)
-	c.step("reconciled", t.Barrier, nothing, allBlue)
+	for _, s := range shifts {
+		c.step(s.String(), func() { s.apply(t, blue, green) }, nothing, s.want)
+		c.step("reconciled", t.Barrier, nothing, allBlue)
+	}
 }
 
 func handOver(t *drift.Trial) {
@@ -46,15 +49,18 @@ func handOver(t *drift.Trial) {
 	c.step("annotated", func() { t.Annotate(drift.IgnoreAnnotation, t.Paths()[0]) }, t.Converge, allBlue)
 	c.step("shifted to 50/50", t.Drift, t.Barrier, halves)
 	t.ExpectIgnored()
-	c.step("annotation removed", t.Resume, nothing, allBlue)
+	c.step("annotation removed", t.Resume, t.Reconcile, allBlue)
 }
 
-func (s *site) setWeights(groups ...types.TargetGroupTuple) {
-	s.Do("shift the weights", func(ctx context.Context) error {
-		_, err := s.elb.ModifyListener(ctx, &elb.ModifyListenerInput{
-			ListenerArn:    new(s.Var(scenario.SelfARN)),
-			DefaultActions: []types.Action{{Type: types.ActionTypeEnumForward, ForwardConfig: &types.ForwardActionConfig{TargetGroups: groups}}},
+func (s shift) apply(t *drift.Trial, blue, green string) {
+	groups := []types.TargetGroupTuple{{TargetGroupArn: &blue, Weight: &s.blue}, {TargetGroupArn: &green, Weight: &s.green}}
+	t.DriftBy(func() {
+		t.Do("shift the weights", func(ctx context.Context) error {
+			_, err := elb.NewFromConfig(t.AWS()).ModifyListener(ctx, &elb.ModifyListenerInput{
+				ListenerArn:    new(t.Var(scenario.SelfARN)),
+				DefaultActions: []types.Action{{Type: types.ActionTypeEnumForward, ForwardConfig: &types.ForwardActionConfig{TargetGroups: groups}}},
+			})
+			return err
 		})
-		return err
 	})
 }
