@@ -122,6 +122,7 @@ func (s *Suite) loadDefault(library *scenario.Library) ([]drift.Spec, error) {
 	for _, each := range slices.Concat(s.scenarios, loaded) {
 		named[each.Name] = each
 	}
+	// The files in parts/ are resources for the specs written in Go, and not in the matrix.
 	s.scenarios = append(s.scenarios, slices.DeleteFunc(loaded, func(each *scenario.Scenario) bool { return strings.HasPrefix(each.Name, "parts/") })...)
 	return slices.Concat(featureSpecs(named), trafficSpecs(named, s.backends)), nil
 }

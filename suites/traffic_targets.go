@@ -143,6 +143,7 @@ func (s *scaler) reconcileUntilGone(first, last int) {
 	deadline := time.Now().Add(10 * drainTime)
 	for n := first; n <= last; n++ {
 		state := s.see(n)
+		// Only a look taken after the deadline counts against it, since this machine may stall.
 		for overdue := false; state == types.TargetHealthStateEnumDraining && !overdue; state = s.see(n) {
 			overdue = time.Now().After(deadline)
 			s.Reconcile()

@@ -22,22 +22,24 @@ var shifts = []shift{{90, 10, split{"blue": 9, "green": 1}}, {50, 50, halves}, {
 func (s shift) String() string { return fmt.Sprintf("shifted to %d/%d", s.blue, s.green) }
 
 func blueGreen(t *drift.Trial) {
-	blue, green := newSite(t).blueAndGreen()
+	s := newSite(t)
+	blue, green := s.blueAndGreen()
 	t.Create(t.Paths()...)
 	c := startClient(t, t.Var(scenario.SelfARN), "/")
 	c.step("100/0, as declared", nothing, t.Reconcile, allBlue)
-	for _, s := range shifts {
-		c.step(s.String(), func() { s.apply(t, blue, green) }, t.Barrier, s.want)
+	for _, to := range shifts {
+		c.step(to.String(), func() { s.setWeights(blue, green, to) }, t.Barrier, to.want)
 	}
 	t.ExpectIgnored()
 }
 
 func blueGreenSnapsBack(t *drift.Trial) {
-	blue, green := newSite(t).blueAndGreen()
+	s := newSite(t)
+	blue, green := s.blueAndGreen()
 	t.Create()
 	c := startClient(t, t.Var(scenario.SelfARN), "/")
-	for _, s := range shifts {
-		c.step(s.String(), func() { s.apply(t, blue, green) }, nothing, s.want)
+	for _, to := range shifts {
+		c.step(to.String(), func() { s.setWeights(blue, green, to) }, nothing, to.want)
 		c.step("reconciled", t.Barrier, nothing, allBlue)
 	}
 }
@@ -52,12 +54,12 @@ func handOver(t *drift.Trial) {
 	c.step("annotation removed", t.Resume, t.Reconcile, allBlue)
 }
 
-func (s shift) apply(t *drift.Trial, blue, green string) {
-	groups := []types.TargetGroupTuple{{TargetGroupArn: &blue, Weight: &s.blue}, {TargetGroupArn: &green, Weight: &s.green}}
-	t.DriftBy(func() {
-		t.Do("shift the weights", func(ctx context.Context) error {
-			_, err := elb.NewFromConfig(t.AWS()).ModifyListener(ctx, &elb.ModifyListenerInput{
-				ListenerArn:    new(t.Var(scenario.SelfARN)),
+func (s *site) setWeights(blue, green string, to shift) {
+	groups := []types.TargetGroupTuple{{TargetGroupArn: &blue, Weight: &to.blue}, {TargetGroupArn: &green, Weight: &to.green}}
+	s.DriftBy(func() {
+		s.Do("shift the weights", func(ctx context.Context) error {
+			_, err := s.elb.ModifyListener(ctx, &elb.ModifyListenerInput{
+				ListenerArn:    new(s.Var(scenario.SelfARN)),
 				DefaultActions: []types.Action{{Type: types.ActionTypeEnumForward, ForwardConfig: &types.ForwardActionConfig{TargetGroups: groups}}},
 			})
 			return err
