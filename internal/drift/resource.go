@@ -65,7 +65,7 @@ func (t *Trial) apply(ctx context.Context, o *object, annotations map[string]str
 		if apierrors.IsInvalid(err) {
 			way = BadScenario
 		}
-		t.Failf(way, "applying %s: %v", t.record.Resource, err)
+		t.ok(way, fmt.Errorf("applying %s: %w", t.record.Resource, err))
 		return o.seen
 	}
 	return state{applied}

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
+	utilnet "k8s.io/apimachinery/pkg/util/net"
 
 	"github.com/ackdrift/ackdrift/internal/cloud"
 	"github.com/ackdrift/ackdrift/internal/drift/scenario"
@@ -65,8 +66,18 @@ func (t *Trial) Failf(way Way, format string, args ...any) {
 	t.record.Failure = t.failure.message
 }
 
+// diagnosisTime is ample for the health watch to end a run whose API server has gone.
+const diagnosisTime = 5 * time.Second
+
 // ok fails the trial if err is set, and reports whether the trial goes on.
 func (t *Trial) ok(way Way, err error) bool {
+	// A refusal comes at once, so every queued spec could fail of it before its cause is known.
+	if utilnet.IsConnectionRefused(err) && !t.Failed() {
+		select {
+		case <-t.ctx.Done():
+		case <-time.After(diagnosisTime):
+		}
+	}
 	if err != nil {
 		t.Failf(way, "%v", err)
 	}
