@@ -78,6 +78,7 @@ func TestSIGKILL(t *testing.T) {
 	s := newSandbox(t)
 	p := s.startLocal(endless)
 	p.awaitCall(gateway.Tester, "Describe")
+	p.awaitCall(gateway.Controller, "CreateTargetGroup")
 	s.Expect(s.start("--sweep").exits(0)).To(Equal("nothing to remove\n"), "the run is alive")
 	seen := s.journal()
 	p.signal(syscall.SIGKILL)
@@ -86,7 +87,7 @@ func TestSIGKILL(t *testing.T) {
 	s.Eventually(s.processes).Should(BeEmpty())
 	created := 0
 	for _, call := range seen {
-		if name, named := call.Parameters["Name"].(string); named && strings.HasPrefix(call.Action, "Create") {
+		if name, named := call.Parameters["Name"].(string); named && call.Caller == gateway.Controller && strings.HasPrefix(call.Action, "Create") {
 			created++
 			s.Expect(s.artifact(localLog)).To(ContainSubstring(name))
 		}
