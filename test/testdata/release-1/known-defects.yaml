@@ -1,0 +1,77 @@
+# The controller's known defects. docs/known-defects.md is generated from this file.
+formatVersion: 1
+controller: github.com/aws-controllers-k8s/elbv2-controller@v1.11.0
+defects:
+  - title: tags of listeners, rules and target groups are never read
+    cause: >-
+      In pkg/resource/{listener,rule,target_group}/sdk.go, only sdkCreate uses spec.tags. sdkFind never
+      calls DescribeTags, so neither drift nor an edit makes a delta.
+    specs:
+      - {id: listener/tags/reverted, fails: never-read}
+      - {id: listener/tags/edit-retained, fails: edit-not-pushed}
+      - {id: listener/tags/resumed, fails: never-read}
+      - {id: rule/tags/reverted, fails: never-read}
+      - {id: rule/tags/edit-retained, fails: edit-not-pushed}
+      - {id: rule/tags/resumed, fails: never-read}
+      - {id: target-group/tags/reverted, fails: never-read}
+      - {id: target-group/tags/edit-retained, fails: edit-not-pushed}
+      - {id: target-group/tags/resumed, fails: never-read}
+
+  - title: a load balancer's subnets are never set after its creation
+    cause: >-
+      customUpdateLoadBalancer in pkg/resource/load_balancer/hooks.go handles attributes, tags, security
+      groups and the address type. It never calls SetSubnets, which also sets the IPv6 source NAT prefix.
+      sdkFind copies the observed subnets only to the status, so their drift makes no delta either.
+    specs:
+      - {id: load-balancer/subnets/reverted, fails: not-reverted, match: "made no write"}
+      - {id: load-balancer/subnets/edit-retained, fails: edit-not-pushed}
+      - {id: load-balancer/subnets/resumed, fails: not-reverted, match: "made no write"}
+      - {id: load-balancer/subnet-mappings/reverted, fails: not-reverted, match: "made no write"}
+      - {id: load-balancer/subnet-mappings/edit-retained, fails: edit-not-pushed}
+      - {id: load-balancer/subnet-mappings/resumed, fails: not-reverted, match: "made no write"}
+      - {id: load-balancer/ipv6-source-nat/reverted, fails: not-reverted, match: "made no write"}
+      - {id: load-balancer/ipv6-source-nat/resumed, fails: not-reverted, match: "made no write"}
+
+  - title: ignored attributes and targets are never applied
+    cause: >-
+      AWS's create calls do not take these fields, so the controller leaves them to the first update. The
+      runtime's applyIgnoredFields (pkg/runtime/ignore_field_drift.go) takes ignored fields out of every
+      update, the first included.
+    specs:
+      - {id: load-balancer/attributes/applied, fails: not-applied, match: "with the annotation"}
+      - {id: load-balancer/network-attributes/applied, fails: not-applied, match: "with the annotation"}
+      - {id: target-group/attributes/applied, fails: not-applied, match: "with the annotation"}
+      - {id: target-group/target-port/applied, fails: not-applied, match: "with the annotation"}
+      - {id: target-group/targets/applied, fails: not-applied, match: "with the annotation"}
+
+  - title: a target at another port of a declared address is never deregistered
+    cause: >-
+      getTargetsDifference in pkg/resource/target_group/hooks.go keys targets by id alone. It registers
+      the declared port, and keeps any other port of the same address, which goes on getting requests.
+    specs:
+      - {id: target-group/target-port/reverted, fails: not-reverted, match: "called RegisterTargets"}
+      - {id: target-group/target-port/edit-retained, fails: edit-not-pushed}
+      - {id: target-group/target-port/resumed, fails: not-reverted, match: "called RegisterTargets"}
+
+  - title: a rule whose conditions are ignored cannot be updated
+    cause: >-
+      applyIgnoredFields copies the observed conditions into the update. AWS returns a path or host
+      condition as both Values and its typed config, pkg/resource/rule/sdk.go sends both back, and
+      ModifyRule refuses that.
+    specs:
+      - {id: rule/conditions/unrelated-edit, fails: edit-not-pushed, match: "not both"}
+
+  - title: a rule's target group references are rewritten
+    cause: >-
+      pkg/resource/rule/delta.go compares actions as they are, references included, so a declared
+      reference always differs from AWS. sdkUpdate then copies AWS's reply, which has only ARNs, into the
+      spec. Listeners avoid this through normalizeActions.
+    specs:
+      - {id: feature/reapplied-rule, fails: wrote, match: "ModifyRule"}
+
+  - title: a draining target is deregistered again on every reconcile
+    cause: >-
+      describeTargets in pkg/resource/target_group/hooks.go counts every target that DescribeTargetHealth
+      lists, whatever its state.
+    specs:
+      - {id: feature/draining-target, fails: wrote, match: "DeregisterTargets"}

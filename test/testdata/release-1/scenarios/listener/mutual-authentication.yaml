@@ -1,0 +1,23 @@
+# The third mode, verify, needs a trust store in S3, so there is no edit.
+formatVersion: 1
+service: elbv2
+name: listener/mutual-authentication
+resource:
+  like: an-https-listener
+  spec: {mutualAuthentication: {mode: passthrough}}
+field: spec.mutualAuthentication
+observe:
+  call: DescribeListeners
+  input: {ListenerArns: ["${self.arn}"]}
+  query: Listeners[0].MutualAuthentication.Mode
+declared: passthrough
+drift:
+  call: ModifyListener
+  input: {ListenerArn: "${self.arn}", MutualAuthentication: {Mode: "off"}}
+unrelatedEdit:
+  spec: {port: "${port2}"}
+  observe:
+    call: DescribeListeners
+    input: {ListenerArns: ["${self.arn}"]}
+    query: Listeners[0].Port
+  expect: ${port2}

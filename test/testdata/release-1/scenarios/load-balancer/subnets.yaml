@@ -1,0 +1,27 @@
+formatVersion: 1
+service: elbv2
+name: load-balancer/subnets
+resource:
+  like: balancer
+field: spec.subnets
+observe:
+  call: DescribeLoadBalancers
+  input: {LoadBalancerArns: ["${self.arn}"]}
+  query: >-
+    LoadBalancers[0].{
+      second: contains(AvailabilityZones[].SubnetId, '${network.subnet2}'),
+      third: contains(AvailabilityZones[].SubnetId, '${network.subnet3}')}
+declared: {second: true, third: false}
+drift:
+  call: SetSubnets
+  input: {LoadBalancerArn: "${self.arn}", Subnets: ["${network.subnet1}", "${network.subnet3}"]}
+edit:
+  spec: {subnets: ["${network.subnet1}", "${network.subnet2}", "${network.subnet3}"]}
+  expect: {second: true, third: true}
+unrelatedEdit:
+  spec: {securityGroups: ["${network.securityGroup2}"]}
+  observe:
+    call: DescribeLoadBalancers
+    input: {LoadBalancerArns: ["${self.arn}"]}
+    query: LoadBalancers[0].SecurityGroups
+  expect: ["${network.securityGroup2}"]
