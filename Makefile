@@ -34,7 +34,7 @@ test-kind: ## the end-to-end tests on kind; NODE_IMAGE picks the node image
 	$(WITH_CONTROL_PLANE) $(GO_TEST) -p=1 -tags=kind -run='^Test(On)?Kind' ./test ./internal/podlogs
 
 test-moto: ## the tests of --aws=account, with moto as the account
-	moto=$$($(TOOL) moto) && $(WITH_CONTROL_PLANE) MOTO_SERVER=$$moto $(GO_TEST) -tags=moto ./internal/cloud/account ./internal/cloud/mototest
+	moto=$$($(TOOL) moto) && $(WITH_CONTROL_PLANE) MOTO_SERVER=$$moto $(GO_TEST) -tags=moto ./internal/services/elbv2/account ./test/mototest
 	moto=$$($(TOOL) moto) && $(WITH_CONTROL_PLANE) MOTO_SERVER=$$moto $(GO_TEST) -tags=moto -run='^TestAccount' ./test
 
 test-browser: ## the tests of report.html; needs chromium

@@ -5,7 +5,7 @@ import (
 	"net/http"
 	"sync"
 
-	"github.com/ackdrift/ackdrift/internal/cloud"
+	"github.com/ackdrift/ackdrift/internal/aws/cloud"
 )
 
 const (

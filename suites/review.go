@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/ackdrift/ackdrift/internal/cloud/elbv2"
 	"github.com/ackdrift/ackdrift/internal/drift"
 	"github.com/ackdrift/ackdrift/internal/report"
+	"github.com/ackdrift/ackdrift/internal/services/elbv2"
 )
 
 // Coverage says of each spec field of the CRDs whether a loaded scenario drifts it, whatever the filters.

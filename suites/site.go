@@ -8,7 +8,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2/types"
 
 	"github.com/ackdrift/ackdrift/internal/drift"
-	"github.com/ackdrift/ackdrift/internal/drift/scenario"
+	"github.com/ackdrift/ackdrift/internal/scenario"
 )
 
 // site is a load balancer that another system runs, around the one resource that the controller manages.

@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"github.com/ackdrift/ackdrift/internal/drift"
-	"github.com/ackdrift/ackdrift/internal/drift/scenario"
+	"github.com/ackdrift/ackdrift/internal/scenario"
 )
 
 // A checkout replaces a built-in scenario by name, and loadDefault finds that one by its path.

@@ -9,7 +9,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2/types"
 
 	"github.com/ackdrift/ackdrift/internal/drift"
-	"github.com/ackdrift/ackdrift/internal/drift/scenario"
+	"github.com/ackdrift/ackdrift/internal/scenario"
 )
 
 var scaleSteps = []int{1, 5, 3, 6, 2}

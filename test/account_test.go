@@ -12,10 +12,10 @@ import (
 	"github.com/google/go-cmp/cmp"
 	. "github.com/onsi/gomega"
 
-	"github.com/ackdrift/ackdrift/internal/cloud/gateway"
-	"github.com/ackdrift/ackdrift/internal/cloud/mototest"
-	"github.com/ackdrift/ackdrift/internal/cloud/query"
+	"github.com/ackdrift/ackdrift/internal/aws/gateway"
+	"github.com/ackdrift/ackdrift/internal/aws/query"
 	"github.com/ackdrift/ackdrift/internal/report"
+	"github.com/ackdrift/ackdrift/test/mototest"
 )
 
 // inAccount is a sandbox whose AWS account is moto, with somebody else's resources in it.

@@ -15,17 +15,17 @@ import (
 	"time"
 
 	"github.com/ackdrift/ackdrift/deployer"
-	"github.com/ackdrift/ackdrift/internal/cloud"
-	"github.com/ackdrift/ackdrift/internal/cloud/elbv2"
-	"github.com/ackdrift/ackdrift/internal/cloud/emulator"
-	"github.com/ackdrift/ackdrift/internal/cloud/gateway"
+	"github.com/ackdrift/ackdrift/internal/aws/cloud"
+	"github.com/ackdrift/ackdrift/internal/aws/gateway"
 	"github.com/ackdrift/ackdrift/internal/controller"
 	"github.com/ackdrift/ackdrift/internal/drift"
-	"github.com/ackdrift/ackdrift/internal/drift/scenario"
 	"github.com/ackdrift/ackdrift/internal/gates"
 	"github.com/ackdrift/ackdrift/internal/kube"
 	"github.com/ackdrift/ackdrift/internal/redact"
 	"github.com/ackdrift/ackdrift/internal/report"
+	"github.com/ackdrift/ackdrift/internal/scenario"
+	"github.com/ackdrift/ackdrift/internal/services/elbv2"
+	"github.com/ackdrift/ackdrift/internal/services/elbv2/emulator"
 	"github.com/ackdrift/ackdrift/suites"
 )
 

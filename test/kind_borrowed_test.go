@@ -17,7 +17,7 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/client-go/tools/clientcmd"
 
-	"github.com/ackdrift/ackdrift/internal/cloud/gateway"
+	"github.com/ackdrift/ackdrift/internal/aws/gateway"
 	"github.com/ackdrift/ackdrift/internal/kube"
 	"github.com/ackdrift/ackdrift/internal/report"
 )

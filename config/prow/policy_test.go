@@ -20,8 +20,8 @@ func TestDocumentedPolicyAllowsTheCallsOfTheTesterAndItsScenarios(t *testing.T) 
 		allowed = append(allowed, statement.Action...)
 	}
 	for _, source := range []struct{ files, call, service string }{
-		{"internal/cloud/account/*.go", `\bec2\.(\w+)Input\{`, "ec2"},
-		{"internal/cloud/account/*.go", `\belb\.(\w+)Input\{`, "elasticloadbalancing"},
+		{"internal/services/elbv2/account/*.go", `\bec2\.(\w+)Input\{`, "ec2"},
+		{"internal/services/elbv2/account/*.go", `\belb\.(\w+)Input\{`, "elasticloadbalancing"},
 		{"suites/elbv2/*/*.yaml", `\bcall: (\w+)`, "elasticloadbalancing"},
 		{"suites/parts/*.yaml", `\bcall: (\w+)`, "elasticloadbalancing"},
 	} {

@@ -3,8 +3,8 @@ package drift
 import (
 	"slices"
 
-	"github.com/ackdrift/ackdrift/internal/drift/scenario"
 	"github.com/ackdrift/ackdrift/internal/gates"
+	"github.com/ackdrift/ackdrift/internal/scenario"
 )
 
 // Checks returns the seven specs of a scenario.

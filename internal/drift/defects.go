@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/ackdrift/ackdrift/internal/drift/yamltree"
+	"github.com/ackdrift/ackdrift/internal/yamltree"
 )
 
 // DefectsFormatVersion is the version of the known-defect lists that this package reads.

@@ -1,9 +1,9 @@
 package drift
 
 import (
-	"github.com/ackdrift/ackdrift/internal/cloud"
-	"github.com/ackdrift/ackdrift/internal/drift/scenario"
+	"github.com/ackdrift/ackdrift/internal/aws/cloud"
 	"github.com/ackdrift/ackdrift/internal/report"
+	"github.com/ackdrift/ackdrift/internal/scenario"
 )
 
 // edit patches the spec, and returns the patch once the controller has acted on it.

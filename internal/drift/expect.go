@@ -3,8 +3,8 @@ package drift
 import (
 	"strings"
 
-	"github.com/ackdrift/ackdrift/internal/drift/scenario"
 	"github.com/ackdrift/ackdrift/internal/report"
+	"github.com/ackdrift/ackdrift/internal/scenario"
 )
 
 // Mark makes ExpectNoWrite overlook the writes so far. Settling does the same.

@@ -8,8 +8,8 @@ import (
 
 	"github.com/aws/smithy-go"
 
-	"github.com/ackdrift/ackdrift/internal/cloud"
-	"github.com/ackdrift/ackdrift/internal/drift/scenario"
+	"github.com/ackdrift/ackdrift/internal/aws/cloud"
+	"github.com/ackdrift/ackdrift/internal/scenario"
 )
 
 // observe reads a value from AWS, until it is current if that is set.

@@ -8,9 +8,9 @@ import (
 	"github.com/aws/aws-sdk-go-v2/aws"
 	utilnet "k8s.io/apimachinery/pkg/util/net"
 
-	"github.com/ackdrift/ackdrift/internal/cloud"
-	"github.com/ackdrift/ackdrift/internal/drift/scenario"
+	"github.com/ackdrift/ackdrift/internal/aws/cloud"
 	"github.com/ackdrift/ackdrift/internal/report"
+	"github.com/ackdrift/ackdrift/internal/scenario"
 )
 
 // Trial is the life of one custom resource. Its first failure ends it: every later step does

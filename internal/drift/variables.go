@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"sync"
 
-	"github.com/ackdrift/ackdrift/internal/drift/scenario"
+	"github.com/ackdrift/ackdrift/internal/scenario"
 )
 
 // Var returns the value of a built-in variable, such as scenario.SelfARN or "network.address1".

@@ -1,0 +1,58 @@
+package run
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/ackdrift/ackdrift/internal/controller"
+	"github.com/ackdrift/ackdrift/internal/options"
+	"github.com/ackdrift/ackdrift/internal/scenario"
+	"github.com/ackdrift/ackdrift/suites"
+)
+
+// inputs is all that the flags name, read and checked.
+type inputs struct {
+	source    controller.Source
+	manifests *controller.Manifests
+	// suite is nil with --exec.
+	suite *suites.Suite
+}
+
+// load creates nothing. It needs the controller's source, since scenarios are checked against its CRDs.
+func (in *inputs) load(ctx context.Context, opts *options.Options) (err error) {
+	if in.source, err = controller.Parse(opts.Controller); err != nil {
+		return usageError{fmt.Errorf("--controller: %w", err)}
+	}
+	if err := in.source.Fetch(ctx); errors.Is(err, controller.ErrNotController) {
+		return usageError{fmt.Errorf("--controller: %w", err)}
+	} else if err != nil {
+		return err
+	}
+	if in.manifests, err = in.source.Render(); err != nil {
+		return usageError{fmt.Errorf("--controller: %w", err)}
+	}
+	if opts.Exec != "" {
+		return nil
+	}
+	in.suite, err = suites.Load(suites.Sources{
+		Controller: in.source, Kinds: scenario.KindsOf(in.manifests.CRDs), Scenarios: opts.Scenarios, KnownDefects: opts.KnownDefects,
+	})
+	if err == nil {
+		err = in.suite.Select(opts.FocusRegex, opts.SkipRegex, opts.LabelFilter)
+	}
+	if err != nil {
+		return usageError{err}
+	}
+	return nil
+}
+
+func list(ctx context.Context, opts *options.Options) error {
+	var in inputs
+	if err := in.load(ctx, opts); err != nil {
+		return err
+	}
+	fmt.Println(strings.Join(in.suite.IDs(), "\n"))
+	return nil
+}

@@ -1,0 +1,51 @@
+package run
+
+import (
+	"context"
+	"path/filepath"
+	"time"
+
+	"github.com/ackdrift/ackdrift/deployer"
+	"github.com/ackdrift/ackdrift/internal/cache"
+	"github.com/ackdrift/ackdrift/internal/console"
+	"github.com/ackdrift/ackdrift/internal/controlplane"
+	"github.com/ackdrift/ackdrift/internal/options"
+	"github.com/ackdrift/ackdrift/internal/report"
+)
+
+// prepare fills the caches, and starts nothing.
+func prepare(ctx context.Context, opts *options.Options, out *console.Console) error {
+	defer out.Clear()
+	var in inputs
+	if err := in.load(ctx, opts); err != nil {
+		return err
+	}
+	// A cluster that cannot be had now, as in an image build, is one with nodes.
+	mode := "kind"
+	if cluster, err := deployer.Choose(ctx, deployer.Options{Mode: opts.Cluster}); err == nil {
+		mode = cluster.Mode
+	}
+	home, err := cache.NewRun(ctx, newID())
+	if err != nil {
+		return err
+	}
+	defer func() { _ = home.Remove() }()
+
+	phase := func(name string, do step) error {
+		start := time.Now()
+		detail, err := do(func(text string) { out.Progress(name, text) })
+		if err == nil {
+			out.Phase(report.Phase{Name: name, Seconds: report.Seconds(time.Since(start)), Detail: detail})
+		}
+		return err
+	}
+	if opts.ControllerImage == "" {
+		err = phase("build", func(progress func(string)) (string, error) {
+			return build(ctx, in.source, deployer.Platform(mode), filepath.Join(home.Dir, "controller"), progress)
+		})
+	}
+	if err == nil && mode == "local" {
+		err = phase("cluster", func(progress func(string)) (string, error) { return controlplane.Binaries(ctx, progress) })
+	}
+	return err
+}

@@ -1,0 +1,108 @@
+package run
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"al.essio.dev/pkg/shellescape"
+
+	"github.com/ackdrift/ackdrift/deployer"
+	"github.com/ackdrift/ackdrift/internal/options"
+	"github.com/ackdrift/ackdrift/internal/prow"
+	"github.com/ackdrift/ackdrift/internal/report"
+)
+
+// More failed specs than this would make a command too long to read. The run's own filters repeat them too.
+const maxFocused = 40
+
+// repeatCommand is a shell command with the run's controller, gates and seed, for its failed specs.
+func (r *run) repeatCommand(result *report.Report) string {
+	o := r.opts
+	checkouts := prow.Checkouts()
+	args := []string{program()}
+	add := func(name string, values ...string) {
+		for _, value := range values {
+			if value != "" {
+				args = append(args, "--"+name+"="+value)
+			}
+		}
+	}
+	addPath := func(name string, paths ...string) {
+		for _, path := range paths {
+			if absolute, err := filepath.Abs(path); err == nil && path != "" {
+				add(name, checkouts.Rebase(absolute))
+			}
+		}
+	}
+
+	// A laptop may have no engine, and gives the same verdicts without one.
+	if !deployer.UnderCI() || result.Settings.Cluster != "kind" {
+		add("cluster", result.Settings.Cluster)
+	}
+	add("node-image", o.NodeImage)
+	if r.source.Version == "" {
+		addPath("controller", r.source.Dir)
+	} else if r.source.String() != options.DefaultController {
+		add("controller", r.source.String())
+	}
+	add("controller-image", o.ControllerImage)
+	add("controller-arg", o.ControllerArgs...)
+	add("feature-gates", o.Gates.String())
+	add("gateway-address", o.GatewayAddress)
+	if o.Account() {
+		add("aws", o.AWS)
+		add("aws-role-arn", o.AWSRoleARN)
+		add("aws-subnets", strings.Join(o.AWSSubnets, ","))
+		add("aws-certificate-arns", strings.Join(o.AWSCertificates, ","))
+	}
+	for _, name := range []string{"aws-read-lag", "wait-timeout", "timeout", "parallel", "strict"} {
+		if o.Given(name) {
+			add(name, o.Value(name))
+		}
+	}
+	add("exec", o.Exec)
+	if o.Exec == "" {
+		addPath("scenarios", o.Scenarios...)
+		addPath("known-defects", o.KnownDefects)
+		add("seed", strconv.FormatInt(o.Seed, 10))
+		if focus := failedSpecs(result); focus != "" {
+			add("focus-regex", focus)
+		} else {
+			add("focus-regex", o.FocusRegex)
+			add("skip-regex", o.SkipRegex)
+			add("label-filter", o.LabelFilter)
+		}
+	}
+	return checkouts.Before(r.source.Dir, shellescape.QuoteCommand(args))
+}
+
+// failedSpecs is a regex for them, or empty if the environment failed, which any spec may have caused.
+func failedSpecs(result *report.Report) string {
+	var ids []string
+	for _, spec := range result.Specs {
+		if spec.Outcome.Fails(result.Settings.Strict) {
+			ids = append(ids, regexp.QuoteMeta(spec.ID))
+		}
+	}
+	if len(ids) == 0 || len(ids) > maxFocused || len(result.Diagnoses) > 0 {
+		return ""
+	}
+	return "^(" + strings.Join(ids, "|") + ")$"
+}
+
+// program is the tester's name where that finds this same binary, and in Prow, whose paths mean nothing elsewhere.
+func program() string {
+	self, err := os.Executable()
+	if err != nil || os.Getenv("PROW_JOB_ID") != "" {
+		return options.Program
+	}
+	found, _ := exec.LookPath(options.Program)
+	if resolved, err := filepath.EvalSymlinks(found); err == nil && resolved == self {
+		return options.Program
+	}
+	return self
+}

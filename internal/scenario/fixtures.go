@@ -1,0 +1,103 @@
+package scenario
+
+import (
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/ackdrift/ackdrift/internal/yamltree"
+)
+
+// scope holds the fixtures that a file can name.
+type scope map[string]*definition
+
+func (s scope) names() []string { return slices.Collect(maps.Keys(s)) }
+
+// definition is a fixture as a file has it. Fixtures refer to one another in any order,
+// so each is read when it is first needed.
+type definition struct {
+	fixture   *Fixture
+	key, body *yamltree.Node
+	scope     scope
+	read      bool
+}
+
+var validFixtureName = regexp.MustCompile(`^[A-Za-z][A-Za-z0-9-]*$`)
+
+// define returns outer with the fixtures of documents laid over it, all of them read.
+func (p *parser) define(outer scope, documents []*yamltree.Node) scope {
+	inner := scope{}
+	maps.Copy(inner, outer)
+	var own []*definition
+	for _, document := range documents {
+		fixtures := document.Get("fixtures")
+		if !p.Is(fixtures, yamltree.Mapping) {
+			continue
+		}
+		for _, entry := range fixtures.Entries {
+			name := entry.Key.Text
+			if !validFixtureName.MatchString(name) || name == "self" || name == "network" {
+				p.Fail(entry.Key.Errorf("%q cannot name a fixture: use letters, digits and hyphens, and neither self nor network", name))
+			}
+			if other := inner[name]; slices.Contains(own, other) {
+				p.Fail(entry.Key.Errorf("the fixture name %q is repeated; it is also at %s", name, other.key.Position()))
+			}
+			inner[name] = &definition{fixture: &Fixture{Name: name}, key: entry.Key, body: entry.Value, scope: inner}
+			own = append(own, inner[name])
+		}
+	}
+	for _, d := range own {
+		p.fixture(d)
+	}
+	return inner
+}
+
+func (p *parser) fixture(d *definition) *Fixture {
+	if i := slices.Index(p.reading, d); i >= 0 {
+		var cycle []string
+		for _, member := range append(slices.Clone(p.reading[i:]), d) {
+			cycle = append(cycle, member.fixture.Name)
+		}
+		p.Fail(d.key.Errorf("fixtures need one another in a cycle: %s", strings.Join(cycle, " -> ")))
+	}
+	if !d.read && p.Err == nil {
+		d.read = true
+		p.reading = append(p.reading, d)
+		u := user{p, d.scope, &d.fixture.Uses}
+		if p.Keys(d.body, "kind", "like", "spec", "needs") {
+			u.needs(d.body.Get("needs"))
+			d.fixture.Resource = u.resource(d.body)
+		}
+		p.reading = p.reading[:len(p.reading)-1]
+	}
+	return d.fixture
+}
+
+// named returns the fixture that a scalar names, or an empty one after an error.
+func (u user) named(n *yamltree.Node) *Fixture {
+	d := u.scope[u.Text(n)]
+	if d == nil {
+		if u.Err == nil { // a suggestion is costly, and only the first error is kept
+			u.Fail(n.Unknown("fixture", u.scope.names()))
+		}
+		return &Fixture{}
+	}
+	return u.fixture(d)
+}
+
+func (u user) needs(list *yamltree.Node) {
+	for _, n := range list.OneOrMany() {
+		fixture := u.named(n)
+		u.uses.add(Uses{[]*Fixture{fixture}, fixture.Network})
+	}
+}
+
+func (u *Uses) add(more Uses) {
+	for _, fixture := range more.Fixtures {
+		if !slices.Contains(u.Fixtures, fixture) {
+			u.Fixtures = append(u.Fixtures, fixture)
+		}
+	}
+	u.Network = slices.Compact(slices.Sorted(slices.Values(slices.Concat(u.Network, more.Network))))
+}

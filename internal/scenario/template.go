@@ -1,0 +1,123 @@
+package scenario
+
+import (
+	"maps"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/ackdrift/ackdrift/internal/aws/cloud"
+	"github.com/ackdrift/ackdrift/internal/yamltree"
+)
+
+// Template is a piece of a scenario file that may hold ${variables}.
+type Template struct {
+	node     *yamltree.Node
+	shape    *shape
+	name     string // for errors
+	fixtures scope
+}
+
+// Value renders the template.
+func (t Template) Value(vars Variables) (Value, error) {
+	data, err := t.render(t.node, t.shape, t.name, vars)
+	return Value{data}, err
+}
+
+// Document renders a template of a spec or an input.
+func (t Template) Document(vars Variables) (cloud.Document, error) {
+	value, err := t.Value(vars)
+	document, _ := value.data.(cloud.Document)
+	return document, err
+}
+
+func (t Template) render(n *yamltree.Node, want *shape, path string, vars Variables) (any, error) {
+	if n == nil || n.Kind == yamltree.Null {
+		return nil, nil
+	}
+	wantKind := yamltree.Scalar
+	switch want.kind {
+	case anyShape:
+		wantKind, want = n.Kind, &shape{element: anything}
+	case objectShape, mapShape:
+		wantKind = yamltree.Mapping
+	case listShape:
+		wantKind = yamltree.List
+	}
+	switch {
+	case n.Kind != wantKind:
+		return nil, n.Errorf("%s: want %s, found %s", path, wantKind, n.Kind)
+	case n.Kind == yamltree.Mapping:
+		return t.renderMapping(n, want, path, vars)
+	case n.Kind == yamltree.List:
+		list := make([]any, len(n.Items))
+		for i, item := range n.Items {
+			var err error
+			if list[i], err = t.render(item, want.element, path+"[]", vars); err != nil {
+				return nil, err
+			}
+		}
+		return list, nil
+	}
+	text, err := t.text(n, vars)
+	if err != nil {
+		return nil, err
+	}
+	value, wanted := scalar(text, want.kind)
+	if value == nil {
+		return nil, n.Errorf("%s: want %s, found %q", path, wanted, n.Text)
+	}
+	return value, nil
+}
+
+func (t Template) renderMapping(n *yamltree.Node, want *shape, path string, vars Variables) (cloud.Document, error) {
+	object := cloud.Document{}
+	for _, entry := range n.Entries {
+		key, err := t.text(entry.Key, vars)
+		if err != nil {
+			return nil, err
+		}
+		field := want.element
+		if want.kind == objectShape {
+			if field = want.fields[key]; field == nil {
+				return nil, entry.Key.Errorf("%s has no field %q; %s", path, entry.Key.Text,
+					yamltree.Suggest(key, slices.Collect(maps.Keys(want.fields))))
+			}
+		}
+		if object[key], err = t.render(entry.Value, field, path+"."+key, vars); err != nil {
+			return nil, err
+		}
+	}
+	return object, nil
+}
+
+// scalar returns nil and what was wanted if text does not fit.
+func scalar(text string, kind shapeKind) (value any, wanted string) {
+	integer, integerErr := strconv.ParseInt(text, 10, 64)
+	switch kind {
+	case integerShape:
+		if integerErr != nil {
+			return nil, "a whole number"
+		}
+		return integer, ""
+	case numberShape:
+		number, err := strconv.ParseFloat(text, 64)
+		if err != nil || math.IsNaN(number) || math.IsInf(number, 0) {
+			return nil, "a number"
+		}
+		return number, ""
+	case booleanShape:
+		if !strings.EqualFold(text, "true") && !strings.EqualFold(text, "false") {
+			return nil, "true or false"
+		}
+		return strings.EqualFold(text, "true"), ""
+	case anyShape: // only for looks, since values compare by their text
+		if strconv.FormatInt(integer, 10) == text {
+			return integer, ""
+		} else if text == "true" || text == "false" {
+			return text == "true", ""
+		}
+	}
+	return text, ""
+}

@@ -1,0 +1,76 @@
+package scenario
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+
+	"github.com/ackdrift/ackdrift/internal/aws/cloud"
+)
+
+// Value is a JSON value: what a query gave, what a scenario says it must give, or a part of a spec.
+type Value struct{ data any }
+
+// ValueOf wraps decoded JSON.
+func ValueOf(data any) Value { return Value{data} }
+
+// String gives compact JSON.
+func (v Value) String() string {
+	var text bytes.Buffer
+	encoder := json.NewEncoder(&text)
+	encoder.SetEscapeHTML(false)
+	if err := encoder.Encode(v.data); err != nil {
+		return fmt.Sprint(v.data) // such as NaN
+	}
+	return string(bytes.TrimSpace(text.Bytes()))
+}
+
+// Equal compares as AWS's wire would: scalars by their text, and null, [] and {} as the same nothing.
+func (v Value) Equal(w Value) bool { return matches(v.data, w.data, false) }
+
+// Within reports whether w has all that v has. A controller may add defaults to a spec.
+func (v Value) Within(w Value) bool { return matches(v.data, w.data, true) }
+
+func matches(a, b any, subset bool) bool {
+	objectA, isObjectA := a.(cloud.Document)
+	objectB, isObjectB := b.(cloud.Document)
+	if (isObjectA || empty(a)) && (isObjectB || empty(b)) {
+		subset = subset && isObjectA // null asks for a field to be gone
+		keys := slices.Collect(maps.Keys(objectA))
+		for key := range objectB {
+			if _, shared := objectA[key]; !shared && !subset {
+				keys = append(keys, key)
+			}
+		}
+		return !slices.ContainsFunc(keys, func(key string) bool { return !matches(objectA[key], objectB[key], subset) })
+	}
+	if isObjectA || isObjectB || empty(a) || empty(b) {
+		return false
+	}
+	listA, isListA := a.([]any)
+	listB, isListB := b.([]any)
+	if isListA || isListB {
+		return slices.EqualFunc(listA, listB, func(a, b any) bool { return matches(a, b, subset) })
+	}
+	return scalarText(a) == scalarText(b)
+}
+
+func empty(data any) bool {
+	switch data := data.(type) {
+	case []any:
+		return len(data) == 0
+	case cloud.Document:
+		return len(data) == 0
+	}
+	return data == nil
+}
+
+func scalarText(data any) string {
+	if number, ok := data.(float64); ok {
+		return strconv.FormatFloat(number, 'f', -1, 64)
+	}
+	return fmt.Sprint(data)
+}

@@ -1,0 +1,121 @@
+package account
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"net/url"
+	"strings"
+
+	"github.com/ackdrift/ackdrift/internal/aws/query"
+)
+
+const maxRequest = 1 << 20
+
+// ServeHTTP makes an ELBv2 or GetCallerIdentity call with the account's credentials, unless it
+// could change something that the run did not create. The caller's signature is not checked.
+func (a *Account) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	answer, err := a.serve(w, r)
+	if answer != nil {
+		answer.writeTo(w)
+		return
+	}
+	if errors.Is(err, errClosed) {
+		err = deny("nothing more can be created: %v", err)
+	}
+	refusal, ok := errors.AsType[*query.Error](err)
+	if !ok {
+		refusal = &query.Error{Status: http.StatusServiceUnavailable, Code: "ServiceUnavailable", Message: "ackdrift: " + err.Error()}
+	}
+	query.WriteError(w, refusal)
+}
+
+// serve returns AWS's reply if the caller is to see it, and otherwise an error.
+func (a *Account) serve(w http.ResponseWriter, r *http.Request) (*reply, error) {
+	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, maxRequest))
+	var call request
+	if err == nil {
+		call.Values, err = url.ParseQuery(string(body))
+	}
+	if err != nil {
+		return nil, query.Errorf("MalformedQueryString", "ackdrift: reading the request: %v", err)
+	}
+	ctx, action := r.Context(), call.action()
+	switch name := call.repeated(); {
+	case name != "":
+		return nil, deny("the parameter %s is given more than once", name)
+	case action == "GetCallerIdentity":
+		return a.forward(ctx, a.stsEndpoint, call)
+	case call.Get("Version") != elbVersion:
+		return nil, deny("version %q is not ELBv2's, %s", call.Get("Version"), elbVersion)
+	case strings.HasPrefix(action, "Describe"):
+		return a.forward(ctx, a.elbEndpoint, call)
+	}
+	if err := a.permit(ctx, call); err != nil {
+		return nil, err
+	}
+	if createsRoot(action) {
+		return a.createRoot(ctx, call)
+	}
+	answer, err := a.forward(ctx, a.elbEndpoint, call)
+	if err == nil {
+		a.record(call, answer)
+	}
+	return answer, err
+}
+
+func (a *Account) permit(ctx context.Context, call request) error {
+	if err := a.scope().check(call); err != nil {
+		return err
+	}
+	for _, r := range call.resources() {
+		owned, err := a.owns(ctx, r.root())
+		if err != nil {
+			return err
+		}
+		if !owned {
+			return deny("%s names %s, which this run did not create", call.action(), r)
+		}
+	}
+	return nil
+}
+
+// owns asks AWS about what the ledger lacks, since the reply to a create can be lost.
+func (a *Account) owns(ctx context.Context, r resource) (bool, error) {
+	if a.ledger.has(r) {
+		return true, nil
+	}
+	if k := r.kind(); k != loadBalancer && k != targetGroup {
+		return false, nil
+	}
+	tags, err := a.elbTags(ctx, []resource{r})
+	if err != nil && !refused(err) {
+		return false, fmt.Errorf("finding out whose %s is: %w", r, err)
+	}
+	if code := codeOf(err); throttled(code) {
+		return false, query.Errorf(code, "ackdrift: finding out whose %s is: %v", r, err)
+	}
+	if tags[r] != a.run.tag() {
+		return false, nil
+	}
+	a.ledger.add(r)
+	return true, nil
+}
+
+// record notes a successful write that made a listener or a rule, or deleted anything.
+func (a *Account) record(call request, answer *reply) {
+	if strings.HasPrefix(call.action(), "Delete") {
+		for _, p := range call.params() {
+			if "Delete"+p.name == call.action()+"Arn" {
+				a.ledger.markDeleted(resource(p.value))
+			}
+		}
+	}
+	if strings.HasPrefix(call.action(), "Create") {
+		if made, err := answer.created(); err == nil {
+			a.ledger.add(made)
+		}
+	}
+}

@@ -1,0 +1,155 @@
+package emulator
+
+import (
+	"cmp"
+	"maps"
+	"reflect"
+	"slices"
+
+	"github.com/aws/aws-sdk-go-v2/aws"
+	elb "github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2"
+	"github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2/types"
+
+	"github.com/ackdrift/ackdrift/internal/aws/query"
+)
+
+type group struct {
+	resource
+	types.TargetGroup
+	attributes attributes
+	balancer   *balancer // the one whose rules forward here, if any
+	targets    []*target // oldest first; read through listed
+	turn       int       // requests served, for the round robin
+}
+
+func (g *group) describe() types.TargetGroup {
+	view := g.TargetGroup
+	view.LoadBalancerArns = []string{}
+	if g.balancer != nil {
+		view.LoadBalancerArns = []string{g.balancer.arn}
+	}
+	return view
+}
+
+func (e *Emulator) createTargetGroup(in *elb.CreateTargetGroupInput) (*elb.CreateTargetGroupOutput, error) {
+	settings, err := groupSettings(in)
+	tags, tagsErr := withTags(nil, in.Tags)
+	if err := cmp.Or(err, tagsErr); err != nil {
+		return nil, err
+	}
+	g := e.groups.byName[*in.Name]
+	switch {
+	case g != nil:
+		settings.TargetGroupArn = g.TargetGroupArn
+		if !reflect.DeepEqual(settings, g.TargetGroup) {
+			return nil, query.Errorf("DuplicateTargetGroupName", "A target group with the same name '%s' exists, but with different settings", g.name)
+		}
+	case len(e.groups.all) >= maxGroups:
+		return nil, query.Errorf("TooManyTargetGroups", "The quota of %d target groups has been reached", maxGroups)
+	default:
+		g = &group{resource: resource{name: *in.Name, tags: tags}, TargetGroup: settings, attributes: groupAttributes(&settings)}
+		g.TargetGroupArn = e.groups.add(g, g.name)
+	}
+	return &elb.CreateTargetGroupOutput{TargetGroups: []types.TargetGroup{g.TargetGroup}}, nil
+}
+
+func groupSettings(in *elb.CreateTargetGroupInput) (types.TargetGroup, error) {
+	g := types.TargetGroup{
+		IpAddressType:   cmp.Or(in.IpAddressType, types.TargetGroupIpAddressTypeEnumIpv4),
+		Port:            in.Port,
+		Protocol:        in.Protocol,
+		ProtocolVersion: in.ProtocolVersion,
+		TargetGroupName: in.Name,
+		TargetType:      cmp.Or(in.TargetType, types.TargetTypeEnumInstance),
+		VpcId:           in.VpcId,
+	}
+	if err := cmp.Or(
+		checkName("target group", aws.ToString(in.Name)),
+		oneOf("TargetType", g.TargetType, g.TargetType.Values()...),
+		oneOf("IpAddressType", g.IpAddressType, g.IpAddressType.Values()...),
+		unimplementedIf(g.TargetType == types.TargetTypeEnumAlb, "the TargetType 'alb'"),
+		unimplementedIf(g.IpAddressType == types.TargetGroupIpAddressTypeEnumIpv6, "a target group's IpAddressType 'ipv6'"),
+		unimplementedIf(in.TargetControlPort != nil, "TargetControlPort"),
+		checkDestination(&g),
+	); err != nil {
+		return g, err
+	}
+	if isHTTP(g.Protocol) {
+		g.ProtocolVersion = cmp.Or(g.ProtocolVersion, new("HTTP1"))
+	}
+	return withHealthCheck(withDefaultHealthCheck(g), &elb.ModifyTargetGroupInput{
+		HealthCheckEnabled:         in.HealthCheckEnabled,
+		HealthCheckIntervalSeconds: in.HealthCheckIntervalSeconds,
+		HealthCheckPath:            in.HealthCheckPath,
+		HealthCheckPort:            in.HealthCheckPort,
+		HealthCheckProtocol:        in.HealthCheckProtocol,
+		HealthCheckTimeoutSeconds:  in.HealthCheckTimeoutSeconds,
+		HealthyThresholdCount:      in.HealthyThresholdCount,
+		Matcher:                    in.Matcher,
+		UnhealthyThresholdCount:    in.UnhealthyThresholdCount,
+	})
+}
+
+// checkDestination checks where and how a group's targets are reached.
+func checkDestination(g *types.TargetGroup) error {
+	if g.TargetType == types.TargetTypeEnumLambda {
+		return refuseIf(g.Port != nil || g.Protocol != "" || g.ProtocolVersion != nil || g.VpcId != nil,
+			"Port, Protocol, ProtocolVersion and VpcId cannot be specified for target groups with target type 'lambda'")
+	}
+	return cmp.Or(
+		checkProtocol(g.Protocol),
+		checkPort(g.Port),
+		required("A VPC ID", g.VpcId != nil),
+		refuseIf(aws.ToString(g.VpcId) != vpcID, "The VPC ID '%s' is not found", aws.ToString(g.VpcId)),
+		refuseIf(g.ProtocolVersion != nil && !isHTTP(g.Protocol), "ProtocolVersion cannot be specified for the protocol '%s'", g.Protocol),
+		oneOf("ProtocolVersion", aws.ToString(g.ProtocolVersion), "HTTP1", "HTTP2", "GRPC"),
+	)
+}
+
+func (e *Emulator) describeTargetGroups(in *elb.DescribeTargetGroupsInput) (*elb.DescribeTargetGroupsOutput, error) {
+	found, err := e.groups.all, error(nil)
+	switch {
+	case count(in.LoadBalancerArn != nil, len(in.Names) > 0, len(in.TargetGroupArns) > 0) > 1:
+		err = invalid("Only one of a load balancer ARN, target group names and target group ARNs can be specified")
+	case len(in.Names) > 0:
+		found, err = lookUp(in.Names, e.groups.withName)
+	case len(in.TargetGroupArns) > 0:
+		found, err = lookUp(in.TargetGroupArns, e.groups.withARN)
+	case in.LoadBalancerArn != nil:
+		var b *balancer
+		if b, err = e.balancers.get(in.LoadBalancerArn); err == nil {
+			found = slices.Collect(maps.Keys(b.uses))
+		}
+	}
+	if err != nil {
+		return nil, err
+	}
+	views, next, err := page(found, in.Marker, in.PageSize, (*group).describe)
+	return &elb.DescribeTargetGroupsOutput{TargetGroups: views, NextMarker: next}, err
+}
+
+func (e *Emulator) modifyTargetGroup(in *elb.ModifyTargetGroupInput) (*elb.ModifyTargetGroupOutput, error) {
+	g, err := e.groups.get(in.TargetGroupArn)
+	if err != nil {
+		return nil, err
+	}
+	settings, err := withHealthCheck(g.TargetGroup, in)
+	if err != nil {
+		return nil, err
+	}
+	g.TargetGroup = settings
+	return &elb.ModifyTargetGroupOutput{TargetGroups: []types.TargetGroup{g.describe()}}, nil
+}
+
+func (e *Emulator) deleteTargetGroup(in *elb.DeleteTargetGroupInput) (*elb.DeleteTargetGroupOutput, error) {
+	arn := aws.ToString(in.TargetGroupArn)
+	g := e.groups.byARN[arn]
+	if g == nil {
+		return &elb.DeleteTargetGroupOutput{}, e.groups.checkARN(arn)
+	}
+	if g.balancer != nil {
+		return nil, query.Errorf("ResourceInUse", "Target group '%s' is currently in use by a listener or a rule", arn)
+	}
+	e.groups.remove(g)
+	return &elb.DeleteTargetGroupOutput{}, nil
+}

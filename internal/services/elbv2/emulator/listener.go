@@ -1,0 +1,159 @@
+package emulator
+
+import (
+	"cmp"
+	"reflect"
+	"slices"
+
+	elb "github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2"
+	"github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2/types"
+
+	"github.com/ackdrift/ackdrift/internal/aws/query"
+)
+
+type listener struct {
+	resource
+	types.Listener // without DefaultActions, which fallback holds
+	balancer       *balancer
+	fallback       *rule   // the default rule
+	rules          []*rule // by priority, so fallback is last
+	endpoint       *endpoint
+}
+
+func (l *listener) describe() types.Listener {
+	view := l.Listener
+	view.DefaultActions = l.fallback.actions.list
+	return view
+}
+
+func (e *Emulator) createListener(in *elb.CreateListenerInput) (*elb.CreateListenerOutput, error) {
+	b, err := e.balancers.get(in.LoadBalancerArn)
+	if err != nil {
+		return nil, err
+	}
+	settings, err := e.listenerSettings(b, types.Listener{LoadBalancerArn: b.LoadBalancerArn}, &elb.ModifyListenerInput{
+		AlpnPolicy:           in.AlpnPolicy,
+		Certificates:         in.Certificates,
+		MutualAuthentication: in.MutualAuthentication,
+		Port:                 in.Port,
+		Protocol:             in.Protocol,
+		SslPolicy:            in.SslPolicy,
+	})
+	if err != nil {
+		return nil, err
+	}
+	acts, err := e.newActions(in.DefaultActions, actions{})
+	if err != nil {
+		return nil, err
+	}
+	tags, err := withTags(nil, in.Tags)
+	if err := cmp.Or(err, acts.suit(&settings), b.admit(acts, actions{})); err != nil {
+		return nil, err
+	}
+	if old := b.listenerOn(*settings.Port); old != nil {
+		settings.ListenerArn, settings.DefaultActions = old.ListenerArn, acts.list
+		if !reflect.DeepEqual(settings, old.describe()) {
+			return nil, duplicateListener(old)
+		}
+		return &elb.CreateListenerOutput{Listeners: []types.Listener{settings}}, nil
+	}
+	if len(b.listeners) >= maxListeners {
+		return nil, query.Errorf("TooManyListeners", "A load balancer can have at most %d listeners", maxListeners)
+	}
+
+	l := &listener{resource: resource{tags: tags}, Listener: settings, balancer: b}
+	l.ListenerArn = e.listeners.add(l, e.balancers.path(b))
+	b.listeners = append(b.listeners, l)
+	l.fallback = &rule{listener: l, priority: defaultPriority}
+	e.addRule(l.fallback, acts)
+	return &elb.CreateListenerOutput{Listeners: []types.Listener{l.describe()}}, nil
+}
+
+func (e *Emulator) modifyListener(in *elb.ModifyListenerInput) (*elb.ModifyListenerOutput, error) {
+	l, err := e.listeners.get(in.ListenerArn)
+	if err != nil {
+		return nil, err
+	}
+	settings, err := e.listenerSettings(l.balancer, l.Listener, in)
+	if err != nil {
+		return nil, err
+	}
+	if other := l.balancer.listenerOn(*settings.Port); other != nil && other != l {
+		return nil, duplicateListener(other)
+	}
+	acts, err := e.changedActions(l.fallback, in.DefaultActions, &settings)
+	// A new protocol or port must suit the other rules too.
+	for _, r := range l.rules {
+		if r != l.fallback {
+			err = cmp.Or(err, r.actions.suit(&settings))
+		}
+	}
+	if err != nil {
+		return nil, err
+	}
+	l.Listener = settings
+	l.fallback.setActions(acts)
+	return &elb.ModifyListenerOutput{Listeners: []types.Listener{l.describe()}}, nil
+}
+
+// listenerSettings returns l with what in gives, its actions aside.
+func (e *Emulator) listenerSettings(b *balancer, l types.Listener, in *elb.ModifyListenerInput) (types.Listener, error) {
+	l.Port, l.Protocol = cmp.Or(in.Port, l.Port), cmp.Or(in.Protocol, l.Protocol)
+	if err := cmp.Or(checkProtocol(l.Protocol), checkPort(l.Port)); err != nil {
+		return l, err
+	}
+	if isHTTP(l.Protocol) != (b.Type == application) {
+		return l, query.Errorf("UnsupportedProtocol", "The protocol '%s' is not supported for %s load balancers", l.Protocol, b.Type)
+	}
+	return e.withTLS(l, in)
+}
+
+func (b *balancer) listenerOn(port int32) *listener {
+	for _, l := range b.listeners {
+		if *l.Port == port {
+			return l
+		}
+	}
+	return nil
+}
+
+func duplicateListener(l *listener) error {
+	return query.Errorf("DuplicateListener", "A listener already exists on port %d for the load balancer '%s'", *l.Port, l.balancer.arn)
+}
+
+func (e *Emulator) describeListeners(in *elb.DescribeListenersInput) (*elb.DescribeListenersOutput, error) {
+	if (in.LoadBalancerArn != nil) == (len(in.ListenerArns) > 0) {
+		return nil, invalid("You must specify either listener ARNs or a load balancer ARN")
+	}
+	found, err := lookUp(in.ListenerArns, e.listeners.withARN)
+	if err != nil {
+		return nil, err
+	}
+	if in.LoadBalancerArn != nil {
+		b, err := e.balancers.get(in.LoadBalancerArn)
+		if err != nil {
+			return nil, err
+		}
+		found = b.listeners
+	}
+	views, next, err := page(found, in.Marker, in.PageSize, (*listener).describe)
+	return &elb.DescribeListenersOutput{Listeners: views, NextMarker: next}, err
+}
+
+func (e *Emulator) deleteListener(in *elb.DeleteListenerInput) (*elb.DeleteListenerOutput, error) {
+	l, err := e.listeners.get(in.ListenerArn)
+	if err != nil {
+		return nil, err
+	}
+	e.removeListener(l)
+	return &elb.DeleteListenerOutput{}, nil
+}
+
+func (e *Emulator) removeListener(l *listener) {
+	l.closeEndpoint()
+	for _, r := range slices.Clone(l.rules) {
+		e.removeRule(r)
+	}
+	l.balancer.listeners = without(l.balancer.listeners, l)
+	e.listeners.remove(l)
+}
