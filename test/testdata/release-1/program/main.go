@@ -74,7 +74,9 @@ func _(ctx context.Context, cluster *deployer.Cluster, folder *artifacts.Folder,
 	fmt.Println(results.Passed, results.Specs[0].ID, results.Trials[0].Resource)
 }
 
-func secondArgument[Argument, Result any](func(context.Context, Argument) Result) (zero Argument) { return zero }
+func secondArgument[Argument, Result any](func(context.Context, Argument) Result) (zero Argument) {
+	return zero
+}
 
 func check(err error) {
 	if err != nil {
