@@ -15,7 +15,7 @@ endif
 # Without micromamba this is empty, and the tester builds kube-apiserver and etcd from Go modules.
 WITH_CONTROL_PLANE = assets=$$($(TOOL) control-plane) && KUBEBUILDER_ASSETS=$$assets
 
-.PHONY: help build run test test-kind test-moto test-browser fuzz verify generate bench install dist
+.PHONY: help build run test test-kind test-moto test-browser fuzz verify generate models bench install dist
 
 help: ## list these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  %-13s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -33,8 +33,8 @@ test: ## unit tests, and the end-to-end tests on a local control plane
 test-kind: ## the end-to-end tests on kind; NODE_IMAGE picks the node image
 	$(WITH_CONTROL_PLANE) $(GO_TEST) -p=1 -tags=kind -run='^Test(On)?Kind' ./test ./internal/podlogs
 
-test-moto: ## the tests of --aws=account, with moto as the account
-	moto=$$($(TOOL) moto) && $(WITH_CONTROL_PLANE) MOTO_SERVER=$$moto $(GO_TEST) -tags=moto ./internal/services/elbv2/account ./test/mototest
+test-moto: ## the tests that need moto: the wire formats, --aws=moto, and moto as an account
+	moto=$$($(TOOL) moto) && $(WITH_CONTROL_PLANE) MOTO_SERVER=$$moto $(GO_TEST) -tags=moto ./internal/aws/... ./internal/services/elbv2/account ./test/mototest
 	moto=$$($(TOOL) moto) && $(WITH_CONTROL_PLANE) MOTO_SERVER=$$moto $(GO_TEST) -tags=moto -run='^TestAccount' ./test
 
 test-browser: ## the tests of report.html; needs chromium
@@ -56,6 +56,9 @@ verify: ## gofmt, go vet, golangci-lint, a tidy go.mod, and generated docs
 
 generate: ## rewrite the generated parts of docs/
 	go run $(GO_FLAGS) ./hack/gendocs
+
+models: ## rewrite the models of AWS's services from botocore's
+	botocore=$$($(TOOL) botocore) && go run $(GO_FLAGS) ./hack/genmodels "$$botocore"
 
 bench: build ## measure the figures of docs/benchmarks.md; BENCH picks some, and kind needs Docker
 	$(WITH_CONTROL_PLANE) go test $(GO_FLAGS) -tags=$$(docker ps >/dev/null 2>&1 && echo kind) -timeout=60m -run='^$$' -bench='$(or $(BENCH),.)' -benchtime=$(or $(RUNS),3)x ./test

@@ -1,0 +1,123 @@
+# The services that ACK has a controller for, and STS, by the first word of their CRDs' group.
+# `botocore` is botocore's name, where that differs. `patch` is a JSON merge patch to its model.
+acm: {}
+acmpca: {botocore: acm-pca}
+apigateway: {}
+apigatewayv2: {}
+appconfig: {}
+applicationautoscaling: {botocore: application-autoscaling}
+athena: {}
+autoscaling: {}
+backup: {}
+bedrock: {}
+bedrockagent: {botocore: bedrock-agent}
+bedrockagentcorecontrol: {botocore: bedrock-agentcore-control}
+cloudfront:
+  patch:
+    metadata: {host: cloudfront.amazonaws.com, globalRegion: us-east-1}
+cloudtrail: {}
+cloudwatch: {}
+cloudwatchlogs: {botocore: logs}
+codeartifact: {}
+cognitoidentityprovider: {botocore: cognito-idp}
+dms: {}
+documentdb: {botocore: docdb}
+dsql:
+  patch:
+    metadata: {host: "dsql.{region}.api.aws"}
+dynamodb: {}
+ec2: {}
+ecr: {}
+ecrpublic: {botocore: ecr-public}
+ecs: {}
+efs: {}
+eks: {}
+elasticache: {}
+elasticsearchservice: {botocore: es}
+elbv2:
+  patch:
+    shapes:
+      # The SDK in go.mod is newer than botocore, and scenario files may use what it added.
+      MutualAuthenticationAttributes:
+        members:
+          ClientCertificateIdentityFilters: {shape: ClientCertificateIdentityFilters}
+      ClientCertificateIdentityFilters: {type: list, member: {shape: ClientCertificateIdentityFilter}}
+      ClientCertificateIdentityFilter:
+        type: structure
+        required: [Action, Field, MatchType, Value]
+        members:
+          Action: {shape: ClientCertificateIdentityFilterAction}
+          Field: {shape: ClientCertificateIdentityFilterField}
+          MatchType: {shape: ClientCertificateIdentityFilterMatchType}
+          Value: {shape: ClientCertificateIdentityFilterValue}
+      ClientCertificateIdentityFilterAction: {type: string, enum: [accept]}
+      ClientCertificateIdentityFilterField: {type: string, enum: [subject-cn, subject-ou, san-dns, san-uri]}
+      ClientCertificateIdentityFilterMatchType: {type: string, enum: [exact, prefix]}
+      ClientCertificateIdentityFilterValue: {type: string}
+emr: {}
+emrcontainers: {botocore: emr-containers}
+emrserverless: {botocore: emr-serverless}
+eventbridge: {botocore: events}
+firehose: {}
+fsx: {}
+glue: {}
+iam:
+  patch:
+    metadata: {host: iam.amazonaws.com, globalRegion: us-east-1}
+    shapes:
+      policyDocumentType: {encodedJSON: true}
+kafka: {}
+keyspaces: {}
+kinesis: {}
+kms: {}
+lakeformation: {}
+lambda: {}
+lambdamicrovms: {botocore: lambda-microvms}
+memorydb: {}
+mq: {}
+mwaa: {}
+networkfirewall: {botocore: network-firewall}
+networkmanager:
+  patch:
+    metadata: {host: networkmanager.us-west-2.amazonaws.com, globalRegion: us-west-2}
+opensearchserverless: {}
+opensearchservice: {botocore: opensearch}
+organizations:
+  patch:
+    metadata: {host: organizations.us-east-1.amazonaws.com, globalRegion: us-east-1}
+pipes: {}
+prometheusservice: {botocore: amp}
+quicksight: {}
+ram: {}
+rds: {}
+recyclebin: {botocore: rbin}
+redshift: {}
+route53:
+  patch:
+    metadata: {host: route53.amazonaws.com, globalRegion: us-east-1}
+    shapes:
+      ResourceId: {lastSegment: true}
+      ChangeId: {lastSegment: true}
+route53resolver: {}
+s3:
+  patch:
+    metadata: {bareErrors: true}
+    operations:
+      GetBucketLocation: {unwrappedOutput: true}
+s3control: {}
+s3files:
+  patch:
+    metadata: {host: "s3files.{region}.api.aws"}
+s3tables: {}
+s3vectors:
+  patch:
+    metadata: {host: "s3vectors.{region}.api.aws"}
+sagemaker: {}
+secretsmanager: {}
+ses: {}
+sfn: {botocore: stepfunctions}
+sns: {}
+sqs: {}
+ssm: {}
+sts: {}
+wafv2: {}

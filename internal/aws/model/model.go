@@ -1,0 +1,162 @@
+// Package model describes AWS's services: their operations, and the shapes of their inputs and
+// outputs. The models are botocore's, cut down by hack/genmodels to the fields declared here.
+package model
+
+// Service is the model of one service. It is shared, and must not be modified.
+type Service struct {
+	// Name is ACK's name for the service.
+	Name       string                `json:"-"`
+	Metadata   Metadata              `json:"metadata"`
+	Operations map[string]*Operation `json:"operations"`
+	Shapes     map[string]*Shape     `json:"shapes"`
+}
+
+// Protocol is a wire format.
+type Protocol string
+
+// The protocols. JSON has two versions, which differ only in their content type.
+const (
+	Query    Protocol = "query"
+	EC2      Protocol = "ec2"
+	JSON     Protocol = "json"
+	RESTJSON Protocol = "rest-json"
+	RESTXML  Protocol = "rest-xml"
+)
+
+// Metadata says how to address a service.
+type Metadata struct {
+	APIVersion string `json:"apiVersion"`
+	// ServiceID is the name in variables such as AWS_ENDPOINT_URL_IAM.
+	ServiceID string `json:"serviceId"`
+	// Host serves the service in AWS's commercial partition. It may hold {region}.
+	Host string `json:"host"`
+	// GlobalRegion is the region that a global service wants in a signature.
+	GlobalRegion string `json:"globalRegion,omitempty"`
+	// SigningName is the service in a signature's scope.
+	SigningName string `json:"signingName"`
+	// Protocols are those of the five above that the service takes, the preferred one first.
+	Protocols    []Protocol `json:"protocols"`
+	JSONVersion  string     `json:"jsonVersion,omitempty"`
+	TargetPrefix string     `json:"targetPrefix,omitempty"`
+	// QueryCompatible is set for a service that moved from Query to JSON, and kept its error codes.
+	QueryCompatible *struct{} `json:"awsQueryCompatible,omitempty"`
+	// BareErrors is set for a service whose XML errors are not wrapped in an ErrorResponse.
+	BareErrors bool `json:"bareErrors,omitempty"`
+}
+
+// Operation is one call of a service. Input and Output are never nil, but may have no members.
+type Operation struct {
+	Name             string  `json:"-"`
+	HTTP             Route   `json:"http"`
+	Input            *Member `json:"input,omitempty"`
+	Output           *Member `json:"output,omitempty"`
+	Deprecated       bool    `json:"deprecated,omitempty"`
+	ChecksumRequired bool    `json:"httpChecksumRequired,omitempty"`
+	// UnwrappedOutput says that the root of the XML reply is itself the output's one member.
+	UnwrappedOutput bool `json:"unwrappedOutput,omitempty"`
+}
+
+// Route is where a REST protocol sends an operation.
+type Route struct {
+	Method string `json:"method"`
+	// URI has labels in braces, and may have a query, as in /{Bucket}/{Key+}?acl.
+	URI string `json:"requestUri"`
+}
+
+// Type is the kind of a shape.
+type Type string
+
+// The types.
+const (
+	Structure Type = "structure"
+	List      Type = "list"
+	Map       Type = "map"
+	String    Type = "string"
+	Boolean   Type = "boolean"
+	Integer   Type = "integer"
+	Long      Type = "long"
+	Float     Type = "float"
+	Double    Type = "double"
+	Timestamp Type = "timestamp"
+	Blob      Type = "blob"
+)
+
+// Shape is a named type. Shapes can contain themselves.
+type Shape struct {
+	Name string `json:"-"`
+	Type Type   `json:"type"`
+
+	Members  map[string]*Member `json:"members,omitempty"`
+	Required []string           `json:"required,omitempty"`
+	// Document marks a structure that stands for any JSON value.
+	Document bool `json:"document,omitempty"`
+	// Payload names the member that is the whole body in a REST protocol.
+	Payload string `json:"payload,omitempty"`
+
+	Item  *Member `json:"member,omitempty"` // of a list
+	Key   *Member `json:"key,omitempty"`    // of a map
+	Value *Member `json:"value,omitempty"`  // of a map
+
+	Enum []string `json:"enum,omitempty"`
+
+	// EncodedJSON marks a string that replies hold URL-encoded, and the AWS CLI shows as JSON.
+	EncodedJSON bool `json:"encodedJSON,omitempty"`
+	// LastSegment marks an id that replies give as a path, and requests take only the end of.
+	LastSegment bool `json:"lastSegment,omitempty"`
+
+	Encoding
+}
+
+// Location is the part of an HTTP message that holds a member in a REST protocol.
+type Location string
+
+// The locations.
+const (
+	InBody         Location = ""
+	InPath         Location = "uri"
+	InQuery        Location = "querystring"
+	InHeader       Location = "header"
+	InHeaderPrefix Location = "headers"
+	InStatus       Location = "statusCode"
+)
+
+// Member is a use of a shape: in a structure, a list, a map or an operation.
+type Member struct {
+	ShapeName string `json:"shape"`
+	Shape     *Shape `json:"-"`
+	// IdempotencyToken marks a string that clients fill with a random value.
+	IdempotencyToken bool     `json:"idempotencyToken,omitempty"`
+	Location         Location `json:"location,omitempty"`
+	// QueryName is the member's name in a request to EC2.
+	QueryName    string `json:"queryName,omitempty"`
+	XMLAttribute bool   `json:"xmlAttribute,omitempty"`
+
+	Encoding
+}
+
+// Encoding holds the traits that a shape or a member can have. The member's win.
+type Encoding struct {
+	// LocationName is the name on the wire, where that differs.
+	LocationName    string     `json:"locationName,omitempty"`
+	Flattened       bool       `json:"flattened,omitempty"`
+	TimestampFormat string     `json:"timestampFormat,omitempty"`
+	XMLNamespace    *Namespace `json:"xmlNamespace,omitempty"`
+}
+
+// Namespace is an XML namespace.
+type Namespace struct {
+	URI    string `json:"uri"`
+	Prefix string `json:"prefix,omitempty"`
+}
+
+// Children returns the members of a structure, the item of a list, or the key and value of a map.
+func (s *Shape) Children() map[string]*Member {
+	switch s.Type {
+	case List:
+		return map[string]*Member{"member": s.Item}
+	case Map:
+		return map[string]*Member{"key": s.Key, "value": s.Value}
+	default:
+		return s.Members
+	}
+}

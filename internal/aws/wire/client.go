@@ -1,0 +1,120 @@
+package wire
+
+import (
+	"bytes"
+	"context"
+	"crypto/md5"
+	"encoding/base64"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"strings"
+	"time"
+
+	"github.com/aws/aws-sdk-go-v2/aws"
+	smithyhttp "github.com/aws/smithy-go/transport/http"
+
+	"github.com/ackdrift/ackdrift/internal/aws/model"
+)
+
+// ErrBadInput marks a call that was not sent, because it does not fit the model.
+var ErrBadInput = errors.New("bad input")
+
+// Client calls a service's operations by name. It makes one attempt at each call.
+type Client struct {
+	codec  *Codec
+	config aws.Config
+}
+
+// Client returns a client that uses config's BaseEndpoint, Region, Credentials and HTTPClient,
+// which must all be set. It addresses S3's buckets by path.
+func (c *Codec) Client(config aws.Config) *Client { return &Client{c, config} }
+
+// Call calls an operation, with anything that marshals to the JSON that the AWS CLI would take.
+// If the service refuses, the error is an *Error.
+func (c *Client) Call(ctx context.Context, action string, input Document) (Document, error) {
+	call := &Request{Action: action, codec: c.codec, protocol: c.codec.preferred(), operation: c.codec.operation(action)}
+	if call.operation == nil {
+		return nil, fmt.Errorf("%w: %s has no operation %q", ErrBadInput, c.codec.service.Name, action)
+	}
+	request, body, err := call.encode(ctx, aws.ToString(c.config.BaseEndpoint), input)
+	if err != nil {
+		return nil, fmt.Errorf("%w for %s: %w", ErrBadInput, action, err)
+	}
+	keys, err := c.config.Credentials.Retrieve(ctx)
+	if err != nil {
+		return nil, fmt.Errorf("getting the keys for %s: %w", action, err)
+	}
+	scope := Scope{SigningName: c.codec.service.Metadata.SigningName, Region: c.config.Region, Time: time.Now()}
+	if err := Sign(request, body, keys, scope); err != nil {
+		return nil, fmt.Errorf("signing %s: %w", action, err)
+	}
+	response, err := c.config.HTTPClient.Do(request) //nolint:bodyclose // ReadReply closes it
+	if err != nil {
+		return nil, err
+	}
+	reply, err := ReadReply(response)
+	if err != nil {
+		return nil, fmt.Errorf("reading the reply to %s: %w", action, err)
+	}
+	return call.DecodeReply(reply)
+}
+
+// encode returns the unsigned request for an input, and its body.
+func (r *Request) encode(ctx context.Context, endpoint string, input Document) (*http.Request, []byte, error) {
+	input, err := normalize(input)
+	if err != nil {
+		return nil, nil, err
+	}
+	shape := r.operation.Input.Shape
+	from := &writer{shape: shape, schema: r.operation.schema.Input, input: input}
+	encoded := smithyhttp.NewStackRequest().(*smithyhttp.Request)
+	err = r.codec.protocols[r.protocol].SerializeRequest(ctx, r.operation.schema, from, encoded)
+	if from.err != nil {
+		return nil, nil, from.err
+	}
+	if err != nil {
+		return nil, nil, err
+	}
+	var body []byte
+	// For a payload that is left out, the codec writes {} even in XML.
+	omitted := r.protocol == model.RESTXML && shape.Payload != "" && input[shape.Payload] == nil
+	if stream := encoded.GetStream(); stream != nil && !omitted {
+		body, _ = io.ReadAll(stream) // it is in memory
+	}
+	address := strings.TrimSuffix(endpoint, "/") + encoded.URL.RequestURI()
+	request, err := http.NewRequestWithContext(ctx, encoded.Method, address, bytes.NewReader(body))
+	if err != nil {
+		return nil, nil, err
+	}
+	request.Header = encoded.Header
+	if r.protocol == model.RESTJSON {
+		request.Header.Set("Accept", "application/json") // API Gateway answers in HAL without it
+	}
+	if r.operation.ChecksumRequired {
+		// Every such operation takes MD5. An input that was copied from a journal may name another
+		// algorithm, or hold the sum of another body.
+		sum := md5.Sum(body)
+		request.Header.Set("Content-Md5", base64.StdEncoding.EncodeToString(sum[:]))
+		request.Header.Del("X-Amz-Sdk-Checksum-Algorithm")
+	}
+	return request, body, nil
+}
+
+// normalize returns a copy of an input that has only JSON's own types.
+func normalize(input Document) (Document, error) {
+	normal := Document{}
+	if input == nil {
+		return normal, nil
+	}
+	text, err := json.Marshal(input)
+	if err != nil {
+		return nil, err
+	}
+	decoder := json.NewDecoder(bytes.NewReader(text))
+	decoder.UseNumber()
+	err = decoder.Decode(&normal)
+	return normal, err
+}

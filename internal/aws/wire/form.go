@@ -1,0 +1,148 @@
+package wire
+
+import (
+	"cmp"
+	"maps"
+	"net/url"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/ackdrift/ackdrift/internal/aws/model"
+)
+
+// formNode is the part of a form whose parameters' names start with the same dotted segments.
+type formNode struct {
+	// name is set if a parameter ends here.
+	name     string
+	children map[string]*formNode
+}
+
+// formReader decodes a request in Query or EC2's Query. It takes each parameter that it can
+// place out of unread.
+type formReader struct {
+	ec2    bool
+	unread url.Values
+}
+
+func (f formReader) read(input *model.Shape) Document {
+	root := &formNode{}
+	for name, values := range f.unread {
+		if len(values) == 1 && strings.Count(name, ".") < maxDepth {
+			root.add(name)
+		}
+	}
+	return f.structure(input, root)
+}
+
+func (n *formNode) add(name string) {
+	for segment := range strings.SplitSeq(name, ".") {
+		if n.children == nil {
+			n.children = map[string]*formNode{}
+		}
+		if n.children[segment] == nil {
+			n.children[segment] = &formNode{}
+		}
+		n = n.children[segment]
+	}
+	n.name = name
+}
+
+// numbered returns the children 1, 2 and so on. The numbers give only the order, because the
+// SDK leaves a gap for an empty item.
+func (n *formNode) numbered() []*formNode {
+	if n == nil {
+		return nil
+	}
+	byNumber := map[int]*formNode{}
+	for segment, child := range n.children {
+		if number, err := strconv.Atoi(segment); err == nil && strconv.Itoa(number) == segment {
+			byNumber[number] = child
+		}
+	}
+	var ordered []*formNode
+	for _, number := range slices.Sorted(maps.Keys(byNumber)) {
+		ordered = append(ordered, byNumber[number])
+	}
+	return ordered
+}
+
+func (f formReader) value(member *model.Member, node *formNode) any {
+	if node == nil {
+		return nil
+	}
+	shape := member.Shape
+	if shape.Type != model.Structure && shape.Type != model.List && shape.Type != model.Map {
+		return takeScalar(f.unread, node.name, member)
+	}
+	// A bare name with no value is an empty list.
+	if f.unread.Get(node.name) == "" {
+		f.unread.Del(node.name)
+	}
+	switch shape.Type {
+	case model.List:
+		return f.list(member, node)
+	case model.Map:
+		return f.entries(member, node)
+	default:
+		return f.structure(shape, node)
+	}
+}
+
+func (f formReader) structure(shape *model.Shape, node *formNode) Document {
+	object := Document{}
+	for name, member := range shape.Members {
+		if value := f.value(member, node.children[f.segment(name, member)]); value != nil {
+			object[name] = value
+		}
+	}
+	return object
+}
+
+func (f formReader) segment(name string, member *model.Member) string {
+	name = wireName(name, member)
+	if f.ec2 {
+		return cmp.Or(member.QueryName, strings.ToUpper(name[:1])+name[1:])
+	}
+	return name
+}
+
+func (f formReader) list(member *model.Member, node *formNode) []any {
+	item := member.Shape.Item
+	if !f.ec2 && !isFlattened(member) {
+		node = node.children[cmp.Or(item.LocationName, "member")]
+	}
+	items := []any{}
+	for _, child := range node.numbered() {
+		items = append(items, f.value(item, child))
+	}
+	return items
+}
+
+func (f formReader) entries(member *model.Member, node *formNode) Document {
+	shape := member.Shape
+	if !isFlattened(member) {
+		node = node.children["entry"]
+	}
+	object := Document{}
+	for _, entry := range node.numbered() {
+		key := f.value(shape.Key, entry.children[cmp.Or(shape.Key.LocationName, "key")])
+		if text, isText := key.(string); isText {
+			object[text] = f.value(shape.Value, entry.children[cmp.Or(shape.Value.LocationName, "value")])
+		}
+	}
+	return object
+}
+
+// takeScalar takes a parameter out of unread, if it has one value and that fits the member.
+func takeScalar(unread url.Values, name string, member *model.Member) any {
+	if len(unread[name]) != 1 {
+		return nil
+	}
+	value, err := parseScalar(member, unread.Get(name))
+	if err != nil {
+		return nil
+	}
+	unread.Del(name)
+	return value
+}

@@ -1,0 +1,176 @@
+package wire
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"net/http"
+	"net/http/httputil"
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/aws/smithy-go"
+	smithyhttp "github.com/aws/smithy-go/transport/http"
+
+	"github.com/ackdrift/ackdrift/internal/aws/model"
+)
+
+// ErrAmbiguous marks a request that a service might read in another way than DecodeRequest does.
+// No SDK sends one.
+var ErrAmbiguous = errors.New("the request is ambiguous")
+
+// Request is a call as a server received it.
+type Request struct {
+	// Action is the operation's name. For a call that names none, it is the method and path.
+	Action string
+	// Input has all that could be decoded. A parameter of a form or a query that the model has no
+	// place for is there as text, under its name on the wire.
+	Input Document
+	// Err says why Input may be incomplete.
+	Err error
+
+	codec     *Codec
+	protocol  model.Protocol
+	operation *operation // nil if the model lacks it
+}
+
+// Operation returns the model of the request's operation, or nil if there is none.
+func (r *Request) Operation() *model.Operation {
+	if r.operation == nil {
+		return nil
+	}
+	return r.operation.Operation
+}
+
+// ReadBody reads the body of a request to a server, up to MaxRequestBytes, and leaves it to be read again.
+func ReadBody(w http.ResponseWriter, request *http.Request) ([]byte, *Error) {
+	body, err := io.ReadAll(http.MaxBytesReader(w, request.Body, MaxRequestBytes))
+	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
+		return nil, Errorf("InvalidRequest", "the request is larger than the tester's limit of %d MiB", MaxRequestBytes>>20)
+	}
+	if err != nil {
+		return nil, Errorf("InvalidRequest", "reading the request: %v", err)
+	}
+	request.Body = io.NopCloser(bytes.NewReader(body))
+	return body, nil
+}
+
+// Identify finds out only the Action of a request, which is enough to answer it.
+func (c *Codec) Identify(request *http.Request, body []byte) *Request {
+	r, _ := c.identify(request, body)
+	return r
+}
+
+// DecodeRequest reads a request whose body has been read already. Whatever it is given, the
+// result can decode the reply and write an error.
+func (c *Codec) DecodeRequest(request *http.Request, body []byte) *Request {
+	r, readInput := c.identify(request, body)
+	unread, err := readInput()
+	for name := range unread {
+		if r.Input[name] == nil {
+			r.Input[name] = unread.Get(name)
+		}
+	}
+	switch {
+	case err != nil:
+		r.Err = err
+	case r.operation == nil:
+		r.Err = fmt.Errorf("the model of %s has no operation %.200q", c.service.Name, r.Action)
+	case len(unread) > 0:
+		r.Err = fmt.Errorf("the model of %s has no place for %.200s", r.Action, strings.Join(slices.Sorted(maps.Keys(unread)), ", "))
+	}
+	return r
+}
+
+// inputReader fills in a request's Input, and returns the parameters that it cannot place.
+type inputReader func() (url.Values, error)
+
+func (c *Codec) identify(request *http.Request, body []byte) (*Request, inputReader) {
+	r := &Request{Input: Document{}, codec: c, protocol: c.preferred()}
+	target := request.Header.Get("X-Amz-Target")
+	// The older SDKs of a service that has moved to JSON still send forms.
+	if target == "" && c.protocols[model.Query] != nil {
+		r.protocol = model.Query
+	}
+	line := fmt.Sprintf("%s %.200s", request.Method, request.URL.EscapedPath())
+	var readInput inputReader
+	switch r.protocol {
+	case model.Query, model.EC2:
+		form, err := url.ParseQuery(string(body))
+		r.Action = cmp.Or(form.Get("Action"), line)
+		readInput = func() (url.Values, error) { return r.readForm(request, form, err) }
+	case model.JSON:
+		r.Action = cmp.Or(target[strings.LastIndexByte(target, '.')+1:], line)
+		readInput = func() (url.Values, error) { return nil, r.readBody(request.Header, body) }
+	default:
+		found := findRoute(c.routes(), request)
+		if found == nil {
+			r.Action = line
+			return r, func() (url.Values, error) { return request.URL.Query(), nil }
+		}
+		r.Action = found.Name
+		readInput = func() (url.Values, error) {
+			return found.readURL(request.URL, r.Input), r.readBody(request.Header, body)
+		}
+	}
+	r.operation = c.operation(r.Action)
+	return r, readInput
+}
+
+func (r *Request) readForm(request *http.Request, form url.Values, malformed error) (url.Values, error) {
+	// Such as CBOR, which CloudWatch also takes.
+	if request.URL.Path != "/" && form.Get("Action") == "" {
+		return nil, fmt.Errorf("%s is in no protocol that the tester speaks", r.Action)
+	}
+	err := checkForm(request, form, malformed)
+	form.Del("Action")
+	form.Del("Version")
+	if r.operation != nil {
+		r.Input = formReader{ec2: r.protocol == model.EC2, unread: form}.read(r.operation.Input.Shape)
+	}
+	return form, err
+}
+
+func checkForm(request *http.Request, form url.Values, malformed error) error {
+	if malformed != nil || request.Method != http.MethodPost || request.URL.RawQuery != "" || form.Get("Action") == "" {
+		return fmt.Errorf("%w: it must be a POST of a form that has an Action, with no query", ErrAmbiguous)
+	}
+	for name, values := range form {
+		if len(values) > 1 {
+			return fmt.Errorf("%w: the parameter %.200s is repeated", ErrAmbiguous, name)
+		}
+	}
+	return nil
+}
+
+func (r *Request) readBody(header http.Header, body []byte) error {
+	if r.operation == nil {
+		return nil
+	}
+	// aws-chunked has the syntax of HTTP's chunks, with signatures as their extensions.
+	if strings.HasPrefix(header.Get(payloadHashHeader), streamingPrefix) {
+		var err error
+		body, err = io.ReadAll(httputil.NewChunkedReader(bytes.NewReader(body)))
+		if err != nil {
+			return fmt.Errorf("reading the aws-chunked body: %w", err)
+		}
+	}
+	return r.deserialize(r.operation.reversed, r.operation.Input.Shape, Reply{http.StatusOK, header, body}, r.Input)
+}
+
+// deserialize reads a message into result. For a status that is a failure, the error is the service's.
+func (r *Request) deserialize(schema *smithy.OperationSchema, shape *model.Shape, message Reply, result Document) error {
+	response := &smithyhttp.Response{Response: &http.Response{
+		StatusCode:    message.Status,
+		Header:        message.Header,
+		Body:          io.NopCloser(bytes.NewReader(message.Body)),
+		ContentLength: int64(len(message.Body)),
+	}}
+	into := &reader{shape: shape, schema: schema.Output, textual: !isJSON(r.protocol), result: result}
+	return r.codec.protocols[r.protocol].DeserializeResponse(context.Background(), schema, &smithy.TypeRegistry{}, response, into)
+}
