@@ -8,7 +8,6 @@ import (
 
 	"github.com/ackdrift/ackdrift/internal/drift"
 	"github.com/ackdrift/ackdrift/internal/report"
-	"github.com/ackdrift/ackdrift/internal/services/elbv2"
 )
 
 // Coverage says of each spec field of the CRDs whether a loaded scenario drifts it, whatever the filters.
@@ -23,7 +22,7 @@ func (s *Suite) Coverage() []report.Coverage {
 					c.State, c.Scenarios = report.Covered, append(c.Scenarios, each.Name)
 				}
 			}
-			if c.State == report.NotCovered && slices.Contains(elbv2.Service.Immutable[kind], field) {
+			if c.State == report.NotCovered && s.kinds[kind].Immutable(field) {
 				c.State = report.Immutable
 			}
 			all = append(all, c)

@@ -77,6 +77,7 @@ const everyKey = header + `
 name: a/b
 labels: [mine]
 needs: [balancer]
+kinds: {Rule: {immutable: listenerARN, unique: [priority]}}
 fixtures:
   own: {kind: TargetGroup, spec: {name: own}, needs: blue}
 resource: {like: blue, spec: {port: 80}}
@@ -114,6 +115,7 @@ func TestSchemaHasTheParsersKeys(t *testing.T) {
 		"": *schema, "resource": schema.Properties["resource"], "fixtures own": schema.Definitions["fixture"],
 		"observe": schema.Properties["observe"], "drift": schema.Definitions["call"], "edit": schema.Properties["edit"],
 		"unrelatedEdit": schema.Properties["unrelatedEdit"], "unrelatedEdit observe": schema.Definitions["observe"],
+		"kinds Rule": schema.Definitions["kindFacts"],
 	} {
 		// The parser lists its keys when it meets one that is like none of them.
 		keys := slices.Sorted(maps.Keys(part.Properties))

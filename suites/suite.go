@@ -36,6 +36,7 @@ type Sources struct {
 // Suite is the specs of a run.
 type Suite struct {
 	sources   Sources
+	kinds     map[string]scenario.Kind
 	scenarios []*scenario.Scenario
 	// specs are the selected ones among all.
 	all, specs []drift.Spec
@@ -54,6 +55,7 @@ func Load(sources Sources) (*Suite, error) {
 	var err error
 	if len(sources.Scenarios) > 0 {
 		s.scenarios, err = loadPaths(library, sources.Scenarios)
+		s.kinds = library.Kinds()
 	} else {
 		written, err = s.loadDefault(library)
 	}
@@ -104,6 +106,7 @@ func (s *Suite) loadDefault(library *scenario.Library) ([]drift.Spec, error) {
 	if s.scenarios, err = fork.Load(own); err != nil {
 		return nil, err
 	}
+	s.kinds = fork.Kinds()
 
 	files, err := scenario.FindIn(builtIn, "built-in")
 	if err != nil {

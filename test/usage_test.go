@@ -33,6 +33,34 @@ func TestBadInputCreatesNothing(t *testing.T) {
 	}
 }
 
+func TestListRefusesAFileWithItsLineAndRemedy(t *testing.T) {
+	s := newSandbox(t)
+	literal := s.read("testdata/cases/literal-name.yaml")
+	withQuery := func(query string) string {
+		return strings.NewReplacer("orders-api", "${name}", "TargetGroups[0].HealthCheckPath", query).Replace(literal)
+	}
+	unreadable := func(name string) string { return s.read("testdata/cases/unreadable/" + name + ".yaml") }
+	for text, want := range map[string]string{
+		literal:                            `8: spec.name is "orders-api" for every check .* write \${name}`,
+		withQuery("lenght(TargetGroups)"):  `18: .* unknown function "lenght"; did you mean "length"`,
+		withQuery("sort_by(TargetGroups)"): `18: .* sort_by the wrong number of arguments, 1; it takes 2`,
+		withQuery("TargetGroups" + strings.Repeat(" | [@,@]", 40)): `18: the query could grow past the limit .* use fewer steps`,
+		unreadable("tab-indented"):                                 `6: .* tab.* indent with spaces`,
+		unreadable("markdown-fence"):                               `1: .* Markdown code fence.* keep only the lines between`,
+		unreadable("non-breaking-spaces"):                          `6: .* non-breaking space.* replace each`,
+	} {
+		s.write("a.yaml", text)
+		s.Expect(s.start("--list", "--scenarios=a.yaml").exits(2)).To(MatchRegexp(`^error: a\.yaml:` + want + `.*\n$`))
+	}
+}
+
+func TestLiteralNameWorksWhereNoTwoChecksOverlap(t *testing.T) {
+	s := newSandbox(t)
+	file := "--scenarios=" + s.write("a.yaml", s.read("testdata/cases/literal-name.yaml"))
+	s.Expect(s.start("--list", file, "--focus-regex=reverted").exits(0)).To(Equal("case/literal-name/reverted\n"))
+	s.Expect(s.start("--list", file, "--parallel=1").exits(0)).To(ContainSubstring("case/literal-name/resumed"))
+}
+
 func TestHelpCallOfKubetest2(t *testing.T) {
 	s := newSandbox(t)
 	s.Expect(s.start("--help", "--cluster=kind", "--strict").exits(0)).To(ContainSubstring("--feature-gates"))

@@ -42,6 +42,9 @@ func (in *inputs) load(ctx context.Context, opts *options.Options) (err error) {
 	if err == nil {
 		err = in.suite.Select(opts.FocusRegex, opts.SkipRegex, opts.LabelFilter)
 	}
+	if err == nil {
+		err = in.suite.CheckCollisions(opts.Parallel)
+	}
 	if err != nil {
 		return usageError{err}
 	}

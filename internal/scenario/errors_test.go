@@ -20,7 +20,7 @@ var refused = map[string]struct{ text, want string }{
 	"empty":              {"# nothing\n", ` the file is empty`},
 	"not a mapping":      {"- a\n", `1: want a mapping, found a list`},
 	"newer format":       {with("Version: 1", "Version: 2\nnovelty: 1"), `1: formatVersion is 2, and this tester reads 1`},
-	"unknown service":    {with("toys", "s3"), `2: unknown service "s3"; want one of toys`},
+	"unknown service":    {with("toys", "s3"), `2: the file is for the service "s3", and the controller is for toys`},
 	"unknown key":        {with("declared:", "declard:"), `12: unknown key "declard"; did you mean "declared"?`},
 	"unknown inner key":  {with("  query:", "  querry:"), `11: unknown key "querry"; did you mean "query"?`},
 	"missing key":        {with("field: spec.port\n", ""), `1: the key "field" is missing`},
@@ -41,6 +41,10 @@ var refused = map[string]struct{ text, want string }{
 	"no drift":            {with("drift:\n  call: ModifyWidget\n  input: {Port: 81}", "drift: []"), `13: drift needs at least one call`},
 	"observing by write":  {with("DescribeWidgets", "ModifyWidget"), `9: ModifyWidget is a write`},
 	"bad query":           {with("[0].Port", "[0.Port"), `11: the query is not valid JMESPath`},
+	"unknown function":    {with("[0].Port", "[?lower(Name)]"), `11: the query has the unknown function "lower"`},
+	"growing query":       {with("[0].Port", strings.Repeat(" | [@,@]", 40)), `11: the query could grow past the limit`},
+	"non-breaking spaces": {with("  kind", "\u00a0\u00a0kind"), `5: column 1 has a non-breaking space`},
+	"trailing odd space":  {with("kind: Widget", "kind: Widget\u00a0"), `5: unknown kind "Widget\u00a0"; did you mean "Widget"?; column 15 has a non-breaking space`},
 
 	"field not in the CRD": {with("spec.port", "spec.prot"), `7: "spec.prot" is not a field in the CRD of Widget; did you mean "port"?`},
 	"field without spec":   {with("spec.port", "port"), `7: "port" is not a field in the CRD of Widget; want one of spec`},
@@ -76,7 +80,13 @@ var refused = map[string]struct{ text, want string }{
 		`4: fixtures need one another in a cycle: a -> b -> c -> a`,
 	},
 	"cycle of one":       {header + "fixtures:\n  a: {like: a}", `4: fixtures need one another in a cycle: a -> a`},
-	"long chain of like": {likeChain(40), `36: like makes more than the limit of 32 layers`},
+	"long chain of like": {likeChain(33), `37: like goes deeper than the limit of 32 fixtures`},
+	"fixtures of one name": {
+		valid + "needs: [a, c]\nfixtures:\n  a: {kind: Widget, spec: {name: x}}\n  b: {like: a}\n  c: {like: a, needs: b, spec: {name: y}}",
+		`23: widget/port needs the fixtures a and b, which would both be the Widget "x"`,
+	},
+	"unknown unique field":   {header + "kinds: {Widget: {unique: prt}}", `3: unknown field "prt"; did you mean "port"?`},
+	"unknown described kind": {header + "kinds: {Gadget: {unique: port}}", `3: unknown kind "Gadget"`},
 }
 
 func TestLoadGivesFileLineAndCause(t *testing.T) {
@@ -89,6 +99,13 @@ func TestLoadGivesFileLineAndCause(t *testing.T) {
 				}
 			}
 		})
+	}
+}
+
+func TestLikeGoesAsDeepAsDocumented(t *testing.T) {
+	s := load(t, likeChain(31), with("kind: Widget", "like: f31"))[0]
+	if got := len(s.Resource.layers); got != 33 {
+		t.Errorf("got %d layers; want those of 32 fixtures, and its own", got)
 	}
 }
 
@@ -109,6 +126,38 @@ func TestLoadStopsLookingAfterAnError(t *testing.T) {
 	}
 	if few, many := allocations(100), allocations(1000); many > 20*few {
 		t.Errorf("ten times the file took %.0f times the allocations", many/few)
+	}
+}
+
+// A small file can name a large model many times.
+func TestLikeDoesNotCopyItsModel(t *testing.T) {
+	library := NewLibrary(toys, widgetKinds(t))
+	allocations := func(n int) float64 {
+		text := header + "fixtures:\n  model: {kind: Widget, spec: {name: x, rules: [" + strings.Repeat("{},", n) + "]}}\n"
+		for i := range n {
+			text += fmt.Sprintf("  f%d: {like: model}\n", i)
+		}
+		return testing.AllocsPerRun(1, func() {
+			if _, err := library.Load(files(text)); err != nil {
+				t.Fatal(err)
+			}
+		})
+	}
+	if few, many := allocations(100), allocations(1000); many > 20*few {
+		t.Errorf("ten times the file took %.0f times the allocations", many/few)
+	}
+}
+
+func TestVariablesCannotExpandWithoutBound(t *testing.T) {
+	many := strings.Repeat("${self.arn}", 1000)
+	s := load(t, with("declared: 80", "declared: "+many, "Widgets[0].Port", "a"+many))[0]
+	long := func(Variable) (string, error) { return strings.Repeat("x", 1<<20), nil }
+	_, inValue := s.Declared.Value(long)
+	_, inQuery := s.Observe.Pick(nil, long)
+	for _, err := range []error{inValue, inQuery} {
+		if !strings.HasSuffix(fmt.Sprint(err), "expand to more than the limit of 4 MiB") {
+			t.Errorf("got %v; want the limit", err)
+		}
 	}
 }
 

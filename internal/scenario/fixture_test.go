@@ -30,8 +30,8 @@ spec:
             required: [name]
             properties:
               name: {type: string}
-              parent: {type: string}
-              port: {type: integer}
+              parent: {type: string, x-kubernetes-validations: [{rule: self == oldSelf}]}
+              port: {type: integer, x-kubernetes-validations: [{rule: self >= oldSelf}]}
               ratio: {type: number}
               enabled: {type: boolean}
               tags: {type: object, additionalProperties: {type: string}}

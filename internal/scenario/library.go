@@ -7,6 +7,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
@@ -68,6 +69,9 @@ func NewLibrary(service cloud.Service, kinds map[string]Kind) *Library {
 	return &Library{service: service.Name, operations: service.NewClient(aws.Config{}).Operations(), kinds: kinds}
 }
 
+// Kinds returns the controller's kinds, with what the files that were loaded say of them.
+func (l *Library) Kinds() map[string]Kind { return l.kinds }
+
 // Load reads a set of files, and returns the first error of each. The fixtures of a document
 // with no scenario are shared; those beside a scenario are its own.
 func (l *Library) Load(files []File) ([]*Scenario, error) {
@@ -89,8 +93,11 @@ func (l *Library) Load(files []File) ([]*Scenario, error) {
 		}
 		errs = append(errs, p.Err)
 	}
-	p := parser{Reader: yamltree.Reader{Err: errors.Join(errs...)}, Library: l}
-	shared := p.define(l.shared, libraries)
+	// A set with an error leaves the library as it was.
+	next := *l
+	p := parser{Reader: yamltree.Reader{Err: errors.Join(errs...)}, Library: &next}
+	next.kinds = p.readKinds(slices.Concat(libraries, slices.Concat(documents...)))
+	next.shared = p.define(l.shared, libraries)
 	if p.Err != nil {
 		return nil, p.Err
 	}
@@ -98,12 +105,14 @@ func (l *Library) Load(files []File) ([]*Scenario, error) {
 	var scenarios []*Scenario
 	positions := map[string]string{}
 	for _, inFile := range documents {
-		p := parser{Library: l}
+		p := parser{Library: &next}
 		for _, document := range inFile {
-			s := p.scenario(document, p.define(shared, []*yamltree.Node{document}))
+			s := p.scenario(document, p.define(next.shared, []*yamltree.Node{document}))
 			if p.Err != nil {
 				break
 			}
+			s.Collision = next.collision(s)
+			p.Fail(next.checkFixtureNames(s))
 			if other, repeated := positions[s.Name]; repeated {
 				p.Fail(fmt.Errorf("%s: the scenario name %q is repeated; it is also at %s", s.Position, s.Name, other))
 			}
@@ -115,6 +124,6 @@ func (l *Library) Load(files []File) ([]*Scenario, error) {
 	if err := errors.Join(errs...); err != nil {
 		return nil, err
 	}
-	l.shared = shared
+	*l = next
 	return scenarios, nil
 }

@@ -142,14 +142,6 @@ func TestFind(t *testing.T) {
 	}
 }
 
-func TestKindsOfUsesTheStoredVersion(t *testing.T) {
-	kind := widgetKinds(t)["Widget"]
-	got := fmt.Sprint(kind.Resource, kind.Fields())
-	if want := "toys.example/v1, Resource=widgets [enabled name parent port ratio rules tags]"; got != want {
-		t.Errorf("got %s; want %s", got, want)
-	}
-}
-
 func TestNetworkVariables(t *testing.T) {
 	for ipv6, dualStack := range map[bool]string{true: "a", false: ""} {
 		v := NetworkVariables(cloud.Network{VPC: "v", Subnets: []string{"a", "b"}, IPv6: ipv6})

@@ -7,8 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/jmespath/go-jmespath"
-
 	"github.com/ackdrift/ackdrift/internal/aws/cloud"
 	"github.com/ackdrift/ackdrift/internal/yamltree"
 )
@@ -20,15 +18,15 @@ type parser struct {
 	reading []*definition
 }
 
-// user reads one scenario or fixture, and notes what it uses.
-type user struct {
+// itemParser reads one scenario or fixture, and notes what it uses.
+type itemParser struct {
 	*parser
 	scope scope
 	uses  *Uses
 }
 
 var (
-	headerKeys   = []string{"formatVersion", "service", "fixtures"}
+	headerKeys   = []string{"formatVersion", "service", "fixtures", "kinds"}
 	scenarioKeys = []string{"name", "labels", "needs", "resource", "field", "alsoIgnore", "observe", "declared", "drift", "edit", "unrelatedEdit"}
 	validName    = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9._-]*(/[A-Za-z0-9][A-Za-z0-9._-]*)*$`)
 	validLabel   = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9._-]*$`)
@@ -39,14 +37,15 @@ func (p *parser) header(document *yamltree.Node) bool {
 	p.Version(document, FormatVersion)
 	p.Keys(document, slices.Concat(headerKeys, scenarioKeys)...)
 	if n := p.Need(document, "service"); n != nil && p.Text(n) != p.service {
-		p.Fail(n.Unknown("service", []string{p.service}))
+		p.Fail(n.Errorf("the file is for the service %q, and the controller is for %s; correct the one, or choose the other with --controller", n.Text, p.service))
 	}
-	return document.Get("fixtures") == nil || slices.ContainsFunc(scenarioKeys, func(key string) bool { return document.Get(key) != nil })
+	has := func(key string) bool { return document.Get(key) != nil }
+	return slices.ContainsFunc(scenarioKeys, has) || !has("fixtures") && !has("kinds")
 }
 
 func (p *parser) scenario(document *yamltree.Node, fixtures scope) *Scenario {
 	s := &Scenario{Position: document.Position()}
-	u := user{p, fixtures, &s.Uses}
+	u := itemParser{p, fixtures, &s.Uses}
 
 	if name := p.Need(document, "name"); name != nil {
 		s.Name, s.Position = p.Text(name), name.Position()
@@ -57,7 +56,8 @@ func (p *parser) scenario(document *yamltree.Node, fixtures scope) *Scenario {
 		}
 	}
 	for _, label := range document.Get("labels").OneOrMany() {
-		if s.Labels = append(s.Labels, p.Text(label)); !validLabel.MatchString(label.Text) {
+		s.Labels = append(s.Labels, p.Text(label))
+		if !validLabel.MatchString(label.Text) {
 			p.Fail(label.Errorf("%q cannot be a label: use letters, digits and ._-", label.Text))
 		}
 	}
@@ -116,10 +116,10 @@ func (p *parser) path(n *yamltree.Node, kind string) string {
 	return n.Text
 }
 
-// Each resource renders all of its layers, so a chain's cost grows with the square of its length.
-const maxLayers = 32
+// Each resource holds all of its layers, so a chain's cost grows with the square of its length.
+const maxLikeDepth = 32
 
-func (u user) resource(n *yamltree.Node) Resource {
+func (u itemParser) resource(n *yamltree.Node) Resource {
 	var resource Resource
 	if like := n.Get("like"); like != nil {
 		model := u.named(like)
@@ -127,13 +127,11 @@ func (u user) resource(n *yamltree.Node) Resource {
 		u.uses.add(model.Uses)
 		if n.Get("kind") != nil {
 			u.Fail(like.Errorf("give either kind or like"))
-		} else if len(resource.layers) >= maxLayers {
-			u.Fail(like.Errorf("like makes more than the limit of %d layers", maxLayers))
+		} else if len(resource.layers) > maxLikeDepth {
+			u.Fail(like.Errorf("like goes deeper than the limit of %d fixtures", maxLikeDepth))
 		}
 	} else if kind := u.Need(n, "kind"); kind != nil {
-		if resource.Kind = u.Text(kind); u.kinds[resource.Kind].spec == nil {
-			u.Fail(kind.Unknown("kind", slices.Collect(maps.Keys(u.kinds))))
-		}
+		resource.Kind = u.kind(kind)
 		u.Need(n, "spec")
 	}
 	if u.Err != nil {
@@ -141,16 +139,15 @@ func (u user) resource(n *yamltree.Node) Resource {
 	}
 	spec := u.kinds[resource.Kind].spec
 	resource.layers = append(resource.layers, u.template(n.Get("spec"), spec, resource.Kind+".spec", false))
-	rendered, _ := resource.Spec(func(Variable) (string, error) { return placeholder, nil })
 	for _, name := range spec.required {
-		if rendered[name] == nil {
+		if value := resource.field(name); value == nil || value.Kind == yamltree.Null {
 			u.Fail(n.Errorf("%s.spec needs the field %q", resource.Kind, name))
 		}
 	}
 	return resource
 }
 
-func (u user) call(n *yamltree.Node) Call {
+func (u itemParser) call(n *yamltree.Node) Call {
 	action := u.Need(n, "call")
 	operation, known := u.operations[u.Text(action)]
 	if !known || u.Err != nil {
@@ -162,7 +159,7 @@ func (u user) call(n *yamltree.Node) Call {
 	return Call{action.Text, u.template(n.Get("input"), shapeOfType(operation.Input), action.Text, true)}
 }
 
-func (u user) observation(n *yamltree.Node) Observation {
+func (u itemParser) observation(n *yamltree.Node) Observation {
 	u.Keys(n, "call", "input", "query")
 	query := u.Need(n, "query")
 	o := Observation{u.call(n), u.template(query, &shape{kind: stringShape}, "query", true)}
@@ -173,14 +170,14 @@ func (u user) observation(n *yamltree.Node) Observation {
 		u.Fail(n.Get("call").Errorf("%s is a write; observe takes a Describe or Get operation", o.Action))
 	}
 	text, _ := o.query.text(query, func(Variable) (string, error) { return placeholder, nil })
-	if _, err := guarded(func() (*jmespath.JMESPath, error) { return jmespath.Compile(text) }); err != nil {
-		u.Fail(query.Errorf("the query is not valid JMESPath: %w", err))
+	if err := checkQuery(text, typicalReply); err != nil {
+		u.Fail(query.Errorf("%w", err))
 	}
 	return o
 }
 
 // edit reads an edit that must touch the scenario's field, or must not.
-func (u user) edit(n *yamltree.Node, s *Scenario, observe Observation, related bool) *Edit {
+func (u itemParser) edit(n *yamltree.Node, s *Scenario, observe Observation, related bool) *Edit {
 	spec := u.Need(n, "spec")
 	if !u.Is(spec, yamltree.Mapping) {
 		return nil
@@ -208,7 +205,7 @@ func (u user) edit(n *yamltree.Node, s *Scenario, observe Observation, related b
 const placeholder = "1"
 
 // template validates by rendering. Created says whether the resource exists by then.
-func (u user) template(n *yamltree.Node, want *shape, name string, created bool) Template {
+func (u itemParser) template(n *yamltree.Node, want *shape, name string, created bool) Template {
 	t := Template{node: n, shape: want, name: name, fixtures: u.scope}
 	_, err := t.Value(func(v Variable) (string, error) {
 		switch {

@@ -3,11 +3,7 @@
 package scenario
 
 import (
-	"fmt"
 	"maps"
-
-	"github.com/jmespath/go-jmespath"
-	"k8s.io/apimachinery/pkg/runtime"
 
 	"github.com/ackdrift/ackdrift/internal/aws/cloud"
 )
@@ -31,6 +27,8 @@ type Scenario struct {
 	// Edit changes the field, and UnrelatedEdit another one. Either may be nil.
 	Edit, UnrelatedEdit *Edit
 	Uses
+	// Collision, if set, says why no two of its checks can run at the same time.
+	Collision error
 }
 
 // Fixture is a custom resource that scenarios share, and never change.
@@ -83,26 +81,15 @@ type Observation struct {
 
 // Pick applies the query to a reply.
 func (o Observation) Pick(reply cloud.Document, vars Variables) (Value, error) {
-	text, err := o.query.text(o.query.node, vars)
+	text, err := o.query.text(o.query.node, vars.limited())
 	if err != nil {
 		return Value{}, err
 	}
-	// sort_by sorts in place, and the journal's replies are shared.
-	found, err := guarded(func() (any, error) { return jmespath.Search(text, runtime.DeepCopyJSON(reply)) })
+	found, err := search(text, reply)
 	if err != nil {
 		return Value{}, o.query.node.Errorf("the query failed on the reply to %s: %w", o.Action, err)
 	}
 	return Value{found}, nil
-}
-
-// guarded turns the JMESPath library's panics on odd queries into errors.
-func guarded[T any](f func() (T, error)) (result T, err error) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			err = fmt.Errorf("%v", cause)
-		}
-	}()
-	return f()
 }
 
 // Edit is a merge patch of the spec, and what Observe must give once it has reached AWS.

@@ -21,7 +21,7 @@ type Template struct {
 
 // Value renders the template.
 func (t Template) Value(vars Variables) (Value, error) {
-	data, err := t.render(t.node, t.shape, t.name, vars)
+	data, err := t.render(t.node, t.shape, t.name, vars.limited())
 	return Value{data}, err
 }
 

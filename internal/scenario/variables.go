@@ -21,6 +21,22 @@ type Variable struct {
 // Variables gives each variable its value.
 type Variables func(Variable) (string, error)
 
+// maxVariableBytes bounds one rendering. A file's own text is bounded when it is read, but a value comes from outside.
+const maxVariableBytes = 4 << 20
+
+// limited returns variables that fail once their values add up to maxVariableBytes.
+func (vars Variables) limited() Variables {
+	total := 0
+	return func(v Variable) (string, error) {
+		value, err := vars(v)
+		total += len(value)
+		if total > maxVariableBytes {
+			return "", fmt.Errorf("the variables here expand to more than the limit of %d MiB", maxVariableBytes>>20)
+		}
+		return value, err
+	}
+}
+
 // The variables that differ between a resource and its control.
 const (
 	Name      = "name"

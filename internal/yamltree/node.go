@@ -2,8 +2,11 @@ package yamltree
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
+
+	"github.com/agnivade/levenshtein"
 )
 
 // Kind is what a Node is.
@@ -29,6 +32,8 @@ type Node struct {
 	Text    string
 	Items   []*Node
 	Entries []Entry
+
+	lookalikes lookalikes
 }
 
 // Entry is one key of a mapping.
@@ -37,9 +42,10 @@ type Entry struct{ Key, Value *Node }
 // Position is FILE:LINE.
 func (n *Node) Position() string { return fmt.Sprintf("%s:%d", n.File, n.Line) }
 
-// Errorf returns an error that starts with the node's position.
+// Errorf returns an error that starts with the node's position. If the node's line has a character
+// that only looks like YAML's own, the error says so, because the writer cannot see it.
 func (n *Node) Errorf(format string, args ...any) error {
-	return fmt.Errorf("%s: %w", n.Position(), fmt.Errorf(format, args...))
+	return n.lookalikes.explain(n, fmt.Errorf(format, args...))
 }
 
 // Unknown returns the error for a node whose text is none of known.
@@ -69,39 +75,29 @@ func (n *Node) OneOrMany() []*Node {
 	return []*Node{n}
 }
 
+// Limits on a suggestion. A distance costs the product of two lengths, and EC2 has hundreds of operations.
+const (
+	maxCompared = 100
+	maxListed   = 30
+)
+
 // Suggest says what the writer of text may have meant.
 func Suggest(text string, known []string) string {
-	known = slices.Sorted(slices.Values(known))
-	best, least := "", min(3, len(text)/2)+1
-	for _, candidate := range known {
-		if d := distance(strings.ToLower(text), strings.ToLower(candidate)); d < least {
-			best, least = candidate, d
-		}
-	}
-	switch {
-	case best != "":
-		return fmt.Sprintf("did you mean %q?", best)
-	case len(known) == 0:
+	if len(known) == 0 {
 		return "there are none"
 	}
+	start := func(s string) string { return strings.ToLower(s[:min(len(s), maxCompared)]) }
+	distances := map[string]int{}
+	for _, candidate := range known {
+		distances[candidate] = levenshtein.ComputeDistance(start(text), start(candidate))
+	}
+	known = slices.Sorted(maps.Keys(distances))
+	nearest := slices.SortedStableFunc(slices.Values(known), func(a, b string) int { return distances[a] - distances[b] })
+	switch {
+	case distances[nearest[0]] <= min(3, len(text)/2):
+		return fmt.Sprintf("did you mean %q?", nearest[0])
+	case len(known) > maxListed:
+		return fmt.Sprintf("the nearest of the %d are %s", len(known), strings.Join(nearest[:5], ", "))
+	}
 	return "want one of " + strings.Join(known, ", ")
-}
-
-// distance is Levenshtein's.
-func distance(a, b string) int {
-	row := make([]int, len(b)+1)
-	for j := range row {
-		row[j] = j
-	}
-	for i := range len(a) {
-		diagonal := row[0]
-		row[0]++
-		for j := range len(b) {
-			if a[i] != b[j] {
-				diagonal++
-			}
-			diagonal, row[j+1] = row[j+1], min(diagonal, row[j]+1, row[j+1]+1)
-		}
-	}
-	return row[len(b)]
 }

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io/fs"
 	"slices"
+	"strings"
 
 	"go.yaml.in/yaml/v3"
 )
@@ -21,33 +22,37 @@ const (
 
 // Read returns the documents of a file, without the empty ones. Errors call the file shown.
 func Read(fsys fs.FS, path, shown string) ([]*Node, error) {
-	// Opening a pipe would block.
-	info, err := fs.Stat(fsys, path)
-	if err == nil && !info.Mode().IsRegular() {
-		err = errors.New("not a regular file")
-	}
-	var text []byte
-	if err == nil && info.Size() > MaxBytes {
-		return nil, fmt.Errorf("%s: the file is larger than the limit of %d KiB", shown, MaxBytes>>10)
-	} else if err == nil {
-		text, err = fs.ReadFile(fsys, path)
-	}
+	text, err := readFile(fsys, path)
 	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
 		err = pathErr.Err
 	}
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", shown, err)
 	}
-	return parse(shown, text)
+	return parse(shown, string(text))
 }
 
-func parse(file string, text []byte) ([]*Node, error) {
+func readFile(fsys fs.FS, path string) ([]byte, error) {
+	info, err := fs.Stat(fsys, path)
+	switch {
+	case err != nil:
+		return nil, err
+	case !info.Mode().IsRegular(): // Opening a pipe would block.
+		return nil, errors.New("not a regular file")
+	case info.Size() > MaxBytes:
+		return nil, fmt.Errorf("the file is larger than the limit of %d KiB", MaxBytes>>10)
+	}
+	return fs.ReadFile(fsys, path)
+}
+
+func parse(file, text string) ([]*Node, error) {
+	lines := strings.SplitAfter(strings.TrimPrefix(text, "\ufeff"), "\n")
 	decoded, err := decode(text)
 	if err != nil {
-		return nil, syntaxError(file, text, err)
+		return nil, syntaxError(file, lines, err)
 	}
 	var documents []*Node
-	c := converter{file: file}
+	c := converter{file: file, lookalikes: findLookalikes(lines)}
 	for _, document := range decoded {
 		node, err := c.convert(document, 0)
 		if err != nil {
@@ -62,23 +67,27 @@ func parse(file string, text []byte) ([]*Node, error) {
 
 type converter struct {
 	file        string
+	lookalikes  lookalikes
 	nodes, text int
 }
 
 func (c *converter) convert(from *yaml.Node, depth int) (*Node, error) {
-	node := &Node{File: c.file, Line: from.Line}
-	if c.nodes++; c.nodes > MaxNodes {
-		return nil, node.Errorf("the file expands to more than the limit of %d values", MaxNodes)
+	if from.Kind == yaml.AliasNode {
+		from = from.Alias
 	}
-	if c.text += len(from.Value); c.text > maxText {
+	node := &Node{File: c.file, Line: from.Line, lookalikes: c.lookalikes}
+	c.nodes++
+	c.text += len(from.Value)
+	if c.nodes > MaxNodes {
+		return nil, node.Errorf("the file expands to more than the limit of %d values and keys", MaxNodes)
+	}
+	if c.text > maxText {
 		return nil, node.Errorf("the file expands to more than the limit of %d MiB of text", maxText>>20)
 	}
 	if depth > MaxDepth {
 		return nil, node.Errorf("nested deeper than the limit of %d levels, or an anchor contains itself", MaxDepth)
 	}
 	switch from.Kind {
-	case yaml.AliasNode:
-		return c.convert(from.Alias, depth)
 	case yaml.MappingNode:
 		node.Kind = Mapping
 		return node, c.mapping(node, from.Content, depth)

@@ -1,49 +1,87 @@
 package yamltree
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"io"
 	"regexp"
+	"slices"
 	"sort"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
 )
 
-func decode(text []byte) ([]*yaml.Node, error) {
+func decode(text string) ([]*yaml.Node, error) {
 	var documents []*yaml.Node
-	for decoder := yaml.NewDecoder(bytes.NewReader(text)); ; {
+	decoder := yaml.NewDecoder(strings.NewReader(text))
+	for {
 		var document yaml.Node
-		if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
+		err := decoder.Decode(&document)
+		if errors.Is(err, io.EOF) {
 			return documents, nil
-		} else if err != nil {
+		}
+		if err != nil {
 			return nil, err
 		}
 		documents = append(documents, document.Content...)
 	}
 }
 
-var libraryPrefix = regexp.MustCompile(`^yaml: (line \d+: )?`)
+var (
+	libraryPrefix = regexp.MustCompile(`^yaml: (line \d+: )?`)
+	markdownFence = regexp.MustCompile("^(```|~~~)")
+	tabIndented   = regexp.MustCompile(`^[ -]*\t`)
+)
 
-// syntaxError explains why text did not decode. The library's line is often absent, one too low, or
-// that of the enclosing block, so this finds the fewest lines that fail in the same way.
-func syntaxError(file string, text []byte, failure error) error {
-	ends := []int{0}
-	for line := range bytes.Lines(text) {
-		ends = append(ends, ends[len(ends)-1]+len(line))
+// syntaxError explains why a file did not decode.
+func syntaxError(file string, lines []string, failure error) error {
+	at := &Node{File: file, Line: failingLine(lines, failure), lookalikes: findLookalikes(lines)}
+	line := lines[at.Line-1]
+	fence := slices.IndexFunc(lines[:at.Line], markdownFence.MatchString)
+	if fence < 0 && markdownFence.MatchString(strings.TrimSpace(line)) {
+		fence = at.Line - 1
 	}
-	at := &Node{File: file, Line: sort.Search(len(ends)-1, func(lines int) bool {
-		_, err := decode(text[:ends[lines]])
-		return err != nil && err.Error() == failure.Error()
-	})}
 	cause := libraryPrefix.ReplaceAllString(failure.Error(), "")
-	if strings.HasPrefix(cause, "exceeded max depth") {
+	switch {
+	case fence >= 0:
+		return fmt.Errorf("%s:%d: this line is a Markdown code fence, not YAML; keep only the lines between the fences", file, fence+1)
+	case tabIndented.MatchString(line):
+		return at.Errorf("this line is indented with a tab, which YAML does not allow; indent with spaces")
+	case strings.HasPrefix(cause, "exceeded max depth"):
 		return at.Errorf("nested deeper than the limit of %d levels", MaxDepth)
-	}
-	if strings.Contains(cause, "expected ','") && bytes.Contains(text, []byte("${")) {
+	case strings.Contains(cause, "UTF-8"):
+		cause += "; save the file as UTF-8"
+	case strings.Contains(cause, "expected ','") && strings.Contains(strings.Join(lines, ""), "${"):
 		cause += ` (inside [] or {}, a ${variable} needs quotes)`
 	}
-	return fmt.Errorf("%s: not valid YAML: %s", at.Position(), cause)
+	// YAML takes a line such as "key:<non-breaking space>value" for text, and fails only on a later one.
+	if mendedBySpaces(lines[:at.Line]) {
+		for at.Line > 1 && !at.lookalikes[at.Line].layout {
+			at.Line--
+		}
+	}
+	return at.Errorf("not valid YAML: %s", cause)
+}
+
+// failingLine finds the fewest lines that fail in the same way as the whole file. The library's own
+// line is often absent, one too low, or that of the enclosing block.
+func failingLine(lines []string, failure error) int {
+	return 1 + sort.Search(len(lines)-1, func(last int) bool {
+		_, err := decode(strings.Join(lines[:last+1], ""))
+		return err != nil && err.Error() == failure.Error()
+	})
+}
+
+// mendedBySpaces reports whether lines that fail would decode with ordinary spaces in their layout.
+func mendedBySpaces(lines []string) bool {
+	var mended strings.Builder
+	for _, line := range lines {
+		if inLayout.MatchString(line) {
+			line = oddSpaces.ReplaceAllString(line, " ")
+		}
+		mended.WriteString(line)
+	}
+	_, err := decode(mended.String())
+	return err == nil
 }

@@ -2,6 +2,20 @@
 # Those named a-… or an-… are only models, for `like`.
 formatVersion: 1
 service: elbv2
+
+# What the CRDs do not say.
+kinds:
+  Listener:
+    unique: port
+    immutable: [loadBalancerARN, loadBalancerRef]
+  LoadBalancer:
+    immutable: [customerOwnedIPv4Pool, name, scheme, type]
+  Rule:
+    unique: priority
+    immutable: [listenerARN, listenerRef]
+  TargetGroup:
+    immutable: [ipAddressType, name, port, protocol, protocolVersion, targetType, vpcID, vpcRef]
+
 fixtures:
   balancer:
     kind: LoadBalancer

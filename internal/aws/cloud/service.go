@@ -23,8 +23,6 @@ type Service struct {
 	Subject func(arn string) string
 	// Subjects lists the resources that a call is about. Reply is nil until there is one.
 	Subjects func(action string, parameters url.Values, reply Document) []string
-	// Immutable lists, by kind, the spec fields that AWS cannot change in place.
-	Immutable map[string][]string
 }
 
 // Operation describes one method of a Client.

@@ -22,12 +22,6 @@ var Service = cloud.Service{
 	},
 	Subject:  subject,
 	Subjects: subjects,
-	Immutable: map[string][]string{
-		"Listener":     {"loadBalancerARN", "loadBalancerRef"},
-		"Rule":         {"listenerARN", "listenerRef"},
-		"TargetGroup":  {"ipAddressType", "name", "port", "protocol", "protocolVersion", "targetType", "vpcID", "vpcRef"},
-		"LoadBalancer": {"customerOwnedIPv4Pool", "name", "scheme", "type"},
-	},
 }
 
 var namedARN = regexp.MustCompile(`:(loadbalancer|targetgroup)/(?:[^/]+/)?([^/]+)/[^/]+$`)
