@@ -19,7 +19,11 @@ func main() {
 	flag.Parse()
 	defects, err := knownDefects()
 	if err == nil {
-		err = errors.Join(update("docs/flags.md", options.Markdown(), *check), update("docs/known-defects.md", defects, *check))
+		err = errors.Join(
+			update("docs/flags.md", options.Markdown(), *check),
+			update("docs/known-defects.md", defects, *check),
+			update("docs/emulator.md", emulatedOperations(), *check),
+		)
 	}
 	if err != nil {
 		fmt.Fprintln(os.Stderr, err)

@@ -3,7 +3,6 @@ package drift
 import (
 	"cmp"
 	"fmt"
-	"strings"
 
 	"github.com/ackdrift/ackdrift/internal/gates"
 	"github.com/ackdrift/ackdrift/internal/report"
@@ -56,13 +55,9 @@ func (e *Engine) skipReason(s Spec) string {
 	}
 	for _, script := range s.Scripts {
 		for _, name := range script.Scenario.Network {
-			if e.network[name] != "" {
-				continue
+			if e.network[name] == "" {
+				return scenario.NetworkLacks(name)
 			}
-			if strings.Contains(name, "certificate") {
-				return fmt.Sprintf("needs ${%s}; name two certificates with --aws-certificate-arns", name)
-			}
-			return fmt.Sprintf("needs ${%s}, which the run's network lacks; see --aws-subnets", name)
 		}
 	}
 	return ""

@@ -15,4 +15,19 @@ type Network struct {
 	Addresses []string
 	// Certificates are ACM ARNs; scenarios use up to two.
 	Certificates []string
+
+	// Only the emulator supplies the rest.
+
+	// IPv6Addresses are in Subnets, usable as targets; scenarios use up to four.
+	IPv6Addresses []string
+	// ElasticAddresses are allocation ids; scenarios use up to three.
+	ElasticAddresses []string
+	// Instances are the ids of running EC2 instances in VPC; scenarios use up to three.
+	Instances []string
+	// Functions are the ARNs of Lambda functions that a load balancer may invoke; scenarios use up to three.
+	Functions []string
+	// TrustStores are ARNs for mutual TLS; scenarios use up to two.
+	TrustStores []string
+	// UserPool is the ARN of a Cognito user pool, which has this client id and this domain.
+	UserPool, UserPoolClient, UserPoolDomain string
 }

@@ -2,7 +2,6 @@ package emulator
 
 import (
 	"cmp"
-	"maps"
 	"math"
 	"regexp"
 	"slices"
@@ -16,10 +15,33 @@ import (
 
 // actions is a rule's checked list of actions.
 type actions struct {
-	list         []types.Action // as AWS returns it
-	last         *types.Action  // the one that answers the request
-	shares       []share        // where last forwards to, oldest group first
-	authenticate bool           // an authenticate-oidc action comes before last
+	list           []types.Action       // as AWS returns it
+	last           *types.Action        // the one that answers the request
+	shares         []share              // where last forwards to, oldest group first
+	authentication types.ActionTypeEnum // the type of the action before last, if there is one
+}
+
+// actionRule is what follows from an action's type.
+type actionRule struct {
+	// authenticates is true of an action that must be followed by one that answers.
+	authenticates bool
+	// listeners are the protocols that can have the action. None means all.
+	listeners  []types.ProtocolEnum
+	configured func(*types.Action) bool
+}
+
+var (
+	httpOrHTTPS = []types.ProtocolEnum{"HTTP", "HTTPS"}
+	onlyHTTPS   = []types.ProtocolEnum{"HTTPS"}
+)
+
+var actionTypes = map[types.ActionTypeEnum]actionRule{
+	"forward":              {false, nil, func(a *types.Action) bool { return a.ForwardConfig != nil || a.TargetGroupArn != nil }},
+	"redirect":             {false, httpOrHTTPS, func(a *types.Action) bool { return a.RedirectConfig != nil }},
+	"fixed-response":       {false, httpOrHTTPS, func(a *types.Action) bool { return a.FixedResponseConfig != nil }},
+	"authenticate-oidc":    {true, onlyHTTPS, func(a *types.Action) bool { return a.AuthenticateOidcConfig != nil }},
+	"authenticate-cognito": {true, onlyHTTPS, func(a *types.Action) bool { return a.AuthenticateCognitoConfig != nil }},
+	"jwt-validation":       {true, onlyHTTPS, func(a *types.Action) bool { return a.JwtValidationConfig != nil }},
 }
 
 type share struct {
@@ -50,8 +72,12 @@ func (e *Emulator) newActions(list []types.Action, old actions) (actions, error)
 			err = completeRedirect(a.RedirectConfig)
 		case types.ActionTypeEnumFixedResponse:
 			err = completeFixedResponse(a.FixedResponseConfig)
-		default:
-			acts.authenticate, err = true, completeOIDC(a.AuthenticateOidcConfig, old.authenticate)
+		case types.ActionTypeEnumAuthenticateOidc:
+			err = completeOIDC(a.AuthenticateOidcConfig, old.authentication == a.Type)
+		case types.ActionTypeEnumAuthenticateCognito:
+			err = completeCognito(a.AuthenticateCognitoConfig)
+		case types.ActionTypeEnumJwtValidation:
+			err = checkJWT(a.JwtValidationConfig)
 		}
 		if err != nil {
 			return acts, err
@@ -59,31 +85,27 @@ func (e *Emulator) newActions(list []types.Action, old actions) (actions, error)
 	}
 	slices.SortFunc(list, func(a, b types.Action) int { return cmp.Compare(*a.Order, *b.Order) })
 	acts.last = &list[len(list)-1]
+	if actionTypes[list[0].Type].authenticates {
+		acts.authentication = list[0].Type
+	}
 	switch {
 	case len(list) > 1 && *list[0].Order == *list[1].Order:
 		return acts, invalid("The action order '%d' is used more than once", *list[0].Order)
-	case acts.last.Type == types.ActionTypeEnumAuthenticateOidc || len(list) > 1+count(acts.authenticate):
+	case actionTypes[acts.last.Type].authenticates || len(list) > 1+count(acts.authentication != ""):
 		return acts, badAction("A rule must end with one forward, redirect or fixed-response action, after at most one authenticate action")
 	}
 	return acts, nil
 }
 
 func checkAction(a *types.Action, several bool) error {
-	configured := map[types.ActionTypeEnum]bool{
-		types.ActionTypeEnumForward:             a.ForwardConfig != nil || a.TargetGroupArn != nil,
-		types.ActionTypeEnumRedirect:            a.RedirectConfig != nil,
-		types.ActionTypeEnumFixedResponse:       a.FixedResponseConfig != nil,
-		types.ActionTypeEnumAuthenticateOidc:    a.AuthenticateOidcConfig != nil,
-		types.ActionTypeEnumAuthenticateCognito: a.AuthenticateCognitoConfig != nil,
-		types.ActionTypeEnumJwtValidation:       a.JwtValidationConfig != nil,
+	matches := true
+	for actionType, rule := range actionTypes {
+		matches = matches && rule.configured(a) == (actionType == a.Type)
 	}
 	return cmp.Or(
 		required("An action's type", a.Type != ""),
 		oneOf("The action type", a.Type, a.Type.Values()...),
-		unimplementedIf(a.Type == types.ActionTypeEnumAuthenticateCognito || a.Type == types.ActionTypeEnumJwtValidation,
-			"the action Type '"+string(a.Type)+"'"),
-		refuseIf(!configured[a.Type] || count(slices.Collect(maps.Values(configured))...) > 1,
-			"An action of type '%s' must have the configuration of that type, and no other", a.Type),
+		refuseIf(!matches, "An action of type '%s' must have the configuration of that type, and no other", a.Type),
 		refuseIf(several && a.Order == nil, "An order must be specified for each of several actions"),
 		between("Order", a.Order, 1, 50000),
 	)
@@ -115,9 +137,10 @@ func (e *Emulator) completeForward(a *types.Action) ([]share, error) {
 		}
 		if err := cmp.Or(
 			refuseIf(len(tuples) > 1 && tuple.Weight == nil, "A weight must be specified for each of several target groups"),
+			refuseIf(len(tuples) > 1 && balancerTypeOf(&g.TargetGroup) == gateway, "A gateway load balancer can forward to only one target group"),
 			between("Weight", tuple.Weight, 0, 999),
 			refuseIf(slices.ContainsFunc(shares, func(s share) bool { return s.group == g }), "The target group '%s' is specified more than once", g.arn),
-			refuseIf(*sticky.Enabled && sticky.DurationSeconds == nil && !isForNetwork(&g.TargetGroup),
+			refuseIf(*sticky.Enabled && sticky.DurationSeconds == nil && balancerTypeOf(&g.TargetGroup) == application,
 				"A duration must be specified when target group stickiness is enabled"),
 		); err != nil {
 			return nil, err
@@ -130,6 +153,10 @@ func (e *Emulator) completeForward(a *types.Action) ([]share, error) {
 	if len(tuples) == 1 {
 		a.TargetGroupArn = tuples[0].TargetGroupArn
 	}
+	if balancerTypeOf(&shares[0].group.TargetGroup) == gateway {
+		tuples[0].Weight, config.TargetGroupStickinessConfig = nil, nil
+	}
+	e.reorderGroups(tuples)
 	return shares, nil
 }
 
@@ -170,31 +197,5 @@ func completeFixedResponse(c *types.FixedResponseActionConfig) error {
 		refuseIf(!fixedStatusPattern.MatchString(status), "The status code '%s' must be 2XX, 4XX or 5XX", status),
 		oneOf("The content type", *c.ContentType, "text/plain", "text/css", "text/html", "application/javascript", "application/json"),
 		sized("The message body", c.MessageBody, 0, 1024),
-	)
-}
-
-// completeOIDC forgets the client secret: nothing reads it back, so nothing can leak it.
-func completeOIDC(c *types.AuthenticateOidcActionConfig, hadSecret bool) error {
-	given, reused := aws.ToString(c.ClientSecret) != "", aws.ToBool(c.UseExistingClientSecret)
-	if given == reused || reused && !hadSecret {
-		return badAction("You must either specify a client secret, or set UseExistingClientSecret to true on a rule that has one")
-	}
-	c.ClientSecret, c.UseExistingClientSecret = nil, nil
-	c.OnUnauthenticatedRequest = cmp.Or(c.OnUnauthenticatedRequest, types.AuthenticateOidcActionConditionalBehaviorEnumAuthenticate)
-	c.Scope = cmp.Or(c.Scope, new("openid"))
-	c.SessionCookieName = cmp.Or(c.SessionCookieName, new("AWSELBAuthSessionCookie"))
-	c.SessionTimeout = cmp.Or(c.SessionTimeout, aws.Int64(week))
-	https := func(name string, address *string) error {
-		return refuseIf(!strings.HasPrefix(aws.ToString(address), "https://"), "%s must be a full HTTPS URL", name)
-	}
-	return cmp.Or(
-		required("ClientId", aws.ToString(c.ClientId) != ""),
-		https("Issuer", c.Issuer),
-		https("AuthorizationEndpoint", c.AuthorizationEndpoint),
-		https("TokenEndpoint", c.TokenEndpoint),
-		https("UserInfoEndpoint", c.UserInfoEndpoint),
-		oneOf("OnUnauthenticatedRequest", c.OnUnauthenticatedRequest, c.OnUnauthenticatedRequest.Values()...),
-		between("SessionTimeout", c.SessionTimeout, 1, week),
-		refuseIf(len(c.AuthenticationRequestExtraParams) > 10, "AuthenticationRequestExtraParams can have at most 10 entries"),
 	)
 }

@@ -14,16 +14,18 @@ import (
 
 // suit checks the actions against the listener that they are to be on.
 func (acts actions) suit(l *types.Listener) error {
+	protocol := protocolOf(l)
 	for _, a := range acts.list {
-		oidc := a.Type == types.ActionTypeEnumAuthenticateOidc
-		if oidc && l.Protocol != types.ProtocolEnumHttps || a.Type != types.ActionTypeEnumForward && !isHTTP(l.Protocol) {
-			return badAction("The action type '%s' is not valid with %s listeners", a.Type, l.Protocol)
+		allowed := actionTypes[a.Type].listeners
+		if allowed != nil && !slices.Contains(allowed, protocol) {
+			return badAction("The action type '%s' is not valid with %s listeners", a.Type, protocol)
 		}
 	}
 	for _, s := range acts.shares {
 		g := s.group
-		if isForNetwork(&g.TargetGroup) == isHTTP(l.Protocol) {
-			return query.Errorf("IncompatibleProtocols", "The %s listener and the target group '%s' have incompatible protocols", l.Protocol, g.arn)
+		needsTCP := g.TargetType == types.TargetTypeEnumAlb
+		if !slices.Contains(protocols[protocol].forwardsTo, g.Protocol) || needsTCP && protocol != types.ProtocolEnumTcp {
+			return query.Errorf("IncompatibleProtocols", "The %s listener and the target group '%s' have incompatible protocols", protocol, g.arn)
 		}
 		if version := aws.ToString(g.ProtocolVersion); l.Protocol == types.ProtocolEnumHttp && (version == "HTTP2" || version == "GRPC") {
 			return badAction("The listener protocol 'HTTP' is not supported with a target group with the protocol version '%s'", version)
@@ -55,6 +57,9 @@ func (b *balancer) admit(acts, old actions) error {
 	for _, s := range acts.shares {
 		if owner := s.group.balancer; owner != nil && owner != b {
 			return query.Errorf("TargetGroupAssociationLimit", "The following target groups cannot be associated with more than one load balancer: %s", s.group.arn)
+		}
+		if err := checkReachable(s.group, b.IpAddressType); err != nil {
+			return err
 		}
 		uses[s.group]++
 	}

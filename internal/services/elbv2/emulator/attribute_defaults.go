@@ -11,15 +11,20 @@ import (
 
 // The keys that the code reads.
 const (
-	anomalyMitigation   = "load_balancing.algorithm.anomaly_mitigation"
-	appCookieName       = "stickiness.app_cookie.cookie_name"
-	balancingAlgorithm  = "load_balancing.algorithm.type"
-	deletionProtection  = "deletion_protection.enabled"
-	deregistrationDelay = "deregistration_delay.timeout_seconds"
-	secondaryIPs        = "secondary_ips.auto_assigned.per_subnet"
-	slowStart           = "slow_start.duration_seconds"
-	stickiness          = "stickiness.enabled"
-	stickinessType      = "stickiness.type"
+	anomalyMitigation        = "load_balancing.algorithm.anomaly_mitigation"
+	appCookieName            = "stickiness.app_cookie.cookie_name"
+	balancingAlgorithm       = "load_balancing.algorithm.type"
+	deletionProtection       = "deletion_protection.enabled"
+	deregistrationDelay      = "deregistration_delay.timeout_seconds"
+	denyInternetGateway      = "ipv6.deny_all_igw_traffic"
+	failoverOnDeregistration = "target_failover.on_deregistration"
+	failoverOnUnhealthy      = "target_failover.on_unhealthy"
+	unhealthyDraining        = "target_health_state.unhealthy.draining_interval_seconds"
+	unhealthyTermination     = "target_health_state.unhealthy.connection_termination.enabled"
+	secondaryIPs             = "secondary_ips.auto_assigned.per_subnet"
+	slowStart                = "slow_start.duration_seconds"
+	stickiness               = "stickiness.enabled"
+	stickinessType           = "stickiness.type"
 )
 
 const week = 7 * 24 * 60 * 60
@@ -41,15 +46,18 @@ func number(initial string, low, high int, off ...string) attribute {
 func freeText() attribute { return attribute{"", func(v string) bool { return len(v) <= 1024 }} }
 
 func balancerAttributes(kind types.LoadBalancerTypeEnum, scheme types.LoadBalancerSchemeEnum) attributes {
+	if kind == gateway {
+		return attributes{deletionProtection: boolean(false), "load_balancing.cross_zone.enabled": boolean(false)}
+	}
 	a := attributes{
 		deletionProtection:           boolean(false),
 		"access_logs.s3.bucket":      freeText(),
 		"access_logs.s3.enabled":     boolean(false),
 		"access_logs.s3.prefix":      freeText(),
-		"ipv6.deny_all_igw_traffic":  boolean(scheme == types.LoadBalancerSchemeEnumInternal),
+		denyInternetGateway:          boolean(scheme == types.LoadBalancerSchemeEnumInternal),
 		"zonal_shift.config.enabled": boolean(false),
 	}
-	if kind != application {
+	if kind == network {
 		return a.and(attributes{
 			secondaryIPs:                        choice("0", "1", "2", "3", "4", "5", "6", "7"),
 			"dns_record.client_routing_policy":  choice("any_availability_zone", "availability_zone_affinity", "partial_availability_zone_affinity"),
@@ -83,6 +91,18 @@ func groupAttributes(g *types.TargetGroup) attributes {
 	if g.TargetType == types.TargetTypeEnumLambda {
 		return attributes{"lambda.multi_value_headers.enabled": boolean(false)}
 	}
+	if balancerTypeOf(g) == gateway {
+		return attributes{
+			deregistrationDelay:      number("300", 0, 3600),
+			failoverOnDeregistration: choice("no_rebalance", "rebalance"),
+			failoverOnUnhealthy:      choice("no_rebalance", "rebalance"),
+			stickiness:               boolean(false),
+			stickinessType:           choice("source_ip_dest_ip_proto", "source_ip_dest_ip"),
+
+			"send_tcp_reset.on_deregistration.enabled": boolean(false),
+			"send_tcp_reset.on_unhealthy.enabled":      boolean(false),
+		}
+	}
 	a := attributes{
 		deregistrationDelay:                 number("300", 0, 3600),
 		stickiness:                          boolean(false),
@@ -93,16 +113,8 @@ func groupAttributes(g *types.TargetGroup) attributes {
 		"target_group_health.unhealthy_state_routing.minimum_healthy_targets.count":      number("1", 1, maxGroupTargets),
 		"target_group_health.unhealthy_state_routing.minimum_healthy_targets.percentage": number("off", 1, 100, "off"),
 	}
-	if !isHTTP(g.Protocol) {
-		return a.and(attributes{
-			stickinessType:               choice("source_ip"),
-			"preserve_client_ip.enabled": boolean(g.TargetType != types.TargetTypeEnumIp),
-			"proxy_protocol_v2.enabled":  boolean(false),
-
-			"deregistration_delay.connection_termination.enabled":          boolean(false),
-			"target_health_state.unhealthy.connection_termination.enabled": boolean(true),
-			"target_health_state.unhealthy.draining_interval_seconds":      number("0", 0, 360000),
-		})
+	if balancerTypeOf(g) == network {
+		return a.and(networkGroupAttributes(g))
 	}
 	if *g.ProtocolVersion != "HTTP1" {
 		a["routing.http2.rst_stream_error_forwarding.enabled"] = boolean(false)
@@ -120,6 +132,67 @@ func groupAttributes(g *types.TargetGroup) attributes {
 		"stickiness.app_cookie.duration_seconds": number("86400", 1, week),
 		"stickiness.lb_cookie.duration_seconds":  number("86400", 1, week),
 	})
+}
+
+func networkGroupAttributes(g *types.TargetGroup) attributes {
+	datagrams := protocols[g.Protocol].datagrams
+	a := attributes{
+		stickinessType:               choice("source_ip"),
+		unhealthyDraining:            number("0", 0, 360000),
+		unhealthyTermination:         boolean(true),
+		"preserve_client_ip.enabled": boolean(g.TargetType != types.TargetTypeEnumIp),
+		"proxy_protocol_v2.enabled":  boolean(false),
+
+		"deregistration_delay.connection_termination.enabled": boolean(datagrams),
+	}
+	if datagrams {
+		return a.and(attributes{unhealthyTermination: choice("false"), "preserve_client_ip.enabled": choice("true")})
+	}
+	return a
+}
+
+func listenerAttributes(protocol types.ProtocolEnum) attributes {
+	idle := attributes{"tcp.idle_timeout.seconds": number("350", 60, 6000)}
+	switch protocol {
+	case "TCP", "TCP_UDP", "TCP_QUIC":
+		return idle
+	case "GENEVE":
+		return idle.and(attributes{"send_tcp_reset.on_idle_timeout.enabled": boolean(false)})
+	case "HTTP":
+		return responseAttributes()
+	case "HTTPS":
+		return responseAttributes().and(headerAttributes("routing.http.request.x_amzn_", ".header_name",
+			"mtls_clientcert", "mtls_clientcert_issuer", "mtls_clientcert_leaf", "mtls_clientcert_serial_number",
+			"mtls_clientcert_subject", "mtls_clientcert_validity", "tls_cipher_suite", "tls_version"))
+	default:
+		return attributes{}
+	}
+}
+
+func responseAttributes() attributes {
+	a := headerAttributes("routing.http.response.", ".header_value",
+		"access_control_allow_credentials", "access_control_allow_headers", "access_control_allow_methods",
+		"access_control_allow_origin", "access_control_expose_headers", "access_control_max_age",
+		"content_security_policy", "strict_transport_security", "x_content_type_options", "x_frame_options")
+	return a.and(attributes{"routing.http.response.server.enabled": boolean(true)})
+}
+
+func headerAttributes(prefix, suffix string, headers ...string) attributes {
+	a := attributes{}
+	for _, header := range headers {
+		a[prefix+header+suffix] = freeText()
+	}
+	return a
+}
+
+// withValuesOf takes over old's value for each key that both have.
+func (a attributes) withValuesOf(old attributes) attributes {
+	for key := range a {
+		if kept, ok := old[key]; ok {
+			a[key] = kept
+		}
+	}
+	return a
 }
 
 func (a attributes) and(more attributes) attributes {

@@ -20,9 +20,9 @@ type attribute struct {
 	accepts func(string) bool
 }
 
-// pair is either of the SDK's attribute types. They convert to one another.
+// pair is any of the SDK's attribute types. They convert to one another.
 type pair interface {
-	types.LoadBalancerAttribute | types.TargetGroupAttribute
+	types.LoadBalancerAttribute | types.TargetGroupAttribute | types.ListenerAttribute
 }
 
 func listAttributes[P pair](a attributes) []P {
@@ -66,6 +66,10 @@ func (a attributes) conflict() error {
 		return misconfigured("You must set '%s' to enable stickiness of type 'app_cookie'", appCookieName)
 	case a[anomalyMitigation].value == "on" && algorithm != "weighted_random":
 		return misconfigured("You cannot enable anomaly mitigation with the algorithm '%s'", algorithm)
+	case a[failoverOnDeregistration].value != a[failoverOnUnhealthy].value:
+		return misconfigured("'%s' and '%s' must have the same value", failoverOnDeregistration, failoverOnUnhealthy)
+	case a.seconds(unhealthyDraining) > 0 && a[unhealthyTermination].value == "true":
+		return misconfigured("You can set '%s' only when '%s' is false", unhealthyDraining, unhealthyTermination)
 	case a.seconds(slowStart) > 0 && algorithm != "round_robin":
 		return misconfigured("You cannot enable slow start with the algorithm '%s'", algorithm)
 	}
@@ -82,7 +86,16 @@ func (e *Emulator) describeLoadBalancerAttributes(in *elb.DescribeLoadBalancerAt
 	if err != nil {
 		return nil, err
 	}
-	return &elb.DescribeLoadBalancerAttributesOutput{Attributes: listAttributes[types.LoadBalancerAttribute](b.attributes)}, nil
+	return &elb.DescribeLoadBalancerAttributesOutput{Attributes: b.listAttributes()}, nil
+}
+
+// listAttributes leaves out the key that only a load balancer with IPv6 has. Its value is kept for when it gains IPv6.
+func (b *balancer) listAttributes() []types.LoadBalancerAttribute {
+	listed := maps.Clone(b.attributes)
+	if b.IpAddressType == types.IpAddressTypeIpv4 {
+		delete(listed, denyInternetGateway)
+	}
+	return listAttributes[types.LoadBalancerAttribute](listed)
 }
 
 func (e *Emulator) modifyLoadBalancerAttributes(in *elb.ModifyLoadBalancerAttributesInput) (*elb.ModifyLoadBalancerAttributesOutput, error) {
@@ -90,8 +103,14 @@ func (e *Emulator) modifyLoadBalancerAttributes(in *elb.ModifyLoadBalancerAttrib
 	if err != nil {
 		return nil, err
 	}
+	namesIPv6 := slices.ContainsFunc(in.Attributes, func(a types.LoadBalancerAttribute) bool { return aws.ToString(a.Key) == denyInternetGateway })
 	merged, err := withAttributes(b.attributes, in.Attributes)
-	if err != nil {
+	if err := cmp.Or(
+		refuseIf(len(in.Attributes) > maxBalancerAttributes, "You can specify at most %d attributes in one call", maxBalancerAttributes),
+		refuseIf(namesIPv6 && b.IpAddressType == types.IpAddressTypeIpv4,
+			"The attribute key '%s' is not supported on load balancers with the IP address type 'ipv4'", denyInternetGateway),
+		err,
+	); err != nil {
 		return nil, err
 	}
 	// These are single digits, so they compare as text.
@@ -99,7 +118,7 @@ func (e *Emulator) modifyLoadBalancerAttributes(in *elb.ModifyLoadBalancerAttrib
 		return nil, misconfigured("You cannot decrease '%s'", secondaryIPs)
 	}
 	b.attributes = merged
-	return &elb.ModifyLoadBalancerAttributesOutput{Attributes: listAttributes[types.LoadBalancerAttribute](merged)}, nil
+	return &elb.ModifyLoadBalancerAttributesOutput{Attributes: b.listAttributes()}, nil
 }
 
 func (e *Emulator) describeTargetGroupAttributes(in *elb.DescribeTargetGroupAttributesInput) (*elb.DescribeTargetGroupAttributesOutput, error) {
@@ -121,4 +140,25 @@ func (e *Emulator) modifyTargetGroupAttributes(in *elb.ModifyTargetGroupAttribut
 	}
 	g.attributes = merged
 	return &elb.ModifyTargetGroupAttributesOutput{Attributes: listAttributes[types.TargetGroupAttribute](merged)}, nil
+}
+
+func (e *Emulator) describeListenerAttributes(in *elb.DescribeListenerAttributesInput) (*elb.DescribeListenerAttributesOutput, error) {
+	l, err := e.listeners.get(in.ListenerArn)
+	if err != nil {
+		return nil, err
+	}
+	return &elb.DescribeListenerAttributesOutput{Attributes: listAttributes[types.ListenerAttribute](l.attributes)}, nil
+}
+
+func (e *Emulator) modifyListenerAttributes(in *elb.ModifyListenerAttributesInput) (*elb.ModifyListenerAttributesOutput, error) {
+	l, err := e.listeners.get(in.ListenerArn)
+	if err != nil {
+		return nil, err
+	}
+	merged, err := withAttributes(l.attributes, in.Attributes)
+	if err != nil {
+		return nil, err
+	}
+	l.attributes = merged
+	return &elb.ModifyListenerAttributesOutput{Attributes: listAttributes[types.ListenerAttribute](merged)}, nil
 }

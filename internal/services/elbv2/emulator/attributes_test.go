@@ -29,7 +29,7 @@ func TestBalancerAttributeDefaults(t *testing.T) {
 	f := newFixture(t)
 	for kind, want := range map[types.LoadBalancerTypeEnum]map[string]string{
 		"application": {"idle_timeout.timeout_seconds": "60", "deletion_protection.enabled": "false", "routing.http2.enabled": "true", "access_logs.s3.bucket": ""},
-		"network":     {"idle_timeout.timeout_seconds": "absent", "load_balancing.cross_zone.enabled": "false"},
+		"network":     {denyInternetGateway: "absent", "idle_timeout.timeout_seconds": "absent", "load_balancing.cross_zone.enabled": "false"},
 	} {
 		in := &elb.DescribeLoadBalancerAttributesInput{LoadBalancerArn: f.balancer(kind)}
 		hasAttributes(t, must(f, f.DescribeLoadBalancerAttributes, in).Attributes, want)

@@ -14,7 +14,26 @@ import (
 	"github.com/ackdrift/ackdrift/internal/aws/query"
 )
 
-const application = types.LoadBalancerTypeEnumApplication
+const (
+	application = types.LoadBalancerTypeEnumApplication
+	network     = types.LoadBalancerTypeEnumNetwork
+	gateway     = types.LoadBalancerTypeEnumGateway
+)
+
+// balancerRule is what follows from a load balancer's type.
+type balancerRule struct {
+	arnPart             string
+	quota, maxListeners int
+	// defaultScheme is empty for a type that clients do not address, which has no DNS name or security group either.
+	defaultScheme         types.LoadBalancerSchemeEnum
+	defaultSecurityGroups []string
+}
+
+var balancerTypes = map[types.LoadBalancerTypeEnum]balancerRule{
+	application: {arnPart: "app", quota: 50, maxListeners: 50, defaultScheme: "internet-facing", defaultSecurityGroups: []string{defaultSecurityGroup}},
+	network:     {arnPart: "net", quota: 50, maxListeners: 50, defaultScheme: "internet-facing"},
+	gateway:     {arnPart: "gwy", quota: 100, maxListeners: 1},
+}
 
 type balancer struct {
 	resource
@@ -24,7 +43,14 @@ type balancer struct {
 	uses       map[*group]int // how many of its rules forward to each group
 }
 
-func (b *balancer) describe() types.LoadBalancer { return b.LoadBalancer }
+func (e *Emulator) describeBalancer(b *balancer) types.LoadBalancer {
+	view := b.LoadBalancer
+	view.State = &types.LoadBalancerState{Code: types.LoadBalancerStateEnumActive}
+	if e.isProvisioning(b) {
+		view.State.Code = types.LoadBalancerStateEnumProvisioning
+	}
+	return view
+}
 
 func (e *Emulator) createLoadBalancer(in *elb.CreateLoadBalancerInput) (*elb.CreateLoadBalancerOutput, error) {
 	b, err := e.newBalancer(in)
@@ -35,64 +61,73 @@ func (e *Emulator) createLoadBalancer(in *elb.CreateLoadBalancerInput) (*elb.Cre
 		if !old.sameSettings(b) {
 			return nil, query.Errorf("DuplicateLoadBalancerName", "A load balancer with the same name '%s' exists, but with different settings", b.name)
 		}
-		return &elb.CreateLoadBalancerOutput{LoadBalancers: []types.LoadBalancer{old.describe()}}, nil
+		return &elb.CreateLoadBalancerOutput{LoadBalancers: []types.LoadBalancer{e.describeBalancer(old)}}, nil
 	}
 	peers := 0
 	for _, other := range e.balancers.all {
 		peers += count(other.Type == b.Type)
 	}
-	if peers >= maxBalancers {
-		return nil, query.Errorf("TooManyLoadBalancers", "The quota of %d %s load balancers has been reached", maxBalancers, b.Type)
+	rule := balancerTypes[b.Type]
+	if peers >= rule.quota {
+		return nil, query.Errorf("TooManyLoadBalancers", "The quota of %d %s load balancers has been reached", rule.quota, b.Type)
 	}
 
-	b.LoadBalancerArn = e.balancers.add(b, string(b.Type[:3])+"/"+b.name) // app or net
-	b.DNSName = new(e.dnsName(b))
-	created := b.describe()
+	b.LoadBalancerArn = e.balancers.add(b, rule.arnPart+"/"+b.name)
+	if b.Scheme != "" {
+		b.DNSName, b.CanonicalHostedZoneId = new(e.dnsName(b)), new("Z0EMULATOR0000")
+	}
+	created := b.LoadBalancer
 	created.State = &types.LoadBalancerState{Code: types.LoadBalancerStateEnumProvisioning}
 	return &elb.CreateLoadBalancerOutput{LoadBalancers: []types.LoadBalancer{created}}, nil
 }
 
 func (e *Emulator) newBalancer(in *elb.CreateLoadBalancerInput) (*balancer, error) {
 	name, kind := aws.ToString(in.Name), cmp.Or(in.Type, application)
-	scheme := cmp.Or(in.Scheme, types.LoadBalancerSchemeEnumInternetFacing)
-	if kind == application && len(in.SecurityGroups) == 0 {
-		in.SecurityGroups = []string{defaultSecurityGroup}
+	rule := balancerTypes[kind]
+	if len(in.SecurityGroups) == 0 {
+		in.SecurityGroups = rule.defaultSecurityGroups
 	}
-	zones, zonesErr := e.zones(kind, in.Subnets, in.SubnetMappings)
+	settings := types.LoadBalancer{
+		CreatedTime:                  new(e.now().UTC()),
+		CustomerOwnedIpv4Pool:        in.CustomerOwnedIpv4Pool,
+		EnablePrefixForIpv6SourceNat: cmp.Or(in.EnablePrefixForIpv6SourceNat, types.EnablePrefixForIpv6SourceNatEnumOff),
+		IpAddressType:                cmp.Or(in.IpAddressType, types.IpAddressTypeIpv4),
+		LoadBalancerName:             &name,
+		Scheme:                       cmp.Or(in.Scheme, rule.defaultScheme),
+		Type:                         kind,
+		VpcId:                        new(vpcID),
+	}
+	zones, zonesErr := e.zones(&settings, in.Subnets, in.SubnetMappings)
 	groups, groupsErr := securityGroupSet(in.SecurityGroups)
 	tags, tagsErr := withTags(nil, in.Tags)
 	if err := cmp.Or(
 		checkName("load balancer", name),
 		refuseIf(strings.HasPrefix(name, "internal-"), "The load balancer name '%s' cannot begin with 'internal-'", name),
 		oneOf("Type", kind, kind.Values()...),
-		oneOf("Scheme", scheme, scheme.Values()...),
-		unimplementedIf(kind == types.LoadBalancerTypeEnumGateway, "the load balancer Type 'gateway'"),
-		unimplementedIf(in.CustomerOwnedIpv4Pool != nil, "CustomerOwnedIpv4Pool"),
+		oneOf("Scheme", in.Scheme, in.Scheme.Values()...),
+		refuseIf(rule.defaultScheme == "" && (in.Scheme != "" || len(groups) > 0), "A %s load balancer can have no scheme and no security group", kind),
 		unimplementedIf(in.IpamPools != nil, "IpamPools"),
-		checkAddressType(kind, scheme, in.IpAddressType),
-		checkSourceNAT(in.Type, in.IpAddressType, in.EnablePrefixForIpv6SourceNat),
+		checkAddressPool(kind, in.CustomerOwnedIpv4Pool),
+		checkAddressType(kind, settings.Scheme, in.IpAddressType),
+		checkSourceNAT(kind, in.IpAddressType, in.EnablePrefixForIpv6SourceNat),
 		zonesErr, groupsErr, tagsErr,
 	); err != nil {
 		return nil, err
 	}
+	settings.AvailabilityZones, settings.SecurityGroups = zones, groups
 	return &balancer{
-		resource: resource{name: name, tags: tags},
-		LoadBalancer: types.LoadBalancer{
-			AvailabilityZones:            zones,
-			CanonicalHostedZoneId:        new("Z0EMULATOR0000"),
-			CreatedTime:                  new(e.now().UTC()),
-			EnablePrefixForIpv6SourceNat: cmp.Or(in.EnablePrefixForIpv6SourceNat, types.EnablePrefixForIpv6SourceNatEnumOff),
-			IpAddressType:                cmp.Or(in.IpAddressType, types.IpAddressTypeIpv4),
-			LoadBalancerName:             &name,
-			Scheme:                       scheme,
-			SecurityGroups:               groups,
-			State:                        &types.LoadBalancerState{Code: types.LoadBalancerStateEnumActive},
-			Type:                         kind,
-			VpcId:                        new(vpcID),
-		},
-		attributes: balancerAttributes(kind, scheme),
-		uses:       map[*group]int{},
+		resource:     resource{name: name, tags: tags},
+		LoadBalancer: settings,
+		attributes:   balancerAttributes(kind, settings.Scheme),
+		uses:         map[*group]int{},
 	}, nil
+}
+
+func checkAddressPool(kind types.LoadBalancerTypeEnum, pool *string) error {
+	if pool == nil {
+		return nil
+	}
+	return cmp.Or(refuseIf(kind != application, "CustomerOwnedIpv4Pool is only for application load balancers"), addressPoolID.check(*pool))
 }
 
 func (b *balancer) sameSettings(other *balancer) bool {
@@ -124,7 +159,7 @@ func (e *Emulator) describeLoadBalancers(in *elb.DescribeLoadBalancersInput) (*e
 	if err != nil {
 		return nil, err
 	}
-	views, next, err := page(found, in.Marker, in.PageSize, (*balancer).describe)
+	views, next, err := page(found, in.Marker, in.PageSize, e.describeBalancer)
 	return &elb.DescribeLoadBalancersOutput{LoadBalancers: views, NextMarker: next}, err
 }
 
@@ -136,6 +171,11 @@ func (e *Emulator) deleteLoadBalancer(in *elb.DeleteLoadBalancerInput) (*elb.Del
 	}
 	if b.attributes[deletionProtection].value == "true" {
 		return nil, query.Errorf("OperationNotPermitted", "Load balancer '%s' cannot be deleted because deletion protection is enabled", arn)
+	}
+	for _, g := range e.groups.all {
+		if g.TargetType == types.TargetTypeEnumAlb && g.hasRegistered(arn) {
+			return nil, query.Errorf("ResourceInUse", "Load balancer '%s' is currently a target in '%s'", arn, g.arn)
+		}
 	}
 	for _, l := range slices.Clone(b.listeners) {
 		e.removeListener(l)

@@ -42,11 +42,10 @@ func TestBalancerRefusals(t *testing.T) {
 		{"SubnetNotFound", func(in *input) { in.Subnets = []string{f.Subnets[0], "subnet-1"} }},
 		{"InvalidSecurityGroup", func(in *input) { in.SecurityGroups = []string{"sg-1"} }},
 		{"DuplicateTagKeys", func(in *input) { in.Tags = []types.Tag{tag("a", "1"), tag("a", "2")} }},
-		{"NotImplemented: gateway", func(in *input) { in.Type = "gateway" }},
-		{"NotImplemented: CustomerOwnedIpv4Pool", func(in *input) { in.CustomerOwnedIpv4Pool = new("pool") }},
-		{"NotImplemented: AllocationId", func(in *input) {
-			in.Subnets, in.SubnetMappings = nil, []types.SubnetMapping{{AllocationId: new("eipalloc-1")}}
-		}},
+		{"ValidationError: no scheme", func(in *input) { in.Type, in.Scheme = "gateway", "internal" }},
+		{"ValidationError: no security group", func(in *input) { in.Type, in.SecurityGroups = "gateway", f.SecurityGroups }},
+		{"ValidationError: address pool", func(in *input) { in.CustomerOwnedIpv4Pool = new("pool") }},
+		{"NotImplemented: IpamPools", func(in *input) { in.IpamPools = &types.IpamPools{Ipv4IpamPoolId: new("ipam-pool-1")} }},
 	}.check(f, func() *input { return f.balancerInput("application") }, func(in *input) error { return try(f.CreateLoadBalancer, in) })
 	equal(t, len(must(f, f.DescribeLoadBalancers, nil).LoadBalancers), 1)
 }

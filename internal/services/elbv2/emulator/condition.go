@@ -53,6 +53,10 @@ func newConditions(list []types.RuleCondition) (conditions, error) {
 }
 
 func compileCondition(field string, c *types.RuleCondition) (alternatives, error) {
+	if header := c.HttpHeaderConfig; header != nil && len(header.RegexValues) == 0 {
+		// A header's name is only in its configuration, so its expressions may stand beside that.
+		header.RegexValues, c.RegexValues = c.RegexValues, nil
+	}
 	bare := len(c.Values)+len(c.RegexValues) > 0
 	forms := count(bare, c.HostHeaderConfig != nil, c.PathPatternConfig != nil, c.HttpHeaderConfig != nil,
 		c.HttpRequestMethodConfig != nil, c.QueryStringConfig != nil, c.SourceIpConfig != nil)

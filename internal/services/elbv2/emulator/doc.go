@@ -5,6 +5,9 @@
 // validates, fills in defaults and reshapes as AWS does. Whatever it does not implement is
 // refused with the code NotImplemented and a message that names it.
 //
-// It differs from AWS where AWS takes time: a write is visible at once, a load balancer is
-// provisioning only in the reply that creates it, and a target is healthy without a health check.
+// It differs from AWS where AWS takes time: a write is visible at once, and a target is healthy
+// without a health check. Quirks bring back some of the delays.
+//
+// The rules that depend on a type are rows of tables: balancerTypes, protocols, targetTypes,
+// actionTypes, healthCheckDefaults, sslPolicies, and the attributes in attribute_defaults.go.
 package emulator

@@ -9,48 +9,48 @@ import (
 
 const account = "123456789012"
 
-// AWS's default quotas.
-const (
-	maxBalancers       = 50 // of each type
-	maxGroups          = 3000
-	maxListeners       = 50  // on a load balancer
-	maxRules           = 100 // on a load balancer, default rules aside
-	maxBalancerGroups  = 100
-	maxActionGroups    = 5
-	maxGroupTargets    = 1000
-	maxConditionValues = 5 // in a rule
-	maxTags            = 50
-)
-
 // Emulator is one region of one account. It is safe for concurrent use.
 type Emulator struct {
 	region  string
+	quirks  Quirks
 	now     func() time.Time
 	serving sync.WaitGroup
+	// firstTrustStores are the ARNs of those that the account starts with.
+	firstTrustStores []string
 
 	// mu guards the rest. Replies are encoded and requests are served without it, so whatever
 	// a stored SDK struct points to is replaced, never changed in place.
-	mu        sync.Mutex
-	balancers table[*balancer]
-	groups    table[*group]
-	listeners table[*listener]
-	rules     table[*rule]
-	backends  map[backendKey]*attachment
-	closed    bool
+	mu          sync.Mutex
+	balancers   table[*balancer]
+	groups      table[*group]
+	listeners   table[*listener]
+	rules       table[*rule]
+	trustStores table[*trustStore]
+	backends    map[backendKey]*attachment
+	closed      bool
 }
 
 // New returns an account that holds its Network and nothing else.
-func New(region string) *Emulator {
+func New(region string) *Emulator { return NewWithQuirks(region, Quirks{}) }
+
+// NewWithQuirks is New for an emulator that is closer to an account, and slower.
+func NewWithQuirks(region string, quirks Quirks) *Emulator {
 	arn := "arn:aws:elasticloadbalancing:" + region + ":" + account + ":"
-	return &Emulator{
-		region:    region,
-		now:       time.Now,
-		balancers: newTable[*balancer](arn+"loadbalancer/", "load balancer", "LoadBalancerNotFound"),
-		groups:    newTable[*group](arn+"targetgroup/", "target group", "TargetGroupNotFound"),
-		listeners: newTable[*listener](arn+"listener/", "listener", "ListenerNotFound"),
-		rules:     newTable[*rule](arn+"listener-rule/", "rule", "RuleNotFound"),
-		backends:  map[backendKey]*attachment{},
+	e := &Emulator{
+		region:      region,
+		quirks:      quirks,
+		now:         time.Now,
+		balancers:   newTable[*balancer](arn+"loadbalancer/", "load balancer", "LoadBalancerNotFound"),
+		groups:      newTable[*group](arn+"targetgroup/", "target group", "TargetGroupNotFound"),
+		listeners:   newTable[*listener](arn+"listener/", "listener", "ListenerNotFound"),
+		rules:       newTable[*rule](arn+"listener-rule/", "rule", "RuleNotFound"),
+		trustStores: newTable[*trustStore](arn+"truststore/", "trust store", "TrustStoreNotFound"),
+		backends:    map[backendKey]*attachment{},
 	}
+	for _, name := range numbered("emulated-", 2) {
+		e.firstTrustStores = append(e.firstTrustStores, e.addTrustStore(name, nil).arn)
+	}
+	return e
 }
 
 // Close stops every endpoint and cuts its connections. The API keeps answering.

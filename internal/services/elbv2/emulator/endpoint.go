@@ -30,7 +30,7 @@ func (e *Emulator) Endpoint(listenerARN string) (string, error) {
 	case e.closed:
 		return "", errors.New("the emulator is closed")
 	case l.balancer.Type != application:
-		return "", unimplemented("a data plane for the network load balancer " + l.balancer.name)
+		return "", unimplemented("a data plane for the " + string(l.balancer.Type) + " load balancer " + l.balancer.name)
 	case l.endpoint != nil:
 		return l.endpoint.url, nil
 	}

@@ -36,8 +36,10 @@ type fixture struct {
 	names    int
 }
 
-func newFixture(t *testing.T) *fixture {
-	f := &fixture{t: t, emulator: New("eu-west-1")}
+func newFixture(t *testing.T) *fixture { return newFixtureWith(t, Quirks{}) }
+
+func newFixtureWith(t *testing.T, quirks Quirks) *fixture {
+	f := &fixture{t: t, emulator: NewWithQuirks("eu-west-1", quirks)}
 	f.emulator.now = func() time.Time { return time.Unix(1_700_000_000, f.elapsed.Load()) }
 	server := httptest.NewServer(f.emulator)
 	t.Cleanup(server.Close)
@@ -168,7 +170,7 @@ func (f *fixture) states(group *string, want ...string) {
 	f.t.Helper()
 	var got []string
 	for _, d := range must(f, f.DescribeTargetHealth, &elb.DescribeTargetHealthInput{TargetGroupArn: group}).TargetHealthDescriptions {
-		got = append(got, fmt.Sprintf("%s:%d %s", *d.Target.Id, *d.Target.Port, d.TargetHealth.State))
+		got = append(got, fmt.Sprintf("%s:%d %s", *d.Target.Id, aws.ToInt32(d.Target.Port), d.TargetHealth.State))
 	}
 	equal(f.t, got, want)
 }
@@ -204,6 +206,18 @@ func oidc(secret *string, reuse bool) types.Action {
 	return types.Action{Type: "authenticate-oidc", AuthenticateOidcConfig: &types.AuthenticateOidcActionConfig{
 		ClientId: new("client"), ClientSecret: secret, UseExistingClientSecret: &reuse,
 		Issuer: idp, AuthorizationEndpoint: idp, TokenEndpoint: idp, UserInfoEndpoint: idp,
+	}}
+}
+
+func cognito(pool string) types.Action {
+	config := &types.AuthenticateCognitoActionConfig{UserPoolArn: &pool, UserPoolClientId: new("client"), UserPoolDomain: new("staff")}
+	return types.Action{Type: "authenticate-cognito", AuthenticateCognitoConfig: config}
+}
+
+func jwt(claim string) types.Action {
+	return types.Action{Type: "jwt-validation", JwtValidationConfig: &types.JwtValidationActionConfig{
+		Issuer: new("issuer"), JwksEndpoint: new("https://idp.invalid/keys"),
+		AdditionalClaims: []types.JwtValidationActionAdditionalClaim{{Name: &claim, Format: "single-string", Values: []string{"shop"}}},
 	}}
 }
 

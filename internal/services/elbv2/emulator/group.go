@@ -67,8 +67,8 @@ func groupSettings(in *elb.CreateTargetGroupInput) (types.TargetGroup, error) {
 		checkName("target group", aws.ToString(in.Name)),
 		oneOf("TargetType", g.TargetType, g.TargetType.Values()...),
 		oneOf("IpAddressType", g.IpAddressType, g.IpAddressType.Values()...),
-		unimplementedIf(g.TargetType == types.TargetTypeEnumAlb, "the TargetType 'alb'"),
-		unimplementedIf(g.IpAddressType == types.TargetGroupIpAddressTypeEnumIpv6, "a target group's IpAddressType 'ipv6'"),
+		refuseIf(g.IpAddressType == types.TargetGroupIpAddressTypeEnumIpv6 && !targetTypes[g.TargetType].ipv6,
+			"The IP address type 'ipv6' is not supported for the target type '%s'", g.TargetType),
 		unimplementedIf(in.TargetControlPort != nil, "TargetControlPort"),
 		checkDestination(&g),
 	); err != nil {
@@ -77,7 +77,7 @@ func groupSettings(in *elb.CreateTargetGroupInput) (types.TargetGroup, error) {
 	if isHTTP(g.Protocol) {
 		g.ProtocolVersion = cmp.Or(g.ProtocolVersion, new("HTTP1"))
 	}
-	return withHealthCheck(withDefaultHealthCheck(g), &elb.ModifyTargetGroupInput{
+	return withHealthCheck(withDefaultHealthCheck(g, in.HealthCheckProtocol), &elb.ModifyTargetGroupInput{
 		HealthCheckEnabled:         in.HealthCheckEnabled,
 		HealthCheckIntervalSeconds: in.HealthCheckIntervalSeconds,
 		HealthCheckPath:            in.HealthCheckPath,
@@ -99,11 +99,17 @@ func checkDestination(g *types.TargetGroup) error {
 	return cmp.Or(
 		checkProtocol(g.Protocol),
 		checkPort(g.Port),
+		checkGenevePort(g, g.Port),
+		refuseIf(g.TargetType == types.TargetTypeEnumAlb && g.Protocol != types.ProtocolEnumTcp, "The protocol must be TCP for the target type 'alb'"),
 		required("A VPC ID", g.VpcId != nil),
 		refuseIf(aws.ToString(g.VpcId) != vpcID, "The VPC ID '%s' is not found", aws.ToString(g.VpcId)),
 		refuseIf(g.ProtocolVersion != nil && !isHTTP(g.Protocol), "ProtocolVersion cannot be specified for the protocol '%s'", g.Protocol),
 		oneOf("ProtocolVersion", aws.ToString(g.ProtocolVersion), "HTTP1", "HTTP2", "GRPC"),
 	)
+}
+
+func checkGenevePort(g *types.TargetGroup, port *int32) error {
+	return refuseIf(g.Protocol == types.ProtocolEnumGeneve && port != nil && *port != genevePort, "The port must be %d for the protocol GENEVE", genevePort)
 }
 
 func (e *Emulator) describeTargetGroups(in *elb.DescribeTargetGroupsInput) (*elb.DescribeTargetGroupsOutput, error) {

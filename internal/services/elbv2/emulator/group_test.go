@@ -27,11 +27,17 @@ func TestHealthCheckDefaults(t *testing.T) {
 	f := newFixture(t)
 	grpc, overHTTP := f.groupInput("HTTP"), f.groupInput("TCP")
 	grpc.ProtocolVersion, overHTTP.HealthCheckProtocol = new("GRPC"), "HTTP"
+	geneve, alb, tight := f.groupInput("GENEVE"), f.groupInput("TCP"), f.groupInput("TCP")
+	geneve.Port, tight.HealthCheckIntervalSeconds = aws.Int32(6081), aws.Int32(10)
+	alb.TargetType, alb.HealthCheckPath = "alb", new("/alb")
 	for want, in := range map[string]*elb.CreateTargetGroupInput{
 		"true 30 5 5 2 HTTP traffic-port / 200 HTTP1":                  f.groupInput("HTTP"),
 		"true 30 5 5 2 HTTP traffic-port /AWS.ALB/healthcheck 12 GRPC": grpc,
 		"true 30 10 5 2 TCP traffic-port":                              f.groupInput("TCP"),
-		"true 30 10 5 2 HTTP traffic-port / 200-399":                   overHTTP,
+		"true 30 6 5 2 HTTP traffic-port / 200-399":                    overHTTP,
+		"true 10 5 5 2 TCP 80":                                         geneve,
+		"true 30 6 5 2 HTTP traffic-port /alb 200-399":                 alb,
+		"true 10 10 5 2 TCP traffic-port":                              tight,
 		"false 35 30 5 2 / 200":                                        {Name: f.name(), TargetType: "lambda"},
 	} {
 		must(f, f.CreateTargetGroup, in)
@@ -57,7 +63,11 @@ func TestGroupRefusals(t *testing.T) {
 		{"ValidationError: 200-499", func(in *input) { in.Matcher = &types.Matcher{HttpCode: new("200,500")} }},
 		{"ValidationError: 200-499", func(in *input) { in.Matcher = &types.Matcher{HttpCode: new("299-200")} }},
 		{"ValidationError: HttpCode", func(in *input) { in.Matcher = &types.Matcher{GrpcCode: new("0")} }},
-		{"NotImplemented: UDP", func(in *input) { in.Protocol = "UDP" }},
+		{"ValidationError: or equal to the timeout", func(in *input) { in.Protocol, in.HealthCheckIntervalSeconds = "TCP", aws.Int32(9) }},
+		{"ValidationError: 6081", func(in *input) { in.Protocol = "GENEVE" }},
+		{"ValidationError: must be TCP", func(in *input) { in.TargetType = "alb" }},
+		{"ValidationError: type 'alb'", func(in *input) { in.TargetType, in.Protocol, in.HealthCheckProtocol = "alb", "TCP", "TCP" }},
+		{"ValidationError: 'ipv6'", func(in *input) { in.TargetType, in.Protocol, in.IpAddressType = "alb", "TCP", "ipv6" }},
 		{"NotImplemented: TargetControlPort", func(in *input) { in.TargetControlPort = aws.Int32(1) }},
 	}.check(f, func() *input { return f.groupInput("HTTP") }, func(in *input) error { return try(f.CreateTargetGroup, in) })
 }

@@ -13,18 +13,41 @@ import (
 
 const trafficPort = "traffic-port"
 
-// withDefaultHealthCheck leaves the path and the matcher to withHealthCheck, since they depend
-// on the protocol that the health check ends up with.
-func withDefaultHealthCheck(g types.TargetGroup) types.TargetGroup {
+// healthCheckRule is what follows for a health check from the type of load balancer that a group is for.
+type healthCheckRule struct {
+	protocol types.ProtocolEnum
+	port     string
+	interval int32
+	// timeout is the default for a TCP or HTTPS check, and httpTimeout for an HTTP one.
+	timeout, httpTimeout int32
+	// timeoutMayEqualInterval is false where the timeout must be shorter.
+	timeoutMayEqualInterval bool
+	matcher                 string
+	highestCode             int
+}
+
+var healthCheckDefaults = map[types.LoadBalancerTypeEnum]healthCheckRule{
+	application: {protocol: "HTTP", port: trafficPort, interval: 30, timeout: 5, httpTimeout: 5, matcher: "200", highestCode: 499},
+	network:     {protocol: "TCP", port: trafficPort, interval: 30, timeout: 10, httpTimeout: 6, timeoutMayEqualInterval: true, matcher: "200-399", highestCode: 599},
+	gateway:     {protocol: "TCP", port: "80", interval: 10, timeout: 5, httpTimeout: 5, timeoutMayEqualInterval: true, matcher: "200-399", highestCode: 399},
+}
+
+// withDefaultHealthCheck leaves the path and the matcher to withHealthCheck, since they come and
+// go when the health check's protocol changes.
+func withDefaultHealthCheck(g types.TargetGroup, asked types.ProtocolEnum) types.TargetGroup {
 	g.HealthyThresholdCount, g.UnhealthyThresholdCount = aws.Int32(5), aws.Int32(2)
 	if g.TargetType == types.TargetTypeEnumLambda {
 		g.HealthCheckEnabled, g.HealthCheckIntervalSeconds, g.HealthCheckTimeoutSeconds = new(false), aws.Int32(35), aws.Int32(30)
 		return g
 	}
-	g.HealthCheckEnabled, g.HealthCheckIntervalSeconds, g.HealthCheckPort = new(true), aws.Int32(30), new(trafficPort)
-	g.HealthCheckProtocol, g.HealthCheckTimeoutSeconds = types.ProtocolEnumTcp, aws.Int32(10)
-	if isHTTP(g.Protocol) {
-		g.HealthCheckProtocol, g.HealthCheckTimeoutSeconds = types.ProtocolEnumHttp, aws.Int32(5)
+	rule := healthCheckDefaults[balancerTypeOf(&g)]
+	if g.TargetType == types.TargetTypeEnumAlb {
+		rule.protocol = types.ProtocolEnumHttp
+	}
+	g.HealthCheckEnabled, g.HealthCheckIntervalSeconds, g.HealthCheckPort = new(true), &rule.interval, &rule.port
+	g.HealthCheckProtocol, g.HealthCheckTimeoutSeconds = cmp.Or(asked, rule.protocol), &rule.timeout
+	if g.HealthCheckProtocol == types.ProtocolEnumHttp {
+		g.HealthCheckTimeoutSeconds = &rule.httpTimeout
 	}
 	return g
 }
@@ -46,12 +69,9 @@ func withHealthCheck(g types.TargetGroup, in *elb.ModifyTargetGroupInput) (types
 		)
 	}
 
-	path, matcher := "/", types.Matcher{HttpCode: new("200")}
-	switch {
-	case isGRPC(&g):
+	path, matcher := "/", types.Matcher{HttpCode: new(healthCheckDefaults[balancerTypeOf(&g)].matcher)}
+	if isGRPC(&g) {
 		path, matcher = "/AWS.ALB/healthcheck", types.Matcher{GrpcCode: new("12")}
-	case isForNetwork(&g):
-		matcher.HttpCode = new("200-399")
 	}
 	g.HealthCheckPath = cmp.Or(in.HealthCheckPath, g.HealthCheckPath, &path)
 	g.Matcher = cmp.Or(in.Matcher, g.Matcher, &matcher)
@@ -66,16 +86,16 @@ func withHealthCheck(g types.TargetGroup, in *elb.ModifyTargetGroupInput) (types
 
 func isGRPC(g *types.TargetGroup) bool { return aws.ToString(g.ProtocolVersion) == "GRPC" }
 
-// isForNetwork reports whether g is for network load balancers, not application ones.
-func isForNetwork(g *types.TargetGroup) bool { return g.Protocol != "" && !isHTTP(g.Protocol) }
-
 func checkHealthCheck(g *types.TargetGroup) error {
+	interval, timeout := *g.HealthCheckIntervalSeconds, *g.HealthCheckTimeoutSeconds
+	mayEqual := healthCheckDefaults[balancerTypeOf(g)].timeoutMayEqualInterval
 	if err := cmp.Or(
 		between("HealthCheckIntervalSeconds", g.HealthCheckIntervalSeconds, 5, 300),
 		between("HealthCheckTimeoutSeconds", g.HealthCheckTimeoutSeconds, 2, 120),
 		between("HealthyThresholdCount", g.HealthyThresholdCount, 2, 10),
 		between("UnhealthyThresholdCount", g.UnhealthyThresholdCount, 2, 10),
-		refuseIf(*g.HealthCheckIntervalSeconds <= *g.HealthCheckTimeoutSeconds, "Health check interval must be greater than the timeout"),
+		refuseIf(interval <= timeout && !mayEqual, "Health check interval must be greater than the timeout"),
+		refuseIf(interval < timeout, "Health check interval must be greater than or equal to the timeout"),
 	); err != nil {
 		return err
 	}
@@ -89,16 +109,15 @@ func checkHealthCheck(g *types.TargetGroup) error {
 		refuseIf(port != trafficPort && !isNumber(port, 1, math.MaxUint16), "Health check port '%s' must be a port number or '%s'", port, trafficPort),
 		oneOf("HealthCheckProtocol", protocol, types.ProtocolEnumHttp, types.ProtocolEnumHttps, types.ProtocolEnumTcp),
 		refuseIf(isHTTP(g.Protocol) && !isHTTP(protocol), "The health check protocol '%s' is not supported for the protocol '%s'", protocol, g.Protocol),
+		refuseIf(g.TargetType == types.TargetTypeEnumAlb && !isHTTP(protocol), "The health check protocol '%s' is not supported for the target type 'alb'", protocol),
 	)
 }
 
 func checkMatcher(g *types.TargetGroup) error {
-	name, codes, other, low, high := "HttpCode", g.Matcher.HttpCode, g.Matcher.GrpcCode, 200, 499
-	switch {
-	case isGRPC(g):
+	name, codes, other := "HttpCode", g.Matcher.HttpCode, g.Matcher.GrpcCode
+	low, high := 200, healthCheckDefaults[balancerTypeOf(g)].highestCode
+	if isGRPC(g) {
 		name, codes, other, low, high = "GrpcCode", other, codes, 0, 99
-	case isForNetwork(g):
-		high = 599
 	}
 	if codes == nil || other != nil {
 		return invalid("The matcher of this target group must have %s and nothing else", name)

@@ -92,3 +92,12 @@ func BenchmarkFullAccount(b *testing.B) {
 		})
 	}
 }
+
+func TestAccountLimits(t *testing.T) {
+	f := newFixture(t)
+	limits := map[string]string{}
+	for _, limit := range must(f, f.DescribeAccountLimits, nil).Limits {
+		limits[*limit.Name] = *limit.Max
+	}
+	equal(t, []string{limits["application-load-balancers"], limits["gateway-load-balancers"], limits["target-groups"]}, []string{"50", "100", "3000"})
+}

@@ -5,6 +5,7 @@ import (
 	"reflect"
 	"slices"
 
+	"github.com/aws/aws-sdk-go-v2/aws"
 	elb "github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2"
 	"github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2/types"
 
@@ -13,11 +14,13 @@ import (
 
 type listener struct {
 	resource
-	types.Listener // without DefaultActions, which fallback holds
-	balancer       *balancer
-	fallback       *rule   // the default rule
-	rules          []*rule // by priority, so fallback is last
-	endpoint       *endpoint
+	types.Listener  // without DefaultActions, which fallback holds
+	balancer        *balancer
+	fallback        *rule   // the default rule
+	rules           []*rule // by priority, so fallback is last
+	attributes      attributes
+	sniCertificates []string
+	endpoint        *endpoint
 }
 
 func (l *listener) describe() types.Listener {
@@ -50,18 +53,18 @@ func (e *Emulator) createListener(in *elb.CreateListenerInput) (*elb.CreateListe
 	if err := cmp.Or(err, acts.suit(&settings), b.admit(acts, actions{})); err != nil {
 		return nil, err
 	}
-	if old := b.listenerOn(*settings.Port); old != nil {
+	if old := b.listenerOn(aws.ToInt32(settings.Port)); old != nil {
 		settings.ListenerArn, settings.DefaultActions = old.ListenerArn, acts.list
 		if !reflect.DeepEqual(settings, old.describe()) {
 			return nil, duplicateListener(old)
 		}
 		return &elb.CreateListenerOutput{Listeners: []types.Listener{settings}}, nil
 	}
-	if len(b.listeners) >= maxListeners {
-		return nil, query.Errorf("TooManyListeners", "A load balancer can have at most %d listeners", maxListeners)
+	if quota := balancerTypes[b.Type].maxListeners; len(b.listeners) >= quota {
+		return nil, query.Errorf("TooManyListeners", "A load balancer can have at most %d listeners", quota)
 	}
 
-	l := &listener{resource: resource{tags: tags}, Listener: settings, balancer: b}
+	l := &listener{resource: resource{tags: tags}, Listener: settings, balancer: b, attributes: listenerAttributes(protocolOf(&settings))}
 	l.ListenerArn = e.listeners.add(l, e.balancers.path(b))
 	b.listeners = append(b.listeners, l)
 	l.fallback = &rule{listener: l, priority: defaultPriority}
@@ -78,7 +81,7 @@ func (e *Emulator) modifyListener(in *elb.ModifyListenerInput) (*elb.ModifyListe
 	if err != nil {
 		return nil, err
 	}
-	if other := l.balancer.listenerOn(*settings.Port); other != nil && other != l {
+	if other := l.balancer.listenerOn(aws.ToInt32(settings.Port)); other != nil && other != l {
 		return nil, duplicateListener(other)
 	}
 	acts, err := e.changedActions(l.fallback, in.DefaultActions, &settings)
@@ -92,25 +95,45 @@ func (e *Emulator) modifyListener(in *elb.ModifyListenerInput) (*elb.ModifyListe
 		return nil, err
 	}
 	l.Listener = settings
+	l.attributes = listenerAttributes(protocolOf(&settings)).withValuesOf(l.attributes)
+	if !protocols[l.Protocol].secure {
+		l.sniCertificates = nil
+	}
 	l.fallback.setActions(acts)
 	return &elb.ModifyListenerOutput{Listeners: []types.Listener{l.describe()}}, nil
 }
 
 // listenerSettings returns l with what in gives, its actions aside.
 func (e *Emulator) listenerSettings(b *balancer, l types.Listener, in *elb.ModifyListenerInput) (types.Listener, error) {
+	becomesSecure := l.Protocol != "" && !protocols[l.Protocol].secure && protocols[in.Protocol].secure
 	l.Port, l.Protocol = cmp.Or(in.Port, l.Port), cmp.Or(in.Protocol, l.Protocol)
-	if err := cmp.Or(checkProtocol(l.Protocol), checkPort(l.Port)); err != nil {
+	if err := cmp.Or(
+		checkListensOn(b, &l),
+		refuseIf(e.quirks.RequireSSLPolicy && becomesSecure && in.SslPolicy == nil, "An SSL policy must be specified for %s listeners", l.Protocol),
+	); err != nil {
 		return l, err
 	}
-	if isHTTP(l.Protocol) != (b.Type == application) {
-		return l, query.Errorf("UnsupportedProtocol", "The protocol '%s' is not supported for %s load balancers", l.Protocol, b.Type)
-	}
-	return e.withTLS(l, in)
+	return withTLS(l, in)
 }
 
+// checkListensOn checks a listener's protocol and port against its load balancer.
+func checkListensOn(b *balancer, l *types.Listener) error {
+	if b.Type == gateway {
+		return refuseIf(l.Protocol != "" || l.Port != nil, "A protocol or port cannot be specified for gateway listeners")
+	}
+	if err := cmp.Or(checkProtocol(l.Protocol), checkPort(l.Port)); err != nil {
+		return err
+	}
+	if protocols[l.Protocol].balancer != b.Type {
+		return query.Errorf("UnsupportedProtocol", "The protocol '%s' is not supported for %s load balancers", l.Protocol, b.Type)
+	}
+	return nil
+}
+
+// listenerOn takes the port 0 for a gateway load balancer's listener.
 func (b *balancer) listenerOn(port int32) *listener {
 	for _, l := range b.listeners {
-		if *l.Port == port {
+		if aws.ToInt32(l.Port) == port {
 			return l
 		}
 	}
@@ -118,7 +141,7 @@ func (b *balancer) listenerOn(port int32) *listener {
 }
 
 func duplicateListener(l *listener) error {
-	return query.Errorf("DuplicateListener", "A listener already exists on port %d for the load balancer '%s'", *l.Port, l.balancer.arn)
+	return query.Errorf("DuplicateListener", "A listener already exists on port %d for the load balancer '%s'", aws.ToInt32(l.Port), l.balancer.arn)
 }
 
 func (e *Emulator) describeListeners(in *elb.DescribeListenersInput) (*elb.DescribeListenersOutput, error) {

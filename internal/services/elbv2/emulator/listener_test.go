@@ -54,7 +54,7 @@ func TestListenerRefusals(t *testing.T) {
 		{"SSLPolicyNotFound", func(in *input) { in.SslPolicy = new("2016-08") }},
 		{"ValidationError: ALPN", func(in *input) { in.AlpnPolicy = []string{"None"} }},
 		{"ALPNPolicyNotFound", func(in *input) { in.LoadBalancerArn, in.Protocol, in.AlpnPolicy = nlb, "TLS", []string{"h2"} }},
-		{"NotImplemented: verify", func(in *input) { in.MutualAuthentication = &types.MutualAuthenticationAttributes{Mode: new("verify")} }},
+		{"ValidationError: trust store must", func(in *input) { in.MutualAuthentication = &types.MutualAuthenticationAttributes{Mode: new("verify")} }},
 		{"InvalidLoadBalancerAction: TLS", func(in *input) { in.LoadBalancerArn, in.Protocol = nlb, "TLS" }},
 		{"ValidationError: Weight '1000'", with(weighted(groups, 1000, 1))},
 		{"ValidationError: weight must", with(unweighted)},
@@ -70,7 +70,10 @@ func TestListenerRefusals(t *testing.T) {
 		{"InvalidLoadBalancerAction: must end", with(ordered(fixed(""), fixed(""))...)},
 		{"InvalidLoadBalancerAction: must end", with(ordered(fixed(""), oidc(new("s"), false))...)},
 		{"InvalidLoadBalancerAction: secret", with(ordered(oidc(nil, true), fixed(""))...)},
-		{"NotImplemented: authenticate-cognito", with(types.Action{Type: "authenticate-cognito"})},
+		{"ValidationError: user pool ARN", with(ordered(cognito("pool"), fixed(""))...)},
+		{"InvalidLoadBalancerAction: must end", with(cognito(f.UserPool))},
+		{"InvalidLoadBalancerAction: must end", with(ordered(cognito(f.UserPool), jwt("aud"), fixed(""))...)},
+		{"ValidationError: always validated", with(ordered(jwt("exp"), fixed(""))...)},
 	}.check(f, func() *input { return f.secure(listenerInput(alb, 443, fixed("")), "HTTPS") }, func(in *input) error { return try(f.CreateListener, in) })
 	equal(t, len(must(f, f.DescribeTargetGroups, &elb.DescribeTargetGroupsInput{LoadBalancerArn: alb}).TargetGroups), 0)
 }

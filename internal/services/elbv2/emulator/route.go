@@ -21,8 +21,8 @@ func (e *Emulator) route(l *listener, r *http.Request) http.Handler {
 	}
 	matched := l.rules[i]
 	switch action := matched.actions.last; {
-	case matched.actions.authenticate:
-		return failure(http.StatusNotImplemented, "the emulator's data plane does not implement authenticate-oidc")
+	case matched.actions.authentication != "":
+		return failure(http.StatusNotImplemented, "the emulator's data plane does not implement "+string(matched.actions.authentication))
 	case action.RedirectConfig != nil:
 		return redirect(action.RedirectConfig, &l.Listener, r)
 	case action.FixedResponseConfig != nil:
@@ -73,7 +73,10 @@ func (r *rule) nextGroup() *group {
 }
 
 func (g *group) nextTarget() *target {
-	usable := slices.DeleteFunc(slices.Clone(g.targets), func(t *target) bool { return g.health(t) != healthy })
+	usable := slices.DeleteFunc(slices.Clone(g.targets), func(t *target) bool {
+		health := g.health(t)
+		return health != healthy && health != unchecked
+	})
 	if len(usable) == 0 {
 		return nil
 	}

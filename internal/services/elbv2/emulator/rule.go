@@ -49,7 +49,7 @@ func (e *Emulator) createRule(in *elb.CreateRuleInput) (*elb.CreateRuleOutput, e
 	if err != nil {
 		return nil, err
 	}
-	if err := cmp.Or(unimplementedIf(l.balancer.Type != application, "CreateRule on a network load balancer"), checkPriority(in.Priority)); err != nil {
+	if err := cmp.Or(checkTakesRule(l.balancer, in.Conditions), checkPriority(in.Priority)); err != nil {
 		return nil, err
 	}
 	r := &rule{listener: l, priority: *in.Priority}
@@ -76,6 +76,20 @@ func (e *Emulator) createRule(in *elb.CreateRuleInput) (*elb.CreateRuleOutput, e
 	}
 	e.addRule(r, acts)
 	return &elb.CreateRuleOutput{Rules: []types.Rule{r.describe()}}, nil
+}
+
+// checkTakesRule knows the one kind of rule that a network load balancer can have: by the client's type of address.
+func checkTakesRule(b *balancer, list []types.RuleCondition) error {
+	byAddressType := slices.ContainsFunc(list, func(c types.RuleCondition) bool {
+		return c.SourceIpConfig != nil && c.SourceIpConfig.IpAddressType != ""
+	})
+	switch {
+	case b.Type == application:
+		return nil
+	case b.Type == network && byAddressType:
+		return unimplemented("CreateRule on a network load balancer")
+	}
+	return misconfigured("Rules are for application load balancers, and for network load balancers with SourceIpConfig.IpAddressType")
 }
 
 func checkPriority(priority *int32) error {

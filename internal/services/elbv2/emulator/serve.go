@@ -26,30 +26,43 @@ type operation func(e *Emulator, w http.ResponseWriter, form url.Values) error
 var operations = map[string]map[string]operation{
 	stsVersion: {"GetCallerIdentity": handle((*Emulator).getCallerIdentity)},
 	elbVersion: {
+		"AddListenerCertificates":        handle((*Emulator).addListenerCertificates),
 		"AddTags":                        handle((*Emulator).addTags),
 		"CreateListener":                 handle((*Emulator).createListener),
 		"CreateLoadBalancer":             handle((*Emulator).createLoadBalancer),
 		"CreateRule":                     handle((*Emulator).createRule),
 		"CreateTargetGroup":              handle((*Emulator).createTargetGroup),
+		"CreateTrustStore":               handle((*Emulator).createTrustStore),
 		"DeleteListener":                 handle((*Emulator).deleteListener),
 		"DeleteLoadBalancer":             handle((*Emulator).deleteLoadBalancer),
 		"DeleteRule":                     handle((*Emulator).deleteRule),
 		"DeleteTargetGroup":              handle((*Emulator).deleteTargetGroup),
+		"DeleteTrustStore":               handle((*Emulator).deleteTrustStore),
 		"DeregisterTargets":              handle((*Emulator).deregisterTargets),
+		"DescribeAccountLimits":          handle((*Emulator).describeAccountLimits),
+		"DescribeListenerAttributes":     handle((*Emulator).describeListenerAttributes),
+		"DescribeListenerCertificates":   handle((*Emulator).describeListenerCertificates),
 		"DescribeListeners":              handle((*Emulator).describeListeners),
 		"DescribeLoadBalancerAttributes": handle((*Emulator).describeLoadBalancerAttributes),
 		"DescribeLoadBalancers":          handle((*Emulator).describeLoadBalancers),
 		"DescribeRules":                  handle((*Emulator).describeRules),
+		"DescribeSSLPolicies":            handle((*Emulator).describeSSLPolicies),
 		"DescribeTags":                   handle((*Emulator).describeTags),
 		"DescribeTargetGroupAttributes":  handle((*Emulator).describeTargetGroupAttributes),
 		"DescribeTargetGroups":           handle((*Emulator).describeTargetGroups),
 		"DescribeTargetHealth":           handle((*Emulator).describeTargetHealth),
+		"DescribeTrustStoreAssociations": handle((*Emulator).describeTrustStoreAssociations),
+		"DescribeTrustStoreRevocations":  handle((*Emulator).describeTrustStoreRevocations),
+		"DescribeTrustStores":            handle((*Emulator).describeTrustStores),
 		"ModifyListener":                 handle((*Emulator).modifyListener),
+		"ModifyListenerAttributes":       handle((*Emulator).modifyListenerAttributes),
 		"ModifyLoadBalancerAttributes":   handle((*Emulator).modifyLoadBalancerAttributes),
 		"ModifyRule":                     handle((*Emulator).modifyRule),
 		"ModifyTargetGroup":              handle((*Emulator).modifyTargetGroup),
 		"ModifyTargetGroupAttributes":    handle((*Emulator).modifyTargetGroupAttributes),
+		"ModifyTrustStore":               handle((*Emulator).modifyTrustStore),
 		"RegisterTargets":                handle((*Emulator).registerTargets),
+		"RemoveListenerCertificates":     handle((*Emulator).removeListenerCertificates),
 		"RemoveTags":                     handle((*Emulator).removeTags),
 		"SetIpAddressType":               handle((*Emulator).setIPAddressType),
 		"SetRulePriorities":              handle((*Emulator).setRulePriorities),
@@ -57,6 +70,9 @@ var operations = map[string]map[string]operation{
 		"SetSubnets":                     handle((*Emulator).setSubnets),
 	},
 }
+
+// Supports reports whether the emulator implements an operation of ELBv2.
+func Supports(operation string) bool { return operations[elbVersion][operation] != nil }
 
 // handle runs method under the lock. A method owns its input, and checks all of it before it
 // changes anything, so a refused call has no effect.

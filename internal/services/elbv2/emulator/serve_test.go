@@ -40,7 +40,7 @@ func TestNetwork(t *testing.T) {
 
 func TestWhatIsNotUnderstoodIsNamed(t *testing.T) {
 	for form, want := range map[string]string{
-		"Version=2015-12-01&Action=CreateTrustStore":              "not implement the operation CreateTrustStore",
+		"Version=2015-12-01&Action=ModifyIpPools":                 "not implement the operation ModifyIpPools",
 		"Version=2012-06-01&Action=DescribeLoadBalancers":         "2012-06-01",
 		"Version=2015-12-01&Action=DescribeTargetGroups&Colour=1": "Unknown parameter Colour",
 		"Version=2015-12-01":                                      "MissingAction",
@@ -72,6 +72,14 @@ func TestIncompleteCalls(t *testing.T) {
 			members("Conditions.member.1.", "Field=query-string", "QueryStringConfig.Values.member.1.Key=a", "QueryStringConfig.Values.member.1.Value=a") +
 			members("Conditions.member.2.", "Field=http-header", "HttpHeaderConfig.HttpHeaderName=a", "HttpHeaderConfig.Values.member.1=a") +
 			members("Transforms.member.1.", "Type=url-rewrite", "UrlRewriteConfig.Rewrites.member.1.Regex=a", "UrlRewriteConfig.Rewrites.member.1.Replace=b"),
+		"CreateLoadBalancer&Name=b&Type=network&IpAddressType=dualstack&EnablePrefixForIpv6SourceNat=on" + members("SubnetMappings.member.1.",
+			"SubnetId="+subnets[0].id, "AllocationId=eipalloc-0a1b2c3d", "IPv6Address=2001:db8::1", "SourceNatIpv6Prefix=auto_assigned"),
+		"CreateListener&LoadBalancerArn=$balancer&Port=2&Protocol=HTTPS&Certificates.member.1.CertificateArn=$certificate" +
+			members("MutualAuthentication.", "Mode=verify", "TrustStoreArn=$trustStore") +
+			members("DefaultActions.member.1.", "Type=jwt-validation", "Order=1", "JwtValidationConfig.Issuer=a", "JwtValidationConfig.JwksEndpoint=https://a") +
+			members("DefaultActions.member.1.JwtValidationConfig.AdditionalClaims.member.1.", "Name=a", "Format=single-string", "Values.member.1=a") +
+			members("DefaultActions.member.2.", "Type=forward", "Order=2", "TargetGroupArn=$group"),
+		"CreateTrustStore&Name=a&CaCertificatesBundleS3Bucket=a&CaCertificatesBundleS3Key=a",
 		"SetRulePriorities" + members("RulePriorities.member.1.", "RuleArn=$rule", "Priority=2"),
 		"ModifyLoadBalancerAttributes&LoadBalancerArn=$balancer" + members("Attributes.member.1.", "Key=routing.http2.enabled", "Value=false"),
 		"AddTags&ResourceArns.member.1=$rule" + tags,
@@ -82,7 +90,7 @@ func TestIncompleteCalls(t *testing.T) {
 		listener := f.listener(fixed(""))
 		parts := strings.Split(strings.NewReplacer(
 			"$balancer", *f.readListener(listener).LoadBalancerArn, "$listener", *listener, "$group", *f.group("HTTP"),
-			"$rule", *f.rule(listener, 1, fixed(""), onPath("/")), "$certificate", f.Certificates[0],
+			"$rule", *f.rule(listener, 1, fixed(""), onPath("/")), "$certificate", f.Certificates[0], "$trustStore", f.TrustStores[0],
 		).Replace(call), "&")
 		send := func(parts ...[]string) *httptest.ResponseRecorder {
 			return post(f.emulator, "Version=2015-12-01&Action="+strings.Join(slices.Concat(parts...), "&"))
@@ -98,7 +106,7 @@ func TestIncompleteCalls(t *testing.T) {
 	}
 	for action := range operations[elbVersion] {
 		reply := post(New("eu-west-1"), "Version=2015-12-01&Action="+action)
-		listing := action == "DescribeLoadBalancers" || action == "DescribeTargetGroups"
+		listing := slices.Contains([]string{"DescribeLoadBalancers", "DescribeTargetGroups", "DescribeTrustStores", "DescribeSSLPolicies", "DescribeAccountLimits"}, action)
 		if strings.Contains(reply.Body.String(), "ValidationError") == listing {
 			t.Errorf("%s with no parameters: %s", action, reply.Body)
 		}

@@ -13,10 +13,10 @@ import (
 	"github.com/ackdrift/ackdrift/internal/aws/query"
 )
 
-// resource is what the four kinds have in common.
+// resource is what all kinds have in common.
 type resource struct {
 	arn    string
-	name   string // of a load balancer or a target group
+	name   string // listeners and rules have none
 	serial int    // grows with each creation
 	tags   map[string]string
 }
@@ -124,17 +124,10 @@ const maxPageSize = 400
 // page describes one page of items and returns the next page's marker. A marker is a position,
 // not an offset, so deleting what was already listed skips nothing.
 func page[T stored, View any](items []T, marker *string, size *int32, describe func(T) View) ([]View, *string, error) {
-	if err := between("PageSize", size, 1, maxPageSize); err != nil {
+	from, limit, err := pageBounds(marker, size)
+	if err != nil {
 		return nil, nil, err
 	}
-	from := 0
-	if text := aws.ToString(marker); text != "" {
-		var err error
-		if from, err = strconv.Atoi(text); err != nil || from < 1 {
-			return nil, nil, invalid("The marker '%s' is not valid", text)
-		}
-	}
-	limit := int(cmp.Or(aws.ToInt32(size), maxPageSize))
 	views := []View{}
 	for _, item := range slices.SortedFunc(slices.Values(items), inOrder) {
 		if item.position() < from {
@@ -146,4 +139,27 @@ func page[T stored, View any](items []T, marker *string, size *int32, describe f
 		views = append(views, describe(item))
 	}
 	return views, nil, nil
+}
+
+// pageOfList is page for items that are not resources, whose position is their place in the list.
+func pageOfList[T any](items []T, marker *string, size *int32) ([]T, *string, error) {
+	from, limit, err := pageBounds(marker, size)
+	if err != nil {
+		return nil, nil, err
+	}
+	rest := append([]T{}, items[min(from-1, len(items)):]...)
+	if len(rest) <= limit {
+		return rest, nil, nil
+	}
+	return rest[:limit], new(strconv.Itoa(from + limit)), nil
+}
+
+// pageBounds returns the first position that a page may hold, and its size. Positions start at 1.
+func pageBounds(marker *string, size *int32) (from, limit int, err error) {
+	text := cmp.Or(aws.ToString(marker), "1")
+	from, err = strconv.Atoi(text)
+	if err != nil || from < 1 {
+		return 0, 0, invalid("The marker '%s' is not valid", text)
+	}
+	return from, int(cmp.Or(aws.ToInt32(size), maxPageSize)), between("PageSize", size, 1, maxPageSize)
 }

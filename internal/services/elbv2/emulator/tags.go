@@ -62,6 +62,8 @@ func (e *Emulator) tagged(arns []string) ([]*resource, error) {
 			return baseOf(e.listeners.withARN(arn))
 		case e.rules.owns(arn):
 			return baseOf(e.rules.withARN(arn))
+		case e.trustStores.owns(arn):
+			return baseOf(e.trustStores.withARN(arn))
 		}
 		return nil, invalid("'%s' is not a valid resource ARN", arn)
 	})

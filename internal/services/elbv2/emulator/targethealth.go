@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/aws/aws-sdk-go-v2/aws"
 	elb "github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2"
 	"github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2/types"
 )
@@ -22,22 +23,36 @@ func (e *Emulator) describeTargetHealth(in *elb.DescribeTargetHealthInput) (*elb
 	}
 	views := []types.TargetHealthDescription{}
 	for _, key := range keys {
-		view := types.TargetHealthDescription{
-			Target:       &types.TargetDescription{Id: &key.address, Port: &key.port},
-			TargetHealth: g.health(index[key]),
-		}
-		if t := index[key]; t != nil {
-			view.Target.AvailabilityZone, view.HealthCheckPort = new(t.zone), g.HealthCheckPort
-			if *g.HealthCheckPort == trafficPort {
-				view.HealthCheckPort = new(strconv.Itoa(int(t.port)))
-			}
-		}
-		views = append(views, view)
+		views = append(views, g.describeTarget(key, index[key]))
 	}
 	return &elb.DescribeTargetHealthOutput{TargetHealthDescriptions: views}, nil
 }
 
+// describeTarget takes a nil target for a key that is not registered.
+func (g *group) describeTarget(key backendKey, t *target) types.TargetHealthDescription {
+	view := types.TargetHealthDescription{Target: &types.TargetDescription{Id: &key.address}, TargetHealth: g.health(t)}
+	if key.port != 0 {
+		view.Target.Port = &key.port
+	}
+	if t == nil {
+		return view
+	}
+	if t.zone != "" {
+		view.Target.AvailabilityZone = new(t.zone)
+	}
+	view.Target.QuicServerId, view.HealthCheckPort = t.serverID, g.HealthCheckPort
+	if aws.ToString(g.HealthCheckPort) == trafficPort {
+		view.HealthCheckPort = new(strconv.Itoa(int(t.port)))
+	}
+	return view
+}
+
 var (
+	unchecked = &types.TargetHealth{
+		State:       types.TargetHealthStateEnumUnavailable,
+		Reason:      types.TargetHealthReasonEnumHealthCheckDisabled,
+		Description: new("Health checks are not enabled for this target"),
+	}
 	healthy       = &types.TargetHealth{State: types.TargetHealthStateEnumHealthy}
 	notRegistered = unused(types.TargetHealthReasonEnumNotRegistered, "Target is not registered to the target group")
 	groupNotInUse = unused(types.TargetHealthReasonEnumNotInUse, "Target group is not configured to receive traffic from the load balancer")
@@ -53,18 +68,22 @@ func unused(reason types.TargetHealthReasonEnum, description string) *types.Targ
 	return &types.TargetHealth{State: types.TargetHealthStateEnumUnused, Reason: reason, Description: &description}
 }
 
-// health returns one of the values above. The data plane uses the targets that are healthy.
+// health returns one of the values above. The data plane uses the targets that are healthy or unchecked.
 func (g *group) health(t *target) *types.TargetHealth {
-	inZone := func(z types.AvailabilityZone) bool { return t.zone == allZones || t.zone == *z.ZoneName }
+	inZone := func(z types.AvailabilityZone) bool {
+		return t.zone == "" || t.zone == allZones || t.zone == *z.ZoneName
+	}
 	switch {
 	case t == nil:
 		return notRegistered
-	case !t.goneAt.IsZero():
+	case !t.isRegistered():
 		return draining
 	case g.balancer == nil:
 		return groupNotInUse
 	case !slices.ContainsFunc(g.balancer.AvailabilityZones, inZone):
 		return zoneNotInUse
+	case !*g.HealthCheckEnabled:
+		return unchecked
 	}
 	return healthy
 }
