@@ -41,6 +41,8 @@ defects:
       - {id: load-balancer/attributes/applied, fails: not-applied, match: "with the annotation"}
       - {id: load-balancer/network-attributes/applied, fails: not-applied, match: "with the annotation"}
       - {id: target-group/attributes/applied, fails: not-applied, match: "with the annotation"}
+      - {id: target-group/instance-targets/applied, fails: not-applied, match: "with the annotation"}
+      - {id: target-group/lambda-target/applied, fails: not-applied, match: "with the annotation"}
       - {id: target-group/target-port/applied, fails: not-applied, match: "with the annotation"}
       - {id: target-group/targets/applied, fails: not-applied, match: "with the annotation"}
 

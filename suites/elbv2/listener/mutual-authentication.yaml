@@ -1,4 +1,4 @@
-# The third mode, verify, needs a trust store in S3, so there is no edit.
+# The third mode, verify, needs a trust store, which a run in an account lacks, so there is no edit.
 formatVersion: 1
 service: elbv2
 name: listener/mutual-authentication

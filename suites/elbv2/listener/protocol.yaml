@@ -18,6 +18,7 @@ drift:
     ListenerArn: ${self.arn}
     Protocol: TLS
     Certificates: [{CertificateArn: "${network.certificate1}"}]
+    SslPolicy: ELBSecurityPolicy-TLS13-1-2-2021-06
 unrelatedEdit:
   spec: {port: "${port2}"}
   observe:
