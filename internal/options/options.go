@@ -44,7 +44,7 @@ type Flags struct {
 	FocusRegex   string        `flag:"focus-regex" desc:"run only the specs whose id matches"`
 	SkipRegex    string        `flag:"skip-regex" desc:"leave out the specs whose id matches"`
 	LabelFilter  string        `flag:"label-filter" desc:"run only the specs whose labels satisfy this Ginkgo expression"`
-	Parallel     int           `flag:"parallel" desc:"how many specs run at once"`
+	Parallel     int           `flag:"parallel" desc:"how many specs run at once, from 1 to 32"`
 	Seed         int64         `flag:"seed" desc:"decides the order of the specs; random unless given"`
 	Timeout      time.Duration `flag:"timeout" desc:"for the whole run; teardown gets a bounded grace after it"`
 	WaitTimeout  time.Duration `flag:"wait-timeout" desc:"for each wait on the controller; 30s unless given, or 10m for an account"`

@@ -162,3 +162,9 @@ func TestUsageAndMarkdownListEveryFlag(t *testing.T) {
 		}
 	}
 }
+
+func TestHelpGivesTheBoundOfParallel(t *testing.T) {
+	if want := fmt.Sprint("at once, from 1 to ", drift.MaxParallel, " "); !strings.Contains(Usage(), want) {
+		t.Errorf("--help lacks %q", want)
+	}
+}
