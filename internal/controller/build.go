@@ -28,9 +28,16 @@ func (s Source) Build(ctx context.Context, platform Platform, path string, progr
 	}
 	defer unlock()
 
-	binary, complete := filepath.Join(dir, "controller"), filepath.Join(dir, "complete")
+	binary := filepath.Join(dir, "controller")
+	intact := cache.Intact(binary)
+	if !intact {
+		// The go command takes a truncated binary for up to date, since it reads only its build id.
+		if err := os.RemoveAll(binary); err != nil {
+			return false, err
+		}
+	}
 	// A version never changes. Whether a checkout has is for the go command to say.
-	if _, err := os.Stat(complete); err != nil || s.Version == "" {
+	if !intact || s.Version == "" {
 		compiled = true
 		env, args := []string{"GOOS=" + platform.OS, "GOARCH=" + platform.Arch}, []string{"-o", binary}
 		if s.Version != "" {
@@ -43,7 +50,7 @@ func (s Source) Build(ctx context.Context, platform Platform, path string, progr
 		if err := gobuild.Build(ctx, s.Dir, env, progress, append(args, "./cmd/controller")...); err != nil {
 			return true, fmt.Errorf("building the controller in %s: %w", s.Dir, err)
 		}
-		if err := os.WriteFile(complete, nil, 0o644); err != nil {
+		if err := cache.Seal(binary); err != nil {
 			return true, err
 		}
 	}

@@ -1,7 +1,9 @@
 package controller
 
 import (
+	"errors"
 	"fmt"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"runtime"
@@ -104,4 +106,35 @@ func TestAFailedBuildIsNotCached(t *testing.T) {
 	expectWord(t, binary, "plain")
 	// Nor does another platform get this one's binary.
 	fails(Platform{"linux", "abacus"}, "linux/abacus")
+}
+
+func TestADamagedBinaryIsRebuilt(t *testing.T) {
+	for name, damage := range map[string]func(path string) error{
+		"missing":        os.Remove,
+		"empty":          func(path string) error { return os.Truncate(path, 0) },
+		"truncated":      func(path string) error { return os.Truncate(path, 100_000) },
+		"not executable": func(path string) error { return os.Chmod(path, 0o644) },
+		"zeros at its end": func(path string) error {
+			info, err := os.Stat(path)
+			must(t, err)
+			return errors.Join(os.Truncate(path, 100_000), os.Truncate(path, info.Size()))
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			source := checkout(t)
+			for _, source.Version = range []string{"", "v1.0.0"} {
+				build(t, source)
+				cached, err := filepath.Glob(filepath.Join(os.Getenv("ACKDRIFT_CACHE"), "controllers/*/controller"))
+				must(t, err)
+				for _, path := range cached {
+					must(t, damage(path))
+				}
+				binary, compiled := build(t, source)
+				expectWord(t, binary, "plain")
+				if !compiled {
+					t.Errorf("version %q is said to come from the cache", source.Version)
+				}
+			}
+		})
+	}
 }

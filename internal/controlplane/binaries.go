@@ -26,14 +26,20 @@ var staging = strings.Fields(`api apiextensions-apiserver apimachinery apiserver
 	kube-aggregator kube-controller-manager kube-proxy kube-scheduler kubectl kubelet metrics mount-utils
 	pod-security-admission sample-apiserver streaming`)
 
+// Kubernetes requires the etcd server itself, so it picks that version too.
+var programs = []struct{ name, pkg string }{
+	{"kube-apiserver", "k8s.io/kubernetes/cmd/kube-apiserver"},
+	{"etcd", "go.etcd.io/etcd/server/v3"},
+}
+
 // Binaries returns a folder with kube-apiserver and etcd: $KUBEBUILDER_ASSETS, or else one in the
-// cache, which it fills from Go modules the first time.
+// cache, which it fills from Go modules the first time, and again if one has been damaged.
 func Binaries(ctx context.Context, progress func(string)) (string, error) {
 	if dir := os.Getenv("KUBEBUILDER_ASSETS"); dir != "" {
 		dir, err := filepath.Abs(dir)
-		for _, name := range []string{"kube-apiserver", "etcd"} {
+		for _, program := range programs {
 			if err == nil {
-				_, err = exec.LookPath(filepath.Join(dir, name))
+				_, err = exec.LookPath(filepath.Join(dir, program.name))
 			}
 		}
 		if err != nil {
@@ -52,17 +58,20 @@ func Binaries(ctx context.Context, progress func(string)) (string, error) {
 	}
 	defer unlock()
 	bin := filepath.Join(dir, "bin")
-	if _, err := os.Stat(bin); err == nil {
-		return bin, nil
+	for _, program := range programs {
+		path := filepath.Join(bin, program.name)
+		if cache.Intact(path) {
+			continue
+		}
+		err := build(ctx, dir, program.pkg, path, func(text string) { progress("building " + program.name + ", once: " + text) })
+		if err != nil {
+			return "", fmt.Errorf("building %s, for want of $KUBEBUILDER_ASSETS: %w", program.name, err)
+		}
 	}
-	err = build(ctx, dir, func(text string) { progress("building kube-apiserver and etcd, once: " + text) })
-	if err != nil {
-		return "", fmt.Errorf("building kube-apiserver and etcd, for want of $KUBEBUILDER_ASSETS: %w", err)
-	}
-	return bin, os.Rename(filepath.Join(dir, "partial"), bin)
+	return bin, nil
 }
 
-func build(ctx context.Context, dir string, progress func(string)) error {
+func build(ctx context.Context, dir, pkg, path string, progress func(string)) error {
 	goMod := fmt.Appendf(nil, "module controlplane\n\ngo 1.26.0\n\nrequire k8s.io/kubernetes v1.%s.%s\n\n", minor, patch)
 	for _, name := range staging {
 		goMod = fmt.Appendf(goMod, "replace k8s.io/%s => k8s.io/%[1]s v0.%s.%s\n", name, minor, patch)
@@ -73,11 +82,12 @@ func build(ctx context.Context, dir string, progress func(string)) error {
 	ldflags := fmt.Sprintf("-ldflags=-s -w -X %[1]s.gitVersion=v1.%[2]s.%[3]s -X %[1]s.gitMajor=1 -X %[1]s.gitMinor=%[2]s",
 		"k8s.io/component-base/version", minor, patch)
 	env := []string{"GOWORK=off", "GOFLAGS=-mod=mod -buildvcs=false", "GOOS=" + runtime.GOOS, "GOARCH=" + runtime.GOARCH}
-	// Kubernetes requires the etcd server itself, so it picks that version too.
-	for _, program := range [][2]string{{"kube-apiserver", "k8s.io/kubernetes/cmd/kube-apiserver"}, {"etcd", "go.etcd.io/etcd/server/v3"}} {
-		if err := gobuild.Build(ctx, dir, env, progress, ldflags, "-o", filepath.Join("partial", program[0]), program[1]); err != nil {
-			return err
-		}
+	// The go command takes a truncated binary for up to date, since it reads only its build id.
+	if err := os.RemoveAll(path); err != nil {
+		return err
 	}
-	return nil
+	if err := gobuild.Build(ctx, dir, env, progress, ldflags, "-o", path, pkg); err != nil {
+		return err
+	}
+	return cache.Seal(path)
 }
