@@ -2,6 +2,7 @@
 package deployer
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -9,12 +10,15 @@ import (
 	"path/filepath"
 	"runtime"
 	"strings"
+	"sync"
 
 	"k8s.io/client-go/tools/clientcmd"
 
 	"github.com/ackdrift/ackdrift/internal/controller"
+	"github.com/ackdrift/ackdrift/internal/health"
 	"github.com/ackdrift/ackdrift/internal/kindcluster"
 	"github.com/ackdrift/ackdrift/internal/kube"
+	"github.com/ackdrift/ackdrift/internal/redact"
 )
 
 // Options says which cluster a run wants.
@@ -27,6 +31,24 @@ type Options struct {
 	RunID          string
 	// Dir is the run's private folder.
 	Dir string
+	// Artifacts is the folder that gets the cluster's own logs. It is Dir unless given.
+	Artifacts string
+	Redactor  *redact.Redactor
+	// Fail, if set, is told when the cluster fails, even before anything is deployed, from any goroutine.
+	Fail func(error)
+	// Notice, if set, is told what the user should know although the run goes on.
+	Notice func(string)
+}
+
+func (o Options) withDefaults() Options {
+	o.Artifacts = cmp.Or(o.Artifacts, o.Dir)
+	if o.Fail == nil {
+		o.Fail = func(error) {}
+	}
+	if o.Notice == nil {
+		o.Notice = func(string) {}
+	}
+	return o
 }
 
 // provider is one way to come by a cluster.
@@ -35,6 +57,8 @@ type provider interface {
 	up(ctx context.Context, kubeconfig string, progress func(string)) error
 	// down follows any call of up, even one that failed.
 	down(ctx context.Context) error
+	// logs lists the files that a successful up has made in the artifacts folder.
+	logs() []string
 }
 
 // Cluster is the cluster of one run.
@@ -52,14 +76,21 @@ type Cluster struct {
 	// borrowed says that the cluster outlives the run, and may hold what is not ours.
 	borrowed bool
 	added    []*object
+
+	heartbeat *health.Heartbeat
+	// healthy ends, with the diagnosis as its cause, when the cluster fails.
+	healthy    context.Context
+	markFailed context.CancelCauseFunc
+	failed     sync.Once
 }
 
 // Choose decides on a cluster. It creates nothing, and sends no request to any cluster.
 func Choose(ctx context.Context, opts Options) (*Cluster, error) {
-	c := &Cluster{Mode: opts.Mode, opts: opts, Kubeconfig: filepath.Join(opts.Dir, "kubeconfig")}
+	c := &Cluster{Mode: opts.Mode, opts: opts.withDefaults(), Kubeconfig: filepath.Join(opts.Dir, "kubeconfig")}
+	c.healthy, c.markFailed = context.WithCancelCause(context.Background())
 	switch opts.Mode {
 	case "local":
-		c.provider, c.Why = &local{dir: opts.Dir}, "as asked"
+		c.provider, c.Why = &local{cluster: c}, "as asked"
 		return c, nil
 	case "existing":
 		return c, c.chooseExisting(ctx)
@@ -72,7 +103,7 @@ func Choose(ctx context.Context, opts Options) (*Cluster, error) {
 		c.Mode = "kind"
 		c.chooseKind(ctx, engine)
 	case opts.Mode == "auto" && !UnderCI():
-		c.Mode, c.provider, c.Why = "local", &local{dir: opts.Dir}, "because "+firstLine(err)
+		c.Mode, c.provider, c.Why = "local", &local{cluster: c}, "because "+firstLine(err)
 	default:
 		return nil, fmt.Errorf("kind needs a container engine; start one, or pass --cluster=local: %w", err)
 	}
@@ -103,6 +134,9 @@ func (c *Cluster) Borrowed() bool { return c.borrowed }
 
 // Down deletes a cluster that the run created. From any other it removes what the run added.
 func (c *Cluster) Down(ctx context.Context) error {
+	if c.heartbeat != nil {
+		c.heartbeat.Stop()
+	}
 	var err error
 	if c.API != nil {
 		if c.borrowed && !c.vanished(ctx) {

@@ -27,6 +27,9 @@ type Plan struct {
 	Redactor  *redact.Redactor
 	// Patience is how long a controller that has started may take to become ready.
 	Patience time.Duration
+	// WaitTimeout is the longest that anybody waits for the controller. One that does not answer its
+	// health probe for that long has frozen. If it is zero, the controller is not probed.
+	WaitTimeout time.Duration
 	// Fail is told of each failure of the controller or the cluster, from any goroutine.
 	Fail func(error)
 }
@@ -38,6 +41,8 @@ type runner interface {
 	// start returns once the controller runs, and awaitReady once it says that it is ready.
 	start(ctx context.Context, d *appsv1.Deployment, secret *corev1.Secret) error
 	awaitReady(ctx context.Context) error
+	// probe returns a way to ask a ready controller whether it still answers.
+	probe(ctx context.Context) (health.Probe, error)
 	instances() []report.Instance
 	stop() error
 }
@@ -47,41 +52,38 @@ type Controller struct {
 	// Logbook has the lines of its logs that explain failures.
 	Logbook *health.Logbook
 
+	cluster *Cluster
 	plan    Plan
 	runner  runner
 	monitor *health.Monitor
-	stop    context.CancelFunc
 	running sync.WaitGroup
+
+	// healthy ends with the first failure of the controller or the cluster, which is its cause.
+	healthy    context.Context
+	markFailed context.CancelCauseFunc
+	// Each of these failures is reported once, however many goroutines see it.
+	panicked, frozen     sync.Once
+	reportClusterFailure func()
+
+	stopWatchingCluster, stopProbing func()
+}
+
+func newController(cluster *Cluster, plan Plan) *Controller {
+	d := &Controller{Logbook: &health.Logbook{}, cluster: cluster, plan: plan, stopProbing: func() {}}
+	d.healthy, d.markFailed = context.WithCancelCause(context.Background())
+	d.reportClusterFailure = sync.OnceFunc(func() { d.fail(context.Cause(cluster.healthy)) })
+	return d
 }
 
 // Deploy creates the Deployment, once, and returns when the controller is ready. If it returns a
 // Controller, even with an error, the caller must Close it.
 func (c *Cluster) Deploy(ctx context.Context, plan Plan) (*Controller, error) {
 	deployment, secret := plan.Manifests.Configure(plan.Settings)
-	own := labels.Set{runLabel: c.opts.RunID}
-	deployment.Spec.Template.Labels = labels.Merge(deployment.Spec.Template.Labels, own)
-
-	fail := func(d *report.Diagnosis) { plan.Fail(d) }
-	var once sync.Once // a reconcile that panics is retried
-	book := &health.Logbook{OnPanic: func(d *report.Diagnosis) { once.Do(func() { fail(d) }) }}
-	monitor, err := health.Watch(ctx, health.Config{
-		Client: c.API, Namespace: deployment.Namespace, Name: deployment.Name, Selector: own.String(),
-		Artifacts: plan.Artifacts, Redact: plan.Redactor.Bytes, Logbook: book, Fail: fail,
-	})
+	deployment.Spec.Template.Labels = labels.Merge(deployment.Spec.Template.Labels, c.runLabels())
+	d, err := c.watchController(ctx, plan, deployment)
 	if err != nil {
 		return nil, err
 	}
-	life, stop := context.WithCancel(context.WithoutCancel(ctx))
-	d := &Controller{Logbook: book, plan: plan, monitor: monitor, stop: stop, runner: &pod{c, plan, monitor}}
-	if c.Mode == "local" {
-		d.runner = &process{cluster: c, plan: plan, book: book}
-	}
-	d.running.Go(func() {
-		if diagnosis := health.Heartbeat(life, c.API.Discovery().RESTClient()); diagnosis != nil {
-			fail(diagnosis)
-		}
-	})
-
 	if err := d.runner.prepare(ctx, deployment); err != nil {
 		return d, err
 	}
@@ -94,8 +96,44 @@ func (c *Cluster) Deploy(ctx context.Context, plan Plan) (*Controller, error) {
 	if err := d.runner.start(ctx, deployment, secret); err != nil {
 		return d, err
 	}
-	defer d.Expect(ctx, "is not ready")()
-	return d, d.runner.awaitReady(ctx)
+	met := d.Expect(ctx, "is not ready")
+	err = d.runner.awaitReady(ctx)
+	met()
+	if err != nil {
+		return d, err
+	}
+	d.watchForFreeze(ctx)
+	return d, nil
+}
+
+// watchController starts every watch before the Deployment exists, so that nothing is missed.
+func (c *Cluster) watchController(ctx context.Context, plan Plan, deployment *appsv1.Deployment) (*Controller, error) {
+	d := newController(c, plan)
+	fail := func(diagnosis *report.Diagnosis) { d.fail(diagnosis) }
+	d.Logbook.OnPanic = func(diagnosis *report.Diagnosis) { d.panicked.Do(func() { d.fail(diagnosis) }) }
+	var err error
+	d.monitor, err = health.Watch(ctx, health.Config{
+		Client: c.API, Namespace: deployment.Namespace, Name: deployment.Name, Selector: c.runLabels().String(),
+		Artifacts: plan.Artifacts, Redact: plan.Redactor.Bytes, Logbook: d.Logbook, Fail: fail,
+	})
+	if err != nil {
+		return nil, err
+	}
+	d.runner = &pod{cluster: c, plan: plan, monitor: d.monitor}
+	if c.Mode == "local" {
+		d.runner = &process{cluster: c, plan: plan, logbook: d.Logbook, onExit: fail}
+	}
+
+	c.startHeartbeat()
+	watching, stop := c.WhileUp(context.Background())
+	d.stopWatchingCluster = stop
+	d.running.Go(func() {
+		<-watching.Done()
+		if c.healthy.Err() != nil {
+			d.reportClusterFailure()
+		}
+	})
+	return d, nil
 }
 
 // Expect fails the run, in the controller's own words, unless met is called soon. What is the end of
@@ -103,8 +141,9 @@ func (c *Cluster) Deploy(ctx context.Context, plan Plan) (*Controller, error) {
 func (d *Controller) Expect(ctx context.Context, what string) (met func()) {
 	ctx, met = context.WithCancel(ctx)
 	d.running.Go(func() {
-		if diagnosis := health.Silence(ctx, d.Logbook, d.plan.Patience, what); diagnosis != nil {
-			d.plan.Fail(diagnosis)
+		diagnosis := health.Silence(ctx, d.Logbook, d.plan.Patience, what)
+		if diagnosis != nil {
+			d.fail(diagnosis)
 		}
 	})
 	return met
@@ -116,10 +155,24 @@ func (d *Controller) Generation() int64 { return d.monitor.Generation() }
 // Instances lists each run of each of the controller's containers so far.
 func (d *Controller) Instances() []report.Instance { return d.runner.instances() }
 
+// Logs lists the files in the artifacts folder to which the controller and its cluster have written so far.
+func (d *Controller) Logs() []string {
+	var paths []string
+	for _, instance := range d.Instances() {
+		if instance.Lines > 0 {
+			paths = append(paths, instance.Path)
+		}
+	}
+	return append(paths, d.cluster.provider.logs()...)
+}
+
 // Close ends the watch, catches up with the logs until ctx ends, and stops a controller that is a process.
 func (d *Controller) Close(ctx context.Context) error {
+	ctx, cancel := d.cluster.WhileUp(ctx)
+	defer cancel()
+	d.stopProbing()
 	err := d.monitor.Close(ctx)
-	d.stop()
+	d.stopWatchingCluster()
 	d.running.Wait()
 	return errors.Join(err, d.runner.stop())
 }

@@ -25,6 +25,8 @@ func (e existing) up(_ context.Context, kubeconfig string, _ func(string)) error
 	return os.WriteFile(kubeconfig, text, 0o600)
 }
 
+func (existing) logs() []string { return nil }
+
 func (existing) down(context.Context) error { return nil }
 
 func (c *Cluster) chooseExisting(ctx context.Context) error {

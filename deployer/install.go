@@ -63,6 +63,8 @@ func (c *Cluster) Namespace() string { return namespaceOf(c.opts.RunID) }
 
 func namespaceOf(runID string) string { return "ackdrift-" + runID }
 
+func (c *Cluster) runLabels() labels.Set { return labels.Set{runLabel: c.opts.RunID} }
+
 // Install applies all of the manifests but the Deployment, and returns once the CRDs are served.
 func (c *Cluster) Install(ctx context.Context, m *controller.Manifests) error {
 	ctx, cancel := context.WithTimeout(ctx, installTimeout)
@@ -71,6 +73,7 @@ func (c *Cluster) Install(ctx context.Context, m *controller.Manifests) error {
 	if err != nil {
 		return fmt.Errorf("reaching the cluster at %s: %w", c.API.Config.Host, err)
 	}
+	c.startHeartbeat()
 	mapper := restmapper.NewDiscoveryRESTMapper(groups)
 	objects := []*object{c.object(namespaces, stub("Namespace", "", c.Namespace()))}
 	for _, manifest := range m.Objects {
@@ -114,7 +117,7 @@ func (c *Cluster) add(ctx context.Context, resource schema.GroupVersionResource,
 
 // create never replaces, so it cannot take over what somebody else has just made.
 func (c *Cluster) create(ctx context.Context, o *object) error {
-	o.SetLabels(labels.Merge(o.GetLabels(), labels.Set{runLabel: c.opts.RunID}))
+	o.SetLabels(labels.Merge(o.GetLabels(), c.runLabels()))
 	o.SetAnnotations(labels.Merge(o.GetAnnotations(), labels.Set{ownerAnnotation: thisProcess()}))
 	if _, err := o.client.Create(ctx, o.Unstructured, metav1.CreateOptions{FieldManager: kube.Name}); err != nil {
 		return fmt.Errorf("creating %s: %w", o, err)

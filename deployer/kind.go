@@ -56,6 +56,8 @@ func (k *ownKind) up(ctx context.Context, kubeconfig string, progress func(strin
 	return k.Create(ctx, k.nodeImage, kindcluster.Throwaway, kubeconfig)
 }
 
+func (k *ownKind) logs() []string { return nil }
+
 func (k *ownKind) down(ctx context.Context) error { return k.Delete(ctx) }
 
 // Sweep deletes the kind cluster of the dead run whose folder is dir, and returns its name if it had one.

@@ -1,7 +1,9 @@
 package deployer
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -12,6 +14,7 @@ import (
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/wait"
 
 	"github.com/ackdrift/ackdrift/internal/controller"
 	"github.com/ackdrift/ackdrift/internal/health"
@@ -20,8 +23,12 @@ import (
 	"github.com/ackdrift/ackdrift/internal/report"
 )
 
-// Long enough to pull an image.
-const startTimeout = 3 * time.Minute
+const (
+	// startTimeout is long enough to pull an image.
+	startTimeout = 3 * time.Minute
+	// proxyTimeout is how long the API server gets to reach a pod for the first time.
+	proxyTimeout = 10 * time.Second
+)
 
 // pod leaves it to the cluster to run the Deployment.
 type pod struct {
@@ -33,6 +40,11 @@ type pod struct {
 func (p *pod) prepare(ctx context.Context, d *appsv1.Deployment) error {
 	c := controller.ContainerOf(d)
 	c.Image, c.ImagePullPolicy = p.plan.Image, corev1.PullIfNotPresent
+	// The kubelet must not restart the controller for a freeze that the run would sit out.
+	if probe := c.LivenessProbe; probe != nil {
+		period := time.Duration(cmp.Or(probe.PeriodSeconds, 10)) * time.Second
+		probe.FailureThreshold = max(probe.FailureThreshold, int32(p.plan.WaitTimeout/period)+3)
+	}
 	if p.cluster.kind == nil {
 		return nil
 	}
@@ -99,6 +111,30 @@ func (p *pod) start(ctx context.Context, _ *appsv1.Deployment, _ *corev1.Secret)
 }
 
 func (p *pod) awaitReady(ctx context.Context) error { return p.monitor.AwaitReady(ctx) }
+
+// probe asks for the readiness probe's path through the API server's proxy. Not every cluster lets
+// its API server reach pods, and a new one needs a moment for its routes, so one request must succeed first.
+func (p *pod) probe(ctx context.Context) (health.Probe, error) {
+	ready := p.monitor.ReadyPod(ctx)
+	if ready == nil {
+		return nil, errors.New("its pod is no longer ready")
+	}
+	readiness := controller.ContainerOf(p.plan.Manifests.Deployment).ReadinessProbe
+	if readiness == nil || readiness.HTTPGet == nil {
+		return nil, errors.New("its container has no HTTP readiness probe")
+	}
+	target := ready.Name + ":" + readiness.HTTPGet.Port.String()
+	probe := func(ctx context.Context) error {
+		request := p.cluster.API.CoreV1().RESTClient().Get().Namespace(ready.Namespace).Resource("pods").Name(target)
+		return request.SubResource("proxy").Suffix(readiness.HTTPGet.Path).MaxRetries(0).Do(ctx).Error()
+	}
+	var last error
+	_ = wait.PollUntilContextTimeout(ctx, 250*time.Millisecond, proxyTimeout, true, func(ctx context.Context) (bool, error) {
+		last = probe(ctx)
+		return last == nil, nil
+	})
+	return probe, last
+}
 
 func (p *pod) instances() []report.Instance { return p.monitor.Instances() }
 

@@ -3,13 +3,10 @@ package deployer
 import (
 	"context"
 	"fmt"
-	"net"
-	"net/http"
-	"os"
 	"os/exec"
 	"path"
 	"path/filepath"
-	"sync"
+	"slices"
 	"time"
 
 	appsv1 "k8s.io/api/apps/v1"
@@ -21,8 +18,8 @@ import (
 	clientcmdapi "k8s.io/client-go/tools/clientcmd/api"
 
 	"github.com/ackdrift/ackdrift/internal/controller"
+	"github.com/ackdrift/ackdrift/internal/daemon"
 	"github.com/ackdrift/ackdrift/internal/health"
-	"github.com/ackdrift/ackdrift/internal/proc"
 	"github.com/ackdrift/ackdrift/internal/report"
 )
 
@@ -30,28 +27,25 @@ import (
 type process struct {
 	cluster *Cluster
 	plan    Plan
-	book    *health.Logbook
+	logbook *health.Logbook
+	onExit  func(*report.Diagnosis)
 
-	healthz string
-	group   *proc.Group
-	log     *processLog
-	running sync.WaitGroup
-
-	mu       sync.Mutex
-	instance *report.Instance
-	stopping bool
+	// These are set by prepare and start.
+	ready  health.Probe
+	daemon *daemon.Daemon
+	name   string
 }
 
 func (p *process) prepare(_ context.Context, d *appsv1.Deployment) error {
-	free, err := net.Listen("tcp", "127.0.0.1:0")
+	address, err := daemon.FreeAddress()
 	if err != nil {
 		return err
 	}
-	p.healthz = free.Addr().String()
+	p.ready = health.HTTPProbe("http://" + address + "/readyz")
 	// Left alone, it would listen on every address, at ports that two runs cannot share.
 	c := controller.ContainerOf(d)
-	c.Args = append(c.Args, "--metrics-addr=0", "--healthz-addr="+p.healthz)
-	return free.Close()
+	c.Args = append(c.Args, "--metrics-addr=0", "--healthz-addr="+address)
+	return nil
 }
 
 func (p *process) start(ctx context.Context, d *appsv1.Deployment, secret *corev1.Secret) error {
@@ -63,41 +57,20 @@ func (p *process) start(ctx context.Context, d *appsv1.Deployment, secret *corev
 	if err != nil {
 		return err
 	}
-	logPath := path.Join(health.LogDir, d.Name, controller.Container+".0.log")
-	p.log, err = newProcessLog(filepath.Join(p.plan.Artifacts, logPath), p.plan.Redactor, func(line []byte) { p.book.Line(logPath, line) })
-	if err != nil {
-		return err
-	}
 	cmd := exec.Command(p.plan.Binary, args...)
+	cmd.Dir = p.cluster.opts.Dir
 	// HOME keeps the SDK from the user's own AWS files.
-	env = append(env, "KUBECONFIG="+kubeconfig, "HOME="+p.cluster.opts.Dir)
-	cmd.Env, cmd.Dir, cmd.Stdout, cmd.Stderr = env, p.cluster.opts.Dir, p.log, p.log
-	if p.group, err = proc.NewGroup(); err != nil {
-		return err
-	}
-	if err := p.group.Start(cmd); err != nil {
+	cmd.Env = slices.Concat(env, []string{"KUBECONFIG=" + kubeconfig, "HOME=" + p.cluster.opts.Dir})
+	p.name = d.Name
+	p.daemon, err = daemon.Start(cmd, daemon.Config{
+		Name:      "the controller crashed: its process",
+		Artifacts: p.plan.Artifacts, Log: path.Join(health.LogDir, d.Name, controller.Container+".0.log"),
+		Redactor: p.plan.Redactor, Logbook: p.logbook, OnExit: p.onExit,
+	})
+	if err != nil {
 		return fmt.Errorf("starting the controller: %w", err)
 	}
-	p.instance = &report.Instance{Pod: d.Name, Container: controller.Container, Path: logPath, Started: time.Now()}
-	p.running.Go(func() {
-		_ = cmd.Wait() // any end is a failure, unless it is ours
-		p.log.flush()
-		p.mu.Lock()
-		p.instance.Ended = time.Now()
-		stopping := p.stopping
-		p.mu.Unlock()
-		if !stopping {
-			p.plan.Fail(&report.Diagnosis{Summary: "the controller crashed: its process " + ending(cmd.ProcessState), Quotes: p.book.LastWords(logPath), Log: logPath})
-		}
-	})
 	return nil
-}
-
-func ending(state *os.ProcessState) string {
-	if state.Exited() {
-		return fmt.Sprintf("ended with exit code %d", state.ExitCode())
-	}
-	return "was ended by " + state.String()
 }
 
 // serviceAccountKubeconfig gives the process the RBAC of its manifests, and no more.
@@ -120,37 +93,25 @@ func (p *process) serviceAccountKubeconfig(ctx context.Context, d *appsv1.Deploy
 
 // awaitReady probes, as a kubelet would.
 func (p *process) awaitReady(ctx context.Context) error {
-	client := &http.Client{Transport: &http.Transport{DisableKeepAlives: true}}
 	return wait.PollUntilContextCancel(ctx, 10*time.Millisecond, true, func(ctx context.Context) (bool, error) {
-		request, err := http.NewRequestWithContext(ctx, http.MethodGet, "http://"+p.healthz+"/readyz", nil)
-		if err != nil {
-			return false, err
-		}
-		response, err := client.Do(request)
-		return err == nil && response.Body.Close() == nil && response.StatusCode == http.StatusOK, nil
+		return p.ready(ctx) == nil, nil
 	})
 }
 
+func (p *process) probe(context.Context) (health.Probe, error) { return p.ready, nil }
+
 func (p *process) instances() []report.Instance {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	if p.instance == nil {
+	if p.daemon == nil {
 		return nil
 	}
-	p.instance.Lines = p.log.lines.Load()
-	return []report.Instance{*p.instance}
+	instance := p.daemon.Instance()
+	instance.Pod, instance.Container = p.name, controller.Container
+	return []report.Instance{instance}
 }
 
 func (p *process) stop() error {
-	p.mu.Lock()
-	p.stopping = true
-	p.mu.Unlock()
-	if p.group != nil {
-		p.group.Kill()
-	}
-	p.running.Wait()
-	if p.log == nil {
+	if p.daemon == nil {
 		return nil
 	}
-	return p.log.close()
+	return p.daemon.Stop()
 }

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -35,7 +34,7 @@ func resourcesOf(m *controller.Manifests) []schema.GroupVersionResource {
 // Release deletes the custom resources in a namespace, or in all if it is empty. With patience the
 // controller first gets the chance to delete them from AWS; then their finalizers are dropped.
 func (c *Cluster) Release(ctx context.Context, m *controller.Manifests, namespace string, patience bool) error {
-	if c.vanished(ctx) {
+	if c.down(ctx) || c.vanished(ctx) {
 		return nil
 	}
 	each := func(do func(*object) error) error {
@@ -74,6 +73,9 @@ func (c *Cluster) Release(ctx context.Context, m *controller.Manifests, namespac
 
 // uninstall does not wait for namespaces, which take seconds to go. The next run does.
 func (c *Cluster) uninstall(ctx context.Context) error {
+	if c.down(ctx) {
+		return errors.New("it does not answer; " + c.leftovers())
+	}
 	var errs []error
 	var own []*object
 	for _, o := range c.added {
@@ -87,8 +89,7 @@ func (c *Cluster) uninstall(ctx context.Context) error {
 	if err == nil || c.vanished(ctx) {
 		return nil
 	}
-	first, _, _ := strings.Cut(err.Error(), "\n")
-	return fmt.Errorf("%s; what is left has the label %s=%s, and the next run from this machine replaces it", first, runLabel, c.opts.RunID)
+	return fmt.Errorf("%s; %s", firstLine(err), c.leftovers())
 }
 
 // disown takes the run's marks off an object that stays for others to use.
@@ -133,8 +134,24 @@ func (c *Cluster) vanished(ctx context.Context) bool {
 	if c.borrowed && c.kind == nil {
 		return false
 	}
-	err := c.API.Discovery().RESTClient().Get().AbsPath("/livez/ping").MaxRetries(0).Timeout(5 * time.Second).Do(ctx).Error()
+	// A refusal from this machine comes at once.
+	err := c.API.Discovery().RESTClient().Get().AbsPath("/livez/ping").MaxRetries(0).Timeout(500 * time.Millisecond).Do(ctx).Error()
 	return utilnet.IsConnectionRefused(err)
+}
+
+// down reports whether the cluster has failed and has not come back, so that requests would only hang.
+func (c *Cluster) down(ctx context.Context) bool {
+	if c.healthy.Err() == nil {
+		return false
+	}
+	ctx, cancel := context.WithTimeout(ctx, 500*time.Millisecond)
+	defer cancel()
+	return c.API.Discovery().RESTClient().Get().AbsPath("/api/v1/namespaces", c.Namespace()).MaxRetries(0).Do(ctx).Error() != nil
+}
+
+// leftovers says what becomes of the objects that the run could not remove.
+func (c *Cluster) leftovers() string {
+	return fmt.Sprintf("what is left has the label %s=%s, and the next run from this machine replaces it", runLabel, c.opts.RunID)
 }
 
 func ignoreNotFound(err error) error {

@@ -8,7 +8,6 @@ import (
 
 	"github.com/go-logr/logr"
 	"k8s.io/klog/v2"
-	ctrllog "sigs.k8s.io/controller-runtime/pkg/log"
 
 	"github.com/ackdrift/ackdrift/internal/options"
 	"github.com/ackdrift/ackdrift/internal/run"
@@ -19,7 +18,6 @@ func main() { os.Exit(tester(os.Args[1:])) }
 func tester(args []string) int {
 	// The libraries log what they also return, or retry.
 	klog.SetLogger(logr.Discard())
-	ctrllog.SetLogger(logr.Discard())
 
 	opts, err := options.Parse(args)
 	switch {

@@ -85,7 +85,7 @@ func BenchmarkSelected(b *testing.B) {
 func BenchmarkLocal(b *testing.B) {
 	measure(b, func(s *sandbox, f figures) {
 		bare := seconds(func() {
-			plane, err := controlplane.Start(b.Context(), controlPlane, s.temp)
+			plane, err := controlplane.Start(b.Context(), controlplane.Config{Binaries: controlPlane, Dir: s.temp, Artifacts: s.temp})
 			s.must(err)
 			plane.Stop()
 		})

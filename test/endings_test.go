@@ -38,7 +38,8 @@ func TestEndingsInMidRun(t *testing.T) {
 		"SIGTERM":          {func(p *process) { p.signal(syscall.SIGTERM) }, "interrupted by SIGTERM"},
 		"SIGHUP":           {func(p *process) { p.signal(syscall.SIGHUP) }, "interrupted by SIGHUP"},
 		"Prow's abort":     {func(p *process) { p.signal(syscall.SIGINT, syscall.SIGTERM) }, "interrupted by SIG"},
-		"cluster vanishes": {func(p *process) { p.signalChild("kube-apiserver", syscall.SIGKILL) }, "the cluster has vanished"},
+		"cluster vanishes": {func(p *process) { p.signalChild("kube-apiserver", syscall.SIGKILL) }, "the cluster has vanished: its kube-apiserver was ended by signal: killed"},
+		"etcd dies":        {func(p *process) { p.signalChild("etcd", syscall.SIGKILL) }, "its etcd was ended by signal: killed"},
 		"controller dies":  {func(p *process) { p.signalChild("controller", syscall.SIGKILL) }, "the controller crashed.*killed"},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -50,6 +51,7 @@ func TestEndingsInMidRun(t *testing.T) {
 			r := s.expectEnded(c.diagnosis)
 			s.Expect(r.Specs).To(ContainElement(HaveField("Reason", "the run ended before this spec started")))
 			s.Expect(s.artifact(localLog)).To(ContainSubstring("r.Sync"))
+			s.Expect(s.artifact("cluster/kube-apiserver.log")).To(ContainSubstring("Serving securely"))
 		})
 	}
 }

@@ -13,7 +13,6 @@ import (
 
 	"github.com/go-logr/logr"
 	"k8s.io/klog/v2"
-	ctrllog "sigs.k8s.io/controller-runtime/pkg/log"
 
 	"github.com/ackdrift/ackdrift/internal/cache"
 	"github.com/ackdrift/ackdrift/internal/controller"
@@ -31,7 +30,6 @@ var (
 
 func TestMain(m *testing.M) {
 	klog.SetLogger(logr.Discard())
-	ctrllog.SetLogger(logr.Discard())
 	// Under nohup the tester would inherit an ignored SIGHUP, and rightly go on ignoring it.
 	if signal.Ignored(syscall.SIGHUP) {
 		signal.Notify(make(chan os.Signal, 1), syscall.SIGHUP)

@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"slices"
 	"strings"
-	"syscall"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -81,17 +80,4 @@ func TestGateOff(t *testing.T) {
 func TestOnlySkippedSpecsFailTheRun(t *testing.T) {
 	s := newSandbox(t)
 	s.Expect(s.startLocal("--focus-regex=gate-off").exits(1)).To(ContainSubstring("every selected spec was skipped"))
-}
-
-func TestFrozenControllerGivesNoVerdict(t *testing.T) {
-	s := newSandbox(t)
-	// The lag keeps the reconcile that follows the drift from ending before the test can freeze it.
-	p := s.startLocal("--focus-regex=^listener/weights/ignored$", "--aws-read-lag=2s", "--wait-timeout=20s")
-	p.awaitCall(gateway.Tester, "ModifyListener")
-	s.signalChild("controller", syscall.SIGSTOP)
-	p.exits(1)
-	spec := specOf(s.report(), "listener/weights/ignored")
-	s.Expect(spec.Outcome).To(Equal(report.Failed))
-	s.Expect(spec.Reason).To(HavePrefix("no reconcile, so no verdict"))
-	s.expectNothingLeft()
 }

@@ -27,7 +27,7 @@ func idleDeployment(name, image string) *appsv1.Deployment {
 
 func TestWhatAnotherControllerCameToShareStays(t *testing.T) {
 	s, ctx := newSandbox(t), t.Context()
-	plane, err := controlplane.Start(ctx, controlPlane, s.temp)
+	plane, err := controlplane.Start(ctx, controlplane.Config{Binaries: controlPlane, Dir: s.temp, Artifacts: s.temp})
 	s.must(err)
 	defer plane.Stop()
 	t.Setenv("KUBECONFIG", s.write("theirs", string(plane.Kubeconfig)))

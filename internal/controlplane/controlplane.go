@@ -1,98 +1,185 @@
 // Package controlplane runs a real kube-apiserver and etcd as child processes.
+//
+// controller-runtime's envtest does the same, but takes no context, and tells nobody when or why a child ends.
 package controlplane
 
 import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
+	"net"
 	"os"
+	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
+	"sync/atomic"
 	"time"
 
-	"sigs.k8s.io/controller-runtime/pkg/envtest"
+	"k8s.io/client-go/discovery"
+	"k8s.io/client-go/tools/clientcmd"
 
+	"github.com/ackdrift/ackdrift/internal/daemon"
+	"github.com/ackdrift/ackdrift/internal/health"
 	"github.com/ackdrift/ackdrift/internal/proc"
+	"github.com/ackdrift/ackdrift/internal/redact"
+	"github.com/ackdrift/ackdrift/internal/report"
 )
 
 const startTimeout = 2 * time.Minute
+
+// The programs' logs, inside the artifacts folder.
+const (
+	EtcdLog      = "cluster/etcd.log"
+	APIServerLog = "cluster/kube-apiserver.log"
+)
+
+// Config says where a control plane's files are.
+type Config struct {
+	// Binaries holds the programs, Dir gets their data, and Artifacts their logs.
+	Binaries, Dir, Artifacts string
+	Redactor                 *redact.Redactor
+	// OnExit, if set, is called if a program that was ready ends before Stop.
+	OnExit func(*report.Diagnosis)
+}
 
 // Plane is a running control plane.
 type Plane struct {
 	// Kubeconfig holds an administrator's credentials.
 	Kubeconfig []byte
+	// EtcdHealth asks etcd itself. Unlike the API server's check, it also fails once etcd is out of space.
+	EtcdHealth health.Probe
 
-	plane envtest.ControlPlane
-	open  []io.Closer
+	config  Config
+	daemons []*daemon.Daemon
 }
 
-// Start runs the programs in binaries, with all their files under dir.
-func Start(ctx context.Context, binaries, dir string) (_ *Plane, err error) {
-	p := &Plane{}
-	defer func() {
-		if err != nil {
-			p.Stop()
-		}
-	}()
-	log, err := os.Create(filepath.Join(dir, "control-plane.log"))
-	if err != nil {
-		return nil, err
-	}
-	p.open = append(p.open, log)
-	for _, name := range []string{"etcd", "kube-apiserver"} {
-		// Both live for seconds, and are short of CPU rather than memory.
-		tether, err := proc.Tether(filepath.Join(dir, name), filepath.Join(binaries, name), "GOGC=400", "GOMEMLIMIT=1GiB")
-		if err != nil {
-			return nil, err
-		}
-		p.open = append(p.open, tether)
-		if err := os.Mkdir(filepath.Join(dir, name+".data"), 0o700); err != nil {
-			return nil, err
-		}
-	}
-	// ControlPlane, unlike Environment, takes no orders from the environment.
-	etcd, apiserver := filepath.Join(dir, "etcd"), filepath.Join(dir, "kube-apiserver")
-	p.plane.Etcd = &envtest.Etcd{Path: etcd, DataDir: etcd + ".data", Out: log, Err: log, StartTimeout: startTimeout}
-	p.plane.APIServer = &envtest.APIServer{Path: apiserver, CertDir: apiserver + ".data", Out: log, Err: log, StartTimeout: startTimeout}
-	p.plane.Etcd.Configure().Set("unsafe-no-fsync", "true") // etcd 3.4 hides it from envtest
-	p.plane.APIServer.Configure().
-		Set("advertise-address", "127.0.0.1"). // else it needs a default route
-		Set("endpoint-reconciler-type", "none").
-		Set("enable-priority-and-fairness", "false")
-
-	// Start takes no context, but returns when its children die.
-	defer context.AfterFunc(ctx, p.cut)()
-	if err := p.plane.Start(); err != nil {
-		if ctx.Err() != nil {
-			return nil, context.Cause(ctx)
-		}
-		return nil, fmt.Errorf("starting the control plane in %s: %w\n%s", binaries, err, lastLines(log.Name()))
-	}
-	admin, err := p.plane.AddUser(envtest.User{Name: "ackdrift", Groups: []string{"system:masters"}}, nil)
+// Start returns once the API server is ready.
+func Start(ctx context.Context, config Config) (*Plane, error) {
+	p := &Plane{config: config}
+	optional := make(chan []string, 1)
+	go func() { optional <- optionalFlags(ctx, config.Binaries) }()
+	etcd, err := p.startEtcd(ctx)
+	flags := <-optional
 	if err == nil {
-		p.Kubeconfig, err = admin.KubeConfig()
+		err = p.startAPIServer(ctx, etcd, flags)
 	}
-	if err = errors.Join(err, context.Cause(ctx)); err != nil {
+	if err != nil {
+		_ = p.Stop() // The first error says more.
 		return nil, err
 	}
 	return p, nil
 }
 
-// Stop kills both programs, since nothing in them is worth a graceful end, and waits for them.
-func (p *Plane) Stop() {
-	p.cut()
-	_ = p.plane.Stop() // it fails only to signal what is dead already
-}
-
-func (p *Plane) cut() {
-	for _, c := range p.open {
-		_ = c.Close()
+func (p *Plane) startEtcd(ctx context.Context) (url string, err error) {
+	address, err := daemon.FreeAddress()
+	if err != nil {
+		return "", err
 	}
+	url = "http://" + address
+	p.EtcdHealth = health.HTTPProbe(url + "/health")
+	return url, p.run(ctx, "etcd", EtcdLog, p.EtcdHealth,
+		"--data-dir=etcd.data",
+		"--listen-client-urls="+url,
+		"--advertise-client-urls="+url,
+		"--listen-peer-urls=http://127.0.0.1:0",
+		"--unsafe-no-fsync",
+		"--logger=zap",
+		"--log-level=warn", // At info, etcd 3.4 logs every probe.
+	)
 }
 
-func lastLines(path string) string {
-	text, _ := os.ReadFile(path)
-	lines := strings.Split(strings.TrimSpace(string(text)), "\n")
-	return strings.Join(lines[max(0, len(lines)-5):], "\n")
+// optionalFlags returns those of the flags that only some releases have which this API server knows.
+func optionalFlags(ctx context.Context, binaries string) []string {
+	ctx, cancel := context.WithTimeout(ctx, startTimeout)
+	defer cancel()
+	// A program that cannot print its help cannot start either, and is diagnosed then.
+	help, _ := proc.Output(ctx, exec.Command(filepath.Join(binaries, "kube-apiserver"), "--help"))
+	flags := []string{
+		"--insecure-port=0", // Before 1.20 it would also serve port 8080, with no authentication.
+		"--enable-priority-and-fairness=false",
+	}
+	return slices.DeleteFunc(flags, func(flag string) bool {
+		name, _, _ := strings.Cut(flag, "=")
+		return !strings.Contains(help, name)
+	})
+}
+
+func (p *Plane) startAPIServer(ctx context.Context, etcd string, extraFlags []string) error {
+	address, err := daemon.FreeAddress()
+	if err != nil {
+		return err
+	}
+	host, port, _ := net.SplitHostPort(address)
+	p.Kubeconfig, err = writeCredentials(p.config.Dir, host, "https://"+address)
+	if err != nil {
+		return fmt.Errorf("making the control plane's credentials: %w", err)
+	}
+	config, err := clientcmd.RESTConfigFromKubeConfig(p.Kubeconfig)
+	if err != nil {
+		return err
+	}
+	config.QPS = -1
+	client, err := discovery.NewDiscoveryClientForConfig(config)
+	if err != nil {
+		return err
+	}
+	ready := func(ctx context.Context) error {
+		request := client.RESTClient().Get().AbsPath("/readyz").SetHeader("Connection", "close")
+		return request.MaxRetries(0).Timeout(5 * time.Second).Do(ctx).Error()
+	}
+	return p.run(ctx, "kube-apiserver", APIServerLog, ready, append(extraFlags,
+		"--etcd-servers="+etcd,
+		"--bind-address="+host,
+		"--secure-port="+port,
+		"--advertise-address="+host, // Without it, it needs a default route.
+		"--endpoint-reconciler-type=none",
+		"--tls-cert-file="+servingCertFile,
+		"--tls-private-key-file="+servingKeyFile,
+		"--token-auth-file="+tokensFile,
+		"--authorization-mode=RBAC",
+		"--service-account-issuer=https://"+address,
+		"--service-account-key-file="+signingKeyFile,
+		"--service-account-signing-key-file="+signingKeyFile,
+		"--service-cluster-ip-range=10.0.0.0/24",
+		"--allow-privileged",
+		"--disable-admission-plugins=ServiceAccount", // No controller makes a namespace's default account.
+	)...)
+}
+
+// run starts one of the programs, and returns once it is ready.
+func (p *Plane) run(ctx context.Context, name, log string, ready health.Probe, args ...string) error {
+	cmd := exec.Command(filepath.Join(p.config.Binaries, name), args...)
+	cmd.Dir = p.config.Dir
+	// Both live for seconds, and are short of CPU rather than memory. The user's own ETCD_ variables
+	// would override or clash with the flags.
+	cmd.Env = []string{"GOGC=400", "GOMEMLIMIT=1GiB", "HOME=" + p.config.Dir, "PATH=" + os.Getenv("PATH")}
+	var wasReady atomic.Bool
+	d, err := daemon.Start(cmd, daemon.Config{
+		Name: name, Artifacts: p.config.Artifacts, Log: log, Redactor: p.config.Redactor,
+		OnExit: func(diagnosis *report.Diagnosis) {
+			if wasReady.Load() && p.config.OnExit != nil {
+				p.config.OnExit(diagnosis)
+			}
+		},
+	})
+	if err != nil {
+		return fmt.Errorf("starting %s: %w", name, err)
+	}
+	p.daemons = append(p.daemons, d)
+	err = d.AwaitReady(ctx, ready, startTimeout)
+	wasReady.Store(err == nil)
+	if diagnosis, ok := errors.AsType[*report.Diagnosis](err); ok && ctx.Err() == nil {
+		diagnosis.Summary = fmt.Sprintf("the control plane in %s did not start: %s", p.config.Binaries, diagnosis.Summary)
+	}
+	return err
+}
+
+// Stop kills both programs, since nothing in them is worth a graceful end. The error is from saving their logs.
+func (p *Plane) Stop() error {
+	var errs []error
+	for _, d := range slices.Backward(p.daemons) {
+		errs = append(errs, d.Stop())
+	}
+	return errors.Join(errs...)
 }

@@ -22,7 +22,7 @@ const (
 // Logbook remembers the lines of the controller's logs that can explain a failure.
 // It is safe for concurrent use.
 type Logbook struct {
-	// OnPanic is told of each panic that the controller recovered from.
+	// OnPanic, if set, is told of each panic that the controller recovered from.
 	OnPanic func(*report.Diagnosis)
 
 	mu     sync.Mutex
@@ -65,7 +65,8 @@ func (b *Logbook) Line(path string, line []byte) {
 	_ = json.Unmarshal(line, &e) // any other line is still a line
 	quote := clip(line)
 	b.remember(path, quote, e)
-	if strings.HasPrefix(e.Msg, "Observed a panic") || e.Msg == "" && bytes.Contains(line, []byte("Observed a panic")) {
+	recovered := strings.HasPrefix(e.Msg, "Observed a panic") || e.Msg == "" && bytes.Contains(line, []byte("Observed a panic"))
+	if recovered && b.OnPanic != nil {
 		b.OnPanic(&report.Diagnosis{Summary: "the controller recovered from a panic", Quotes: append([]string{quote}, panicSite(line)...), Log: path})
 	}
 }
@@ -85,7 +86,9 @@ func (b *Logbook) remember(path, quote string, e entry) {
 	if e.Level == "error" || e.Error != "" || e.Level == "" && isKlogError(quote) {
 		file.errors = keepLast(file.errors, quote, maxQuotes)
 	}
-	if file.fatal == "" && (strings.HasPrefix(quote, "panic: ") || strings.HasPrefix(quote, "fatal error: ")) {
+	// etcd's last structured line has the error, which its panic then leaves out.
+	fatal := e.Level == "panic" || e.Level == "fatal" || strings.HasPrefix(quote, "panic: ") || strings.HasPrefix(quote, "fatal error: ")
+	if fatal && file.fatal == "" {
 		file.fatal = quote
 	}
 	if kind := max(e.Kind, e.ControllerKind); kind != "" && e.Name != "" && b.events < maxAboutAll {

@@ -181,6 +181,15 @@ func (m *Monitor) await(ctx context.Context, done func(*corev1.Pod) bool) error 
 	return fmt.Errorf("%w; %s", err, describe(pods[0]))
 }
 
+// ReadyPod returns a pod that is ready, or nil.
+func (m *Monitor) ReadyPod(ctx context.Context) *corev1.Pod {
+	pods, _ := m.pods.AwaitAll(ctx, func([]*corev1.Pod) bool { return true })
+	if i := slices.IndexFunc(pods, ready); i >= 0 {
+		return pods[i]
+	}
+	return nil
+}
+
 // Generation is the highest that the Deployment has had.
 func (m *Monitor) Generation() int64 {
 	m.mu.Lock()

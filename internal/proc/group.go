@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"os/exec"
+	"sync"
 	"syscall"
 	"time"
 )
@@ -17,6 +18,7 @@ import (
 type Group struct {
 	watchdog *exec.Cmd
 	lifeline io.Closer
+	killing  sync.Once
 }
 
 // NewGroup starts an empty group.
@@ -54,10 +56,14 @@ func (g *Group) Start(cmd *exec.Cmd) error {
 // Signal sends a signal to every process in the group. The watchdog ignores those that ask politely.
 func (g *Group) Signal(signal syscall.Signal) { _ = syscall.Kill(-g.watchdog.Process.Pid, signal) }
 
-// Kill ends every process in the group.
+// Kill ends every process in the group. It does not leave that to the watchdog, which may have been stopped.
 func (g *Group) Kill() {
-	_ = g.lifeline.Close()
-	_ = g.watchdog.Wait()
+	// Once the watchdog has been waited for, its id may be somebody else's.
+	g.killing.Do(func() {
+		g.Signal(syscall.SIGKILL)
+		_ = g.lifeline.Close()
+		_ = g.watchdog.Wait()
+	})
 }
 
 // Run runs cmd to its end, or until ctx ends, and leaves none of its descendants behind.
@@ -70,7 +76,7 @@ func Run(ctx context.Context, cmd *exec.Cmd) error {
 	if err := group.Start(cmd); err != nil {
 		return err
 	}
-	defer context.AfterFunc(ctx, func() { _ = group.lifeline.Close() })()
+	defer context.AfterFunc(ctx, group.Kill)()
 	switch err := cmd.Wait(); {
 	case ctx.Err() != nil:
 		return context.Cause(ctx)

@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"syscall"
 	"testing"
@@ -85,21 +86,6 @@ var starters = map[string]func(ctx context.Context, script string) error{
 	"Output": func(ctx context.Context, script string) error {
 		_, err := Output(ctx, exec.Command("/bin/sh", "-c", script))
 		return err
-	},
-	"Tether": func(ctx context.Context, script string) error {
-		wrapper := filepath.Join(os.Getenv("FAMILY"), "wrapper")
-		tether, err := Tether(wrapper, "/bin/sh")
-		if err != nil {
-			return err
-		}
-		defer tether.Close()
-		defer context.AfterFunc(ctx, func() { _ = tether.Close() })()
-		cmd := exec.Command(wrapper, "-c", script)
-		cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
-		if err := cmd.Run(); ctx.Err() == nil {
-			return err
-		}
-		return context.Cause(ctx)
 	},
 }
 
@@ -194,14 +180,22 @@ func TestOutput(t *testing.T) {
 	}
 }
 
-func TestTetherPassesArgumentsAndVariables(t *testing.T) {
-	wrapper := filepath.Join(t.TempDir(), "it's a wrapper")
-	tether, err := Tether(wrapper, "/bin/sh", "A=it's $HOME")
+func TestRunEndsAGroupThatWasStopped(t *testing.T) {
+	f := newFamily(t)
+	ctx, cancel := context.WithCancel(t.Context())
+	cmd := exec.Command("/bin/sh", "-c", `echo $$ >"$FAMILY/pid"; `+prologue+"wait")
+	done := background(func() error { return Run(ctx, cmd) })
+	f.awaitBirth()
+	text, err := os.ReadFile(f.dir + "/pid")
 	must(t, err)
-	defer tether.Close()
-	cmd := exec.Command(wrapper, "-c", `echo "$A|$0"`, "b  c")
-	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
-	if out, err := cmd.Output(); string(out) != "it's $HOME|b  c\n" {
-		t.Errorf("got %q, %v", out, err)
+	pid, err := strconv.Atoi(strings.TrimSpace(string(text)))
+	must(t, err)
+	group, err := syscall.Getpgid(pid)
+	must(t, err)
+	must(t, syscall.Kill(-group, syscall.SIGSTOP))
+	cancel()
+	if err := await(t, "Run", done); !errors.Is(err, context.Canceled) {
+		t.Errorf("got %v; want the context's cause", err)
 	}
+	f.awaitDeath()
 }

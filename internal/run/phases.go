@@ -58,6 +58,13 @@ func (r *run) fail(err error) {
 	r.end(diagnosis)
 }
 
+// notice adds to the report what the user should know although the run goes on.
+func (r *run) notice(text string) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.notices = append(r.notices, text)
+}
+
 // noteEnding makes a diagnosis of a signal or the time-out.
 func (r *run) noteEnding() {
 	if r.ctx.Err() != nil {

@@ -52,6 +52,7 @@ type run struct {
 	mu        sync.Mutex
 	phases    []report.Phase
 	diagnoses []report.Diagnosis
+	notices   []string
 }
 
 func newRun(ctx context.Context, opts *options.Options, out *console.Console, redactor *redact.Redactor) *run {
@@ -126,6 +127,7 @@ func (r *run) chooseCluster() (err error) {
 	}
 	r.cluster, err = deployer.Choose(r.ctx, deployer.Options{
 		Mode: r.opts.Cluster, NodeImage: r.opts.NodeImage, GatewayAddress: r.opts.GatewayAddress, RunID: r.id, Dir: r.home.Dir,
+		Artifacts: r.opts.Artifacts, Redactor: r.redactor, Fail: r.fail, Notice: r.notice,
 	})
 	switch {
 	case err != nil && r.opts.Cluster == "existing":

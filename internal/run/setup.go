@@ -57,7 +57,8 @@ func (r *run) deploy() {
 		}
 		r.controller, err = r.cluster.Deploy(r.ctx, deployer.Plan{
 			Manifests: r.manifests, Settings: r.settings(), Binary: r.binary(), Image: r.opts.ControllerImage,
-			Artifacts: r.folder.Dir, Redactor: r.redactor, Patience: min(r.opts.WaitTimeout*2/3, maxSilence), Fail: r.fail,
+			Artifacts: r.folder.Dir, Redactor: r.redactor, Patience: min(r.opts.WaitTimeout*2/3, maxSilence),
+			WaitTimeout: r.opts.WaitTimeout, Fail: r.fail,
 		})
 		return r.opts.Gates.String(), err
 	})

@@ -1,4 +1,4 @@
-package deployer
+package daemon
 
 import (
 	"os"
@@ -66,7 +66,7 @@ func TestProcessLogCutsALongLineButNoSecret(t *testing.T) {
 	}
 }
 
-func TestProcessLogKeepsADiskErrorFromTheController(t *testing.T) {
+func TestProcessLogKeepsADiskErrorFromTheProgram(t *testing.T) {
 	l, _, lines := newTestLog(t)
 	readOnly, err := os.Open(l.file.Name())
 	if err != nil {
@@ -77,7 +77,7 @@ func TestProcessLogKeepsADiskErrorFromTheController(t *testing.T) {
 	if n, err := l.Write([]byte("one\n")); n != 4 || err != nil || len(*lines) != 1 {
 		t.Errorf("Write gives %d, %v, and passed on %q", n, err, *lines)
 	}
-	if err := l.close(); err == nil || !strings.HasPrefix(err.Error(), "saving the controller's log: write") {
+	if err := l.close(); err == nil || !strings.HasPrefix(err.Error(), "saving a log: write") {
 		t.Errorf("close gives %v", err)
 	}
 }

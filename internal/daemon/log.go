@@ -1,4 +1,4 @@
-package deployer
+package daemon
 
 import (
 	"bytes"
@@ -41,7 +41,7 @@ func newProcessLog(path string, redactor *redact.Redactor, onLine func([]byte)) 
 	return &processLog{file: file, redactor: redactor, onLine: onLine}, nil
 }
 
-// Write never fails: a full disk must not look like a controller that died of a broken pipe.
+// Write never fails: a full disk must not look like a program that died of a broken pipe.
 func (l *processLog) Write(p []byte) (int, error) {
 	l.partial = append(l.partial, p...)
 	end := bytes.LastIndexByte(p, '\n') + 1
@@ -74,7 +74,7 @@ func (l *processLog) write(n int) {
 
 func (l *processLog) close() error {
 	if err := cmp.Or(l.err, l.file.Close()); err != nil {
-		return fmt.Errorf("saving the controller's log: %w", err)
+		return fmt.Errorf("saving a log: %w", err)
 	}
 	return nil
 }

@@ -1,0 +1,153 @@
+// Package daemon runs a program that must stay up for a whole run, such as etcd. It saves the
+// program's output as it comes, and explains an end that nobody asked for in the program's own words.
+//
+// To notice a program that hangs, also give a probe of it to health.StartHeartbeat.
+package daemon
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"sync/atomic"
+	"time"
+
+	"k8s.io/apimachinery/pkg/util/wait"
+
+	"github.com/ackdrift/ackdrift/internal/health"
+	"github.com/ackdrift/ackdrift/internal/proc"
+	"github.com/ackdrift/ackdrift/internal/redact"
+	"github.com/ackdrift/ackdrift/internal/report"
+)
+
+// Config says how to watch a program.
+type Config struct {
+	// Name is the subject of a diagnosis, as in "etcd ended with exit code 1".
+	Name string
+	// Log is the path of the program's log inside the folder Artifacts.
+	Artifacts, Log string
+	// Redactor and Logbook are optional.
+	Redactor *redact.Redactor
+	Logbook  *health.Logbook
+	// OnExit is called if the program ends before Stop.
+	OnExit func(*report.Diagnosis)
+}
+
+// Daemon is a started program. It cannot outlive the tester.
+type Daemon struct {
+	config   Config
+	group    *proc.Group
+	log      *processLog
+	started  time.Time
+	stopping atomic.Bool
+
+	// exit and ended are set once done is closed.
+	done  chan struct{}
+	exit  *report.Diagnosis
+	ended time.Time
+}
+
+// Start starts cmd, whose output it takes over. The caller must Stop the result.
+func Start(cmd *exec.Cmd, config Config) (*Daemon, error) {
+	if config.Redactor == nil {
+		config.Redactor = &redact.Redactor{}
+	}
+	if config.Logbook == nil {
+		config.Logbook = &health.Logbook{}
+	}
+	log, err := newProcessLog(filepath.Join(config.Artifacts, config.Log), config.Redactor, func(line []byte) {
+		config.Logbook.Line(config.Log, line)
+	})
+	if err != nil {
+		return nil, err
+	}
+	group, err := proc.NewGroup()
+	if err != nil {
+		_ = log.close()
+		return nil, err
+	}
+	cmd.Stdout, cmd.Stderr = log, log
+	if err := group.Start(cmd); err != nil {
+		group.Kill()
+		_ = log.close()
+		return nil, err
+	}
+	d := &Daemon{config: config, group: group, log: log, started: time.Now(), done: make(chan struct{})}
+	go d.watch(cmd)
+	return d, nil
+}
+
+func (d *Daemon) watch(cmd *exec.Cmd) {
+	defer close(d.done)
+	_ = cmd.Wait() // Any end is a failure, unless Stop caused it.
+	d.log.flush()
+	d.ended = time.Now()
+	d.exit = d.diagnosis(ending(cmd.ProcessState))
+	if !d.stopping.Load() {
+		d.config.OnExit(d.diagnosis(ending(cmd.ProcessState))) // It gets a copy of its own.
+	}
+}
+
+func (d *Daemon) diagnosis(what string) *report.Diagnosis {
+	return &report.Diagnosis{Summary: d.config.Name + " " + what, Quotes: d.config.Logbook.LastWords(d.config.Log), Log: d.config.Log}
+}
+
+func ending(state *os.ProcessState) string {
+	if state.Exited() {
+		return fmt.Sprintf("ended with exit code %d", state.ExitCode())
+	}
+	return "was ended by " + state.String()
+}
+
+// AwaitReady polls probe until it succeeds. If the program ends first, or takes longer than
+// timeout, the error is a *report.Diagnosis.
+func (d *Daemon) AwaitReady(ctx context.Context, probe health.Probe, timeout time.Duration) error {
+	var last error
+	err := wait.PollUntilContextTimeout(ctx, 20*time.Millisecond, timeout, true, func(ctx context.Context) (bool, error) {
+		if d.exited() {
+			return false, d.exit
+		}
+		last = probe(ctx)
+		return last == nil, nil
+	})
+	switch {
+	case err == nil:
+		return nil
+	case ctx.Err() != nil:
+		return context.Cause(ctx)
+	case d.exited():
+		return d.exit
+	}
+	diagnosis := d.diagnosis(fmt.Sprintf("was not ready within %s", timeout))
+	diagnosis.Quotes = append(diagnosis.Quotes, fmt.Sprint(last))
+	return diagnosis
+}
+
+func (d *Daemon) exited() bool {
+	select {
+	case <-d.done:
+		return true
+	default:
+		return false
+	}
+}
+
+// Instance describes the program's log so far.
+func (d *Daemon) Instance() report.Instance {
+	instance := report.Instance{Path: d.config.Log, Started: d.started, Lines: d.log.lines.Load()}
+	if d.exited() {
+		instance.Ended = d.ended
+	}
+	return instance
+}
+
+// Stop kills the program and its descendants, and waits for it. The error is from saving the log.
+func (d *Daemon) Stop() error {
+	if d.stopping.Swap(true) {
+		return nil
+	}
+	d.group.Kill()
+	<-d.done
+	return d.log.close()
+}
