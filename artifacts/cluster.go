@@ -26,6 +26,9 @@ const (
 // DumpCluster saves a Deployment, its pods, and the events of its namespace and another.
 // What the cluster cannot give is noted in the file. The error is from the disk.
 func (f *Folder) DumpCluster(ctx context.Context, client kubernetes.Interface, namespace, name, otherNamespace string) error {
+	if err := f.reclaim(); err != nil {
+		return err
+	}
 	var events []byte
 	for _, namespace := range []string{namespace, otherNamespace} {
 		list, err := client.CoreV1().Events(namespace).List(ctx, metav1.ListOptions{Limit: 2000})

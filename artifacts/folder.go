@@ -14,6 +14,7 @@ import (
 
 	"github.com/gofrs/flock"
 
+	"github.com/ackdrift/ackdrift/internal/controlplane"
 	"github.com/ackdrift/ackdrift/internal/health"
 	"github.com/ackdrift/ackdrift/internal/redact"
 )
@@ -29,7 +30,8 @@ const (
 )
 
 var (
-	ownFiles = []string{junitFile, journalFile, reportFile, pageFile, eventsFile, deploymentFile, podsFile}
+	ownFiles = []string{junitFile, journalFile, reportFile, pageFile, eventsFile, deploymentFile, podsFile,
+		controlplane.EtcdLog, controlplane.APIServerLog}
 	// A log is listed by its pod's prefix before it exists, since a run can be killed at any moment.
 	logName = regexp.MustCompile(`^[a-z0-9-]+\.\d+\.log$`)
 )
@@ -39,17 +41,23 @@ type Folder struct {
 	// Dir is its absolute path.
 	Dir string
 
-	redactor *redact.Redactor
-	lock     *flock.Flock
+	redactor   *redact.Redactor
+	deployment string
+	lock       *flock.Flock
+	// ledger is the file that lock holds.
+	ledger     fs.FileInfo
+	hasJournal bool
+	// deleted says that the folder had to be made again.
+	deleted bool
 }
 
 // Open takes dir for a run of the Deployment named deployment, and clears an earlier run's files from it.
 // All that is written afterwards passes through redactor.
 func Open(dir, deployment string, redactor *redact.Redactor) (*Folder, error) {
-	f := &Folder{redactor: redactor}
+	f := &Folder{redactor: redactor, deployment: deployment}
 	var err error
 	if f.Dir, err = filepath.Abs(dir); err == nil {
-		err = f.claim(deployment)
+		err = f.claim()
 	}
 	if err != nil {
 		return nil, fmt.Errorf("cannot use the artifacts folder %s: %w", dir, err)
@@ -57,15 +65,29 @@ func Open(dir, deployment string, redactor *redact.Redactor) (*Folder, error) {
 	return f, nil
 }
 
-func (f *Folder) claim(deployment string) (err error) {
+func (f *Folder) takeLock() error {
 	if err := os.MkdirAll(f.Dir, 0o755); err != nil {
 		return err
 	}
-	f.lock = flock.New(f.path(ledgerFile), flock.SetPermissions(0o644))
-	if locked, err := f.lock.TryLock(); err != nil {
+	lock := flock.New(f.path(ledgerFile), flock.SetPermissions(0o644))
+	locked, err := lock.TryLock()
+	if err != nil {
 		return err
-	} else if !locked {
+	}
+	if !locked {
 		return errors.New("another run is writing to it; give this one its own with --artifacts")
+	}
+	if f.lock != nil {
+		f.Close()
+	}
+	f.lock = lock
+	f.ledger, err = os.Stat(f.path(ledgerFile))
+	return err
+}
+
+func (f *Folder) claim() (err error) {
+	if err := f.takeLock(); err != nil {
+		return err
 	}
 	defer func() {
 		if err != nil {
@@ -77,13 +99,18 @@ func (f *Folder) claim(deployment string) (err error) {
 		return err
 	}
 	earlier := f.listed(strings.Fields(string(ledger)))
-	if err := f.refuseForeignFiles(earlier, deployment); err != nil {
+	if err := f.refuseForeignFiles(earlier, f.deployment); err != nil {
 		return err
 	}
 	if err := f.clear(earlier); err != nil {
 		return err
 	}
-	return os.WriteFile(f.path(ledgerFile), []byte(strings.Join(append(slices.Clone(ownFiles), logPrefix+deployment, ""), "\n")), 0o644)
+	return f.writeLedger()
+}
+
+func (f *Folder) writeLedger() error {
+	entries := append(slices.Clone(ownFiles), logPrefix+f.deployment)
+	return os.WriteFile(f.path(ledgerFile), []byte(strings.Join(entries, "\n")+"\n"), 0o644)
 }
 
 const logPrefix = health.LogDir + "/"
@@ -148,7 +175,14 @@ func (f *Folder) logsOf(deployment string) []string {
 }
 
 // Journal creates the file of AWS calls.
-func (f *Folder) Journal() (*os.File, error) { return os.Create(f.path(journalFile)) }
+func (f *Folder) Journal() (*os.File, error) {
+	if err := f.reclaim(); err != nil {
+		return nil, err
+	}
+	file, err := os.Create(f.path(journalFile))
+	f.hasJournal = err == nil
+	return file, err
+}
 
 // Close lets another run have the folder.
 func (f *Folder) Close() { _ = f.lock.Close() }

@@ -141,3 +141,40 @@ func TestALiveRunKeepsItsFolder(t *testing.T) {
 	first.Close()
 	open(t, dir)
 }
+
+func TestALossIsReportedAndTheNextRunWorks(t *testing.T) {
+	const log = "controller_logs/ctl/controller.0.log"
+	for deleted, want := range map[string]string{
+		"nothing":         "<nil>",
+		"":                "lost: " + log + ", " + journalFile,
+		"controller_logs": "lost: " + log,
+		journalFile:       "lost: " + journalFile,
+		ledgerFile:        "was deleted in mid-run",
+	} {
+		dir := filepath.Join(t.TempDir(), "out")
+		f := open(t, dir)
+		journal, err := f.Journal()
+		must(t, err)
+		must(t, journal.Close())
+		put(t, dir, "a line", log)
+		must(t, os.RemoveAll(filepath.Join(dir, deleted)))
+
+		must(t, f.DumpCluster(t.Context(), fake.NewClientset(), "ack", "ctl", "run"))
+		if err := f.CheckLoss([]string{log}); !strings.HasSuffix(fmt.Sprint(err), want) {
+			t.Errorf("without %q: got %v; want %s", deleted, err, want)
+		}
+		f.Close()
+		open(t, dir)
+	}
+}
+
+func TestADeletedFolderIsNotTakenBackFromAnotherRun(t *testing.T) {
+	dir := filepath.Join(t.TempDir(), "out")
+	first := open(t, dir)
+	must(t, os.RemoveAll(dir))
+	open(t, dir)
+	err := first.DumpCluster(t.Context(), fake.NewClientset(), "ack", "ctl", "run")
+	if !strings.Contains(fmt.Sprint(err), "another run is writing") || len(contents(t, dir)) > 0 {
+		t.Errorf("got %v, and the files %v", err, contents(t, dir))
+	}
+}

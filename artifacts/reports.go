@@ -16,6 +16,9 @@ import (
 // WriteReports writes JUnit, report.json, report.html and the tester's keys in metadata.json.
 // It can be called again as the run goes on.
 func (f *Folder) WriteReports(r *report.Report) error {
+	if err := f.reclaim(); err != nil {
+		return err
+	}
 	r.MapText(f.redactor.String)
 	text, err := json.MarshalIndent(r, "", " ")
 	if err != nil {

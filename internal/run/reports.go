@@ -2,6 +2,8 @@ package run
 
 import (
 	"cmp"
+	"net"
+	"net/url"
 	"slices"
 	"strings"
 	"time"
@@ -15,17 +17,29 @@ import (
 func (r *run) snapshot() *report.Report {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	return &report.Report{Phases: slices.Clone(r.phases), Diagnoses: slices.Clone(r.diagnoses)}
+	return &report.Report{Phases: slices.Clone(r.phases), Diagnoses: slices.Clone(r.diagnoses), Notices: slices.Clone(r.notices)}
 }
 
 // writeReports writes what is known so far, and returns it.
 func (r *run) writeReports() *report.Report {
+	r.checkArtifacts()
 	current := r.report()
 	if err := r.folder.WriteReports(current); err != nil {
 		r.fail(err)
 		return r.report()
 	}
 	return current
+}
+
+// checkArtifacts fails a run whose evidence has been deleted.
+func (r *run) checkArtifacts() {
+	var logs []string
+	if r.controller != nil {
+		logs = r.controller.Logs()
+	}
+	if err := r.folder.CheckLoss(logs); err != nil {
+		r.fail(err)
+	}
 }
 
 func (r *run) report() *report.Report {
@@ -47,7 +61,8 @@ func (r *run) report() *report.Report {
 		out.Specs, out.Coverage = r.suite.Unstarted(), r.suite.Coverage()
 	}
 	if r.results != nil {
-		out.Specs, out.Trials, out.Notices = r.results.Specs, r.trialsWithLogs(), r.suite.Notices(r.results.Specs)
+		out.Specs, out.Trials = r.results.Specs, r.trialsWithLogs()
+		out.Notices = append(out.Notices, r.suite.Notices(r.results.Specs)...)
 	}
 	for _, instance := range out.Instances {
 		if len(instance.Gaps) > 0 {
@@ -55,8 +70,7 @@ func (r *run) report() *report.Report {
 		}
 	}
 	if len(out.Instances) > 0 && len(out.Diagnoses) > 0 && r.mayBeCutOff(out.Diagnoses[0]) {
-		out.Notices = append(out.Notices, "the controller never reached the gateway at "+r.endpoint+
-			"; check the firewall, or give another address with --gateway-address")
+		out.Notices = append(out.Notices, gatewayAdvice(r.cluster.Mode, r.endpoint)...)
 	}
 
 	switch {
@@ -78,6 +92,20 @@ func (r *run) report() *report.Report {
 func (r *run) mayBeCutOff(d report.Diagnosis) bool {
 	words := strings.Join(d.Quotes, "")
 	return !r.gateway.HeardFrom(gateway.Controller) && r.outside.Err() == nil && (words == "" || strings.Contains(words, r.endpoint))
+}
+
+// gatewayAdvice is for a controller that never reached the gateway. No firewall stands on loopback.
+func gatewayAdvice(cluster, endpoint string) []string {
+	const never = "the controller never reached the gateway at "
+	address, err := url.Parse(endpoint)
+	loopback := err == nil && (address.Hostname() == "localhost" || net.ParseIP(address.Hostname()).IsLoopback())
+	switch {
+	case !loopback:
+		return []string{never + endpoint + "; check the firewall, or give another address with --gateway-address"}
+	case cluster != "local":
+		return []string{never + endpoint + ", which in a pod is the pod itself; give another address with --gateway-address"}
+	}
+	return nil
 }
 
 func (r *run) trialsWithLogs() []report.Trial {
