@@ -20,49 +20,83 @@ const (
 	// A deleted load balancer's network interfaces linger for minutes.
 	awsTimeout     = 10 * time.Minute
 	clusterTimeout = 2 * time.Minute
+	// windDown is how long a step has, after its deadline, to say how far it got.
+	windDown = 2 * time.Second
 )
+
+// runState is what decides how a run is torn down.
+type runState struct {
+	deployed, account, preexistingCluster bool
+	// failed says that the run ended early, and interrupted that a signal or the time-out ended it.
+	failed, interrupted bool
+}
+
+// teardownPlan holds the choices of a teardown. Its other steps are taken whenever their set-up was.
+type teardownPlan struct {
+	// deleteResources is needed only where the custom resources, or what they stand for, outlive the run.
+	deleteResources bool
+	// awaitController lets the controller delete them from AWS before their finalizers are dropped.
+	awaitController bool
+	logsTimeout     time.Duration
+}
+
+func planTeardown(s runState) teardownPlan {
+	plan := teardownPlan{
+		deleteResources: s.deployed && (s.account || s.preexistingCluster),
+		awaitController: s.deployed && s.account && !s.failed,
+		logsTimeout:     logsTimeout,
+	}
+	if s.interrupted {
+		plan.logsTimeout = hurriedLogsTimeout
+	}
+	return plan
+}
 
 // tearDown undoes as much as set-up did, in reverse order.
 func (r *run) tearDown(grace context.Context) {
 	start := time.Now()
+	plan := planTeardown(runState{
+		deployed: r.controller != nil, account: r.opts.Account(), preexistingCluster: r.cluster != nil && r.cluster.Borrowed(),
+		failed: r.ctx.Err() != nil, interrupted: r.outside.Err() != nil,
+	})
 	var errs []error
-	undo := func(needed bool, what string, timeout time.Duration, do func(context.Context) error) (done bool) {
-		if !needed {
-			return true
-		}
+	undo := func(what string, timeout time.Duration, step func(context.Context) error) (succeeded bool) {
 		r.out.Progress("teardown", what)
-		ctx, cancel := context.WithTimeoutCause(grace, timeout, fmt.Errorf("not done within %s", timeout))
-		defer cancel()
-		err := do(ctx)
+		err := within(grace, timeout, step)
 		if err != nil {
 			errs = append(errs, fmt.Errorf("%s: %w", what, err))
 		}
 		return err == nil
 	}
 
-	deployed := r.controller != nil
-	undo(deployed && (r.opts.Account() || r.cluster.Borrowed()), "deleting the custom resources", releaseTimeout, func(ctx context.Context) error {
-		return r.cluster.Release(ctx, r.manifests, r.watched(), r.opts.Account() && r.ctx.Err() == nil)
-	})
-	patience := logsTimeout
-	if r.outside.Err() != nil {
-		patience = hurriedLogsTimeout
+	if plan.deleteResources {
+		undo("deleting the custom resources", releaseTimeout, func(ctx context.Context) error {
+			return r.cluster.Release(ctx, r.manifests, r.watched(), plan.awaitController)
+		})
 	}
-	undo(deployed, "saving the controller's logs", patience, func(ctx context.Context) error {
-		defer func() {
-			if len(r.snapshot().Diagnoses) > 0 {
-				r.dumpCluster(grace) // it may have changed since
-			}
-		}()
-		return r.controller.Close(ctx)
-	})
-	undo(r.gateway != nil, "closing the gateway", time.Minute, func(context.Context) error { return r.gateway.Close() })
-	undo(r.journal != nil, "closing the journal", time.Minute, func(context.Context) error { return r.journal.Close() })
-	undo(r.backend != nil, "cleaning up in AWS", awsTimeout, func(ctx context.Context) error { return r.backend.Cleanup(ctx) })
-	if undo(r.cluster != nil, "removing the cluster", clusterTimeout, func(ctx context.Context) error { return r.cluster.Down(ctx) }) {
-		undo(r.home != nil, "removing the run's folder", time.Minute, func(context.Context) error { return r.home.Remove() })
-	} else {
-		r.home.Leave() // for --sweep to find
+	if r.controller != nil {
+		undo("saving the controller's logs", plan.logsTimeout, r.controller.Close)
+	}
+	if len(r.snapshot().Diagnoses) > 0 {
+		r.dumpCluster(grace) // The cluster may have changed since the first dump.
+	}
+	if r.gateway != nil {
+		undo("closing the gateway", time.Minute, func(context.Context) error { return r.gateway.Close() })
+	}
+	if r.journal != nil {
+		undo("closing the journal", time.Minute, func(context.Context) error { return r.journal.Close() })
+	}
+	if r.backend != nil {
+		undo("cleaning up in AWS", awsTimeout, r.backend.Cleanup)
+	}
+	clusterRemoved := true
+	if r.cluster != nil {
+		clusterRemoved = undo("removing the cluster", clusterTimeout, r.cluster.Down)
+	}
+	if !clusterRemoved {
+		r.home.Leave() // The run's folder is how --sweep finds the cluster.
+	} else if r.home != nil {
+		undo("removing the run's folder", time.Minute, func(context.Context) error { return r.home.Remove() })
 	}
 
 	for _, err := range errs {
@@ -70,6 +104,26 @@ func (r *run) tearDown(grace context.Context) {
 	}
 	r.noteEnding()
 	r.record("teardown", start, "", r.unreported())
+}
+
+// within runs one step of teardown. It abandons a step that ignores its context, such as one that
+// is stuck in a system call, since the process is about to end anyway.
+func within(ctx context.Context, timeout time.Duration, step func(context.Context) error) error {
+	ctx, cancel := context.WithTimeoutCause(ctx, timeout, fmt.Errorf("not done within %s", timeout))
+	defer cancel()
+	done := make(chan error, 1)
+	go func() { done <- step(ctx) }()
+	select {
+	case err := <-done:
+		return err
+	case <-ctx.Done():
+	}
+	select {
+	case err := <-done:
+		return err
+	case <-time.After(windDown):
+		return context.Cause(ctx)
+	}
 }
 
 // unreported returns the diagnoses that no phase has failed with: teardown's own, what the health
@@ -92,6 +146,8 @@ func (r *run) dumpCluster(grace context.Context) {
 	}
 	ctx, cancel := context.WithTimeout(grace, dumpTimeout)
 	defer cancel()
+	ctx, stop := r.cluster.WhileUp(ctx)
+	defer stop()
 	d := r.manifests.Deployment
 	if err := r.folder.DumpCluster(ctx, r.cluster.API, d.Namespace, d.Name, r.cluster.Namespace()); err != nil {
 		r.fail(err)
