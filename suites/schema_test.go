@@ -80,12 +80,12 @@ needs: [balancer]
 kinds: {Rule: {immutable: listenerARN, unique: [priority]}}
 fixtures:
   own: {kind: TargetGroup, spec: {name: own}, needs: blue}
-resource: {like: blue, spec: {port: 80}}
+resource: {like: blue, metadata: {labels: {a: b}}, spec: {port: 80}}
 field: spec.port
 alsoIgnore: [spec.protocol]
 observe: {call: DescribeTargetGroups, input: {}, query: a}
 declared: 80
-drift: {call: ModifyTargetGroup, input: {}}
+drift: {call: ModifyTargetGroup, input: {}, lookup: {id: {call: DescribeTags, input: {}, query: a}}}
 edit: {spec: {port: 81}, expect: 81}
 unrelatedEdit: {spec: {protocol: TCP}, observe: {call: DescribeTargetGroups, input: {}, query: b}, expect: TCP}
 `
@@ -115,7 +115,7 @@ func TestSchemaHasTheParsersKeys(t *testing.T) {
 		"": *schema, "resource": schema.Properties["resource"], "fixtures own": schema.Definitions["fixture"],
 		"observe": schema.Properties["observe"], "drift": schema.Definitions["call"], "edit": schema.Properties["edit"],
 		"unrelatedEdit": schema.Properties["unrelatedEdit"], "unrelatedEdit observe": schema.Definitions["observe"],
-		"kinds Rule": schema.Definitions["kindFacts"],
+		"kinds Rule": schema.Definitions["kindFacts"], "resource metadata": schema.Definitions["metadata"], "drift lookup id": schema.Definitions["lookup"],
 	} {
 		// The parser lists its keys when it meets one that is like none of them.
 		keys := slices.Sorted(maps.Keys(part.Properties))
@@ -147,7 +147,7 @@ func TestSchemaAgreesWithTheParserOnValues(t *testing.T) {
 		{"", "drift: [{call: ModifyTargetGroup}, {call: AddTags, input: null}]", true},
 		{"", "name: features/a.b", true},
 		{"", "formatVersion: 2", false},
-		{"", "service: s3", false},
+		{"", "service: ELBv2", false},
 		{"", "name: a//b", false},
 		{"", "name: traffic/a", false},
 		{"", "name: " + strings.Repeat("a", 101), false},
@@ -158,6 +158,14 @@ func TestSchemaAgreesWithTheParserOnValues(t *testing.T) {
 		{"", "drift: [{call: AddTags, query: a}]", false},
 		{"resource", "kind: TargetGroup", false},
 		{"observe", "call: ModifyTargetGroup", false},
+		{"observe", "compare: [json, unordered]", true},
+		{"observe", "compare: sorted", false},
+		{"drift lookup", "a.b: {call: DescribeTags, query: a}", false},
+		{"drift lookup id", "call: AddTags", false},
+		{"resource metadata", "labels: {a: [b]}", false},
+		{"", "resource: {apiVersion: elbv2.services.k8s.aws/v1alpha1, kind: TargetGroup, metadata: {name: a}, spec: {name: a}, status: {}}", true},
+		{"fixtures", "s: {apiVersion: v1, kind: Secret, type: Opaque, stringData: {a: 1}}", true},
+		{"fixtures", "s: {kind: TargetGroup}", false},
 		{"edit", "spec: 1", false},
 		{"fixtures", "self: {like: blue}", false},
 		{"fixtures", "a.b: {like: blue}", false},

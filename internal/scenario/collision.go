@@ -22,7 +22,8 @@ func (l *Library) collision(s *Scenario) error {
 			continue
 		}
 		for _, call := range s.Drift {
-			if value := findKey(call.Input.node, field); isShared(value) {
+			value := call.Input.node.Find(func(key string, _ *yamltree.Node) bool { return strings.EqualFold(key, field) })
+			if isShared(value) {
 				return value.Errorf("every check of %s would drift spec.%s to %q, which only one %s can have; use ${%s} in it",
 					s.Name, field, value.Text, s.Resource.Kind, spare)
 			}
@@ -36,7 +37,7 @@ func (l *Library) checkFixtureNames(s *Scenario) error {
 	owners := map[[2]string]*Fixture{}
 	for _, fixture := range s.allFixtures() {
 		kind, name := fixture.Resource.Kind, fixture.Resource.field("name")
-		if !isShared(name) || !slices.Contains(l.kinds[kind].unique, "name") {
+		if fixture.Resource.IsSecret() || !isShared(name) || !slices.Contains(l.kinds[kind].unique, "name") {
 			continue
 		}
 		key := [2]string{kind, name.Text}
@@ -60,36 +61,6 @@ func (u Uses) allFixtures() []*Fixture {
 		}
 	}
 	return all
-}
-
-// field returns a top-level field of the spec as the last layer to have it wrote it, or nil.
-func (r Resource) field(name string) *yamltree.Node {
-	for _, layer := range slices.Backward(r.layers) {
-		if value := layer.node.Get(name); value != nil {
-			return value
-		}
-	}
-	return nil
-}
-
-// findKey returns the first value at any depth of n whose key is name, in either case.
-func findKey(n *yamltree.Node, name string) *yamltree.Node {
-	if n == nil {
-		return nil
-	}
-	children := slices.Clone(n.Items)
-	for _, entry := range n.Entries {
-		if strings.EqualFold(entry.Key.Text, name) {
-			return entry.Value
-		}
-		children = append(children, entry.Value)
-	}
-	for _, child := range children {
-		if value := findKey(child, name); value != nil {
-			return value
-		}
-	}
-	return nil
 }
 
 // isShared reports whether n is a scalar that is the same for every resource of a run.

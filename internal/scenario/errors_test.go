@@ -64,10 +64,32 @@ var refused = map[string]struct{ text, want string }{
 	"ARN too early":     {with("${name}", "${self.arn}"), `6: ${self.arn} is not known before the resource exists`},
 	"variable in query": {with("[0].Port", "[${x}]"), `11: unknown variable ${x}`},
 
+	"variable of AWS's":      {with("${self.arn}", "${aws:username}"), `10: unknown variable ${aws:username}; if it is meant for AWS, write $${aws:username}`},
+	"status too early":       {with("${name}", "${self.status.id}"), `6: ${self.status.id} is not known before the resource exists`},
+	"unknown status field":   {with("${self.arn}", "${self.status.ID}"), `10: "status.ID" is not a field in the CRD of Widget; did you mean "id"?`},
+	"status of many values":  {with("${self.arn}", "${self.status.parts}"), `10: status.parts of Widget is not a single value`},
+	"status of a fixture":    {with("${self.arn}", "${f.status.x}") + "fixtures: {f: {kind: Widget, spec: {name: x}}}", `10: "status.x" is not a field`},
+	"look-up by a write":     {with("{Port: 81}", "{Port: 81}\n  lookup: {id: {call: ModifyWidget, query: a}}"), `16: ModifyWidget is a write`},
+	"look-up of a built-in":  {with("{Port: 81}", "{Port: 81}\n  lookup: {port: {call: DescribeWidgets, query: a}}"), `16: "port" cannot name a look-up`},
+	"look-up of itself":      {with("{Port: 81}", "{Port: 81}\n  lookup: {id: {call: DescribeWidgets, query: '${id}'}}"), `16: unknown variable ${id}`},
+	"another call's look-up": {with("  query:", "  lookup: {id: {call: DescribeWidgets, query: a}}\n  query:", "Port: 81", "Arn: '${id}'"), `16: unknown variable ${id}`},
+	"unknown comparison":     {with("  query:", "  compare: unorderd\n  query:"), `11: unknown way to compare "unorderd"; did you mean "unordered"?`},
+
+	"bare manifest":       {"apiVersion: toys.example/v1\nkind: Widget\n", `1: this is a Kubernetes manifest, not a scenario`},
+	"another apiVersion":  {with("  kind:", "  apiVersion: toys.example/v0\n  kind:"), `5: the apiVersion of Widget is toys.example/v1, not toys.example/v0`},
+	"unknown metadata":    {with("  kind:", "  metadata: {label: {}}\n  kind:"), `5: unknown key "label"; did you mean "labels"?`},
+	"list of labels":      {with("  kind:", "  metadata: {labels: [a]}\n  kind:"), `5: metadata.labels: want a mapping, found a list`},
+	"bad pasted path":     {with("  kind:", "  metadata: {annotations: {"+IgnoreAnnotation+": spec.x}}\n  kind:"), `5: "spec.x" is not a field`},
+	"pasted name in call": {with("  kind:", "  apiVersion: toys.example/v1\n  kind:", "${name}", "api", "${self.arn}", "api"), `11: "api" is the manifest's spec.name`},
+	"Secret under test":   {with("kind: Widget\n  spec: {name: \"${name}\", port: 80}", "kind: Secret"), `5: a Secret can only be a fixture`},
+	"ARN of a Secret":     {with("${self.arn}", "${s.arn}") + "fixtures: {s: {kind: Secret}}", `10: the fixture s is a Secret, which has only a name`},
+	"spec of a Secret":    {header + "fixtures: {s: {kind: Secret, spec: {}}}", `3: a Secret has no spec`},
+	"data of no Secret":   {header + "fixtures: {s: {kind: Widget, spec: {name: x}, data: {}}}", `3: only a Secret has data`},
+
 	"fixture in variable": {with("${self.arn}", "${blue.arn}"), `10: unknown fixture "blue" in ${blue.arn}; there are none`},
 	"fixture in needs":    {valid + "needs: [blue]", `21: unknown fixture "blue"`},
 	"fixture in like":     {with("kind: Widget", "like: blue"), `5: unknown fixture "blue"`},
-	"fixture attribute":   {likeChain(0) + "---\n" + with("${name}", "${f0.id}"), `11: unknown variable ${f0.id}; a fixture has a name and an arn`},
+	"fixture attribute":   {likeChain(0) + "---\n" + with("${name}", "${f0.id}"), `11: unknown variable ${f0.id}; a fixture has a name, an arn and status.FIELD`},
 	"fixture name":        {header + "fixtures:\n  self: {}", `4: "self" cannot name a fixture`},
 	"repeated fixture":    {likeChain(0) + "---\n" + likeChain(0), `9: the fixture name "f0" is repeated; it is also at a.yaml:4`},
 	"kind and like":       {likeChain(0) + "  b: {like: f0, kind: Widget}", `5: give either kind or like`},
@@ -164,6 +186,8 @@ func TestVariablesCannotExpandWithoutBound(t *testing.T) {
 func FuzzLoad(f *testing.F) {
 	f.Add(valid)
 	f.Add(layered)
+	f.Add(pasted)
+	f.Add(lookingUp)
 	for _, tc := range refused {
 		f.Add(tc.text)
 	}
@@ -176,7 +200,7 @@ func FuzzLoad(f *testing.F) {
 		}
 		vars := func(Variable) (string, error) { return placeholder, nil }
 		for _, s := range scenarios {
-			if _, err := s.Resource.Spec(vars); err != nil {
+			if _, err := s.Resource.Manifest(vars); err != nil {
 				t.Errorf("the spec loads and does not render: %v", err)
 			}
 			for _, call := range append(s.Drift, s.Observe.Call) {

@@ -36,6 +36,12 @@ spec:
               enabled: {type: boolean}
               tags: {type: object, additionalProperties: {type: string}}
               rules: {type: array, items: {type: object, properties: {weight: {type: integer}}}}
+          status:
+            type: object
+            properties:
+              id: {type: string}
+              owner: {type: object, properties: {number: {type: integer}}}
+              parts: {type: array, items: {type: string}}
 `
 
 type widgetInput struct {
@@ -123,6 +129,8 @@ func load(t *testing.T, texts ...string) []*Scenario {
 // echo gives the ports a number, and any other variable its own name.
 func echo(v Variable) (string, error) {
 	switch {
+	case v.Name == Status:
+		return "(" + v.path + ")", nil
 	case v.Fixture != nil:
 		return "(" + v.Fixture.Name + "." + v.Name + ")", nil
 	case v.Name == Port:

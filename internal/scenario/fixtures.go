@@ -64,8 +64,8 @@ func (p *parser) fixture(d *definition) *Fixture {
 	if !d.read && p.Err == nil {
 		d.read = true
 		p.reading = append(p.reading, d)
-		u := itemParser{p, d.scope, &d.fixture.Uses}
-		if p.Keys(d.body, "kind", "like", "spec", "needs") {
+		u := &itemParser{parser: p, scope: d.scope, uses: &d.fixture.Uses}
+		if p.Keys(d.body, fixtureKeys...) {
 			u.needs(d.body.Get("needs"))
 			d.fixture.Resource = u.resource(d.body)
 		}
@@ -75,7 +75,7 @@ func (p *parser) fixture(d *definition) *Fixture {
 }
 
 // named returns the fixture that a scalar names, or an empty one after an error.
-func (u itemParser) named(n *yamltree.Node) *Fixture {
+func (u *itemParser) named(n *yamltree.Node) *Fixture {
 	d := u.scope[u.Text(n)]
 	if d == nil {
 		if u.Err == nil { // a suggestion is costly, and only the first error is kept
@@ -86,7 +86,7 @@ func (u itemParser) named(n *yamltree.Node) *Fixture {
 	return u.fixture(d)
 }
 
-func (u itemParser) needs(list *yamltree.Node) {
+func (u *itemParser) needs(list *yamltree.Node) {
 	for _, n := range list.OneOrMany() {
 		fixture := u.named(n)
 		u.uses.add(Uses{[]*Fixture{fixture}, fixture.Network})

@@ -1,13 +1,12 @@
 package scenario
 
 import (
-	"errors"
+	"fmt"
 	"maps"
 	"regexp"
 	"slices"
 	"strings"
 
-	"github.com/ackdrift/ackdrift/internal/aws/cloud"
 	"github.com/ackdrift/ackdrift/internal/yamltree"
 )
 
@@ -23,6 +22,12 @@ type itemParser struct {
 	*parser
 	scope scope
 	uses  *Uses
+	// self is the scenario's resource, in the parts of the file that are rendered once it exists.
+	self *Resource
+	// lookups are the names of the look-ups so far in the call that is being read.
+	lookups []string
+	// pastedName is the spec.name of a pasted manifest, if it was replaced.
+	pastedName string
 }
 
 var (
@@ -34,6 +39,9 @@ var (
 
 // header checks what every document has, and reports whether this one is a scenario.
 func (p *parser) header(document *yamltree.Node) bool {
+	if apiVersion := document.Get("apiVersion"); apiVersion != nil {
+		p.Fail(apiVersion.Errorf("this is a Kubernetes manifest, not a scenario; indent it under the key resource of one"))
+	}
 	p.Version(document, FormatVersion)
 	p.Keys(document, slices.Concat(headerKeys, scenarioKeys)...)
 	if n := p.Need(document, "service"); n != nil && p.Text(n) != p.service {
@@ -45,7 +53,7 @@ func (p *parser) header(document *yamltree.Node) bool {
 
 func (p *parser) scenario(document *yamltree.Node, fixtures scope) *Scenario {
 	s := &Scenario{Position: document.Position()}
-	u := itemParser{p, fixtures, &s.Uses}
+	u := &itemParser{parser: p, scope: fixtures, uses: &s.Uses}
 
 	if name := p.Need(document, "name"); name != nil {
 		s.Name, s.Position = p.Text(name), name.Position()
@@ -62,22 +70,24 @@ func (p *parser) scenario(document *yamltree.Node, fixtures scope) *Scenario {
 		}
 	}
 	u.needs(document.Get("needs"))
-	if resource := p.Need(document, "resource"); p.Keys(resource, "kind", "like", "spec") {
+	resource := p.Need(document, "resource")
+	if p.Keys(resource, resourceKeys...) {
 		s.Resource = u.resource(resource)
+	}
+	if s.Resource.IsSecret() {
+		p.Fail(resource.Errorf("a Secret can only be a fixture; the resource under test is one of the controller's"))
 	}
 	field := p.Need(document, "field")
 	if p.Err != nil {
 		return nil
 	}
-	for _, path := range append([]*yamltree.Node{field}, document.Get("alsoIgnore").OneOrMany()...) {
-		s.Paths = append(s.Paths, p.path(path, s.Resource.Kind))
-	}
-	s.Field = s.Paths[0]
+	u.self = &s.Resource
+	s.Field, s.Paths = field.Text, p.paths(document, s.Resource)
 	s.Observe = u.observation(p.Need(document, "observe"))
-	s.Declared = u.template(p.Need(document, "declared"), anything, "declared", true)
+	s.Declared = u.expected(document, "declared", s.Observe)
 	drift := p.Need(document, "drift")
 	for _, call := range drift.OneOrMany() {
-		p.Keys(call, "call", "input")
+		p.Keys(call, "call", "input", "lookup")
 		s.Drift = append(s.Drift, u.call(call))
 	}
 	if drift != nil && len(s.Drift) == 0 {
@@ -92,10 +102,22 @@ func (p *parser) scenario(document *yamltree.Node, fixtures scope) *Scenario {
 	return s
 }
 
-// path checks a dotted path as the annotation takes it: through objects, never into a list.
+// path checks a dotted path as the annotation takes it.
 func (p *parser) path(n *yamltree.Node, kind string) string {
-	at := &shape{fields: map[string]*shape{"spec": p.kinds[kind].spec}}
-	for name := range strings.SplitSeq(p.Text(n), ".") {
+	path := p.Text(n)
+	if _, err := fieldAt(kind, path, "spec", p.kinds[kind].spec); err != nil {
+		p.Fail(n.Errorf("%w", err))
+	}
+	if path == "spec" {
+		p.Fail(n.Errorf("name a field under spec, as in spec.port"))
+	}
+	return path
+}
+
+// fieldAt follows a dotted path that starts with the name of part: through objects, never into a list.
+func fieldAt(kind, path, partName string, part *shape) (*shape, error) {
+	at := &shape{fields: map[string]*shape{partName: part}}
+	for name := range strings.SplitSeq(path, ".") {
 		if at.kind == mapShape && validLabel.MatchString(name) {
 			at = at.element
 			continue
@@ -105,87 +127,47 @@ func (p *parser) path(n *yamltree.Node, kind string) string {
 			if at.kind == listShape || strings.Contains(name, "[") {
 				hint = "a path cannot go into a list"
 			}
-			p.Fail(n.Errorf("%q is not a field in the CRD of %s; %s", n.Text, kind, hint))
-			break
+			return nil, fmt.Errorf("%q is not a field in the CRD of %s; %s", path, kind, hint)
 		}
 		at = at.fields[name]
 	}
-	if n.Text == "spec" {
-		p.Fail(n.Errorf("name a field under spec, as in spec.port"))
-	}
-	return n.Text
+	return at, nil
 }
 
-// Each resource holds all of its layers, so a chain's cost grows with the square of its length.
-const maxLikeDepth = 32
-
-func (u itemParser) resource(n *yamltree.Node) Resource {
-	var resource Resource
-	if like := n.Get("like"); like != nil {
-		model := u.named(like)
-		resource = Resource{model.Resource.Kind, slices.Clone(model.Resource.layers)}
-		u.uses.add(model.Uses)
-		if n.Get("kind") != nil {
-			u.Fail(like.Errorf("give either kind or like"))
-		} else if len(resource.layers) > maxLikeDepth {
-			u.Fail(like.Errorf("like goes deeper than the limit of %d fixtures", maxLikeDepth))
-		}
-	} else if kind := u.Need(n, "kind"); kind != nil {
-		resource.Kind = u.kind(kind)
-		u.Need(n, "spec")
-	}
-	if u.Err != nil {
-		return resource
-	}
-	spec := u.kinds[resource.Kind].spec
-	resource.layers = append(resource.layers, u.template(n.Get("spec"), spec, resource.Kind+".spec", false))
-	for _, name := range spec.required {
-		if value := resource.field(name); value == nil || value.Kind == yamltree.Null {
-			u.Fail(n.Errorf("%s.spec needs the field %q", resource.Kind, name))
+// paths lists what the annotation is to name: the field, alsoIgnore, and what a pasted manifest ignores.
+func (p *parser) paths(document *yamltree.Node, resource Resource) []string {
+	nodes := slices.Concat([]*yamltree.Node{document.Get("field")}, document.Get("alsoIgnore").OneOrMany())
+	for _, annotation := range resource.ignored().OneOrMany() {
+		for path := range strings.FieldsSeq(strings.ReplaceAll(p.Text(annotation), ",", " ")) {
+			nodes = append(nodes, annotation.WithText(path))
 		}
 	}
-	return resource
+	var paths []string
+	for _, n := range nodes {
+		if path := p.path(n, resource.Kind); p.Err == nil && !slices.Contains(paths, path) {
+			paths = append(paths, path)
+		}
+	}
+	return paths
 }
 
-func (u itemParser) call(n *yamltree.Node) Call {
-	action := u.Need(n, "call")
-	operation, known := u.operations[u.Text(action)]
-	if !known || u.Err != nil {
-		if action != nil && u.Err == nil {
-			u.Fail(action.Unknown(u.service+" operation", slices.Collect(maps.Keys(u.operations))))
-		}
-		return Call{}
-	}
-	return Call{action.Text, u.template(n.Get("input"), shapeOfType(operation.Input), action.Text, true)}
-}
-
-func (u itemParser) observation(n *yamltree.Node) Observation {
-	u.Keys(n, "call", "input", "query")
-	query := u.Need(n, "query")
-	o := Observation{u.call(n), u.template(query, &shape{kind: stringShape}, "query", true)}
-	if !u.Is(query, yamltree.Scalar) || u.Err != nil {
-		return o
-	}
-	if !cloud.IsRead(o.Action) {
-		u.Fail(n.Get("call").Errorf("%s is a write; observe takes a Describe or Get operation", o.Action))
-	}
-	text, _ := o.query.text(query, func(Variable) (string, error) { return placeholder, nil })
-	if err := checkQuery(text, typicalReply); err != nil {
-		u.Fail(query.Errorf("%w", err))
-	}
-	return o
+// expected reads what an observation must give.
+func (u *itemParser) expected(parent *yamltree.Node, key string, o Observation) Template {
+	t := u.template(u.Need(parent, key), anything, key)
+	t.compare = o.compare
+	return t
 }
 
 // edit reads an edit that must touch the scenario's field, or must not.
-func (u itemParser) edit(n *yamltree.Node, s *Scenario, observe Observation, related bool) *Edit {
+func (u *itemParser) edit(n *yamltree.Node, s *Scenario, observe Observation, related bool) *Edit {
 	spec := u.Need(n, "spec")
 	if !u.Is(spec, yamltree.Mapping) {
 		return nil
 	}
 	edit := &Edit{
-		Spec:    u.template(spec, u.kinds[s.Resource.Kind].spec, s.Resource.Kind+".spec", true),
+		Spec:    u.template(spec, u.kinds[s.Resource.Kind].spec, s.Resource.Kind+".spec"),
 		Observe: observe,
-		Expect:  u.template(u.Need(n, "expect"), anything, "expect", true),
+		Expect:  u.expected(n, "expect", observe),
 	}
 	touched := n
 	for name := range strings.SplitSeq(s.Field, ".") {
@@ -199,25 +181,4 @@ func (u itemParser) edit(n *yamltree.Node, s *Scenario, observe Observation, rel
 		u.Fail(touched.Errorf("unrelatedEdit must leave %s alone", s.Field))
 	}
 	return edit
-}
-
-// placeholder stands for any variable during validation. It fits both text and numbers.
-const placeholder = "1"
-
-// template validates by rendering. Created says whether the resource exists by then.
-func (u itemParser) template(n *yamltree.Node, want *shape, name string, created bool) Template {
-	t := Template{node: n, shape: want, name: name, fixtures: u.scope}
-	_, err := t.Value(func(v Variable) (string, error) {
-		switch {
-		case v.Fixture != nil:
-			u.uses.add(Uses{[]*Fixture{v.Fixture}, u.fixture(u.scope[v.Fixture.Name]).Network})
-		case strings.HasPrefix(v.Name, networkPrefix):
-			u.uses.add(Uses{Network: []string{v.Name}})
-		case v.Name == SelfARN && !created:
-			return "", errors.New("${self.arn} is not known before the resource exists")
-		}
-		return placeholder, nil
-	})
-	u.Fail(err)
-	return t
 }

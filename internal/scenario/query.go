@@ -10,7 +10,6 @@ import (
 	"github.com/jmespath/go-jmespath"
 	"k8s.io/apimachinery/pkg/runtime"
 
-	"github.com/ackdrift/ackdrift/internal/aws/cloud"
 	"github.com/ackdrift/ackdrift/internal/yamltree"
 )
 
@@ -24,13 +23,13 @@ const (
 )
 
 // search runs a JMESPath query on a reply.
-func search(query string, reply cloud.Document) (result any, err error) {
+func search(query string, reply any) (result any, err error) {
 	defer recoverAsError(&err)
 	if err := checkQuery(query, sizeOf(reflect.ValueOf(reply))); err != nil {
 		return nil, err
 	}
 	// sort_by sorts in place, and the journal's replies are shared.
-	result, err = jmespath.Search(query, runtime.DeepCopyJSON(reply))
+	result, err = jmespath.Search(query, runtime.DeepCopyJSONValue(reply))
 	if sizeOf(reflect.ValueOf(result)) > maxResultBytes {
 		return nil, fmt.Errorf("its result is larger than the limit of %d MiB; select less", maxResultBytes>>20)
 	}

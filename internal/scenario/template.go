@@ -17,12 +17,16 @@ type Template struct {
 	shape    *shape
 	name     string // for errors
 	fixtures scope
+	// lookups are the names of the look-ups that precede it.
+	lookups []string
+	// compare is set for what an observation is expected to give.
+	compare comparison
 }
 
 // Value renders the template.
 func (t Template) Value(vars Variables) (Value, error) {
 	data, err := t.render(t.node, t.shape, t.name, vars.limited())
-	return Value{data}, err
+	return Value{t.compare.normal(data)}, err
 }
 
 // Document renders a template of a spec or an input.

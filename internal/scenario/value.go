@@ -28,6 +28,16 @@ func (v Value) String() string {
 	return string(bytes.TrimSpace(text.Bytes()))
 }
 
+// text returns a scalar as a variable would hold it.
+func (v Value) text() (text string, single bool) {
+	switch v.data.(type) {
+	case nil, []any, cloud.Document:
+		return "", false
+	default:
+		return scalarText(v.data), true
+	}
+}
+
 // Equal compares as AWS's wire would: scalars by their text, and null, [] and {} as the same nothing.
 func (v Value) Equal(w Value) bool { return matches(v.data, w.data, false) }
 

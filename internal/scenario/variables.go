@@ -1,11 +1,14 @@
 package scenario
 
 import (
+	"errors"
 	"fmt"
 	"maps"
 	"regexp"
 	"slices"
 	"strings"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/ackdrift/ackdrift/internal/aws/cloud"
 	"github.com/ackdrift/ackdrift/internal/yamltree"
@@ -13,9 +16,24 @@ import (
 
 // Variable is what stands between ${ and }.
 type Variable struct {
-	// Fixture is set for ${FIXTURE.name} and ${FIXTURE.arn}, whose Name is then "name" or "arn".
+	// Fixture is set for ${FIXTURE.…}, whose Name is then "name", "arn" or Status.
 	Fixture *Fixture
 	Name    string
+	// path is that of a status field, as in status.vpcID.
+	path string
+}
+
+// Status is the Name of ${self.status.…} and ${FIXTURE.status.…}. In gives their values.
+const Status = "self.status"
+
+// In returns the value of a Status variable in a custom resource.
+func (v Variable) In(object *unstructured.Unstructured) (string, error) {
+	value, _, _ := unstructured.NestedFieldNoCopy(object.Object, strings.Split(v.path, ".")...)
+	text, single := Value{value}.text()
+	if !single {
+		return "", fmt.Errorf("the controller has set no %s on %s/%s", v.path, object.GetKind(), object.GetName())
+	}
+	return text, nil
 }
 
 // Variables gives each variable its value.
@@ -123,18 +141,72 @@ func (t Template) text(n *yamltree.Node, vars Variables) (string, error) {
 
 func (t Template) variable(match string) (Variable, error) {
 	name, closed := strings.CutSuffix(match[len("${"):], "}")
-	fixture, attribute, _ := strings.Cut(name, ".")
+	owner, attribute, _ := strings.Cut(name, ".")
+	inStatus := strings.HasPrefix(attribute, "status.")
 	switch {
 	case !closed:
 		return Variable{}, fmt.Errorf("%q has no closing brace; write $${ for a literal ${", match)
-	case slices.Contains(builtinVariables, name):
+	case slices.Contains(builtinVariables, name) || slices.Contains(t.lookups, name):
 		return Variable{Name: name}, nil
-	case fixture == "self" || fixture == "network" || attribute == "":
-		return Variable{}, fmt.Errorf("unknown variable %s; %s", match, yamltree.Suggest(name, builtinVariables))
-	case t.fixtures[fixture] == nil:
-		return Variable{}, fmt.Errorf("unknown fixture %q in %s; %s", fixture, match, yamltree.Suggest(fixture, t.fixtures.names()))
-	case attribute != "name" && attribute != "arn":
-		return Variable{}, fmt.Errorf("unknown variable %s; a fixture has a name and an arn", match)
+	case owner == "self" && inStatus:
+		return Variable{Name: Status, path: attribute}, nil
+	case strings.Contains(name, ":"): // such as ${aws:username} in a policy
+		return Variable{}, fmt.Errorf("unknown variable %s; if it is meant for AWS, write $%[1]s", match)
+	case owner == "self":
+		return Variable{}, fmt.Errorf("unknown variable %s; the resource has ${name}, ${self.arn} and ${self.status.FIELD}", match)
+	case owner == "network" || attribute == "":
+		return Variable{}, fmt.Errorf("unknown variable %s; %s", match, yamltree.Suggest(name, slices.Concat(builtinVariables, t.lookups)))
+	case t.fixtures[owner] == nil:
+		return Variable{}, fmt.Errorf("unknown fixture %q in %s; %s", owner, match, yamltree.Suggest(owner, t.fixtures.names()))
+	case inStatus:
+		return Variable{Fixture: t.fixtures[owner].fixture, Name: Status, path: attribute}, nil
+	case attribute != Name && attribute != "arn":
+		return Variable{}, fmt.Errorf("unknown variable %s; a fixture has a name, an arn and status.FIELD", match)
 	}
-	return Variable{Fixture: t.fixtures[fixture].fixture, Name: attribute}, nil
+	return Variable{Fixture: t.fixtures[owner].fixture, Name: attribute}, nil
+}
+
+// placeholder stands for any variable during validation. It fits both text and numbers.
+const placeholder = "1"
+
+// template validates by rendering, and notes the variables that are used.
+func (u *itemParser) template(n *yamltree.Node, want *shape, name string) Template {
+	t := Template{node: n, shape: want, name: name, fixtures: u.scope, lookups: u.lookups}
+	if u.Err == nil {
+		_, err := t.Value(func(v Variable) (string, error) { return placeholder, u.use(v) })
+		u.Fail(err)
+	}
+	return t
+}
+
+func (u *itemParser) use(v Variable) error {
+	owner := u.self
+	if v.Fixture != nil {
+		fixture := u.fixture(u.scope[v.Fixture.Name])
+		u.uses.add(Uses{[]*Fixture{fixture}, fixture.Network})
+		owner = &fixture.Resource
+	}
+	switch {
+	case u.Err != nil:
+		return u.Err
+	case strings.HasPrefix(v.Name, networkPrefix):
+		u.uses.add(Uses{Network: []string{v.Name}})
+	case owner == nil && v.Name == SelfARN:
+		return errors.New("${self.arn} is not known before the resource exists")
+	case owner == nil && v.Name == Status:
+		return fmt.Errorf("${self.%s} is not known before the resource exists", v.path)
+	case v.Fixture != nil && owner.IsSecret() && v.Name != Name:
+		return fmt.Errorf("the fixture %s is a Secret, which has only a name", v.Fixture.Name)
+	case v.Name == Status:
+		return u.checkStatusField(owner.Kind, v.path)
+	}
+	return nil
+}
+
+func (p *parser) checkStatusField(kind, path string) error {
+	field, err := fieldAt(kind, path, "status", p.kinds[kind].status)
+	if err == nil && slices.Contains([]shapeKind{objectShape, mapShape, listShape}, field.kind) {
+		return fmt.Errorf("%s of %s is not a single value; for an item of a list, use a lookup", path, kind)
+	}
+	return err
 }

@@ -75,6 +75,53 @@ func (n *Node) OneOrMany() []*Node {
 	return []*Node{n}
 }
 
+// Find returns the first value at any depth of n that satisfies match, or nil. A list's items have no key.
+func (n *Node) Find(match func(key string, value *Node) bool) *Node {
+	if n == nil {
+		return nil
+	}
+	children := slices.Clone(n.Entries)
+	for _, item := range n.Items {
+		children = append(children, Entry{&Node{}, item})
+	}
+	for _, child := range children {
+		if match(child.Key.Text, child.Value) {
+			return child.Value
+		}
+		if found := child.Value.Find(match); found != nil {
+			return found
+		}
+	}
+	return nil
+}
+
+// Filter returns a copy of n with only the keys that satisfy keep.
+func (n *Node) Filter(keep func(key string) bool) *Node {
+	if n == nil {
+		return nil
+	}
+	filtered := *n
+	filtered.Entries = slices.DeleteFunc(slices.Clone(n.Entries), func(e Entry) bool { return !keep(e.Key.Text) })
+	return &filtered
+}
+
+// With returns a copy of n in which the scalar under key has another text.
+func (n *Node) With(key, text string) *Node {
+	changed := *n
+	changed.Entries = slices.Clone(n.Entries)
+	for i, entry := range changed.Entries {
+		if entry.Key.Text == key {
+			changed.Entries[i].Value = entry.Value.WithText(text)
+		}
+	}
+	return &changed
+}
+
+// WithText returns a scalar at the position of n.
+func (n *Node) WithText(text string) *Node {
+	return &Node{File: n.File, Line: n.Line, Kind: Scalar, Text: text, lookalikes: n.lookalikes}
+}
+
 // Limits on a suggestion. A distance costs the product of two lengths, and EC2 has hundreds of operations.
 const (
 	maxCompared = 100

@@ -1,0 +1,73 @@
+package scenario
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/ackdrift/ackdrift/internal/aws/cloud"
+	"github.com/ackdrift/ackdrift/internal/yamltree"
+)
+
+// call reads the keys call, input and lookup.
+func (u *itemParser) call(n *yamltree.Node) Call {
+	action := u.Need(n, "call")
+	operation, known := u.operations[u.Text(action)]
+	if !known || u.Err != nil {
+		if action != nil && u.Err == nil {
+			u.Fail(action.Unknown(u.service+" operation", slices.Collect(maps.Keys(u.operations))))
+		}
+		return Call{}
+	}
+	input := n.Get("input")
+	if u.pastedName != "" {
+		if stale := input.Find(func(_ string, value *yamltree.Node) bool { return value.Text == u.pastedName }); stale != nil {
+			u.Fail(stale.Errorf("%q is the manifest's spec.name, which the tester replaces for each check; write ${name} in both places", stale.Text))
+		}
+	}
+	// The names of the look-ups are known to this call alone.
+	inner := *u
+	call := Call{Action: action.Text, lookups: inner.readLookups(n.Get("lookup"))}
+	call.Input = inner.template(input, shapeOfType(operation.Input), action.Text)
+	return call
+}
+
+func (u *itemParser) readLookups(n *yamltree.Node) []lookup {
+	if !u.Is(n, yamltree.Mapping) {
+		return nil
+	}
+	var lookups []lookup
+	for _, entry := range n.Entries {
+		name := entry.Key.Text
+		if !validFixtureName.MatchString(name) || slices.Contains(builtinVariables, name) {
+			u.Fail(entry.Key.Errorf("%q cannot name a look-up: use letters, digits and hyphens, and no built-in variable's name", name))
+		}
+		u.Keys(entry.Value, "call", "input", "query")
+		lookups = append(lookups, lookup{name, u.read(entry.Value)})
+		u.lookups = append(u.lookups, name)
+	}
+	return lookups
+}
+
+func (u *itemParser) observation(n *yamltree.Node) Observation {
+	u.Keys(n, "call", "input", "lookup", "query", "compare")
+	o := u.read(n)
+	o.compare = u.comparison(n.Get("compare"))
+	return o
+}
+
+// read reads a call that changes nothing, and its query.
+func (u *itemParser) read(n *yamltree.Node) Observation {
+	query := u.Need(n, "query")
+	o := Observation{Call: u.call(n), query: u.template(query, textShape, "query")}
+	if !u.Is(query, yamltree.Scalar) || u.Err != nil {
+		return o
+	}
+	if !cloud.IsRead(o.Action) {
+		u.Fail(n.Get("call").Errorf("%s is a write; only a drift may change anything, so use a Describe, Get or List operation", o.Action))
+	}
+	text, _ := o.query.text(query, func(Variable) (string, error) { return placeholder, nil })
+	if err := checkQuery(text, typicalReply); err != nil {
+		u.Fail(query.Errorf("%w", err))
+	}
+	return o
+}
