@@ -73,8 +73,9 @@ func (u *itemParser) model(n *yamltree.Node) Resource {
 }
 
 func (u *itemParser) bareKind(n *yamltree.Node) Resource {
-	kind := u.Need(n, "kind")
+	kind := n.Get("kind")
 	if kind == nil {
+		u.Fail(n.Errorf(`the key "kind" is missing; give either kind or like`))
 		return Resource{}
 	}
 	// The controller of Secrets Manager has a kind of the same name.

@@ -7,6 +7,7 @@ import (
 	"maps"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/ackdrift/ackdrift/internal/aws/cloud"
 )
@@ -65,7 +66,20 @@ func matches(a, b any, subset bool) bool {
 	if isListA || isListB {
 		return slices.EqualFunc(listA, listB, func(a, b any) bool { return matches(a, b, subset) })
 	}
-	return scalarText(a) == scalarText(b)
+	return spells(scalarText(a), b) || spells(scalarText(b), a)
+}
+
+// spells reports whether text is a way to write a scalar. True spells a boolean and 1.50 a number, but text must be exact.
+func spells(text string, scalar any) bool {
+	switch scalar := scalar.(type) {
+	case bool:
+		return strings.EqualFold(text, strconv.FormatBool(scalar))
+	case float64:
+		number, err := strconv.ParseFloat(text, 64)
+		return err == nil && number == scalar
+	default:
+		return text == scalarText(scalar)
+	}
 }
 
 func empty(data any) bool {

@@ -33,6 +33,8 @@ type Node struct {
 	Items   []*Node
 	Entries []Entry
 
+	// key is that of a mapping's value.
+	key        string
 	lookalikes lookalikes
 }
 

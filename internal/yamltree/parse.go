@@ -127,7 +127,7 @@ func (c *converter) mapping(node *Node, content []*yaml.Node, depth int) error {
 		case lines[key.Text] != 0:
 			return key.Errorf("the key %q is repeated; it is also on line %d", key.Text, lines[key.Text])
 		default:
-			lines[key.Text] = key.Line
+			lines[key.Text], value.key = key.Line, key.Text
 			node.Entries = append(node.Entries, Entry{key, value})
 		}
 	}

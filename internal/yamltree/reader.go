@@ -19,10 +19,17 @@ func (r *Reader) Fail(err error) {
 
 // Is checks the kind of a node that is present.
 func (r *Reader) Is(n *Node, kind Kind) bool {
-	if n != nil && n.Kind != kind {
+	switch {
+	case n == nil:
+		return false
+	case n.Kind == kind:
+		return true
+	case n.key != "":
+		r.Fail(n.Errorf("want %s, found %s after %q", kind, n.Kind, n.key+":"))
+	default:
 		r.Fail(n.Errorf("want %s, found %s", kind, n.Kind))
 	}
-	return n != nil && n.Kind == kind
+	return false
 }
 
 // Keys checks that n is a mapping with no other keys. Those that start with "x-" are for anchors.
