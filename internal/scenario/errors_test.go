@@ -2,6 +2,7 @@ package scenario
 
 import (
 	"fmt"
+	"os"
 	"regexp"
 	"strings"
 	"testing"
@@ -126,10 +127,47 @@ func TestLoadGivesFileLineAndCause(t *testing.T) {
 	}
 }
 
-func TestLikeGoesAsDeepAsDocumented(t *testing.T) {
-	s := load(t, likeChain(31), with("kind: Widget", "like: f31"))[0]
-	if got := len(s.Resource.layers); got != 33 {
-		t.Errorf("got %d layers; want those of 32 fixtures, and its own", got)
+// numbered repeats a format with the numbers from 1 to n.
+func numbered(format string, n int) string {
+	var text strings.Builder
+	for i := range n {
+		fmt.Fprintf(&text, format, i+1)
+	}
+	return text.String()
+}
+
+func TestLimitsAreThoseOfTheManual(t *testing.T) {
+	manual, err := os.ReadFile("../../docs/scenarios.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	manyFixtures := func(n int) string { return "fixtures:\n" + numbered("  f%d: {kind: Secret}\n", n) }
+	for _, tc := range []struct {
+		row   string
+		limit int
+		file  func(n int) string
+	}{
+		{"| A chain of `like` | 32 fixtures |", 32, func(n int) string {
+			return likeChain(n-1) + "---\n" + with("kind: Widget", fmt.Sprint("like: f", n-1))
+		}},
+		{"| The fixtures that one scenario or fixture names | 256 |", 256, func(n int) string {
+			return valid + "needs: [" + numbered("f%d,", n) + "]\n" + manyFixtures(n)
+		}},
+		{"| The fixtures that one scenario or fixture names | 256 |", 256, func(n int) string {
+			return with("${self.arn}", numbered("${f%d.name}", n)) + manyFixtures(n)
+		}},
+		{"| The look-ups of one call | 8 |", 8, func(n int) string {
+			return with("  query:", "  lookup: {"+numbered("id%d: {call: DescribeWidgets, query: a},", n)+"}\n  query:")
+		}},
+		{"| A query | 16 KiB,", 16 << 10, func(n int) string { return with("Widgets[0].Port", strings.Repeat("a", n)) }},
+	} {
+		if !strings.Contains(string(manual), tc.row) {
+			t.Errorf("the manual lacks %s", tc.row)
+		}
+		load(t, tc.file(tc.limit))
+		if _, err := NewLibrary(toys, widgetKinds(t)).Load(files(tc.file(tc.limit + 1))); !strings.Contains(fmt.Sprint(err), "the limit of") {
+			t.Errorf("%s: one more gives %v", tc.row, err)
+		}
 	}
 }
 

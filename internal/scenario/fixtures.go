@@ -1,6 +1,7 @@
 package scenario
 
 import (
+	"fmt"
 	"maps"
 	"regexp"
 	"slices"
@@ -89,15 +90,25 @@ func (u *itemParser) named(n *yamltree.Node) *Fixture {
 func (u *itemParser) needs(list *yamltree.Node) {
 	for _, n := range list.OneOrMany() {
 		fixture := u.named(n)
-		u.uses.add(Uses{[]*Fixture{fixture}, fixture.Network})
+		if err := u.uses.add(Uses{[]*Fixture{fixture}, fixture.Network}); err != nil {
+			u.Fail(n.Errorf("%w", err))
+			return
+		}
 	}
 }
 
-func (u *Uses) add(more Uses) {
+// Every resource that is like a fixture has a copy of its list of fixtures.
+const maxFixturesNamed = 256
+
+func (u *Uses) add(more Uses) error {
 	for _, fixture := range more.Fixtures {
 		if !slices.Contains(u.Fixtures, fixture) {
 			u.Fixtures = append(u.Fixtures, fixture)
 		}
 	}
 	u.Network = slices.Compact(slices.Sorted(slices.Values(slices.Concat(u.Network, more.Network))))
+	if len(u.Fixtures) > maxFixturesNamed {
+		return fmt.Errorf("one scenario or fixture names more than the limit of %d fixtures", maxFixturesNamed)
+	}
+	return nil
 }

@@ -61,7 +61,9 @@ func (u *itemParser) model(n *yamltree.Node) Resource {
 		return u.bareKind(n)
 	}
 	model := u.named(like)
-	u.uses.add(model.Uses)
+	if err := u.uses.add(model.Uses); err != nil {
+		u.Fail(like.Errorf("%w", err))
+	}
 	if n.Get("kind") != nil {
 		u.Fail(like.Errorf("give either kind or like"))
 	} else if len(model.Resource.layers) > maxLikeDepth {

@@ -31,9 +31,15 @@ func (u *itemParser) call(n *yamltree.Node) Call {
 	return call
 }
 
+// Look-ups are made again before every call, and an observation is made many times.
+const maxLookups = 8
+
 func (u *itemParser) readLookups(n *yamltree.Node) []lookup {
 	if !u.Is(n, yamltree.Mapping) {
 		return nil
+	}
+	if len(n.Entries) > maxLookups {
+		u.Fail(n.Errorf("one call has more than the limit of %d look-ups", maxLookups))
 	}
 	var lookups []lookup
 	for _, entry := range n.Entries {

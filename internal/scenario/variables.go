@@ -183,14 +183,16 @@ func (u *itemParser) use(v Variable) error {
 	owner := u.self
 	if v.Fixture != nil {
 		fixture := u.fixture(u.scope[v.Fixture.Name])
-		u.uses.add(Uses{[]*Fixture{fixture}, fixture.Network})
+		if err := u.uses.add(Uses{[]*Fixture{fixture}, fixture.Network}); err != nil {
+			return err
+		}
 		owner = &fixture.Resource
 	}
 	switch {
 	case u.Err != nil:
 		return u.Err
 	case strings.HasPrefix(v.Name, networkPrefix):
-		u.uses.add(Uses{Network: []string{v.Name}})
+		return u.uses.add(Uses{Network: []string{v.Name}})
 	case owner == nil && v.Name == SelfARN:
 		return errors.New("${self.arn} is not known before the resource exists")
 	case owner == nil && v.Name == Status:
