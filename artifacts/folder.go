@@ -16,6 +16,7 @@ import (
 
 	"github.com/ackdrift/ackdrift/internal/controlplane"
 	"github.com/ackdrift/ackdrift/internal/health"
+	"github.com/ackdrift/ackdrift/internal/kindcluster"
 	"github.com/ackdrift/ackdrift/internal/redact"
 )
 
@@ -31,7 +32,7 @@ const (
 
 var (
 	ownFiles = []string{junitFile, journalFile, reportFile, pageFile, eventsFile, deploymentFile, podsFile,
-		controlplane.EtcdLog, controlplane.APIServerLog}
+		controlplane.EtcdLog, controlplane.APIServerLog, kindcluster.LogDir}
 	// A log is listed by its pod's prefix before it exists, since a run can be killed at any moment.
 	logName = regexp.MustCompile(`^[a-z0-9-]+\.\d+\.log$`)
 )
@@ -146,7 +147,11 @@ func (f *Folder) listed(ledger []string) []string {
 func (f *Folder) clear(earlier []string) error {
 	for _, name := range earlier {
 		path := f.path(name)
-		if err := os.Remove(path); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		remove := os.Remove
+		if name == kindcluster.LogDir { // Only kind knows the names of the files in it.
+			remove = os.RemoveAll
+		}
+		if err := remove(path); err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return err
 		}
 		if dir := filepath.Dir(path); dir != f.Dir {

@@ -178,3 +178,18 @@ func TestADeletedFolderIsNotTakenBackFromAnotherRun(t *testing.T) {
 		t.Errorf("got %v, and the files %v", err, contents(t, dir))
 	}
 }
+
+func TestKindsLogsAreClearedOnlyIfARunWroteThem(t *testing.T) {
+	const log = "cluster/kind/node/kubelet.log"
+	ours, theirs := t.TempDir(), t.TempDir()
+	open(t, ours).Close()
+	put(t, ours, "a line", log)
+	open(t, ours)
+	if left := contents(t, ours); len(left) > 0 {
+		t.Errorf("left: %v", left)
+	}
+	put(t, theirs, "a line", log)
+	if _, err := Open(theirs, "ctl", nil); err == nil || len(contents(t, theirs)) != 1 {
+		t.Errorf("got %v, and the files %v", err, contents(t, theirs))
+	}
+}

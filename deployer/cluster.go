@@ -24,8 +24,9 @@ import (
 // Options says which cluster a run wants.
 type Options struct {
 	// Mode is kind, local, existing or auto.
-	Mode      string
-	NodeImage string
+	Mode string
+	// NodeImage and KindConfig, the path of kind's own configuration file, are for a kind cluster that the run creates.
+	NodeImage, KindConfig string
 	// GatewayAddress is HOST or HOST:PORT, or empty to have it found out.
 	GatewayAddress string
 	RunID          string
@@ -95,17 +96,21 @@ func Choose(ctx context.Context, opts Options) (*Cluster, error) {
 	case "existing":
 		return c, c.chooseExisting(ctx)
 	}
-	engine, err := kindcluster.FindEngine(ctx)
+	config, err := readKindConfig(opts)
+	if err != nil {
+		return nil, err
+	}
+	engine, remedy, err := usableEngine(ctx, opts)
 	switch {
 	case ctx.Err() != nil:
 		return nil, context.Cause(ctx)
 	case err == nil:
 		c.Mode = "kind"
-		c.chooseKind(ctx, engine)
+		c.chooseKind(ctx, engine, config)
 	case opts.Mode == "auto" && !UnderCI():
 		c.Mode, c.provider, c.Why = "local", &local{cluster: c}, "because "+firstLine(err)
 	default:
-		return nil, fmt.Errorf("kind needs a container engine; start one, or pass --cluster=local: %w", err)
+		return nil, fmt.Errorf("%s: %w", remedy, err)
 	}
 	return c, nil
 }

@@ -40,8 +40,14 @@ func (c *Cluster) chooseExisting(ctx context.Context) error {
 			c.kind = kindOf(ctx, engine, config)
 		}
 	}
-	if c.kind == nil && c.opts.GatewayAddress == "" {
+	if c.opts.GatewayAddress != "" {
+		return nil
+	}
+	if c.kind == nil {
 		return fmt.Errorf("context %s is not a kind cluster, so say with --gateway-address where its pods reach this machine", config.CurrentContext)
+	}
+	if err := c.kind.Engine.CheckReachesHost(ctx); err != nil {
+		return fmt.Errorf("say with --gateway-address where pods reach this machine: %w", err)
 	}
 	return nil
 }

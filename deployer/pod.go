@@ -72,7 +72,10 @@ func (p *pod) load(ctx context.Context, c *corev1.Container) error {
 		if err := image.Write(archive, c.Image, p.plan.Binary, Platform("kind").Arch); err != nil {
 			return err
 		}
-	} else if held, err := p.cluster.kind.Engine.SaveImage(ctx, c.Image, archive); !held {
+		return p.cluster.kind.LoadArchive(ctx, archive)
+	}
+	held, err := p.cluster.kind.Engine.SaveImage(ctx, c.Image, archive)
+	if err != nil || !held {
 		return err
 	}
 	return p.cluster.kind.LoadArchive(ctx, archive)

@@ -78,3 +78,18 @@ func TestArtifactsDeletedInMidRun(t *testing.T) {
 	_, err := os.Stat(filepath.Join(s.artifacts, localLog))
 	s.must(err)
 }
+
+func TestRootlessPodmanBehindTheDockerShim(t *testing.T) {
+	s := newSandbox(t)
+	for name, script := range map[string]string{
+		"docker":  `exec podman "$@"`,
+		"nerdctl": `exit 1`,
+		"podman":  `case $1 in -v) echo podman version 5.4.2 ;; info) echo '{"host": {"security": {"rootless": true}}}' ;; ps) ;; *) exit 1 ;; esac`,
+	} {
+		s.must(os.Chmod(s.write("bin/"+name, "#!/bin/sh\n"+script), 0o755))
+	}
+	s.setenv("KIND_EXPERIMENTAL_PROVIDER=", "PATH="+filepath.Join(s.work, "bin")+":"+os.Getenv("PATH"))
+	s.start("--cluster=kind").exits(3)
+	s.expectEnded("--cluster=local.*--gateway-address.*podman runs without root")
+	s.Expect(s.start("--exec=true").exits(0)).To(ContainSubstring("local, because podman runs without root"))
+}

@@ -5,6 +5,8 @@ package test
 import (
 	"os"
 	"testing"
+
+	"github.com/ackdrift/ackdrift/internal/kindcluster"
 )
 
 func onKind(args ...string) []string {
@@ -13,7 +15,7 @@ func onKind(args ...string) []string {
 
 func BenchmarkKind(b *testing.B) {
 	measure(b, func(s *sandbox, f figures) {
-		bare := seconds(func() { s.must(upKind(b, s.path("kubeconfig")).Delete(b.Context())) })
+		bare := seconds(func() { s.must(upKind(b, kindcluster.Config{}, s.path("kubeconfig")).Delete(b.Context())) })
 		s.measureWhole(f, bare, onKind()...)
 	})
 }

@@ -18,6 +18,7 @@ import (
 	"k8s.io/client-go/tools/clientcmd"
 
 	"github.com/ackdrift/ackdrift/internal/aws/gateway"
+	"github.com/ackdrift/ackdrift/internal/kindcluster"
 	"github.com/ackdrift/ackdrift/internal/kube"
 	"github.com/ackdrift/ackdrift/internal/report"
 )
@@ -56,7 +57,7 @@ func (b borrowed) hold() *process {
 
 func TestKindBroughtUpByKubetest2(t *testing.T) {
 	runDir, kubeconfig := t.TempDir(), filepath.Join(t.TempDir(), "kubeconfig")
-	cluster := upKind(t, kubeconfig)
+	cluster := upKind(t, kindcluster.Throwaway(kindcluster.Config{}), kubeconfig)
 	outer := newSandbox(t)
 	config, err := clientcmd.BuildConfigFromFlags("", kubeconfig)
 	outer.must(err)

@@ -35,13 +35,16 @@ func (s *sandbox) hasCluster(runID string) bool {
 }
 
 // upKind does what kubetest2's --up does.
-func upKind(t testing.TB, kubeconfig string) kindcluster.Cluster {
+func upKind(t testing.TB, config kindcluster.Config, kubeconfig string) kindcluster.Cluster {
 	g := NewWithT(t)
 	engine, err := kindcluster.FindEngine(context.Background())
 	g.Expect(err).NotTo(HaveOccurred())
 	cluster := kindcluster.Cluster{Engine: engine, Name: "kind-" + strings.ToLower(rand.Text()[:4])}
 	t.Cleanup(func() { g.Expect(cluster.Delete(context.Background())).To(Succeed()) })
-	g.Expect(cluster.Create(context.Background(), os.Getenv("NODE_IMAGE"), kindcluster.Plain, kubeconfig)).To(Succeed())
+	_, err = cluster.Create(context.Background(), kindcluster.CreateOptions{
+		Config: config, NodeImage: os.Getenv("NODE_IMAGE"), Kubeconfig: kubeconfig, Artifacts: t.TempDir(),
+	})
+	g.Expect(err).NotTo(HaveOccurred())
 	return cluster
 }
 

@@ -18,13 +18,15 @@ func TestBadInputCreatesNothing(t *testing.T) {
 		"filter for nothing": {"--label-filter=nothing", "select none"},
 		"bad scenario":       {"--scenarios=bad.yaml", `bad.yaml:3: unknown key "naam"`},
 		"missing list":       {"--known-defects=absent.yaml", "absent.yaml"},
+		"missing kind file":  {"--cluster=kind --kind-config=absent.yaml", "--kind-config: open absent.yaml"},
+		"not kind's file":    {"--cluster=auto --kind-config=bad.yaml", "--kind-config: bad.yaml: this is not kind's configuration"},
 		"no kubeconfig":      {"--cluster=existing", "needs a kubeconfig"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			s := newSandbox(t)
 			s.write("file", "")
 			s.write("bad.yaml", "formatVersion: 1\nservice: elbv2\nnaam: x\n")
-			output := s.startLocal(c.arg).exits(2)
+			output := s.startLocal(strings.Fields(c.arg)...).exits(2)
 			s.Expect(output).To(And(HavePrefix("error: "), ContainSubstring(c.want)))
 			s.Expect(strings.Count(output, "\n")).To(Equal(1))
 			s.Expect(s.artifacts).NotTo(BeADirectory())

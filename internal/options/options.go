@@ -26,6 +26,7 @@ const DefaultController = "github.com/aws-controllers-k8s/elbv2-controller@v1.11
 type Flags struct {
 	Cluster         string `flag:"cluster" desc:"kind, local (kube-apiserver and etcd as processes), existing (the cluster in $KUBECONFIG), or auto: kind where a container engine answers, else local"`
 	NodeImage       string `flag:"node-image" desc:"image for a kind cluster that the tester creates, if not kind's own"`
+	KindConfig      string `flag:"kind-config" desc:"kind's own configuration file, for a cluster that the tester creates"`
 	Controller      string `flag:"controller" desc:"MODULE@VERSION, or the folder of a checkout; supplies the code and the manifests"`
 	ControllerImage string `flag:"controller-image" desc:"a prebuilt image to run instead of building one"`
 	ControllerArgs  List   `flag:"controller-arg" desc:"one more argument for the controller; repeatable"`
@@ -109,7 +110,7 @@ func Parse(args []string) (*Options, error) {
 		return nil, err
 	}
 	o.Artifacts = cmp.Or(o.Artifacts, os.Getenv("ARTIFACTS"), "_artifacts")
-	if o.Cluster == "auto" && o.ControllerImage != "" {
+	if o.Cluster == "auto" && (o.ControllerImage != "" || o.KindConfig != "") {
 		o.Cluster = "kind"
 	}
 	if !o.Given("seed") {

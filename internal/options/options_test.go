@@ -55,6 +55,8 @@ func TestRefusals(t *testing.T) {
 		{"--gateway-address=http://a.test", "--gateway-address is"},
 		{"--gateway-address=a.test,b.test", "--gateway-address is"},
 		{"--cluster=local --controller-image=img", "cannot run an image"},
+		{"--cluster=local --kind-config=a", "--cluster=local creates no kind cluster"},
+		{"--cluster=existing --kind-config=a", "--cluster=existing creates no kind cluster"},
 		{"--exec=", "--exec needs a command"},
 		{"--controller-arg=--feature-gates=A=true", "give gates with --feature-gates"},
 		{"--controller-arg --feature-gates", "give gates with --feature-gates"},
@@ -100,6 +102,7 @@ func TestValues(t *testing.T) {
 			f.AWS, f.AWSSubnets, f.AWSReadLag, f.WaitTimeout = "account", []string{"subnet-1", "subnet-2", "subnet-3"}, 3*time.Second, 10*time.Minute
 		}},
 		{"--aws=account --aws-read-lag=0 --wait-timeout=1s", func(f *Flags) { f.AWS, f.WaitTimeout = "account", time.Second }},
+		{"--kind-config=a", func(f *Flags) { f.Cluster, f.KindConfig = "kind", "a" }},
 		{"--prepare --exec=true", func(f *Flags) { f.Prepare, f.Exec = true, "true" }},
 		{"--sweep --dry-run --sweep-min-age=0", func(f *Flags) { f.Sweep, f.DryRun, f.SweepMinAge = true, true, 0 }},
 		{"--gateway-address=Host.test:80", func(f *Flags) { f.GatewayAddress = "Host.test:80" }},

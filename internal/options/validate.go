@@ -44,6 +44,8 @@ func (o *Options) checkValues() error {
 		return fmt.Errorf("--gateway-address is %q; want the one HOST or HOST:PORT at which pods reach this machine", o.GatewayAddress)
 	case o.ControllerImage != "" && o.Cluster == "local":
 		return errors.New("--cluster=local cannot run an image; drop --controller-image, or use --cluster=kind")
+	case o.KindConfig != "" && o.Cluster != "kind":
+		return fmt.Errorf("--cluster=%s creates no kind cluster; drop --kind-config, or use --cluster=kind", o.Cluster)
 	case o.Given("exec") && strings.TrimSpace(o.Exec) == "":
 		return errors.New("--exec needs a command")
 	}

@@ -54,7 +54,10 @@ func startKind(t *testing.T) *kindCluster {
 		defer cancel()
 		must(t, k.Delete(ctx))
 	})
-	must(t, k.Create(ctx, os.Getenv("NODE_IMAGE"), kindcluster.Plain, kubeconfig))
+	_, err = k.Create(ctx, kindcluster.CreateOptions{
+		Config: kindcluster.Throwaway(kindcluster.Config{}), NodeImage: os.Getenv("NODE_IMAGE"), Kubeconfig: kubeconfig, Artifacts: dir,
+	})
+	must(t, err)
 	must(t, k.LoadArchive(ctx, archive))
 
 	k.config, err = clientcmd.BuildConfigFromFlags("", kubeconfig)

@@ -44,6 +44,10 @@ func (r *run) repeatCommand(result *report.Report) string {
 		add("cluster", result.Settings.Cluster)
 	}
 	add("node-image", o.NodeImage)
+	// In Prow the file is the job image's, and is there for Prow's own nodes.
+	if os.Getenv("PROW_JOB_ID") == "" {
+		addPath("kind-config", o.KindConfig)
+	}
 	if r.source.Version == "" {
 		addPath("controller", r.source.Dir)
 	} else if r.source.String() != options.DefaultController {

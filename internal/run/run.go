@@ -126,11 +126,11 @@ func (r *run) chooseCluster() (err error) {
 		return err
 	}
 	r.cluster, err = deployer.Choose(r.ctx, deployer.Options{
-		Mode: r.opts.Cluster, NodeImage: r.opts.NodeImage, GatewayAddress: r.opts.GatewayAddress, RunID: r.id, Dir: r.home.Dir,
-		Artifacts: r.opts.Artifacts, Redactor: r.redactor, Fail: r.fail, Notice: r.notice,
+		Mode: r.opts.Cluster, NodeImage: r.opts.NodeImage, KindConfig: r.opts.KindConfig, GatewayAddress: r.opts.GatewayAddress,
+		RunID: r.id, Dir: r.home.Dir, Artifacts: r.opts.Artifacts, Redactor: r.redactor, Fail: r.fail, Notice: r.notice,
 	})
 	switch {
-	case err != nil && r.opts.Cluster == "existing":
+	case err != nil && r.opts.Cluster == "existing", errors.Is(err, deployer.ErrKindConfig):
 		return usageError{err}
 	case err == nil && r.cluster.NeedsImage() && r.opts.ControllerImage == "":
 		return usageError{errors.New("the tester can load an image only into kind; give one that this cluster can pull with --controller-image")}

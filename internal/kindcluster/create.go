@@ -1,0 +1,122 @@
+package kindcluster
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"go.yaml.in/yaml/v3"
+	"sigs.k8s.io/kind/pkg/cluster"
+	kindcmd "sigs.k8s.io/kind/pkg/cmd"
+	"sigs.k8s.io/kind/pkg/log"
+
+	"github.com/ackdrift/ackdrift/internal/report"
+)
+
+const (
+	// LogDir is the folder of kind's logs, inside the artifacts folder, and CreateLog is kind's own output.
+	LogDir    = "cluster/kind"
+	CreateLog = LogDir + "/create.log"
+
+	exportTimeout = 30 * time.Second
+	maxQuotes     = 6
+)
+
+// CreateOptions says what Create makes, and where it writes.
+type CreateOptions struct {
+	Config Config
+	// NodeImage, if set, is the image of every node, as with kind's --image.
+	NodeImage string
+	// Kubeconfig is the only file that gets the cluster's credentials.
+	Kubeconfig string
+	// Artifacts is the folder that gets LogDir.
+	Artifacts string
+}
+
+// Create brings the cluster up, and returns kind's warnings. If kind fails, the error is a
+// *report.Diagnosis, and the nodes' logs are in LogDir too. Call Delete even then.
+func (c Cluster) Create(ctx context.Context, opts CreateOptions) (warnings []string, err error) {
+	opts.Config.TypeMeta = configType
+	config, err := yaml.Marshal(opts.Config)
+	if err != nil {
+		return nil, err
+	}
+	logDir := filepath.Join(opts.Artifacts, LogDir)
+	if err := os.MkdirAll(logDir, 0o755); err != nil {
+		return nil, err
+	}
+	output, err := c.inChild(ctx, bytes.NewReader(config), "create", opts.NodeImage, opts.Kubeconfig, filepath.Join(opts.Artifacts, CreateLog))
+	warnings = strings.FieldsFunc(output, func(r rune) bool { return r == '\n' })
+	if err == nil || ctx.Err() != nil {
+		return warnings, err
+	}
+
+	// The first line only says that the child failed, and the second is kind's error.
+	lines := strings.Split(err.Error(), "\n")
+	lines = lines[min(1, len(lines)-1):]
+	diagnosis := &report.Diagnosis{
+		Summary: fmt.Sprintf("kind could not create cluster %s: %s", c.Name, lines[0]), Quotes: lastWords(lines[1:]), Log: CreateLog,
+	}
+	ctx, cancel := context.WithTimeout(ctx, exportTimeout)
+	defer cancel()
+	// kind exports what it can, and always fails at something when a node is broken.
+	_, _ = c.inChild(ctx, nil, "export-logs", logDir)
+	return warnings, diagnosis
+}
+
+// kubeadmNoise matches the log lines and the stack trace that kubeadm prints at the verbosity that kind gives it.
+var kubeadmNoise = regexp.MustCompile(`^(\s*$|[IW]\d{4} |no stack trace$|\t\S+:\d+$|[\w./-]+\.\S+$)`)
+
+// lastWords picks the lines of a failed command's output that are likely to give the cause.
+func lastWords(output []string) []string {
+	output = slices.DeleteFunc(output, kubeadmNoise.MatchString)
+	return output[max(0, len(output)-maxQuotes):]
+}
+
+// create runs in the child. It prints kind's warnings, and writes all that kind says to logPath.
+func create(engine Engine, name string, config []byte, nodeImage, kubeconfig, logPath string) error {
+	file, err := os.Create(logPath)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	logger, ok := kindcmd.NewLogger().(settableLogger)
+	if !ok {
+		return errors.New("this release of kind has a logger that cannot be redirected")
+	}
+	logger.SetWriter(file)
+	logger.SetVerbosity(3) // At this level kind also logs kubeadm's output.
+
+	provider := engine.provider(cluster.ProviderWithLogger(warningPrinter{logger}))
+	err = provider.Create(name, cluster.CreateWithRawConfig(config), cluster.CreateWithNodeImage(nodeImage),
+		cluster.CreateWithKubeconfigPath(kubeconfig), cluster.CreateWithRetain(true))
+	if err != nil {
+		logger.Error(describe(err))
+	}
+	return err
+}
+
+// settableLogger is the logger of kind's own command, whose type is internal to kind.
+type settableLogger interface {
+	log.Logger
+	SetWriter(io.Writer)
+	SetVerbosity(log.Level)
+}
+
+// warningPrinter also prints each warning to standard output.
+type warningPrinter struct{ log.Logger }
+
+func (w warningPrinter) Warn(message string) {
+	w.Logger.Warn(message)
+	fmt.Println(message)
+}
+
+func (w warningPrinter) Warnf(format string, args ...any) { w.Warn(fmt.Sprintf(format, args...)) }
