@@ -24,6 +24,7 @@ COPY --from=build /out/kubetest2-tester-ackdrift /usr/local/bin/
 # A job then compiles only what differs from the released controller.
 RUN kubetest2-tester-ackdrift --prepare --cluster=kind
 
+COPY config/prow/kind.yaml /etc/ackdrift/kind.yaml
 COPY config/prow/entrypoint /usr/local/bin/ackdrift-entrypoint
 VOLUME /var/lib/docker
 ENTRYPOINT ["ackdrift-entrypoint"]

@@ -3,6 +3,7 @@
 # Prow's timeout holds the set-up, the sweep, the tester's --timeout and its longest teardown.
 # The grace period holds that teardown alone, for a job that is aborted.
 # Every job names a service account, since Prow's sidecar uploads the artifacts with it.
+# The node image is the release that ACK's own kind jobs use (k8s_version in its prow/jobs/test_config.yaml).
 presubmits:
   aws-controllers-k8s/elbv2-controller:
     - name: elbv2-drift
@@ -25,6 +26,8 @@ presubmits:
               - --
               - kubetest2-tester-ackdrift
               - --cluster=kind
+              - --kind-config=/etc/ackdrift/kind.yaml
+              - --node-image=kindest/node:v1.30.0
               - --controller=.
               - --timeout=30m
             env:
@@ -61,6 +64,8 @@ presubmits:
               - --
               - kubetest2-tester-ackdrift
               - --cluster=kind
+              - --kind-config=/etc/ackdrift/kind.yaml
+              - --node-image=kindest/node:v1.30.0
               - --controller=.
               - --aws=account
               - --timeout=90m
@@ -101,6 +106,8 @@ presubmits:
               - --
               - kubetest2-tester-ackdrift
               - --cluster=kind
+              - --kind-config=/etc/ackdrift/kind.yaml
+              - --node-image=kindest/node:v1.30.0
               - --controller=../elbv2-controller
               - --timeout=30m
             env:
@@ -137,6 +144,8 @@ periodics:
             - --
             - kubetest2-tester-ackdrift
             - --cluster=kind
+            - --kind-config=/etc/ackdrift/kind.yaml
+            - --node-image=kindest/node:v1.30.0
             - --controller=.
             - --timeout=30m
           env:

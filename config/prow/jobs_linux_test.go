@@ -17,6 +17,8 @@ const (
 	setUp = 3 * time.Minute
 	// The sum of the deadlines in the tester's teardown.go, and the entrypoint's for stopping Docker.
 	tearDown = 17 * time.Minute
+	// ACK's own kind jobs use this image.
+	ackNodeImage = "kindest/node:v1.30.0"
 )
 
 // played is what a job asked of the tester.
@@ -103,6 +105,9 @@ func TestJobsRunWhatTheyAreFor(t *testing.T) {
 			got := play(t, j, want.repository)
 			if got.run.Cluster != "kind" || got.run.Account() != want.account {
 				t.Errorf("it runs on %s with the %s", got.run.Cluster, got.run.AWS)
+			}
+			if !strings.Contains(read(t, "Dockerfile"), "\nCOPY config/prow/kind.yaml "+got.run.KindConfig+"\n") || got.run.NodeImage != ackNodeImage {
+				t.Errorf("its cluster is made from %q and %q", got.run.KindConfig, got.run.NodeImage)
 			}
 			if dir := filepath.Join(got.workdir, got.run.Controller); filepath.Base(dir) != "elbv2-controller" {
 				t.Errorf("the controller is %s", dir)
