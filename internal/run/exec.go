@@ -2,19 +2,39 @@ package run
 
 import (
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/ackdrift/ackdrift/internal/aws/gateway"
 	"github.com/ackdrift/ackdrift/internal/proc"
+	"github.com/ackdrift/ackdrift/internal/workloads"
 )
 
 func (r *run) runCommand() string {
+	if r.cluster.Mode == "local" {
+		standIn, err := r.standInForCluster()
+		if err != nil {
+			r.fail(err)
+			return "not started"
+		}
+		defer standIn.Stop()
+	}
 	if err := proc.Shell(r.ctx, r.opts.Exec, r.commandEnv()); err != nil {
 		r.failure = "the command failed: " + err.Error()
 		return err.Error()
 	}
 	return "exit status 0"
+}
+
+// standInForCluster keeps the command from waiting for the parts of a cluster that the local one lacks.
+func (r *run) standInForCluster() (*workloads.StandIn, error) {
+	deployment := r.manifests.Deployment
+	return workloads.Start(r.ctx, r.cluster.API, workloads.Controller{
+		Namespace: deployment.Namespace,
+		Name:      deployment.Name,
+		LogFile:   filepath.Join(r.folder.Dir, r.controller.Instances()[0].Path),
+	}, r.fail)
 }
 
 func (r *run) commandEnv() []string {
@@ -37,5 +57,6 @@ func (r *run) commandEnv() []string {
 		"ACKDRIFT_VPC="+network.VPC,
 		"ACKDRIFT_SUBNETS="+strings.Join(network.Subnets, ","),
 		"ACKDRIFT_SECURITY_GROUPS="+strings.Join(network.SecurityGroups, ","),
+		"ACKDRIFT_FUNCTIONS="+strings.Join(network.Functions, ","),
 		"ACKDRIFT_CERTIFICATES="+strings.Join(network.Certificates, ","))
 }
