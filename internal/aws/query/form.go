@@ -86,8 +86,11 @@ func (p *param) decode(v reflect.Value) error {
 
 func (p *param) decodeStruct(v reflect.Value) error {
 	s := shapeOf(v.Type())
-	if err := p.allow(s.names...); err != nil {
-		return err
+	for name, child := range p.children {
+		// A caller's SDK can be newer than ours, so AWS may well know this parameter.
+		if _, known := s.index[name]; !known {
+			return Errorf("NotImplemented", "The emulator does not implement the parameter %s", child.leaf().name)
+		}
 	}
 	for _, name := range s.names {
 		if child := p.children[name]; child != nil {
@@ -156,12 +159,14 @@ func (p *param) allow(names ...string) error {
 	return nil
 }
 
-// unknown names a parameter at or below p, as the caller spelled it.
-func (p *param) unknown() error {
+func (p *param) unknown() error { return invalid("Unknown parameter %s", p.leaf().name) }
+
+// leaf returns a parameter at or below p, whose name is as the caller spelled it.
+func (p *param) leaf() *param {
 	for p.value == nil {
 		p = p.children[slices.Min(slices.Collect(maps.Keys(p.children)))]
 	}
-	return invalid("Unknown parameter %s", p.name)
+	return p
 }
 
 func invalid(format string, args ...any) error {

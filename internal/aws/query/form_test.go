@@ -14,14 +14,11 @@ import (
 )
 
 var badForms = map[string]string{
-	"Colour=red":                          "Unknown parameter Colour",
-	"Actions.member.1.Colour.Shade=red":   "Unknown parameter Actions.member.1.Colour.Shade",
 	"Priority.member.1=1":                 "Unknown parameter Priority.member.1",
 	"Actions.1.Type=forward":              "Unknown parameter Actions.1.Type",
 	"Actions.member=forward":              "Unknown parameter Actions.member",
 	"Actions.member.0.Type=forward":       "Unknown parameter Actions.member.0.Type",
 	"Actions.member.01.Type=forward":      "Unknown parameter Actions.member.01.Type",
-	"noSmithyDocumentSerde=":              "Unknown parameter noSmithyDocumentSerde",
 	"Priority=high":                       "Priority cannot have the value 'high'",
 	"Priority=2147483648":                 "Priority cannot have the value",
 	"Priority=1&Priority=2":               "exactly one value",
@@ -49,6 +46,15 @@ func TestDecodeFormNamesWhatIsWrong(t *testing.T) {
 	}
 	if DecodeForm(nil, elb.CreateRuleInput{}) == nil {
 		t.Error("decoded into a struct that is not behind a pointer")
+	}
+}
+
+func TestAnUnknownMemberIsAGap(t *testing.T) {
+	for _, name := range []string{"Colour", "Actions.member.1.Colour.Shade", "noSmithyDocumentSerde"} {
+		_, err := decodeRule(t, name+"=red")
+		if refusal, ok := errors.AsType[*Error](err); !ok || refusal.Code != "NotImplemented" || !strings.HasSuffix(refusal.Message, name) {
+			t.Errorf("%s: got %v, want NotImplemented with its name", name, err)
+		}
 	}
 }
 

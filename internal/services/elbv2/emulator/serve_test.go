@@ -42,7 +42,7 @@ func TestWhatIsNotUnderstoodIsNamed(t *testing.T) {
 	for form, want := range map[string]string{
 		"Version=2015-12-01&Action=ModifyIpPools":                 "not implement the operation ModifyIpPools",
 		"Version=2012-06-01&Action=DescribeLoadBalancers":         "2012-06-01",
-		"Version=2015-12-01&Action=DescribeTargetGroups&Colour=1": "Unknown parameter Colour",
+		"Version=2015-12-01&Action=DescribeTargetGroups&Colour=1": "not implement the parameter Colour",
 		"Version=2015-12-01":                                      "MissingAction",
 		"%":                                                       "MalformedQueryString",
 	} {
