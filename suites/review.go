@@ -3,11 +3,13 @@ package suites
 import (
 	"fmt"
 	"maps"
+	"path"
 	"slices"
 	"strings"
 
 	"github.com/ackdrift/ackdrift/internal/drift"
 	"github.com/ackdrift/ackdrift/internal/report"
+	"github.com/ackdrift/ackdrift/internal/scenario"
 )
 
 // Coverage says of each spec field of the CRDs whether a loaded scenario drifts it, whatever the filters.
@@ -45,10 +47,8 @@ func (s *Suite) Notices(results []report.Spec) []string {
 	}) {
 		notices = append(notices, fmt.Sprintf("%s now passes; remove its entry at %s", symptom.ID, symptom.Position))
 	}
-	if len(s.sources.Scenarios) == 0 {
-		for _, symptom := range s.defects.Symptoms(func(id string) bool {
-			return !slices.ContainsFunc(s.all, func(spec drift.Spec) bool { return spec.ID == id })
-		}) {
+	for _, symptom := range s.defects.Symptoms(s.isMissing) {
+		if !strings.HasPrefix(symptom.Position, "built-in") {
 			notices = append(notices, fmt.Sprintf("there is no spec %s; correct or remove its entry at %s", symptom.ID, symptom.Position))
 		}
 	}
@@ -57,4 +57,21 @@ func (s *Suite) Notices(results []report.Spec) []string {
 		notices = append(notices, fmt.Sprintf("the known defects are those of %s; a checkout can carry its own in %s/", listed, checkoutDir))
 	}
 	return notices
+}
+
+// isMissing reports whether the run could have had a spec of this id, whatever the filters, and has none.
+func (s *Suite) isMissing(id string) bool {
+	exists := slices.ContainsFunc(s.all, func(spec drift.Spec) bool { return spec.ID == id })
+	if exists || strings.HasPrefix(id, drift.StrayWritePrefix) {
+		return false
+	}
+	if len(s.sources.Scenarios) == 0 {
+		return true
+	}
+	// One list may serve several sets of scenarios, and the default specs too. So this run can speak only
+	// for its own scenarios, and for an id that no run could have.
+	name, check := path.Dir(id), path.Base(id)
+	loaded := slices.ContainsFunc(s.scenarios, func(each *scenario.Scenario) bool { return each.Name == name })
+	possible := slices.Contains(drift.CheckNames, check) || name == "feature" || name == "traffic"
+	return loaded || !possible
 }

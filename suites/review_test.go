@@ -2,7 +2,9 @@ package suites
 
 import (
 	"fmt"
+	"io/fs"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -10,6 +12,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 
+	"github.com/ackdrift/ackdrift/internal/drift"
 	"github.com/ackdrift/ackdrift/internal/options"
 	"github.com/ackdrift/ackdrift/internal/report"
 	"github.com/ackdrift/ackdrift/internal/scenario"
@@ -78,7 +81,7 @@ func TestNotices(t *testing.T) {
 		{"a checkout with no list, not excused", plain, report.Passed, nil},
 		{"a checkout's list", own, report.KnownDefect, []string{unknown}},
 		{"a fixed defect", given, report.Passed, []string{"rule/tags/quiet now passes; remove its entry at " + list + ":6", unknown}},
-		{"only some scenarios", partial, report.Skipped, nil},
+		{"only some scenarios", partial, report.Skipped, []string{unknown}},
 	} {
 		suite := load(t, tc.sources)
 		must(t, suite.Select("quiet", "", "")) // a spec that is left out still exists
@@ -108,5 +111,54 @@ func TestDefectListErrorsGiveFileAndLine(t *testing.T) {
 	missing.KnownDefects = filepath.Join(t.TempDir(), "missing.yaml")
 	if _, err := Load(missing); !strings.Contains(fmt.Sprint(err), missing.KnownDefects) {
 		t.Errorf("a missing list gives %v", err)
+	}
+}
+
+func TestMisspeltIDIsNoticedInARunOfItsScenario(t *testing.T) {
+	const cases = "../test/testdata/cases/"
+	sources := released
+	sources.KnownDefects = cases + "lists/misspelt-id.yaml"
+	// The other entry is for a scenario that the second run lacks, which is no reason for a notice.
+	for _, file := range []string{"empty-attribute.yaml", "two-ports.yaml"} {
+		sources.Scenarios = []string{cases + file}
+		notices := load(t, sources).Notices(nil)
+		if len(notices) != 1 || !strings.HasPrefix(notices[0], "there is no spec case/empty-attribute/resumd; ") {
+			t.Errorf("with %s the notices are %q", file, notices)
+		}
+	}
+}
+
+// The tester's own words may narrow an entry. A back end's prose differs between the emulator and AWS.
+func TestBuiltInDefectsMatchNoProse(t *testing.T) {
+	allowed := regexp.MustCompile(`^(|made no write|with the annotation|(called |refused )?[A-Z]\w+(, [A-Z]\w+)*(: [A-Z][\w.]+)?)$`)
+	lists, err := fs.Glob(builtIn, "*/"+scenario.DefectsFile)
+	must(t, err)
+	if len(lists) == 0 {
+		t.Fatal("there is no built-in list")
+	}
+	for _, list := range lists {
+		defects, err := drift.ReadDefects(builtIn, list, list)
+		must(t, err)
+		for _, symptom := range defects.Symptoms(func(string) bool { return true }) {
+			if !allowed.MatchString(symptom.Match) {
+				t.Errorf("%s: %q is more than operations and an error code", symptom.Position, symptom.Match)
+			}
+			if symptom.Since > defects.Edition {
+				t.Errorf("%s: the entry is of edition %d, and its list of %d", symptom.Position, symptom.Since, defects.Edition)
+			}
+		}
+	}
+}
+
+// An entry without `since` reaches no stored list, whose users would then fail of a spec that they never had.
+func TestEntriesThatTheFirstReleaseLackedAreInherited(t *testing.T) {
+	stored := released
+	stored.KnownDefects = "../test/testdata/release-1/known-defects.yaml"
+	inForce := load(t, stored).defects
+	for _, symptom := range load(t, released).defects.Symptoms(func(string) bool { return true }) {
+		listed := inForce.Symptoms(func(id string) bool { return id == symptom.ID })
+		if !slices.ContainsFunc(listed, func(s drift.Symptom) bool { return s.Fails == symptom.Fails }) {
+			t.Errorf("%s: %s needs `since`", symptom.Position, symptom.ID)
+		}
 	}
 }

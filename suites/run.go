@@ -24,40 +24,49 @@ type Results struct {
 
 // Start has the engine run the selected specs.
 func (s *Suite) Start(ctx context.Context, config drift.Config) *drift.Engine {
-	config.Kinds, config.Defects = s.sources.Kinds, s.defects
-	if config.DataPlane != nil {
-		s.backends.attach(config.DataPlane, config.Network.Addresses)
-	}
+	config.Kinds, config.Scenarios, config.Defects = s.sources.Kinds, s.named, s.defects
 	return drift.Start(ctx, config, s.specs)
 }
 
 // Run runs the selected specs under Ginkgo, which allows that once in a process.
 //
 // Ginkgo runs in parallel only across processes, and abandons a running spec at a signal. So the engine
-// owns selection, order, concurrency and endings, and then each It asserts on its spec's result.
+// owns selection, order, concurrency and endings. Ginkgo runs beside it: the Its are in the order in
+// which the engine starts the specs, and each awaits its own.
 func (s *Suite) Run(ctx context.Context, config drift.Config, strict bool) Results {
 	engine := s.Start(ctx, config)
-	results := Results{Trials: engine.Trials()}
+	ginkgo.Describe("ackdrift", func() {
+		labels := map[string][]string{}
+		for _, spec := range s.specs {
+			labels[spec.ID] = spec.Labels
+		}
+		for _, id := range engine.Order() {
+			ginkgo.It(id, ginkgo.Label(labels[id]...), func() { expectPassed(engine.Await(id), strict) })
+		}
+		ginkgo.It("writes to nothing else", func() {
+			for _, stray := range engine.Strays() {
+				gomega.NewGomega(ginkgo.Fail).Expect(stray.Outcome.Fails(strict)).To(gomega.BeFalse(), "%s", stray.Reason)
+			}
+		})
+	})
+	suiteConfig, reporterConfig := types.NewDefaultSuiteConfig(), types.NewDefaultReporterConfig()
+	suiteConfig.Timeout, suiteConfig.RandomSeed = math.MaxInt64/2, config.Seed
+	formatter.ColorableStdOut, formatter.ColorableStdErr = io.Discard, io.Discard // The console does the reporting.
+	passed := ginkgo.RunSpecs(noTest{}, "ackdrift", suiteConfig, reporterConfig)
+
+	results := Results{Trials: engine.Trials(), Passed: passed && ctx.Err() == nil}
 	for _, spec := range s.specs {
 		results.Specs = append(results.Specs, engine.Await(spec.ID))
 	}
-	if ctx.Err() != nil {
-		return results
-	}
-	for _, spec := range s.specs {
-		ginkgo.It(spec.ID, ginkgo.Label(spec.Labels...), func() {
-			result := engine.Await(spec.ID)
-			if result.Outcome != report.Passed && !result.Outcome.Fails(strict) {
-				ginkgo.Skip(result.Reason)
-			}
-			gomega.NewGomega(ginkgo.Fail).Expect(result.Outcome).To(gomega.Equal(report.Passed), "%s", result.Reason)
-		})
-	}
-	suiteConfig, reporterConfig := types.NewDefaultSuiteConfig(), types.NewDefaultReporterConfig()
-	suiteConfig.Timeout, suiteConfig.RandomSeed = math.MaxInt64/2, config.Seed
-	formatter.ColorableStdOut, formatter.ColorableStdErr = io.Discard, io.Discard // the console reports
-	results.Passed = ginkgo.RunSpecs(noTest{}, "ackdrift", suiteConfig, reporterConfig)
+	results.Specs = append(results.Specs, engine.Strays()...)
 	return results
+}
+
+func expectPassed(result report.Spec, strict bool) {
+	if result.Outcome != report.Passed && !result.Outcome.Fails(strict) {
+		ginkgo.Skip(result.Reason)
+	}
+	gomega.NewGomega(ginkgo.Fail).Expect(result.Outcome).To(gomega.Equal(report.Passed), "%s", result.Reason)
 }
 
 // noTest stands where `go test` would put a *testing.T.

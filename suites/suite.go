@@ -41,12 +41,13 @@ type Suite struct {
 	// specs are the selected ones among all.
 	all, specs []drift.Spec
 	defects    *drift.Defects
-	backends   *backends
+	// named are all the scenarios that the specs written in Go can name, those in parts/ included.
+	named map[string]*scenario.Scenario
 }
 
 // Load reads and checks every file.
 func Load(sources Sources) (*Suite, error) {
-	s := &Suite{sources: sources, backends: &backends{}}
+	s := &Suite{sources: sources}
 	library := scenario.NewLibrary(elbv2.Service, sources.Kinds)
 	if _, err := library.Load([]scenario.File{{FS: builtIn, Path: "elbv2/fixtures.yaml", Shown: "built-in elbv2/fixtures.yaml"}}); err != nil {
 		return nil, fmt.Errorf("the ELBv2 fixtures do not fit %s: %w", sources.Controller, err)
@@ -121,25 +122,32 @@ func (s *Suite) loadDefault(library *scenario.Library) ([]drift.Spec, error) {
 	if err != nil {
 		return nil, fmt.Errorf("a built-in scenario does not fit %s; replace it with one of the same name in %s/: %w", s.sources.Controller, checkoutDir, err)
 	}
-	named := parts{}
+	s.named = map[string]*scenario.Scenario{}
 	for _, each := range slices.Concat(s.scenarios, loaded) {
-		named[each.Name] = each
+		s.named[each.Name] = each
 	}
 	// The files in parts/ are resources for the specs written in Go, and not in the matrix.
 	s.scenarios = append(s.scenarios, slices.DeleteFunc(loaded, func(each *scenario.Scenario) bool { return strings.HasPrefix(each.Name, "parts/") })...)
-	return slices.Concat(featureSpecs(named), trafficSpecs(named, s.backends)), nil
+	return s.goSpecs(elbv2.Service.Name), nil
 }
 
+// loadDefects reads the list in force: the user's, else the checkout's, else the built-in one.
 func loadDefects(sources Sources) (*drift.Defects, error) {
+	own, err := drift.ReadDefects(builtIn, "elbv2/"+scenario.DefectsFile, "built-in "+scenario.DefectsFile)
+	if err != nil {
+		return nil, err
+	}
 	path := sources.KnownDefects
 	if path == "" {
 		path = filepath.Join(sources.Controller.Dir, checkoutDir, scenario.DefectsFile)
 		if _, err := os.Lstat(path); errors.Is(err, fs.ErrNotExist) {
-			return drift.ReadDefects(builtIn, "elbv2/"+scenario.DefectsFile, "built-in "+scenario.DefectsFile)
+			return own, nil
 		}
 	}
-	return drift.ReadDefects(os.DirFS(filepath.Dir(path)), filepath.Base(path), path)
+	stored, err := drift.ReadDefects(os.DirFS(filepath.Dir(path)), filepath.Base(path), path)
+	if err != nil {
+		return nil, err
+	}
+	stored.Inherit(own)
+	return stored, nil
 }
-
-// parts are the scenarios that the specs written in Go take their resources from, by name.
-type parts map[string]*scenario.Scenario

@@ -39,8 +39,8 @@ func TestEverySpecHasItsOwnIDAndItsScenarios(t *testing.T) {
 			t.Errorf("two specs are %s", spec.ID)
 		}
 		seen[spec.ID] = true
-		if len(spec.Scripts) == 0 || slices.ContainsFunc(spec.Scripts, func(s *drift.Script) bool { return s.Scenario == nil }) {
-			t.Errorf("%s has no scenario to play", spec.ID)
+		if len(spec.Scripts) == 0 || slices.ContainsFunc(spec.Scripts, func(s *drift.Script) bool { return s.Run == nil }) {
+			t.Errorf("%s has no script to run", spec.ID)
 		}
 	}
 }

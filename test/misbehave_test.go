@@ -87,7 +87,7 @@ func TestEachCheckCanFail(t *testing.T) {
 	for _, c := range []struct {
 		name, id string
 		fault    fault
-		way      drift.Way
+		way      drift.FailureKind
 		reason   string
 	}{
 		{"garbled", "listener/weights/applied", garbleWrites, drift.NotApplied, `AWS has {"blue":1,`},

@@ -44,7 +44,7 @@ func (m *Manifests) Configure(s Settings) (*appsv1.Deployment, *corev1.Secret) {
 	SetEnv(c, "ACK_LOG_LEVEL", "debug")
 	SetEnv(c, "ACK_WATCH_NAMESPACE", s.WatchNamespace)
 	SetEnv(c, "RECONCILE_DEFAULT_MAX_CONCURRENT_SYNCS", strconv.Itoa(s.Workers))
-	if s.Gates["IAMRoleSelector"] {
+	if s.Gates[gates.IAMRoleSelector] {
 		SetEnv(c, "ENABLE_CARM", "false") // the controller refuses to start with both
 	}
 	if s.Tag != "" {

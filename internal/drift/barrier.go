@@ -1,8 +1,9 @@
 package drift
 
 import (
+	"context"
 	"slices"
-	"strings"
+	"time"
 
 	"github.com/ackdrift/ackdrift/internal/aws/gateway"
 	"github.com/ackdrift/ackdrift/internal/report"
@@ -11,98 +12,89 @@ import (
 // maxRounds is how many reconciles the controller gets to come to rest, or to be shown a drift.
 const maxRounds = 4
 
-// Reconcile returns when one more whole reconcile has ended.
-func (t *Trial) Reconcile() { t.reconcile() }
-
-func (t *Trial) reconcile() []*gateway.Call {
-	calls := t.round()
-	if !t.Failed() {
-		made := "no write"
-		if actions := writes(calls); actions != "" {
-			made = actions
+// Reconcile is the barrier. It returns when a whole reconcile has ended that began after the last
+// change to the custom resource, and that either was shown each drift by AWS, or never asked for it.
+func (r *Resource) Reconcile(ctx context.Context) error {
+	// A reconcile that is held already has read the custom resource before the change.
+	if r.changed {
+		if err := r.observedRound(ctx); err != nil {
+			return err
 		}
-		t.note(report.BarrierEvent, "a reconcile ended: %s; %s", made, t.object.seen)
+		r.changed = false
 	}
-	return calls
-}
-
-// Settle returns when a new resource is Synced and the controller has nothing left to write.
-// Creation takes several reconciles, and drift made before their end would race with them.
-func (t *Trial) Settle() {
-	if t.Failed() {
-		return
-	}
-	t.grip()
-	// The first round may catch only the end of a reconcile, so it answers for all since the create.
-	for _, call := range t.calls(t.lock.position) {
-		if strings.HasPrefix(call.Action, "Create") && call.Error == "" {
-			t.lock.position = call.Sequence
-			break
-		}
-	}
-	t.rest()
-	t.ExpectSynced()
-	t.Mark()
-}
-
-// Converge is the barrier after a change to the custom resource. It returns when a reconcile that
-// read the change has ended, and the controller has come to rest.
-func (t *Trial) Converge() {
-	t.look() // this one may have read the resource before the change
-	t.rest()
-	if len(t.unseen) > 0 {
-		t.Barrier()
-	}
-}
-
-// rest gives up silently on a controller that always writes: that is for `quiet` to report.
-func (t *Trial) rest() {
 	for range maxRounds {
-		if calls := t.look(); t.Failed() || writes(calls) == "" && t.object.seen.synced() {
-			return
+		if err := r.observedRound(ctx); err != nil || len(r.unseen) == 0 {
+			return err
 		}
 	}
+	// A controller that gets no further than an error has not shown that the scenario is wrong.
+	if err := r.ExpectSynced(ctx); err != nil {
+		return err
+	}
+	f := r.unseen[0]
+	return r.Failf(NeverShown, "no verdict: in %d reconciles, no reply to the controller's %s showed the drift %s; the last showed %s; last seen: %s",
+		maxRounds, f.scenario.Observe.Action, f.drifted, f.shown, r.seen)
 }
 
-// look is a reconcile that may take drifts off the list of those unseen.
-func (t *Trial) look() []*gateway.Call {
-	calls := t.reconcile()
-	t.unseen = slices.DeleteFunc(t.unseen, func(f *Field) bool { return !t.Failed() && f.decidedBy(calls) })
-	return calls
-}
-
-// Barrier returns when a reconcile has ended that saw each drift in a reply from AWS,
-// or that ran from start to end without asking for it.
-func (t *Trial) Barrier() {
-	for range maxRounds {
-		if t.look(); t.Failed() || len(t.unseen) == 0 {
-			return
+// Settle is Reconcile, and then as many more reconciles as the controller needs to come to rest.
+// It gives up silently on one that never does: that is for Judge to report.
+func (r *Resource) Settle(ctx context.Context) error {
+	if err := r.Reconcile(ctx); err != nil {
+		return err
+	}
+	giveUp := time.Now().Add(r.engine.Wait)
+	for rounds := 0; !r.atRest() && rounds < maxRounds; {
+		if r.awaitsAWS() && time.Now().Before(giveUp) {
+			pause(ctx, r.engine.Lag)
+		} else {
+			rounds++
+		}
+		if err := r.round(ctx); err != nil {
+			return err
 		}
 	}
-	f := t.unseen[0]
-	t.Failf(NeverShown, "no verdict: in %d reconciles, no reply to the controller's %s showed the drift %s; the last showed %s; last seen: %s",
-		maxRounds, f.scenario.Observe.Action, f.drifted, f.shown, t.object.seen)
+	return nil
+}
+
+func (r *Resource) atRest() bool { return r.seen.synced() && writes(r.lastRound) == "" }
+
+// awaitsAWS reports whether the controller is only waiting for AWS to finish, which a stand-in does at once.
+func (r *Resource) awaitsAWS() bool {
+	return r.engine.Lag > 0 && writes(r.lastRound) == "" && !r.seen.stalled() && !r.seen.condition(recoverableCondition).holds()
+}
+
+// observedRound is a round that may take drifts off the list of those unseen.
+func (r *Resource) observedRound(ctx context.Context) error {
+	if err := r.round(ctx); err != nil {
+		return err
+	}
+	r.unseen = slices.DeleteFunc(r.unseen, func(f *Field) bool { return f.decidedBy(r.lastRound) })
+	return nil
 }
 
 // decidedBy reports whether one whole reconcile, which made these calls, is enough for a verdict on the drift.
 func (f *Field) decidedBy(calls []*gateway.Call) bool {
-	t, observe := f.trial, f.scenario.Observe
+	observe := f.scenario.Observe
 	asked := false
-	for _, call := range calls {
-		if call.Caller != gateway.Controller || call.Action != observe.Action {
+	for _, call := range byController(calls) {
+		if call.Action != observe.Action {
 			continue
 		}
 		asked = true
-		if shown, err := observe.Pick(call.Reply, t.variable); call.Error == "" && err == nil {
-			if f.shown = shown; shown.Equal(f.drifted) {
-				t.note(report.BarrierEvent, "it saw the drift of %s in call %d", f.scenario.Field, call.Sequence)
-				return true
-			}
+		shown, err := observe.Pick(call.Reply, f.variable)
+		if call.Error != "" || err != nil {
+			continue
+		}
+		f.shown = shown
+		if shown.Equal(f.drifted) {
+			f.trial.note(report.BarrierEvent, "it saw the drift of %s in call %d", f.scenario.Field, call.Sequence)
+			return true
 		}
 	}
 	// A reconcile that failed half-way might have asked later.
-	if f.neverRead = !asked && t.object.seen.synced(); f.neverRead {
-		t.note(report.BarrierEvent, "it never called %s", observe.Action)
+	f.neverRead = !asked && f.seen.synced()
+	if f.neverRead {
+		f.trial.note(report.BarrierEvent, "it never called %s", observe.Action)
 	}
 	return f.neverRead
 }

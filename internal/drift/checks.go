@@ -1,22 +1,108 @@
 package drift
 
 import (
+	"context"
 	"slices"
+	"strings"
 
 	"github.com/ackdrift/ackdrift/internal/gates"
 	"github.com/ackdrift/ackdrift/internal/scenario"
 )
 
+// step is one line of a check.
+type step func(*Field, context.Context) error
+
+// The scripts of the checks. Each also ends with Judge, as every trial does.
+var (
+	// The drift at the end of the first two confirms that observe can tell values apart.
+	// A query that finds nothing would equal an empty declared value.
+	applied = []step{
+		(*Field).createPlain,
+		(*Field).ExpectApplied,
+		(*Field).Judge,
+		(*Field).Drift,
+	}
+	quiet = []step{
+		(*Field).createPlain,
+		(*Field).ExpectApplied,
+		(*Field).Reconcile,
+		(*Field).ExpectNoWrite,
+		(*Field).Judge,
+		(*Field).Drift,
+	}
+	appliedAnnotated = []step{
+		(*Field).createAnnotated,
+		(*Field).ExpectApplied,
+	}
+	reverted = []step{
+		(*Field).createPlain,
+		(*Field).ExpectApplied,
+		(*Field).Drift,
+		(*Field).Reconcile,
+		(*Field).ExpectReverted,
+	}
+	ignored = []step{
+		(*Field).createAnnotated,
+		(*Field).ensureApplied,
+		(*Field).Drift,
+		(*Field).Reconcile,
+		(*Field).ExpectIgnored,
+	}
+	editRetained = []step{
+		(*Field).createAnnotated,
+		(*Field).ensureApplied,
+		(*Field).Drift,
+		(*Field).edit,
+		(*Field).expectEditNotPushed,
+		(*Field).ExpectDrifted,
+		(*Field).ExpectNoWrite,
+		(*Field).expectEditInSpec,
+	}
+	editPushed = []step{
+		(*Field).createPlain,
+		(*Field).ExpectApplied,
+		(*Field).edit,
+		(*Field).expectEditPushed,
+	}
+	unrelatedEdit = []step{
+		(*Field).createAnnotated,
+		(*Field).ensureApplied,
+		(*Field).Drift,
+		(*Field).editUnrelated,
+		(*Field).expectUnrelatedEditPushed,
+		(*Field).ExpectDrifted,
+		(*Field).ExpectSpecKept,
+	}
+	resumed = []step{
+		(*Field).createAnnotated,
+		(*Field).ensureApplied,
+		(*Field).Drift,
+		(*Field).Reconcile,
+		(*Field).ExpectDrifted,
+		(*Field).ExpectNoWrite,
+		(*Field).Resume,
+	}
+)
+
+// CheckNames are the last words of a scenario's spec ids.
+var CheckNames = []string{"applied", "quiet", "reverted", "ignored", "edit-retained", "unrelated-edit", "resumed"}
+
 // Checks returns the seven specs of a scenario.
 func Checks(s *scenario.Scenario) []Spec {
-	script := func(name string, play func(*Trial)) *Script {
-		return &Script{ID: s.Name + "/" + name, Scenario: s, Play: play}
+	script := func(name string, steps []step) *Script {
+		return &Script{ID: s.Name + "/" + name, Uses: s.Uses, Run: func(ctx context.Context, t *Trial) error {
+			field, err := t.Field(ctx, s)
+			if err != nil {
+				return err
+			}
+			return field.run(ctx, steps...)
+		}}
 	}
 	control := script("reverted", reverted)
 	gate := gates.Gates{gates.IgnoreFieldDrift: true}
 	specs := []Spec{
-		{Check: "applied", Scripts: []*Script{script("applied", thenDrift(applied)), script("applied, annotated", appliedAnnotated)}},
-		{Check: "quiet", Scripts: []*Script{script("quiet", thenDrift(quiet))}},
+		{Check: "applied", Scripts: []*Script{script("applied", applied), script("applied, annotated", appliedAnnotated)}},
+		{Check: "quiet", Scripts: []*Script{script("quiet", quiet)}},
 		{Check: "reverted", Scripts: []*Script{control}},
 		{Check: "ignored", Scripts: []*Script{script("ignored", ignored)}, Gates: gate, Control: control},
 		{Check: "edit-retained", Scripts: []*Script{script("edit-retained", editRetained)}, Gates: gate, Control: script("edit, not annotated", editPushed)},
@@ -40,101 +126,43 @@ func Checks(s *scenario.Scenario) []Spec {
 	return specs
 }
 
-// thenDrift confirms that observe can tell values apart. A query that finds nothing would equal an empty declared value.
-func thenDrift(play func(*Trial)) func(*Trial) {
-	return func(t *Trial) {
-		play(t)
-		t.Drift()
+func (f *Field) run(ctx context.Context, steps ...step) error {
+	for _, step := range steps {
+		if err := step(f, ctx); err != nil {
+			return err
+		}
 	}
+	return nil
 }
 
-func applied(t *Trial) {
-	t.Create()
-	t.ExpectApplied()
+func (f *Field) createPlain(ctx context.Context) error     { return f.Create(ctx) }
+func (f *Field) createAnnotated(ctx context.Context) error { return f.Create(ctx, f.Paths()...) }
+
+func (f *Field) ignore(ctx context.Context) error {
+	return f.Annotate(ctx, IgnoreAnnotation, strings.Join(f.Paths(), ","))
 }
 
-func appliedAnnotated(t *Trial) {
-	t.Create(t.Paths()...)
-	want := t.declared()
-	if got := t.await(want); !got.Equal(want) {
-		t.Failf(NotApplied, "with the annotation, %s is declared as %s, and AWS has %s", t.scenario.Field, want, got)
+func (f *Field) stopIgnoring(ctx context.Context) error { return f.Annotate(ctx, IgnoreAnnotation, "") }
+
+// ensureApplied gives a drift something to change. A controller may never apply a field that is ignored
+// from the start, which is for `applied` to report. The annotation is then lifted for as long as that takes.
+func (f *Field) ensureApplied(ctx context.Context) error {
+	want, got, err := f.awaitDeclared(ctx)
+	if err != nil || got.Equal(want) {
+		return err
 	}
-}
-
-func quiet(t *Trial) {
-	applied(t)
-	t.ExpectQuiet()
-}
-
-func reverted(t *Trial) {
-	applied(t)
-	t.Drift()
-	t.Barrier()
-	t.ExpectReverted()
-	t.ExpectQuiet()
-}
-
-// The annotated checks do not ask that the declared value was applied: `applied` reports that.
-func ignored(t *Trial) {
-	t.Create(t.Paths()...)
-	t.Drift()
-	t.Barrier()
-	t.ExpectIgnored()
+	err = f.run(ctx, (*Field).stopIgnoring, (*Field).Settle, (*Field).ignore, (*Field).Settle)
+	f.accounted = f.position
+	return err
 }
 
 // ExpectIgnored fails unless the controller has left the drift and the spec alone, and is content.
-func (t *Trial) ExpectIgnored() {
-	t.ExpectDrifted()
-	t.ExpectNoWrite()
-	t.ExpectSynced()
-	t.ExpectSpecKept()
-}
-
-func editRetained(t *Trial) {
-	edit := t.scenario.Edit
-	t.Create(t.Paths()...)
-	t.Drift()
-	spec := t.edit(edit)
-	if got := t.await(t.drifted); got.Equal(t.value(edit.Expect)) {
-		t.Failf(EditPushed, "the edit of the ignored %s reached AWS, which has %s", t.scenario.Field, got)
-	}
-	t.ExpectDrifted()
-	t.ExpectNoWrite()
-	t.ExpectSynced()
-	t.expectInSpec(spec, "was edited to")
-}
-
-func editPushed(t *Trial) {
-	applied(t)
-	t.edit(t.scenario.Edit)
-	t.expectPushed(t.scenario.Edit)
-}
-
-func unrelatedEdit(t *Trial) {
-	t.Create(t.Paths()...)
-	t.Drift()
-	t.edit(t.scenario.UnrelatedEdit)
-	t.expectPushed(t.scenario.UnrelatedEdit)
-	t.ExpectDrifted()
-	t.ExpectSynced()
-	t.ExpectSpecKept()
-}
-
-func resumed(t *Trial) {
-	t.Create(t.Paths()...)
-	t.Drift()
-	t.Barrier()
-	t.ExpectDrifted()
-	t.ExpectNoWrite()
-	t.Resume()
+func (f *Field) ExpectIgnored(ctx context.Context) error {
+	return f.run(ctx, (*Field).ExpectDrifted, (*Field).ExpectNoWrite, (*Field).ExpectSynced, (*Field).ExpectSpecKept)
 }
 
 // Resume removes the annotation, and fails unless AWS converges on the spec.
-func (t *Trial) Resume() {
-	t.Mark()
-	t.Annotate(IgnoreAnnotation, "")
-	t.unseen = append(t.unseen, t.Field) // it may read now what it did not read before
-	t.Converge()
-	t.ExpectReverted()
-	t.ExpectSynced()
+func (f *Field) Resume(ctx context.Context) error {
+	f.markUnseen() // The controller may read now what it did not read before.
+	return f.run(ctx, (*Field).stopIgnoring, (*Field).Settle, (*Field).ExpectReverted)
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io/fs"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/ackdrift/ackdrift/internal/yamltree"
@@ -16,7 +17,9 @@ const DefectsFormatVersion = 1
 type Defects struct {
 	// Controller is the MODULE@VERSION that the list is for, if it says.
 	Controller string
-	List       []Defect
+	// Edition is that of the built-in list that this one was copied from.
+	Edition int
+	List    []Defect
 }
 
 // Defect is one fault of the controller, with the specs that show it.
@@ -28,9 +31,11 @@ type Defect struct {
 // Symptom is the way in which one spec fails.
 type Symptom struct {
 	ID    string
-	Fails Way
+	Fails FailureKind
 	// Match, if set, must be part of the failure's message.
-	Match    string
+	Match string
+	// Since is the edition of the built-in list that first had the entry.
+	Since    int
 	Position string
 }
 
@@ -46,8 +51,9 @@ func ReadDefects(fsys fs.FS, path, shown string) (*Defects, error) {
 	var r yamltree.Reader
 	document, defects := documents[0], &Defects{}
 	r.Version(document, DefectsFormatVersion)
-	r.Keys(document, "formatVersion", "controller", "defects")
+	r.Keys(document, "formatVersion", "controller", "edition", "defects")
 	defects.Controller = r.Text(document.Get("controller"))
+	defects.Edition = readEdition(&r, document.Get("edition"))
 	for _, n := range r.Need(document, "defects").OneOrMany() {
 		r.Keys(n, "title", "cause", "specs")
 		defect := Defect{Title: r.Text(r.Need(n, "title")), Cause: strings.TrimSpace(r.Text(r.Need(n, "cause")))}
@@ -60,20 +66,44 @@ func ReadDefects(fsys fs.FS, path, shown string) (*Defects, error) {
 }
 
 func readSymptom(r *yamltree.Reader, n *yamltree.Node) Symptom {
-	r.Keys(n, "id", "fails", "match")
+	r.Keys(n, "id", "fails", "match", "since")
 	fails := r.Need(n, "fails")
-	symptom := Symptom{ID: r.Text(r.Need(n, "id")), Fails: Way(r.Text(fails)), Match: r.Text(n.Get("match")), Position: n.Position()}
-	if fails != nil && !slices.Contains(Listable, symptom.Fails) {
+	symptom := Symptom{ID: r.Text(r.Need(n, "id")), Fails: FailureKind(r.Text(fails)), Match: r.Text(n.Get("match")), Position: n.Position()}
+	symptom.Since = readEdition(r, n.Get("since"))
+	if fails != nil && !symptom.Fails.listable() {
 		r.Fail(fails.Errorf("%q is not a way to fail that can be listed; want one of %v", fails.Text, Listable))
 	}
 	return symptom
 }
 
+// readEdition gives 1 for a key that is absent, as it is in every list of the first release.
+func readEdition(r *yamltree.Reader, n *yamltree.Node) int {
+	if n == nil {
+		return 1
+	}
+	edition, err := strconv.Atoi(r.Text(n))
+	if err != nil || edition < 1 {
+		r.Fail(n.Errorf("%q is not an edition; want a whole number, from 1", n.Text))
+	}
+	return edition
+}
+
+// Inherit adds the entries that the built-in list has gained since this list's edition. Whoever wrote
+// this one could not know of them, so their absence does not say that they were fixed.
+func (d *Defects) Inherit(builtIn *Defects) {
+	for _, defect := range builtIn.List {
+		defect.Specs = slices.DeleteFunc(slices.Clone(defect.Specs), func(s Symptom) bool { return s.Since <= d.Edition })
+		if len(defect.Specs) > 0 {
+			d.List = append(d.List, defect)
+		}
+	}
+}
+
 // explain returns the defect that makes spec id fail in this way, or nil.
-func (d *Defects) explain(id string, f *failure) *Defect {
+func (d *Defects) explain(id string, f *Failure) *Defect {
 	for i, defect := range d.List {
 		for _, s := range defect.Specs {
-			if s.ID == id && s.Fails == f.way && strings.Contains(f.message, s.Match) {
+			if s.ID == id && s.Fails == f.Kind && strings.Contains(f.Error(), s.Match) {
 				return &d.List[i]
 			}
 		}

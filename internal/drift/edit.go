@@ -1,31 +1,82 @@
 package drift
 
 import (
-	"github.com/ackdrift/ackdrift/internal/aws/cloud"
+	"context"
+
 	"github.com/ackdrift/ackdrift/internal/report"
 	"github.com/ackdrift/ackdrift/internal/scenario"
 )
 
-// edit patches the spec, and returns the patch once the controller has acted on it.
-func (t *Trial) edit(edit *scenario.Edit) cloud.Document {
-	if before, want := t.observe(edit.Observe, nil), t.value(edit.Expect); !t.Failed() && before.Equal(want) {
-		t.Failf(BadScenario, "%s: the edit changes nothing: AWS has %s before it", t.scenario.Position, before)
-	}
-	if t.Failed() {
-		return nil
-	}
-	spec, err := edit.Spec.Document(t.variable)
-	t.ok(BadScenario, err)
-	t.editSpec(spec)
-	t.Converge()
-	return spec
+// edit changes the field itself in the spec, and returns once the controller has acted on that.
+func (f *Field) edit(ctx context.Context) error { return f.applyEdit(ctx, f.scenario.Edit) }
+
+// editUnrelated does the same to another field.
+func (f *Field) editUnrelated(ctx context.Context) error {
+	return f.applyEdit(ctx, f.scenario.UnrelatedEdit)
 }
 
-func (t *Trial) expectPushed(edit *scenario.Edit) {
-	want := t.value(edit.Expect)
-	got := t.observe(edit.Observe, want.Equal)
-	t.note(report.StepEvent, "after the edit AWS has %s", got)
-	if !t.Failed() && !got.Equal(want) {
-		t.Failf(EditNotPushed, "the edit did not reach AWS, which has %s, not %s; %s", got, want, t.object.seen)
+func (f *Field) applyEdit(ctx context.Context, edit *scenario.Edit) error {
+	want, err := f.value(edit.Expect)
+	if err != nil {
+		return err
 	}
+	before, err := f.observe(ctx, edit.Observe, nil)
+	if err != nil {
+		return err
+	}
+	if before.Equal(want) {
+		return failf(BadScenario, "%s: the edit changes nothing: AWS has %s before it", f.scenario.Position, before)
+	}
+	spec, err := edit.Spec.Document(f.variable)
+	if err != nil {
+		return failf(BadScenario, "%w", err)
+	}
+	if err := f.Edit(ctx, spec); err != nil {
+		return err
+	}
+	return f.Settle(ctx)
+}
+
+func (f *Field) expectEditPushed(ctx context.Context) error {
+	return f.expectPushed(ctx, f.scenario.Edit)
+}
+
+func (f *Field) expectUnrelatedEditPushed(ctx context.Context) error {
+	return f.expectPushed(ctx, f.scenario.UnrelatedEdit)
+}
+
+func (f *Field) expectPushed(ctx context.Context, edit *scenario.Edit) error {
+	want, err := f.value(edit.Expect)
+	if err != nil {
+		return err
+	}
+	got, err := f.observe(ctx, edit.Observe, want.Equal)
+	if err != nil {
+		return err
+	}
+	f.trial.note(report.StepEvent, "after the edit AWS has %s", got)
+	if !got.Equal(want) {
+		return f.Failf(EditNotPushed, "the edit did not reach AWS, which has %s, not %s; %s", got, want, f.seen)
+	}
+	return nil
+}
+
+func (f *Field) expectEditNotPushed(ctx context.Context) error {
+	edited, err := f.value(f.scenario.Edit.Expect)
+	if err != nil {
+		return err
+	}
+	got, err := f.await(ctx, f.drifted)
+	if err == nil && got.Equal(edited) {
+		return f.Failf(EditPushed, "the edit of the ignored %s reached AWS, which has %s", f.scenario.Field, got)
+	}
+	return err
+}
+
+func (f *Field) expectEditInSpec(context.Context) error {
+	spec, err := f.scenario.Edit.Spec.Document(f.variable)
+	if err != nil {
+		return failf(BadScenario, "%w", err)
+	}
+	return f.expectInSpec(spec, "was edited to")
 }

@@ -1,11 +1,10 @@
 package drift
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
-	"strings"
 
-	"github.com/ackdrift/ackdrift/internal/aws/cloud"
 	"github.com/ackdrift/ackdrift/internal/aws/gateway"
 	"github.com/ackdrift/ackdrift/internal/report"
 	"github.com/ackdrift/ackdrift/internal/scenario"
@@ -14,43 +13,37 @@ import (
 // The start of an ARN is the same throughout a run. The journal has it.
 var arnPrefix = regexp.MustCompile(`arn:([^:"]*:){4}`)
 
-// finish lets go of the controller, and moves the resource's calls from the gateway to the record.
-func (t *Trial) finish() {
-	t.lock.release()
-	for _, call := range t.calls(0) {
+func eventsOf(calls []*gateway.Call) []report.Event {
+	var events []report.Event
+	for _, call := range calls {
 		event := report.Event{Time: call.Start, Type: report.ReadEvent, Text: call.Action, Caller: string(call.Caller), Sequence: call.Sequence}
-		if !cloud.IsRead(call.Action) {
-			event.Type, event.Text = report.WriteEvent, call.Action+" "+arnPrefix.ReplaceAllString(scenario.ValueOf(call.Parameters).String(), "…")
+		if call.IsWrite() {
+			event.Type = report.WriteEvent
+			event.Text += " " + arnPrefix.ReplaceAllString(scenario.ValueOf(call.Parameters).String(), "…")
 		}
 		if call.Error != "" {
 			event.Text += " failed: " + call.Error
 		}
-		t.record.Events = append(t.record.Events, event)
+		events = append(events, event)
 	}
-	slices.SortStableFunc(t.record.Events, func(a, b report.Event) int { return a.Time.Compare(b.Time) })
-	for _, subject := range t.lock.subjects {
-		t.engine.Gateway.Forget(subject)
-	}
+	return events
 }
 
-// calls returns the journal's calls about the resource, after a sequence number.
-func (t *Trial) calls(after int64) []*gateway.Call {
-	var calls []*gateway.Call
-	for _, subject := range t.lock.subjects {
-		calls = append(calls, t.engine.Gateway.Calls(subject)...)
-	}
-	calls = slices.DeleteFunc(calls, func(c *gateway.Call) bool { return c.Sequence <= after })
-	slices.SortFunc(calls, func(a, b *gateway.Call) int { return int(a.Sequence - b.Sequence) })
-	return calls
+func (e *Engine) file(record report.Trial) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	e.records = append(e.records, record)
 }
 
-// writes lists the actions of the controller's writes among calls.
-func writes(calls []*gateway.Call) string {
-	var actions []string
-	for _, call := range calls {
-		if call.Caller == gateway.Controller && !cloud.IsRead(call.Action) {
-			actions = append(actions, call.Action)
-		}
+// Trials waits for every spec, and returns the evidence.
+func (e *Engine) Trials() []report.Trial {
+	e.running.Wait()
+	trials := slices.Clone(e.records)
+	for _, call := range e.strayWrites() {
+		trials = append(trials, report.Trial{
+			ID: StrayWritePrefix + call.Action, Resource: call.Resource, Failure: strayFailure(call).Error(), Events: eventsOf([]*gateway.Call{call}),
+		})
 	}
-	return strings.Join(actions, ", ")
+	slices.SortStableFunc(trials, func(a, b report.Trial) int { return cmp.Compare(a.ID, b.ID) })
+	return trials
 }

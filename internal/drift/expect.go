@@ -1,90 +1,61 @@
 package drift
 
 import (
+	"context"
+	"maps"
+	"slices"
 	"strings"
 
-	"github.com/ackdrift/ackdrift/internal/report"
+	"github.com/ackdrift/ackdrift/internal/aws/cloud"
+	"github.com/ackdrift/ackdrift/internal/aws/gateway"
 	"github.com/ackdrift/ackdrift/internal/scenario"
 )
 
-// Mark makes ExpectNoWrite overlook the writes so far. Settling does the same.
-func (t *Trial) Mark() { t.lock.mark = t.lock.position }
+// ExpectNoWrite fails if the controller has made a write since the resource settled, or since it last reverted a drift.
+func (r *Resource) ExpectNoWrite(context.Context) error {
+	return r.expectNoWriteIn(r.subject.Calls(r.accounted))
+}
 
-// Wrote lists the controller's writes since the last Mark.
-func (t *Trial) Wrote() string { return writes(t.calls(t.lock.mark)) }
-
-// ExpectNoWrite fails if the controller has made a write since the last Mark.
-func (t *Trial) ExpectNoWrite() {
-	if actions := t.Wrote(); actions != "" {
-		t.Failf(Wrote, "the controller had nothing to change, and called %s", actions)
+func (r *Resource) expectNoWriteIn(calls []*gateway.Call) error {
+	if actions := writes(calls); actions != "" {
+		return r.Failf(Wrote, "the controller had nothing to change, and called %s", actions)
 	}
+	return nil
 }
 
 // ExpectSynced fails unless the last reconcile left the resource Synced.
-func (t *Trial) ExpectSynced() {
-	if !t.Failed() && !t.object.seen.synced() {
-		t.Failf(NotSynced, "%s is not Synced: %s", t.record.Resource, t.object.seen)
+func (r *Resource) ExpectSynced(context.Context) error {
+	if !r.seen.synced() {
+		return r.Failf(NotSynced, "%s is not Synced: %s", r, r.seen)
 	}
+	return nil
 }
 
-// ExpectQuiet fails unless one more reconcile makes no write.
-func (t *Trial) ExpectQuiet() {
-	t.Mark()
-	t.Reconcile()
-	t.ExpectNoWrite()
-	t.ExpectSynced()
+// ExpectTerminal fails unless the last reconcile left the resource Terminal, with a message that holds text.
+// Judge then does not hold that against the controller.
+func (r *Resource) ExpectTerminal(text string) error {
+	terminal := r.seen.condition(terminalCondition)
+	if !terminal.holds() {
+		return r.Failf(NotSynced, "%s did not become Terminal; last seen: %s", r, r.seen)
+	}
+	if !strings.Contains(terminal.message, text) {
+		return r.Failf(NotSynced, "the Terminal condition does not name %q: %s", text, oneLine(terminal.message))
+	}
+	r.terminal, r.expectedTerminal = nil, terminal.message
+	return nil
 }
 
 // ExpectSpecDeclared fails unless the spec still has all that was declared.
-func (t *Trial) ExpectSpecDeclared() {
-	if t.Failed() {
-		return
-	}
-	spec, err := t.resource.Spec(t.variable)
-	if t.ok(BadScenario, err) {
-		t.expectInSpec(spec, "was declared as")
-	}
+func (r *Resource) ExpectSpecDeclared() error {
+	return r.expectInSpec(state{r.manifest}.part("spec"), "was declared as")
 }
 
-func (t *Trial) expectInSpec(fields map[string]any, was string) {
-	for name, value := range fields {
-		if want := scenario.ValueOf(value); !t.Failed() && !want.Within(t.object.seen.at("spec."+name)) {
-			t.Failf(SpecRewritten, "spec.%s %s %s, and now is %s", name, was, want, t.object.seen.at("spec."+name))
+func (r *Resource) expectInSpec(fields cloud.Document, was string) error {
+	for _, name := range slices.Sorted(maps.Keys(fields)) {
+		want, got := scenario.ValueOf(fields[name]), r.seen.at("spec."+name)
+		if !want.Within(got) {
+			return r.Failf(SpecRewritten, "spec.%s %s %s, and now is %s", name, was, want, got)
 		}
 	}
-}
-
-// ExpectTerminal waits for the controller to refuse the resource, with a message that holds text.
-// It refuses before it calls AWS, so there is no call to hold.
-func (t *Trial) ExpectTerminal(text string) {
-	if t.Failed() {
-		return
-	}
-	ctx, cancel := t.deadline()
-	defer cancel()
-	if turn := t.lock.next; turn != nil {
-		t.lock.next = nil
-		turn.Admit()
-	}
-	for o := t.object; ; {
-		cached, exists, changed := o.watch.Get(o.key)
-		if exists {
-			o.seen = state{cached}
-		}
-		if message, terminal := o.seen.is(terminalCondition); terminal {
-			if t.lock.due = false; !strings.Contains(message, text) {
-				t.Failf(NotSynced, "the Terminal condition does not name %q: %s", text, message)
-			}
-			t.note(report.BarrierEvent, "the controller refused the resource: %s", message)
-			return
-		}
-		select {
-		case <-changed:
-		case turn := <-t.lock.hold.Waiting():
-			turn.Admit()
-		case <-ctx.Done():
-			t.Failf(NoReconcile, "%s did not become Terminal within %s; last seen: %s", t.record.Resource, t.engine.Wait, o.seen)
-			return
-		}
-	}
+	return nil
 }

@@ -1,38 +1,94 @@
 package drift
 
-// Way is the way in which a trial failed.
-type Way string
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// FailureKind is how a trial failed. Reports and known-defect lists call it `fails`.
+type FailureKind string
 
 // What the controller can get wrong. A known-defect list may name these.
 const (
-	NotApplied    Way = "not-applied"
-	NeverRead     Way = "never-read"
-	NotReverted   Way = "not-reverted"
-	Wrote         Way = "wrote"
-	NotSynced     Way = "not-synced"
-	SpecRewritten Way = "spec-rewritten"
-	DriftLost     Way = "drift-lost"
-	EditPushed    Way = "edit-pushed"
-	EditNotPushed Way = "edit-not-pushed"
-	NotDeleted    Way = "not-deleted"
-	WrongTraffic  Way = "wrong-traffic"
+	NotApplied    FailureKind = "not-applied"
+	NeverRead     FailureKind = "never-read"
+	NotReverted   FailureKind = "not-reverted"
+	Wrote         FailureKind = "wrote"
+	Refused       FailureKind = "refused"
+	Terminal      FailureKind = "terminal"
+	NotSynced     FailureKind = "not-synced"
+	SpecRewritten FailureKind = "spec-rewritten"
+	DriftLost     FailureKind = "drift-lost"
+	EditPushed    FailureKind = "edit-pushed"
+	EditNotPushed FailureKind = "edit-not-pushed"
+	NotDeleted    FailureKind = "not-deleted"
+	WrongTraffic  FailureKind = "wrong-traffic"
 )
 
 // Ways of reaching no verdict. No list can excuse them.
 const (
-	NoReconcile Way = "no-reconcile"
-	NeverShown  Way = "never-shown"
-	BadScenario Way = "bad-scenario"
-	NoFixture   Way = "no-fixture"
-	Broken      Way = "error"
-	Stopped     Way = "stopped"
+	NoReconcile FailureKind = "no-reconcile"
+	NoFixture   FailureKind = "no-fixture"
+	NeverShown  FailureKind = "never-shown"
+	BadScenario FailureKind = "bad-scenario"
+	NotEmulated FailureKind = "not-emulated"
+	Broken      FailureKind = "error"
+	Stopped     FailureKind = "stopped"
 )
 
-// Listable are the ways that a known-defect list may name.
-var Listable = []Way{NotApplied, NeverRead, NotReverted, Wrote, NotSynced, SpecRewritten,
-	DriftLost, EditPushed, EditNotPushed, NotDeleted, WrongTraffic}
+// Listable are the kinds that a known-defect list may name.
+var Listable = []FailureKind{NotApplied, NeverRead, NotReverted, Wrote, Refused, Terminal, NotSynced,
+	SpecRewritten, DriftLost, EditPushed, EditNotPushed, NotDeleted, WrongTraffic}
 
-type failure struct {
-	way     Way
-	message string
+func (k FailureKind) listable() bool { return slices.Contains(Listable, k) }
+
+// Party is who is at fault.
+type Party string
+
+// The parties.
+const (
+	Controller   Party = "controller"
+	ScenarioFile Party = "scenario"
+	StandIn      Party = "stand-in"
+	Environment  Party = "environment"
+)
+
+func (k FailureKind) party() Party {
+	switch k {
+	case BadScenario, NeverShown:
+		return ScenarioFile
+	case NotEmulated:
+		return StandIn
+	case Broken, Stopped:
+		return Environment
+	default:
+		return Controller
+	}
 }
+
+// Failure is an error that says how a trial failed, and whose fault that is.
+type Failure struct {
+	Kind  FailureKind
+	Party Party
+	cause error
+}
+
+// failf blames the party that is usual for the kind.
+func failf(kind FailureKind, format string, args ...any) *Failure {
+	return &Failure{Kind: kind, Party: kind.party(), cause: fmt.Errorf(format, args...)}
+}
+
+// Error names the party and the cause.
+func (f *Failure) Error() string { return string(f.Party) + ": " + f.cause.Error() }
+
+// Unwrap returns the cause.
+func (f *Failure) Unwrap() error { return f.cause }
+
+// within says of what the failure is a part.
+func (f *Failure) within(whole string) *Failure {
+	return &Failure{Kind: f.Kind, Party: f.Party, cause: fmt.Errorf("%s: %w", whole, f.cause)}
+}
+
+// oneLine keeps a quotation in the first line of a failure.
+func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }

@@ -1,7 +1,9 @@
 package drift
 
 import (
+	"context"
 	"errors"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -11,141 +13,220 @@ import (
 	"github.com/ackdrift/ackdrift/internal/scenario"
 )
 
-// Field is one scenario's view of a trial's resource.
+// Field is one scenario's view of a resource.
 type Field struct {
-	trial    *Trial
+	*Resource
 	scenario *scenario.Scenario
+	// secondary means that the trial's record gives the values of another field.
+	secondary bool
 
-	drifted   scenario.Value
-	inSpec    scenario.Value // at the time of the drift
-	shown     scenario.Value // to the controller, last
+	drifted scenario.Value
+	// driftedAt is the journal's sequence number at the time of the drift, and inSpec the field's value in the spec.
+	driftedAt int64
+	inSpec    scenario.Value
+	// shown is what AWS last showed the controller.
+	shown     scenario.Value
 	neverRead bool
 }
 
-// Also views the trial's resource through a second scenario, which must fit it.
-func (t *Trial) Also(s *scenario.Scenario) *Field { return &Field{trial: t, scenario: s} }
+// Also views the resource through a second scenario, which must fit it.
+func (f *Field) Also(s *scenario.Scenario) *Field {
+	return &Field{Resource: f.Resource, scenario: s, secondary: true}
+}
 
 // Paths is what the annotation must list to ignore the field.
 func (f *Field) Paths() []string { return f.scenario.Paths }
 
+// Create makes the scenario's resource, ignoring drift in paths if any are given, and returns once it has settled.
+func (f *Field) Create(ctx context.Context, paths ...string) error {
+	manifest, err := f.render(f.scenario.Resource)
+	if err != nil {
+		return err
+	}
+	if len(paths) > 0 {
+		annotations := manifest.GetAnnotations()
+		if annotations == nil {
+			annotations = map[string]string{}
+		}
+		annotations[IgnoreAnnotation] = strings.Join(paths, ",")
+		manifest.SetAnnotations(annotations)
+	}
+	return f.create(ctx, manifest)
+}
+
 // Drift changes the field behind the controller's back, and confirms that it really differs.
-func (f *Field) Drift() {
-	f.DriftBy(func() {
+func (f *Field) Drift(ctx context.Context) error {
+	return f.DriftBy(ctx, func() error {
 		for _, call := range f.scenario.Drift {
-			if t := f.trial; !t.Failed() {
-				_, err := t.call(call)
-				t.ok(BadScenario, err)
+			if _, err := f.call(ctx, call); err != nil {
+				return err
 			}
 		}
+		return nil
 	})
 }
 
-// DriftBy is Drift with steps of the script's own in place of the scenario's calls.
-func (f *Field) DriftBy(change func()) {
-	t, s := f.trial, f.scenario
-	declared := f.declared()
-	before := t.observe(s.Observe, nil)
-	t.note(report.DriftEvent, "drift %s from %s", s.Field, before)
-	change()
-	f.drifted = t.observe(s.Observe, func(v scenario.Value) bool { return !v.Equal(before) })
-	if t.Failed() {
-		return
+// DriftBy is Drift with a change of the script's own in place of the scenario's calls.
+func (f *Field) DriftBy(ctx context.Context, change func() error) error {
+	s := f.scenario
+	before, err := f.observe(ctx, s.Observe, nil)
+	if err != nil {
+		return err
 	}
-	t.note(report.DriftEvent, "%s has drifted to %s", s.Field, f.drifted)
-	if f == t.Field {
-		t.record.Drifted = f.drifted.String()
+	f.trial.note(report.DriftEvent, "drift %s from %s", s.Field, before)
+	if err := change(); err != nil {
+		return err
 	}
-	if f.drifted.Equal(before) || f.drifted.Equal(declared) {
-		t.Failf(BadScenario, "%s: the drift changes nothing: observe gives %s, before it gave %s, and declared is %s", s.Position, f.drifted, before, declared)
+	f.drifted, err = f.observe(ctx, s.Observe, func(v scenario.Value) bool { return !v.Equal(before) })
+	if err != nil {
+		return err
 	}
-	if s.Edit != nil {
-		if edited := t.value(s.Edit.Expect); edited.Equal(f.drifted) || edited.Equal(declared) {
-			t.Failf(BadScenario, "%s: edit.expect, %s, must differ from both the declared and the drifted value", s.Position, edited)
-		}
+	f.trial.note(report.DriftEvent, "%s has drifted to %s", s.Field, f.drifted)
+	f.record(&f.trial.record.Drifted, f.drifted)
+	f.driftedAt, f.inSpec = f.LastSequence(), f.seen.at(s.Field)
+	f.markUnseen()
+	return f.confirmDrift(before)
+}
+
+func (f *Field) markUnseen() {
+	f.neverRead = false
+	if !slices.Contains(f.unseen, f) {
+		f.unseen = append(f.unseen, f)
 	}
-	f.inSpec, f.neverRead = t.object.seen.at(s.Field), false
-	if !slices.Contains(t.unseen, f) {
-		t.unseen = append(t.unseen, f)
+}
+
+// confirmDrift fails unless the declared, the drifted and the edited value can all be told apart.
+func (f *Field) confirmDrift(before scenario.Value) error {
+	s := f.scenario
+	declared, err := f.declared()
+	switch {
+	case err != nil:
+		return err
+	case f.drifted.Equal(before) && !before.Equal(declared):
+		return f.Failf(NotApplied, "%s is declared as %s, and AWS has %s, which leaves the drift nothing to change", s.Field, declared, before)
+	case f.drifted.Equal(declared):
+		return failf(BadScenario, "%s: the drift changes nothing: observe gives %s, before it gave %s, and declared is %s", s.Position, f.drifted, before, declared)
+	case s.Edit == nil:
+		return nil
 	}
+	edited, err := f.value(s.Edit.Expect)
+	if err == nil && (edited.Equal(f.drifted) || edited.Equal(declared)) {
+		return failf(BadScenario, "%s: edit.expect, %s, must differ from both the declared and the drifted value", s.Position, edited)
+	}
+	return err
 }
 
 // ExpectApplied fails unless AWS has the declared value.
-func (f *Field) ExpectApplied() {
-	want := f.declared()
-	if got := f.await(want); !got.Equal(want) {
-		f.trial.Failf(NotApplied, "%s is declared as %s, and AWS has %s", f.scenario.Field, want, got)
+func (f *Field) ExpectApplied(ctx context.Context) error {
+	want, got, err := f.awaitDeclared(ctx)
+	if err != nil || got.Equal(want) {
+		return err
 	}
+	how := ""
+	if f.seen.GetAnnotations()[IgnoreAnnotation] != "" {
+		how = "with the annotation, "
+	}
+	return f.Failf(NotApplied, "%s%s is declared as %s, and AWS has %s", how, f.scenario.Field, want, got)
 }
 
-// ExpectReverted fails unless AWS has the declared value again.
-func (f *Field) ExpectReverted() {
-	t, want := f.trial, f.declared()
-	got := f.await(want)
+// ExpectReverted fails unless the controller has brought the declared value back since the drift.
+func (f *Field) ExpectReverted(ctx context.Context) error {
+	want, got, err := f.awaitDeclared(ctx)
+	field, actions := f.scenario.Field, writes(f.subject.Calls(f.driftedAt))
 	switch {
-	case got.Equal(want) && t.Wrote() != "": // without a write, it can only be a stale read
+	case err != nil:
+		return err
+	case got.Equal(want) && actions != "":
+		f.accounted = f.position
+		return nil
 	case f.neverRead:
-		t.Failf(NeverRead, "the drift of %s stays, because the controller never reads it: a whole reconcile made no call to %s",
-			f.scenario.Field, f.scenario.Observe.Action)
+		return f.Failf(NeverRead, "the drift of %s stays, because the controller never reads it: a whole reconcile made no call to %s",
+			field, f.scenario.Observe.Action)
 	case got.Equal(want):
-		t.Failf(NeverShown, "no verdict: AWS shows the declared %s again, but the controller made no write; reads may lag by more than --aws-read-lag", want)
-	case t.Wrote() == "":
-		t.Failf(NotReverted, "the controller saw the drift of %s and made no write: AWS has %s, not %s", f.scenario.Field, got, want)
+		stale := failf(NeverShown, "no verdict: AWS shows the declared %s again, but the controller made no write; reads may lag by more than --aws-read-lag", want)
+		stale.Party = Environment
+		return stale
+	case actions == "":
+		return f.Failf(NotReverted, "the controller saw the drift of %s and made no write: AWS has %s, not %s", field, got, want)
 	default:
-		t.Failf(NotReverted, "the controller saw the drift of %s and called %s, but AWS has %s, not %s", f.scenario.Field, t.Wrote(), got, want)
+		return f.Failf(NotReverted, "the controller saw the drift of %s and called %s, but AWS has %s, not %s", field, actions, got, want)
 	}
 }
 
 // ExpectDrifted fails unless the drift is still in AWS.
-func (f *Field) ExpectDrifted() {
-	if got := f.await(f.drifted); !got.Equal(f.drifted) {
-		f.trial.Failf(DriftLost, "the drift of %s was to stay as %s, and AWS has %s", f.scenario.Field, f.drifted, got)
+func (f *Field) ExpectDrifted(ctx context.Context) error {
+	got, err := f.await(ctx, f.drifted)
+	if err != nil || got.Equal(f.drifted) {
+		return err
 	}
+	return f.Failf(DriftLost, "the drift of %s was to stay as %s, and AWS has %s", f.scenario.Field, f.drifted, got)
 }
 
 // ExpectSpecKept fails if the field has changed in the spec since the drift.
-func (f *Field) ExpectSpecKept() {
-	if t := f.trial; !t.Failed() && !f.inSpec.Equal(t.object.seen.at(f.scenario.Field)) {
-		t.Failf(SpecRewritten, "%s was %s in the spec, and now is %s", f.scenario.Field, f.inSpec, t.object.seen.at(f.scenario.Field))
+func (f *Field) ExpectSpecKept(context.Context) error {
+	now := f.seen.at(f.scenario.Field)
+	if !f.inSpec.Equal(now) {
+		return f.Failf(SpecRewritten, "%s was %s in the spec, and now is %s", f.scenario.Field, f.inSpec, now)
 	}
+	return nil
 }
 
 // ExpectGone fails unless AWS no longer knows the resource.
-func (f *Field) ExpectGone() {
-	t := f.trial
-	if t.Failed() {
-		return
+func (f *Field) ExpectGone(ctx context.Context) (err error) {
+	f.whileLagging(ctx, func() bool {
+		_, err = f.call(ctx, f.scenario.Observe.Call)
+		return isNotFound(err)
+	})
+	switch {
+	case err == nil:
+		return f.Failf(NotDeleted, "%s is gone from the cluster, and %s is still in AWS", f.Resource, f.seen.arn())
+	case isNotFound(err):
+		return nil
+	default:
+		return err
 	}
-	var err error
-	t.poll(func() bool { _, err = t.call(f.scenario.Observe.Call); return notFound(err) })
+}
+
+var notFoundCode = regexp.MustCompile(`NotFound|NoSuch|NonExistent|DoesNotExist`)
+
+func isNotFound(err error) bool {
+	refusal, answered := errors.AsType[smithy.APIError](err)
+	return answered && notFoundCode.MatchString(refusal.ErrorCode())
+}
+
+func (f *Field) declared() (scenario.Value, error) {
+	declared, err := f.value(f.scenario.Declared)
 	if err == nil {
-		t.Failf(NotDeleted, "%s is gone from the cluster, and %s is still in AWS", t.record.Resource, t.object.arn())
-	} else if !notFound(err) {
-		t.ok(Broken, err)
+		f.record(&f.trial.record.Declared, declared)
 	}
+	return declared, err
 }
 
-func notFound(err error) bool {
-	refusal, refused := errors.AsType[smithy.APIError](err)
-	return refused && strings.Contains(refusal.ErrorCode(), "NotFound")
-}
-
-func (f *Field) declared() scenario.Value {
-	declared := f.trial.value(f.scenario.Declared)
-	if t := f.trial; f == t.Field && !t.Failed() {
-		t.record.Declared = declared.String()
+func (f *Field) awaitDeclared(ctx context.Context) (want, got scenario.Value, err error) {
+	want, err = f.declared()
+	if err != nil {
+		return want, got, err
 	}
-	return declared
+	got, err = f.await(ctx, want)
+	return want, got, err
 }
 
 // await observes the field, and gives a lagging read the time to show want.
-func (f *Field) await(want scenario.Value) scenario.Value {
-	t := f.trial
-	got := t.observe(f.scenario.Observe, want.Equal)
-	if !t.Failed() {
-		t.note(report.StepEvent, "AWS has %s for %s", got, f.scenario.Field)
-		if f == t.Field {
-			t.record.Observed = got.String()
-		}
+func (f *Field) await(ctx context.Context, want scenario.Value) (scenario.Value, error) {
+	got, err := f.observe(ctx, f.scenario.Observe, want.Equal)
+	if err != nil {
+		return got, err
 	}
-	return got
+	f.trial.note(report.StepEvent, "AWS has %s for %s", got, f.scenario.Field)
+	f.record(&f.trial.record.Observed, got)
+	return got, nil
+}
+
+func (f *Field) record(where *string, value scenario.Value) {
+	if f.secondary {
+		return
+	}
+	f.trial.mu.Lock()
+	defer f.trial.mu.Unlock()
+	*where = value.String()
 }

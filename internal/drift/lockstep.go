@@ -1,164 +1,73 @@
 package drift
 
 import (
-	"context"
-	"maps"
-	"slices"
-	"strconv"
-
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/resourceversion"
 
+	"github.com/ackdrift/ackdrift/internal/aws/cloud"
 	"github.com/ackdrift/ackdrift/internal/aws/gateway"
-	"github.com/ackdrift/ackdrift/internal/gates"
 )
 
-const pokeAnnotation = "ackdrift.dev/poke"
-
-// lockstep is a trial's grip on the controller.
+// progress is all that is known about the reconcile which is being let through.
 //
 // One object's reconciles never overlap, and each ends by writing the conditions. So while one of
 // its calls is held, all earlier reconciles have ended, and conditions that are cleared then can be
-// restored by this reconcile alone. A call that arrives after they are back begins the next one,
-// and stays held. Between two rounds the controller therefore does nothing to the resource in AWS.
-type lockstep struct {
-	subjects []string // the last is current: a resource that is created again can get another
-	hold     *gateway.Hold
-	next     *gateway.Turn // the first call of the next reconcile, if it has arrived
-	due      bool          // a change has asked for a reconcile already
-	inStep   bool          // the hold has seen a reconcile end, so its next call opens one
-	rounds   int
-	// The journal's sequence numbers at the end of the last round, and at the last Mark.
-	position, mark int64
+// restored by this reconcile alone. A call that arrives after they are back opens the next one, and
+// stays held. Between two rounds the controller therefore does nothing to the resource in AWS.
+type progress struct {
+	// opening is the action of the reconcile's first call.
+	opening string
+	// created means that one of its calls was a creation.
+	created bool
+	// clearedAt is the version of the object in which the conditions were cleared.
+	clearedAt string
+
+	// held is the action of the call that now waits, if one does.
+	held string
+	// version and hasConditions describe the object as it was last seen.
+	version       string
+	hasConditions bool
+	// current means that the API server gave that version after the held call had arrived.
+	// Otherwise it comes from the watch, which may be behind.
+	current bool
 }
 
-func (l *lockstep) release() {
-	if l.hold != nil {
-		l.hold.Release()
-		l.next, l.inStep = nil, false
-	}
-}
+// move is what to do next.
+type move string
 
-// grip holds the calls about the resource's present ARN.
-func (t *Trial) grip() {
-	subject := t.engine.Service.Subject(t.object.arn())
-	if !slices.Contains(t.lock.subjects, subject) {
-		t.lock.release()
-		t.lock.subjects, t.lock.hold = append(t.lock.subjects, subject), t.engine.Gateway.Hold(subject)
-	}
-}
+const (
+	await     move = "await"      // Wait for a call, or for the object to change.
+	admit     move = "admit"      // The held call is this reconcile's.
+	askServer move = "ask-server" // Only the API server can say whose the held call is.
+	finish    move = "finish"     // The reconcile has ended, and a held call is the next one's.
+)
 
-// round lets exactly one reconcile through, and returns the journal's calls since the last round.
-func (t *Trial) round() []*gateway.Call {
-	if t.Failed() {
-		return nil
-	}
-	ctx, cancel := t.deadline()
-	defer cancel()
-	t.lock.rounds++
-	if turn := t.firstCall(ctx); turn != nil {
-		t.runReconcile(ctx, turn)
-	}
-	if t.Failed() {
-		return nil
-	}
-	t.lock.inStep = true
-	t.grip()
-	calls := t.calls(t.lock.position)
-	if len(calls) > 0 {
-		t.lock.position = calls[len(calls)-1].Sequence
-	}
-	return calls
-}
-
-// firstCall waits for a reconcile to reach the gateway, and asks for one if none is on its way.
-// With the gate off no annotation has that effect, and the short resync period brings it.
-func (t *Trial) firstCall(ctx context.Context) *gateway.Turn {
-	l := &t.lock
-	if turn := l.next; turn != nil {
-		l.next = nil
-		return turn
-	}
-	select {
-	case turn := <-l.hold.Waiting():
-		return turn
+func (p progress) next() move {
+	switch {
+	case p.hasConditions && isLater(p.version, p.clearedAt):
+		return finish
+	case p.held == "":
+		return await
+	case p.current || !p.mayOpenNext(p.held):
+		return admit
 	default:
-	}
-	if !l.due && t.engine.Gates[gates.IgnoreFieldDrift] {
-		value := strconv.Itoa(l.rounds)
-		_, err := t.object.patch(ctx, patch{Metadata: metadataPatch{
-			Annotations:   map[string]*string{pokeAnnotation: &value},
-			ManagedFields: []struct{}{{}}, // they are a third of the API server's work in a run
-		}})
-		if !t.ok(Broken, err) {
-			return nil
-		}
-	}
-	select {
-	case turn := <-l.hold.Waiting():
-		return turn
-	case <-ctx.Done():
-		t.noReconcile("made no AWS call about")
-		return nil
+		return askServer
 	}
 }
 
-// runReconcile admits calls, starting with turn, until the reconcile that made it has ended.
-func (t *Trial) runReconcile(ctx context.Context, turn *gateway.Turn) {
-	o := t.object
-	cleared, err := o.patch(ctx, patch{Status: &statusPatch{}}, "status")
-	if !t.ok(Broken, err) {
-		return
-	}
-	ended := func(s state) bool {
-		order, err := resourceversion.CompareResourceVersion(s.GetResourceVersion(), cleared.GetResourceVersion())
-		if err != nil || order <= 0 || len(s.conditions()) == 0 {
-			return false
-		}
-		// A reconcile that writes to the spec brings the next one by itself.
-		o.seen, t.lock.due = s, s.GetGeneration() != cleared.GetGeneration()
-		return true
-	}
-	opening := turn.Action
-	for turn.Admit(); ; {
-		cached, exists, changed := o.watch.Get(o.key)
-		if exists && ended(state{cached}) {
-			return
-		}
-		select {
-		case <-changed:
-		case turn = <-t.lock.hold.Waiting():
-			// ACK's runtime opens every reconcile with the same read, so any other call is this one's.
-			// Else the cache may be behind, and only the API server can say whose call it is.
-			if !t.lock.inStep || turn.Action == opening {
-				live, err := o.client.Get(ctx, t.name, metav1.GetOptions{})
-				if ctx.Err() == nil && !t.ok(Broken, err) {
-					return
-				}
-				if err == nil && ended(state{live}) {
-					t.lock.next = turn
-					return
-				}
-			}
-			turn.Admit()
-		case <-ctx.Done():
-			t.noReconcile("did not finish reconciling")
-			return
-		}
-	}
+// mayOpenNext reports whether a call could be the first of the next reconcile. ACK's runtime opens
+// every reconcile of an existing resource with the same read, which saves asking about other calls.
+func (p progress) mayOpenNext(action string) bool {
+	return action == p.opening || p.created || !cloud.IsRead(p.opening)
 }
 
-func (t *Trial) noReconcile(what string) {
-	seen := t.object.seen
-	if cached, exists, _ := t.object.watch.Get(t.object.key); exists {
-		seen = state{cached}
-	}
-	t.Failf(NoReconcile, "no reconcile, so no verdict: within %s the controller %s %s; last seen: %s",
-		t.engine.Wait, what, t.record.Resource, seen)
+// admitted is the progress once the held call has been let through.
+func (p progress) admitted() progress {
+	p.created = p.created || gateway.IsCreate(p.held)
+	p.held, p.current = "", false
+	return p
 }
 
-// triggers reports whether the change from the last seen state makes the controller reconcile.
-func (t *Trial) triggers(changed state) bool {
-	before, after := t.object.seen.GetAnnotations(), changed.GetAnnotations()
-	return changed.GetGeneration() != t.object.seen.GetGeneration() || !maps.Equal(before, after)
+func isLater(version, than string) bool {
+	order, err := resourceversion.CompareResourceVersion(version, than)
+	return err == nil && order > 0
 }

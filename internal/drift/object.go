@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"strings"
 
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/types"
@@ -13,24 +14,42 @@ import (
 
 	"github.com/ackdrift/ackdrift/internal/aws/cloud"
 	"github.com/ackdrift/ackdrift/internal/kube"
-	"github.com/ackdrift/ackdrift/internal/scenario"
 )
 
-// The conditions that ACK's runtime sets.
-const (
-	syncedCondition   = "ACK.ResourceSynced"
-	terminalCondition = "ACK.Terminal"
-)
-
-// object is a custom resource in the cluster, as it was last seen.
+// object is a custom resource in the cluster.
 type object struct {
-	client dynamic.ResourceInterface
-	watch  *kube.Watch[*unstructured.Unstructured]
-	key    string
-	seen   state
+	kind, namespace, name string
+	client                dynamic.ResourceInterface
+	watch                 *kube.Watch[*unstructured.Unstructured]
+	// seen is the version that ended the last reconcile, or that the tester has written since.
+	seen state
 }
 
-func (o *object) arn() string { return o.seen.arn() }
+// String gives KIND/NAME.
+func (o *object) String() string { return o.kind + "/" + o.name }
+
+func (o *object) key() string { return o.namespace + "/" + o.name }
+
+// cached returns the watch's version, and a channel that closes when there is another.
+func (o *object) cached() (state, <-chan struct{}) {
+	cached, exists, changed := o.watch.Get(o.key())
+	if !exists {
+		return o.seen, changed
+	}
+	return state{cached}, changed
+}
+
+func (o *object) get(ctx context.Context) (state, error) {
+	live, err := o.client.Get(ctx, o.name, metav1.GetOptions{})
+	return o.result("reading", live, err)
+}
+
+// apply is a server-side apply. For five seconds after a CRD is established, the API server
+// delays a plain create by two.
+func (o *object) apply(ctx context.Context, manifest *unstructured.Unstructured) (state, error) {
+	applied, err := o.client.Apply(ctx, o.name, manifest, metav1.ApplyOptions{FieldManager: kube.Name, Force: true})
+	return o.result("applying", applied, err)
+}
 
 // patch is a JSON merge patch. A nil annotation is removed.
 type patch struct {
@@ -54,70 +73,23 @@ func (o *object) patch(ctx context.Context, p patch, subresource ...string) (sta
 	if err != nil {
 		return state{}, err
 	}
-	patched, err := o.client.Patch(ctx, o.seen.GetName(), types.MergePatchType, body, metav1.PatchOptions{FieldManager: kube.Name}, subresource...)
-	if err != nil {
-		return state{}, fmt.Errorf("patching %s: %w", o.seen.GetName(), err)
+	patched, err := o.client.Patch(ctx, o.name, types.MergePatchType, body, metav1.PatchOptions{FieldManager: kube.Name}, subresource...)
+	return o.result("patching", patched, err)
+}
+
+func (o *object) clearConditions(ctx context.Context) (state, error) {
+	return o.patch(ctx, patch{Status: &statusPatch{}}, "status")
+}
+
+// result blames the scenario for what the API server rejects, and leaves any other error to the environment.
+func (o *object) result(doing string, version *unstructured.Unstructured, err error) (state, error) {
+	if err == nil {
+		return state{version}, nil
 	}
-	return state{patched}, nil
-}
-
-// state reads ACK's conventions from one version of an object.
-type state struct{ *unstructured.Unstructured }
-
-type condition struct{ kind, status, reason, message string }
-
-func (s state) arn() string {
-	arn, _, _ := unstructured.NestedString(s.Object, "status", "ackResourceMetadata", "arn")
-	return arn
-}
-
-func (s state) conditions() []condition {
-	list, _, _ := unstructured.NestedFieldNoCopy(s.Object, "status", "conditions")
-	items, _ := list.([]any)
-	var conditions []condition
-	for _, item := range items {
-		fields, _ := item.(cloud.Document)
-		text := func(key string) string { value, _ := fields[key].(string); return value }
-		conditions = append(conditions, condition{text("type"), text("status"), text("reason"), text("message")})
+	// An apply that does not fit the CRD's schema is answered as if it were the server's own error.
+	misfit := strings.Contains(err.Error(), "failed to create typed patch object")
+	if misfit || apierrors.IsInvalid(err) || apierrors.IsBadRequest(err) || apierrors.IsRequestEntityTooLargeError(err) {
+		return state{}, failf(BadScenario, "%s %s: %w", doing, o, err)
 	}
-	return conditions
-}
-
-// is reports whether a condition is true, with its message.
-func (s state) is(kind string) (message string, holds bool) {
-	for _, c := range s.conditions() {
-		if c.kind == kind {
-			return c.message, c.status == "True"
-		}
-	}
-	return "", false
-}
-
-func (s state) synced() bool {
-	_, synced := s.is(syncedCondition)
-	return synced
-}
-
-func (s state) at(path string) scenario.Value {
-	value, _, _ := unstructured.NestedFieldNoCopy(s.Object, strings.Split(path, ".")...)
-	return scenario.ValueOf(value)
-}
-
-// String gives the conditions, with the explanations of those that are not well.
-func (s state) String() string {
-	var parts []string
-	for _, c := range s.conditions() {
-		if !strings.HasPrefix(c.kind, "ACK.") {
-			continue // Ready only repeats the others
-		}
-		part := c.kind + "=" + c.status
-		if why := strings.Trim(c.message+": "+c.reason, ": "); why != "" && !s.synced() {
-			part += " (" + why + ")"
-		}
-		parts = append(parts, part)
-	}
-	if parts == nil {
-		return "no conditions"
-	}
-	return strings.Join(parts, ", ")
+	return state{}, fmt.Errorf("%s %s: %w", doing, o, err)
 }

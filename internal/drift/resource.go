@@ -2,17 +2,13 @@ package drift
 
 import (
 	"context"
-	"fmt"
+	"maps"
 	"slices"
-	"strings"
-	"time"
 
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/ackdrift/ackdrift/internal/aws/cloud"
-	"github.com/ackdrift/ackdrift/internal/kube"
+	"github.com/ackdrift/ackdrift/internal/aws/gateway"
 	"github.com/ackdrift/ackdrift/internal/report"
 	"github.com/ackdrift/ackdrift/internal/scenario"
 )
@@ -20,156 +16,165 @@ import (
 // IgnoreAnnotation is the annotation under test.
 const IgnoreAnnotation = "services.k8s.aws/ignore-field-drift"
 
-// Create makes the resource, ignoring drift in paths if any are given, and returns once it has settled.
-func (t *Trial) Create(paths ...string) {
-	if t.awaitFixtures(); t.Failed() {
-		return
-	}
-	e, resource := t.engine, t.engine.Kinds[t.resource.Kind].Resource
-	watch, err := e.Cluster.Watch(t.ctx, resource, e.Namespace)
-	if !t.ok(Broken, err) {
-		return
-	}
-	o := &object{client: e.Cluster.Dynamic.Resource(resource).Namespace(e.Namespace), watch: watch, key: e.Namespace + "/" + t.name}
-	var annotations map[string]string
-	step := "create " + t.record.Resource
-	if len(paths) > 0 {
-		annotations = map[string]string{IgnoreAnnotation: strings.Join(paths, ",")}
-		step += ", ignoring " + annotations[IgnoreAnnotation]
-	}
-	t.note(report.StepEvent, "%s", step)
-	ctx, cancel := t.deadline()
-	defer cancel()
-	if o.seen = t.apply(ctx, o, annotations); t.Failed() {
-		return
-	}
-	t.object = o
-	t.awaitARN(ctx)
-	t.Settle()
+// Resource is a custom resource whose reconciles a trial controls. It is not for concurrent use.
+type Resource struct {
+	object
+	engine   *Engine
+	trial    *Trial
+	serial   int64
+	fixtures map[*scenario.Fixture]*Resource
+	// manifest is what was first applied.
+	manifest *unstructured.Unstructured
+	subject  *gateway.Subject
+
+	// held is the first call of the next reconcile, if it has arrived.
+	held *gateway.Turn
+	// due means that something has asked for a reconcile already.
+	due bool
+	// changed means that no reconcile is known to have read the tester's last change to the custom resource.
+	changed bool
+	// unseen are the fields whose drift has not been through the barrier.
+	unseen []*Field
+	pokes  int
+	// lastRound has the calls of the last reconcile.
+	lastRound []*gateway.Call
+
+	// These are sequence numbers in the journal. Up to position, calls belong to rounds that have ended.
+	// Up to accounted, the controller had a reason for its writes. Up to finished, AWS has completed them.
+	position, accounted, finished int64
+
+	// terminal is the last Terminal condition whose message was not the expected one.
+	terminal         *condition
+	expectedTerminal string
+	judged           bool
+	// abandoned means that the controller has stopped reconciling the resource.
+	abandoned bool
+	// deleted means that its deletion has begun, and gone that it has ended.
+	deleted, gone bool
 }
 
-// apply is a server-side apply. For five seconds after a CRD is established, the API server
-// delays a plain create by two.
-func (t *Trial) apply(ctx context.Context, o *object, annotations map[string]string) state {
-	spec, err := t.resource.Spec(t.variable)
-	if !t.ok(BadScenario, err) {
-		return o.seen
+// Name returns the custom resource's name.
+func (r *Resource) Name() string { return r.name }
+
+// Object returns the custom resource as the last reconcile, or the last change, left it.
+func (r *Resource) Object() *unstructured.Unstructured { return r.seen.DeepCopy() }
+
+// Calls returns the journal's calls about the resource.
+func (r *Resource) Calls() []*gateway.Call {
+	if r.subject == nil {
+		return nil
 	}
-	declared := &unstructured.Unstructured{Object: cloud.Document{"spec": spec}}
-	declared.SetGroupVersionKind(t.engine.Kinds[t.resource.Kind].Resource.GroupVersion().WithKind(t.resource.Kind))
-	declared.SetName(t.name)
-	declared.SetAnnotations(annotations)
-	applied, err := o.client.Apply(ctx, t.name, declared, metav1.ApplyOptions{FieldManager: kube.Name, Force: true})
-	if err != nil {
-		way := Broken
-		if apierrors.IsInvalid(err) {
-			way = BadScenario
-		}
-		t.ok(way, fmt.Errorf("applying %s: %w", t.record.Resource, err))
-		return o.seen
-	}
-	return state{applied}
+	return r.subject.Calls(0)
 }
 
-func (t *Trial) awaitARN(ctx context.Context) {
-	o := t.object
-	_, err := o.watch.Await(ctx, o.key, func(current *unstructured.Unstructured, exists bool) bool {
-		if exists {
-			o.seen = state{current}
-		}
-		if len(o.seen.conditions()) > 0 && t.engine.OnStatus != nil {
-			t.engine.OnStatus()
-		}
-		_, terminal := o.seen.is(terminalCondition)
-		return terminal || o.arn() != "" && len(o.seen.conditions()) > 0
-	})
+// LastSequence returns the sequence number of the last of those calls, or 0.
+func (r *Resource) LastSequence() int64 {
+	calls := r.Calls()
+	if len(calls) == 0 {
+		return 0
+	}
+	return calls[len(calls)-1].Sequence
+}
+
+// Failf returns a failure of this resource, with the blame where its calls say that it belongs.
+func (r *Resource) Failf(kind FailureKind, format string, args ...any) error {
+	return blame(failf(kind, format, args...), r.kind, r.Calls())
+}
+
+// create applies the manifest, and returns once the resource has settled.
+// Creation takes several reconciles, and drift made before their end would race with them.
+func (r *Resource) create(ctx context.Context, manifest *unstructured.Unstructured) error {
+	if err := r.firstApply(ctx, manifest); err != nil {
+		return err
+	}
+	if err := r.Settle(ctx); err != nil {
+		return err
+	}
+	r.accounted = r.position
+	created := slices.ContainsFunc(r.Calls(), func(call *gateway.Call) bool { return gateway.IsCreate(call.Action) && call.Error == "" })
 	switch {
-	case err != nil:
-		t.Failf(NoReconcile, "the controller did not create %s within %s; last seen: %s", t.record.Resource, t.engine.Wait, o.seen)
-	case o.arn() == "":
-		t.Failf(NotSynced, "the controller cannot create %s: %s", t.record.Resource, o.seen)
+	case r.seen.unresolved():
+		return failf(BadScenario, "%s refers to something that is not there: %s", r, r.seen)
+	case !r.seen.synced() && !created:
+		return r.Failf(NotSynced, "the controller cannot create %s: %s", r, r.seen)
+	default:
+		return r.ExpectSynced(ctx)
 	}
 }
 
-// Reapply applies the declared spec again, as a GitOps tool would.
-func (t *Trial) Reapply() {
-	t.change("apply the declared spec again", func(ctx context.Context) (state, error) { return t.apply(ctx, t.object, nil), nil })
+func (r *Resource) firstApply(ctx context.Context, manifest *unstructured.Unstructured) (err error) {
+	r.subject, err = r.engine.Gateway.Register(ctx, r.kind, r.name, state{manifest}.part("spec"))
+	if err != nil {
+		return err
+	}
+	r.trial.adopt(r)
+	ctx, cancel := r.engine.deadline(ctx)
+	defer cancel()
+	resource := r.engine.Kinds[r.kind].Resource
+	r.client = r.engine.Cluster.Dynamic.Resource(resource).Namespace(r.namespace)
+	r.watch, err = r.engine.Cluster.Watch(ctx, resource, r.namespace)
+	if err != nil {
+		return err
+	}
+	manifest.SetGroupVersionKind(resource.GroupVersion().WithKind(r.kind))
+	manifest.SetName(r.name)
+	manifest.SetNamespace(r.namespace)
+	if err := r.selectRole(ctx, manifest); err != nil {
+		return err
+	}
+	step := "create " + r.String()
+	if paths := manifest.GetAnnotations()[IgnoreAnnotation]; paths != "" {
+		step += ", ignoring " + paths
+	}
+	r.trial.note(report.StepEvent, "%s", step)
+	r.manifest, r.due = manifest, true
+	r.seen, err = r.apply(ctx, manifest)
+	return err
+}
+
+// Reapply applies the first manifest again, as a GitOps tool would.
+func (r *Resource) Reapply(ctx context.Context) error {
+	r.trial.note(report.StepEvent, "apply the declared spec again")
+	return r.change(ctx, func(ctx context.Context) (state, error) { return r.apply(ctx, r.manifest) })
 }
 
 // Annotate sets an annotation, or removes it if value is empty.
-func (t *Trial) Annotate(key, value string) {
-	step, annotations := "remove "+key, map[string]*string{key: nil}
-	if value != "" {
-		step, annotations[key] = fmt.Sprintf("set %s to %q", key, value), &value
+func (r *Resource) Annotate(ctx context.Context, key, value string) error {
+	annotations := map[string]*string{key: nil}
+	if value == "" {
+		r.trial.note(report.StepEvent, "remove %s", key)
+	} else {
+		r.trial.note(report.StepEvent, "set %s to %q", key, value)
+		annotations[key] = &value
 	}
-	t.change(step, func(ctx context.Context) (state, error) {
-		return t.object.patch(ctx, patch{Metadata: metadataPatch{Annotations: annotations}})
+	return r.change(ctx, func(ctx context.Context) (state, error) {
+		return r.patch(ctx, patch{Metadata: metadataPatch{Annotations: annotations}})
 	})
 }
 
-func (t *Trial) editSpec(spec cloud.Document) {
-	t.change("edit the spec: "+scenario.ValueOf(spec).String(), func(ctx context.Context) (state, error) {
-		return t.object.patch(ctx, patch{Spec: spec})
-	})
+// Edit changes the spec by a JSON merge patch.
+func (r *Resource) Edit(ctx context.Context, spec cloud.Document) error {
+	r.trial.note(report.StepEvent, "edit the spec: %s", scenario.ValueOf(spec))
+	return r.change(ctx, func(ctx context.Context) (state, error) { return r.patch(ctx, patch{Spec: spec}) })
 }
 
-func (t *Trial) change(step string, write func(context.Context) (state, error)) {
-	t.Do(step, func(ctx context.Context) error {
-		changed, err := write(ctx)
-		if err == nil {
-			t.lock.due = t.lock.due || t.triggers(changed)
-			t.object.seen = changed
-		}
-		return err
-	})
-}
-
-// Delete deletes the custom resource, and returns once the controller has let it go.
-func (t *Trial) Delete() {
-	t.note(report.StepEvent, "delete %s", t.record.Resource)
-	if !t.Failed() {
-		t.ok(NoReconcile, t.remove())
-	}
-}
-
-func (t *Trial) remove() error {
-	ctx, cancel := t.deadline()
+func (r *Resource) change(ctx context.Context, write func(context.Context) (state, error)) error {
+	ctx, cancel := r.engine.deadline(ctx)
 	defer cancel()
-	o := t.object
-	err := o.client.Delete(ctx, t.name, metav1.DeleteOptions{})
-	t.lock.release()
-	switch {
-	case apierrors.IsNotFound(err):
-		return nil
-	case err != nil:
-		return fmt.Errorf("deleting %s: %w", t.record.Resource, err)
-	case t.Failed() && t.failure.way == NoReconcile:
-		return nil // there is nobody to wait for
-	}
-	last, err := o.watch.Await(ctx, o.key, func(_ *unstructured.Unstructured, exists bool) bool { return !exists })
+	changed, err := write(ctx)
 	if err != nil {
-		return fmt.Errorf("%s was still there %s after its deletion; last seen: %s", t.record.Resource, t.engine.Wait, state{last})
+		return err
 	}
+	newSpec := changed.GetGeneration() != r.seen.GetGeneration()
+	newAnnotations := !maps.Equal(withoutPoke(changed), withoutPoke(r.seen))
+	r.due = r.due || newSpec || newAnnotations && r.engine.annotationsTrigger()
+	r.seen, r.changed = changed, true
+	r.subject.Update(changed.part("spec"), nil)
 	return nil
 }
 
-// end gives the trial's share of the quotas back, if others need it. The verdict stands if it
-// cannot: a drift that rightly survived, such as deletion protection, may be why. Teardown removes the rest.
-func (t *Trial) end() {
-	for _, f := range slices.Backward(t.cleanup) {
-		f(context.WithoutCancel(t.ctx))
-	}
-	step := func(text string) {
-		t.record.Events = append(t.record.Events, report.Event{Time: time.Now(), Type: report.StepEvent, Text: text})
-	}
-	if t.object != nil && t.ctx.Err() == nil {
-		step(report.EndOfTrial)
-		if !t.engine.roomy {
-			if err := t.remove(); err != nil {
-				step(err.Error())
-			}
-		}
-	}
-	t.finish()
-	t.object, t.Field, t.unseen, t.cleanup = nil, nil, nil, nil // only the record is kept
+func withoutPoke(s state) map[string]string {
+	annotations := s.GetAnnotations()
+	delete(annotations, pokeAnnotation)
+	return annotations
 }

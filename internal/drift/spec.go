@@ -2,6 +2,7 @@ package drift
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 
 	"github.com/ackdrift/ackdrift/internal/gates"
@@ -9,11 +10,12 @@ import (
 	"github.com/ackdrift/ackdrift/internal/scenario"
 )
 
-// Script is what happens to one fresh custom resource. It is played once, however many specs name it.
+// Script is what happens in a trial. It runs once, however many specs name it.
 type Script struct {
-	ID       string
-	Scenario *scenario.Scenario
-	Play     func(*Trial)
+	ID string
+	// Uses is what its scenarios need.
+	Uses scenario.Uses
+	Run  func(context.Context, *Trial) error
 }
 
 // Spec holds if each of its scripts does, and its control too.
@@ -40,6 +42,17 @@ func (s Spec) Unstarted(reason string) report.Spec {
 	return report.Spec{ID: s.ID, Scenario: s.Scenario, Check: s.Check, Labels: s.Labels, Outcome: report.Skipped, Reason: reason}
 }
 
+// uses is what all of the spec's scripts need.
+func (s Spec) uses() (all scenario.Uses) {
+	for _, script := range append([]*Script{s.Control}, s.Scripts...) {
+		if script != nil {
+			all.Fixtures = append(all.Fixtures, script.Uses.Fixtures...)
+			all.Network = append(all.Network, script.Uses.Network...)
+		}
+	}
+	return all
+}
+
 // skipReason says what the run lacks for the spec, if anything.
 func (e *Engine) skipReason(s Spec) string {
 	if s.Skip != "" {
@@ -53,35 +66,51 @@ func (e *Engine) skipReason(s Spec) string {
 	if s.DataPlane && e.DataPlane == nil {
 		return "this AWS back end has no data plane that the tester can reach"
 	}
-	for _, script := range s.Scripts {
-		for _, name := range script.Scenario.Network {
-			if e.network[name] == "" {
-				return scenario.NetworkLacks(name)
-			}
+	for _, name := range s.uses().Network {
+		if e.network[name] == "" {
+			return scenario.NetworkLacks(name)
 		}
 	}
 	return ""
 }
 
-// judge turns the failures of a spec's own trials and of its control into a verdict.
-func (d *Defects) judge(s Spec, own, control *failure) (outcome report.Outcome, way Way, reason string) {
-	var known *Defect
+// verdict is the outcome of a spec, with the failure and the known defect that led to it, if any.
+type verdict struct {
+	outcome report.Outcome
+	failure *Failure
+	defect  *Defect
+}
+
+// judge turns the failures of a spec's own trials and of its control into a verdict. Either may be nil.
+func (d *Defects) judge(s Spec, own, control *Failure) verdict {
+	best := verdict{outcome: report.Passed}
 	if own != nil {
-		if known = d.explain(s.ID, own); known == nil {
-			return report.Failed, own.way, own.message
+		best = verdict{report.KnownDefect, own, d.explain(s.ID, own)}
+		if best.defect == nil {
+			return verdict{report.Failed, own, nil}
 		}
 	}
-	var excuse *Defect
-	if control != nil {
-		if excuse = d.explain(cmp.Or(s.ControlListedAs, s.ID), control); excuse == nil {
-			return report.Failed, control.way, "the control failed: " + control.message
-		}
+	if control == nil {
+		return best
 	}
+	excuse := d.explain(cmp.Or(s.ControlListedAs, s.ID), control)
+	control = control.within("the control failed")
 	switch {
-	case known != nil:
-		return report.KnownDefect, own.way, fmt.Sprintf("%s (known defect: %s)", own.message, known.Title)
-	case excuse != nil:
-		return report.Inconclusive, control.way, fmt.Sprintf("the control failed: %s (known defect: %s)", control.message, excuse.Title)
+	case excuse == nil:
+		return verdict{report.Failed, control, nil}
+	case own == nil:
+		return verdict{report.Inconclusive, control, excuse}
+	default:
+		return best
 	}
-	return report.Passed, "", ""
+}
+
+func (v verdict) fillIn(result *report.Spec) {
+	result.Outcome = v.outcome
+	if v.failure != nil {
+		result.Fails, result.Blame, result.Reason = string(v.failure.Kind), string(v.failure.Party), v.failure.Error()
+	}
+	if v.defect != nil {
+		result.Reason += " (known defect: " + v.defect.Title + ")"
+	}
 }

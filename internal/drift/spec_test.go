@@ -13,20 +13,20 @@ func TestJudge(t *testing.T) {
 		{Title: "deaf", Specs: []Symptom{{ID: "a/edit-retained", Fails: EditNotPushed}}},
 	}}
 	ignored := Spec{ID: "a/ignored", ControlListedAs: "a/reverted"}
-	wrote, unread, unpushed := &failure{Wrote, "called ModifyRule"}, &failure{NeverRead, "unread"}, &failure{EditNotPushed, "unpushed"}
-	stuck := &failure{NoReconcile, "timed out"}
+	wrote, unread, unpushed := failf(Wrote, "called ModifyRule"), failf(NeverRead, "unread"), failf(EditNotPushed, "unpushed")
+	stuck := failf(NoReconcile, "timed out")
 	for _, tc := range []struct {
 		name         string
 		spec         Spec
-		own, control *failure
+		own, control *Failure
 		outcome      report.Outcome
-		way          Way
+		kind         FailureKind
 		reason       string
 	}{
 		{"holds, though listed", ignored, nil, nil, report.Passed, "", ""},
 		{"fails as listed", ignored, wrote, nil, report.KnownDefect, Wrote, "called ModifyRule (known defect: eager)"},
-		{"fails in another way", ignored, &failure{DriftLost, "called ModifyRule"}, nil, report.Failed, DriftLost, "called ModifyRule"},
-		{"fails in other words", ignored, &failure{Wrote, "called AddTags"}, nil, report.Failed, Wrote, "called AddTags"},
+		{"fails in another way", ignored, failf(DriftLost, "called ModifyRule"), nil, report.Failed, DriftLost, "called ModifyRule"},
+		{"fails in other words", ignored, failf(Wrote, "called AddTags"), nil, report.Failed, Wrote, "called AddTags"},
 		{"fails as another spec is listed", Spec{ID: "b/ignored"}, wrote, nil, report.Failed, Wrote, "called ModifyRule"},
 		{"fails as its control is listed", ignored, unread, nil, report.Failed, NeverRead, "unread"},
 
@@ -39,8 +39,25 @@ func TestJudge(t *testing.T) {
 		{"only the spec as listed", ignored, wrote, stuck, report.Failed, NoReconcile, "the control failed: timed out"},
 		{"only the control as listed", ignored, stuck, unread, report.Failed, NoReconcile, "timed out"},
 	} {
-		if outcome, way, reason := defects.judge(tc.spec, tc.own, tc.control); outcome != tc.outcome || way != tc.way || reason != tc.reason {
-			t.Errorf("%s: got %s, %s, %q; want %s, %s, %q", tc.name, outcome, way, reason, tc.outcome, tc.way, tc.reason)
+		var got report.Spec
+		defects.judge(tc.spec, tc.own, tc.control).fillIn(&got)
+		if tc.reason != "" {
+			tc.reason = "controller: " + tc.reason
+		}
+		if got.Outcome != tc.outcome || got.Fails != string(tc.kind) || got.Reason != tc.reason {
+			t.Errorf("%s: got %s, %s, %q; want %s, %s, %q", tc.name, got.Outcome, got.Fails, got.Reason, tc.outcome, tc.kind, tc.reason)
+		}
+	}
+}
+
+func TestAListInheritsOnlyNewerEntries(t *testing.T) {
+	builtIn := &Defects{List: []Defect{{Specs: []Symptom{{ID: "old", Since: 1}, {ID: "new", Since: 2}, {ID: "newest", Since: 3}}}}}
+	for edition, want := range map[int]int{1: 2, 2: 1, 3: 0} {
+		stored := &Defects{Edition: edition}
+		stored.Inherit(builtIn)
+		got := stored.Symptoms(func(string) bool { return true })
+		if len(got) != want || want > 0 && got[want-1].ID != "newest" {
+			t.Errorf("edition %d inherits %v; want the last %d", edition, got, want)
 		}
 	}
 }

@@ -2,121 +2,162 @@ package drift
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"maps"
+	"slices"
+	"sync"
 	"time"
 
-	"github.com/aws/aws-sdk-go-v2/aws"
-	utilnet "k8s.io/apimachinery/pkg/util/net"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
-	"github.com/ackdrift/ackdrift/internal/aws/cloud"
 	"github.com/ackdrift/ackdrift/internal/report"
 	"github.com/ackdrift/ackdrift/internal/scenario"
+	"github.com/ackdrift/ackdrift/internal/yamltree"
 )
 
-// Trial is the life of one custom resource. Its first failure ends it: every later step does
-// nothing, so a script is a plain list of steps.
+// Trial is one run of a script: the resources that it creates, and the evidence that it leaves.
 type Trial struct {
-	// Field is that of the script's scenario.
-	*Field
+	engine *Engine
 
-	engine      *Engine
-	ctx         context.Context
-	serial      int64
-	name        string
-	resource    scenario.Resource
-	needs       []*scenario.Fixture
-	fixtures    map[*scenario.Fixture]*Trial
-	substitutes map[string]string // ARNs by fixture name
-
-	object  *object
-	lock    lockstep
-	unseen  []*Field // drifted, and not yet through the barrier
-	cleanup []func(context.Context)
-
-	record  report.Trial
-	failure *failure
-	blame   []string // the ids of failed fixtures
+	mu        sync.Mutex
+	record    report.Trial
+	resources []*Resource
+	// cleanups run in reverse order when the trial closes, and then those in last.
+	cleanups, last []func(context.Context)
+	// failedFixtures are the ids of the trials that kept this one from starting.
+	failedFixtures []string
 }
 
-func (e *Engine) newTrial(ctx context.Context, id string, resource scenario.Resource, needs []*scenario.Fixture) *Trial {
-	serial := e.serial.Add(1)
-	t := &Trial{
-		engine: e, ctx: ctx, serial: serial, name: fmt.Sprintf("%s-%d", e.Prefix, serial),
-		resource: resource, needs: needs, fixtures: map[*scenario.Fixture]*Trial{}, substitutes: map[string]string{},
-	}
-	t.record = report.Trial{ID: id, Resource: resource.Kind + "/" + t.name, Events: []report.Event{}}
-	e.mu.Lock()
-	defer e.mu.Unlock()
-	e.trials = append(e.trials, t)
-	return t
+// NewTrial starts a trial, which must be closed.
+func (e *Engine) NewTrial(id string) *Trial {
+	return &Trial{engine: e, record: report.Trial{ID: id, Events: []report.Event{}}}
 }
 
-// Failed reports whether the trial has ended in failure.
-func (t *Trial) Failed() bool { return t.failure != nil }
+// Engine returns the engine that runs the trial.
+func (t *Trial) Engine() *Engine { return t.engine }
 
-// Failf ends the trial, unless it has ended already.
-func (t *Trial) Failf(way Way, format string, args ...any) {
-	if t.Failed() {
-		return
+// Create applies a manifest, and returns once its resource has settled. One without a name is given one.
+func (t *Trial) Create(ctx context.Context, manifest *unstructured.Unstructured) (*Resource, error) {
+	kind := manifest.GetKind()
+	if _, known := t.engine.Kinds[kind]; !known {
+		return nil, failf(BadScenario, "the controller has no kind %q; %s", kind, yamltree.Suggest(kind, slices.Collect(maps.Keys(t.engine.Kinds))))
 	}
-	t.failure = &failure{way, fmt.Sprintf(format, args...)}
-	if t.ctx.Err() != nil {
-		t.failure = &failure{Stopped, "stopped, because the run ended: " + context.Cause(t.ctx).Error()}
+	r := t.newResource(kind)
+	if manifest.GetName() != "" {
+		r.name = manifest.GetName()
 	}
-	t.record.Failure = t.failure.message
+	return r, r.create(ctx, manifest)
 }
 
-// diagnosisTime is ample for the health watch to end a run whose API server has gone.
-const diagnosisTime = 5 * time.Second
-
-// ok fails the trial if err is set, and reports whether the trial goes on.
-func (t *Trial) ok(way Way, err error) bool {
-	// A refusal comes at once, so every queued spec could fail of it before its cause is known.
-	if utilnet.IsConnectionRefused(err) && !t.Failed() {
-		select {
-		case <-t.ctx.Done():
-		case <-time.After(diagnosisTime):
-		}
-	}
-	if err != nil {
-		t.Failf(way, "%v", err)
-	}
-	return !t.Failed()
+// Field returns a scenario's view of a resource that is yet to be created, once its fixtures exist.
+func (t *Trial) Field(ctx context.Context, s *scenario.Scenario) (*Field, error) {
+	r := t.newResource(s.Resource.Kind)
+	t.mu.Lock()
+	t.record.Resource = r.String()
+	t.mu.Unlock()
+	return &Field{Resource: r, scenario: s}, r.awaitFixtures(ctx, s.Fixtures)
 }
 
-// Do is a step of the script's own, such as a call to AWS.
-func (t *Trial) Do(step string, do func(context.Context) error) {
-	if t.Failed() {
-		return
-	}
-	t.note(report.StepEvent, "%s", step)
-	ctx, cancel := t.deadline()
-	defer cancel()
-	if err := do(ctx); err != nil {
-		t.Failf(Broken, "%s: %v", step, err)
+func (t *Trial) newResource(kind string) *Resource {
+	serial := t.engine.serial.Add(1)
+	return &Resource{object: object{kind: kind, namespace: t.engine.Namespace, name: t.engine.nameOf(serial)}, engine: t.engine, trial: t, serial: serial}
+}
+
+// adopt makes the trial judge a resource, and then delete it.
+func (t *Trial) adopt(r *Resource) {
+	t.Defer(r.cleanUp)
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.resources = append(t.resources, r)
+	if t.record.Resource == "" {
+		t.record.Resource = r.String()
 	}
 }
 
-// Defer runs f when the script ends, even in failure, before the resource is deleted.
-func (t *Trial) Defer(f func(context.Context)) { t.cleanup = append(t.cleanup, f) }
+// Defer runs cleanup when the trial closes, before the resources that exist by now are deleted.
+func (t *Trial) Defer(cleanup func(context.Context)) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.cleanups = append(t.cleanups, cleanup)
+}
 
-// AWS configures an SDK client for out-of-band calls.
-func (t *Trial) AWS() aws.Config { return t.engine.Gateway.Config() }
-
-// DataPlane is set for a spec that asked for it.
-func (t *Trial) DataPlane() cloud.DataPlane { return t.engine.DataPlane }
+// DeferLast runs cleanup when the trial closes, after all of its resources have been deleted.
+func (t *Trial) DeferLast(cleanup func(context.Context)) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.last = append(t.last, cleanup)
+}
 
 // AddTraffic adds one step's requests to the evidence.
 func (t *Trial) AddTraffic(traffic report.Traffic) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
 	t.record.Traffic = append(t.record.Traffic, traffic)
 }
 
-func (t *Trial) deadline() (context.Context, context.CancelFunc) {
-	return context.WithTimeout(t.ctx, t.engine.Wait)
+func (t *Trial) note(kind report.EventType, format string, args ...any) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.record.Events = append(t.record.Events, report.Event{Time: time.Now(), Type: kind, Text: fmt.Sprintf(format, args...)})
 }
 
-func (t *Trial) note(kind report.EventType, format string, args ...any) {
-	if !t.Failed() {
-		t.record.Events = append(t.record.Events, report.Event{Time: time.Now(), Type: kind, Text: fmt.Sprintf(format, args...)})
+// run runs a script, and then judges the whole life of each resource that it created.
+func (t *Trial) run(ctx context.Context, script *Script) error {
+	if err := script.Run(ctx, t); err != nil {
+		return err
 	}
+	return t.Judge(ctx)
+}
+
+// Judge judges each of the trial's resources.
+func (t *Trial) Judge(ctx context.Context) error {
+	for _, r := range t.resources {
+		if err := r.Judge(ctx); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// conclude makes a verdict of the error that ended the trial, and returns nil if there was none.
+// A fault of the environment ends the run, since every other trial would fail of it too.
+func (t *Trial) conclude(ctx context.Context, err error) *Failure {
+	if err == nil {
+		return nil
+	}
+	failure, classified := errors.AsType[*Failure](err)
+	if !classified {
+		failure = failf(Broken, "%w", err)
+	}
+	var diagnosis error
+	if ctx.Err() == nil && (failure.Kind == NoReconcile || !classified) {
+		diagnosis = t.engine.Diagnose(ctx)
+	}
+	switch {
+	case ctx.Err() != nil:
+		failure = failf(Stopped, "stopped, because the run ended: %w", context.Cause(ctx))
+	case diagnosis != nil:
+		failure = failf(Broken, "%w", diagnosis)
+		t.engine.Fail(diagnosis)
+	case failure.Kind == Broken:
+		t.engine.Fail(failure.cause)
+	}
+	t.record.Failure = failure.Error()
+	return failure
+}
+
+// Close deletes the trial's resources, unless ctx has ended, and files its evidence.
+func (t *Trial) Close(ctx context.Context) {
+	if len(t.resources) > 0 && ctx.Err() == nil {
+		t.note(report.StepEvent, report.EndOfTrial)
+	}
+	for _, cleanup := range slices.Backward(slices.Concat(t.last, t.cleanups)) {
+		cleanup(ctx)
+	}
+	for _, r := range t.resources {
+		t.record.Events = append(t.record.Events, eventsOf(r.Calls())...)
+	}
+	slices.SortStableFunc(t.record.Events, func(a, b report.Event) int { return a.Time.Compare(b.Time) })
+	t.engine.file(t.record)
 }

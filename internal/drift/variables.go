@@ -2,78 +2,82 @@ package drift
 
 import (
 	"fmt"
-	"slices"
 	"strconv"
-	"sync"
+	"strings"
 
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"github.com/ackdrift/ackdrift/internal/aws/cloud"
 	"github.com/ackdrift/ackdrift/internal/scenario"
 )
 
-// Var returns the value of a built-in variable, such as scenario.SelfARN or "network.address1".
-func (t *Trial) Var(name string) string {
-	value, err := t.variable(scenario.Variable{Name: name})
-	t.ok(BadScenario, err)
-	return value
-}
-
-// Substitute makes ${FIXTURE.arn} an ARN of the script's own. The trial then does not need that fixture.
-func (t *Trial) Substitute(fixture, arn string) {
-	t.substitutes[fixture] = arn
-	t.needs = slices.DeleteFunc(slices.Clone(t.needs), func(f *scenario.Fixture) bool { return f.Name == fixture })
-}
-
-// Each trial gets four ports and four priorities. The second of each is left to its script.
+// Each resource gets four ports and four priorities. The second of each is left to its script.
 var firstNumbers = map[string]int64{
 	scenario.Port: 10_000, scenario.Port2: 10_002, scenario.Port3: 10_003,
 	scenario.Priority: 1_000, scenario.Priority2: 1_002, scenario.Priority3: 1_003,
 }
 
-func (t *Trial) variable(v scenario.Variable) (string, error) {
-	owner := t
+// Var returns what ${name} would give in the resource's scenario, as for "self.arn" or "balancer.name".
+func (r *Resource) Var(name string) (string, error) {
+	v := scenario.Variable{Name: name}
+	owner, attribute, _ := strings.Cut(name, ".")
+	for fixture := range r.fixtures {
+		if fixture.Name == owner {
+			v = scenario.Variable{Fixture: fixture, Name: attribute}
+		}
+	}
+	value, err := r.variable(v)
+	if err != nil {
+		return "", failf(BadScenario, "%w", err)
+	}
+	return value, nil
+}
+
+func (r *Resource) variable(v scenario.Variable) (string, error) {
+	owner := r
 	if v.Fixture != nil {
-		if arn, substituted := t.substitutes[v.Fixture.Name]; substituted && v.Name == "arn" {
-			return arn, nil
-		}
-		if owner = t.fixtures[v.Fixture]; owner == nil {
-			return "", fmt.Errorf("the fixture %s does not exist yet", v.Fixture.Name)
-		}
+		owner = r.fixtures[v.Fixture]
+	}
+	if owner == nil {
+		return "", fmt.Errorf("the fixture %s does not exist yet", v.Fixture.Name)
 	}
 	switch v.Name {
 	case scenario.Name:
 		return owner.name, nil
 	case scenario.SelfARN, "arn":
-		if owner.object == nil {
-			return "", fmt.Errorf("%s has no ARN yet", owner.record.Resource)
+		if owner.seen.Unstructured == nil || owner.seen.arn() == "" {
+			return "", fmt.Errorf("%s has no ARN", owner)
 		}
-		return owner.object.arn(), nil
+		return owner.seen.arn(), nil
 	}
 	if first, numbered := firstNumbers[v.Name]; numbered {
-		return strconv.FormatInt(first+t.serial%12_000*4, 10), nil
+		return strconv.FormatInt(first+r.serial%12_000*4, 10), nil
 	}
-	return t.engine.network[v.Name], nil
+	return r.engine.NetworkVariable(v.Name)
 }
 
-// awaitFixtures has the trial's fixtures created side by side.
-func (t *Trial) awaitFixtures() {
-	var creating sync.WaitGroup
-	for _, f := range t.needs {
-		creating.Go(func() { t.engine.fixture(t.ctx, f) })
+// NetworkVariable returns a value such as that of "network.vpc".
+func (e *Engine) NetworkVariable(name string) (string, error) {
+	value := e.network[name]
+	if value == "" {
+		return "", fmt.Errorf("${%s} has no value in this run", name)
 	}
-	creating.Wait()
-	for _, f := range t.needs {
-		fixture := t.engine.fixture(t.ctx, f)
-		if t.fixtures[f] = fixture; fixture.Failed() && !t.Failed() {
-			t.Failf(NoFixture, "the fixture %s failed: %s", f.Name, fixture.failure.message)
-			t.blame = append([]string{fixture.record.ID}, fixture.blame...)
-		}
-	}
+	return value, nil
 }
 
-func (t *Trial) value(template scenario.Template) scenario.Value {
-	if t.Failed() {
-		return scenario.Value{}
+func (r *Resource) value(template scenario.Template) (scenario.Value, error) {
+	value, err := template.Value(r.variable)
+	if err != nil {
+		return value, failf(BadScenario, "%w", err)
 	}
-	value, err := template.Value(t.variable)
-	t.ok(BadScenario, err)
-	return value
+	return value, nil
+}
+
+// render makes the manifest of a scenario's resource, or of a fixture.
+func (r *Resource) render(declared scenario.Resource) (*unstructured.Unstructured, error) {
+	spec, err := declared.Spec(r.variable)
+	if err != nil {
+		return nil, failf(BadScenario, "%w", err)
+	}
+	return &unstructured.Unstructured{Object: cloud.Document{"spec": spec}}, nil
 }

@@ -10,8 +10,13 @@ import (
 	"strings"
 )
 
-// IgnoreFieldDrift is the gate under test.
-const IgnoreFieldDrift = "IgnoreFieldDrift"
+// The gates that the tester knows of.
+const (
+	// IgnoreFieldDrift is the gate under test.
+	IgnoreFieldDrift = "IgnoreFieldDrift"
+	// IAMRoleSelector lets each resource have a role of its own, which tells the gateway whose a call is.
+	IAMRoleSelector = "IAMRoleSelector"
+)
 
 // Gates holds the gates that somebody named. Which names exist is for the controller to say.
 type Gates map[string]bool

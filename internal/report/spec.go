@@ -32,6 +32,8 @@ type Spec struct {
 	Reason  string  `json:"reason"`
 	// Fails is the way it failed, as a known-defect list names it.
 	Fails string `json:"fails,omitempty"`
+	// Blame is the party at fault: controller, scenario, stand-in or environment.
+	Blame string `json:"blame,omitempty"`
 	// Scenario and Check are the spec's row and column in the matrix. Specs written in Go have neither.
 	Scenario string   `json:"scenario,omitempty"`
 	Check    string   `json:"check,omitempty"`
@@ -41,10 +43,10 @@ type Spec struct {
 	Control string   `json:"control,omitempty"`
 }
 
-// Trial is the life of one custom resource: the evidence for a verdict.
+// Trial is one run of a script: the evidence for a verdict.
 type Trial struct {
 	ID string `json:"id"`
-	// Resource is KIND/NAME.
+	// Resource is the KIND/NAME of the one under test.
 	Resource string `json:"resource,omitempty"`
 	Failure  string `json:"failure,omitempty"`
 	// Declared, Drifted and Observed are JSON texts of what the scenario's query gives.

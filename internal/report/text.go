@@ -33,14 +33,26 @@ func (r *Report) Explain(spec Spec) []string {
 		events := slices.DeleteFunc(slices.Clone(t.Events), func(e Event) bool {
 			return e.Type == StepEvent || e.Type == ReadEvent && e.Caller == "tester"
 		})
-		if extra := len(events) - maxEventsExplained; extra > 0 {
-			lines, events = append(lines, fmt.Sprintf("  (%d earlier events are in report.html)", extra)), events[extra:]
+		shown := abridge(events)
+		if len(shown) < len(events) {
+			lines = append(lines, fmt.Sprintf("  (%d earlier events, none of them a write, are in report.html)", len(events)-len(shown)))
 		}
-		for _, e := range events {
+		for _, e := range shown {
 			lines = append(lines, fmt.Sprintf("  %s %-10s %s", e.Time.UTC().Format("15:04:05.000"), cmp.Or(e.Caller, string(e.Type)), shorten(e.Text)))
 		}
 	}
 	return lines
+}
+
+// abridge keeps the last events, and every write.
+func abridge(events []Event) []Event {
+	var kept []Event
+	for i, e := range events {
+		if e.Type == WriteEvent || i >= len(events)-maxEventsExplained {
+			kept = append(kept, e)
+		}
+	}
+	return kept
 }
 
 func shorten(text string) string {

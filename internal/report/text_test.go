@@ -16,7 +16,7 @@ func TestExplain(t *testing.T) {
 	}
 	half := strings.Repeat("é", maxEventText/2)
 	var many []Event
-	last := []string{"Rule/d (many)", "  (2 earlier events are in report.html)"}
+	last := []string{"Rule/d (many)", "  (2 earlier events, none of them a write, are in report.html)"}
 	for i := range maxEventsExplained + 2 {
 		if many = append(many, event(LogEvent, "", fmt.Sprint(i))); i >= 2 {
 			last = append(last, fmt.Sprint("  03:04:05.006 log        ", i))
@@ -76,5 +76,15 @@ func TestTally(t *testing.T) {
 	got := Tally([]Spec{{Outcome: Skipped}, {Outcome: Passed}, {Outcome: KnownDefect}, {Outcome: Passed}})
 	if got != "2 passed, 1 known-defect, 1 skipped" {
 		t.Errorf("got %q", got)
+	}
+}
+
+func TestAbridgingDropsNoWrite(t *testing.T) {
+	events := []Event{{Type: ReadEvent}, {Type: WriteEvent, Text: "first"}}
+	for range 2 * maxEventsExplained {
+		events = append(events, Event{Type: ReadEvent})
+	}
+	if kept := abridge(events); len(kept) != 1+maxEventsExplained || kept[0].Text != "first" {
+		t.Errorf("got %v; want the write, and the last events", kept)
 	}
 }

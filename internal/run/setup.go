@@ -75,7 +75,7 @@ func (r *run) openGateway() (err error) {
 	r.endpoint = endpoint
 	r.gateway = gateway.Start(listener, gateway.Options{
 		Service: elbv2.Service, Region: r.backend.Region(), Backend: r.backend,
-		Journal: r.journal, Redactor: r.redactor, ReadLag: r.opts.AWSReadLag, Forgetful: r.suite == nil,
+		Journal: r.journal, Redactor: r.redactor, ReadLag: r.opts.AWSReadLag,
 	})
 	return nil
 }

@@ -42,9 +42,9 @@ func (r *run) runSpecs() string {
 	plane, _ := r.backend.(cloud.DataPlane)
 	results := r.suite.Run(r.ctx, drift.Config{
 		Prefix: "ad-" + r.id, Cluster: r.cluster.API, Namespace: r.cluster.Namespace(), Gates: r.opts.Gates,
-		Service: elbv2.Service, Gateway: r.gateway, Network: r.backend.Network(), DataPlane: plane, Disposable: !r.opts.Account(),
-		Parallel: r.opts.Parallel, Seed: r.opts.Seed, Wait: r.opts.WaitTimeout, Patience: 2 * r.opts.AWSReadLag,
-		OnStatus: heard,
+		Service: elbv2.Service, Gateway: r.gateway, Network: r.backend.Network(), DataPlane: plane,
+		Parallel: r.opts.Parallel, Seed: r.opts.Seed, Wait: r.opts.WaitTimeout, Lag: 2 * r.opts.AWSReadLag,
+		Diagnose: r.controller.Diagnose, Fail: r.fail, OnStatus: heard,
 		OnResult: func(spec report.Spec) {
 			r.out.Spec(spec)
 			r.out.Progress("specs", fmt.Sprintf("%d of %d", ended.Add(1), total))

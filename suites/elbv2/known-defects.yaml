@@ -1,6 +1,7 @@
 # The controller's known defects. docs/known-defects.md is generated from this file.
 formatVersion: 1
 controller: github.com/aws-controllers-k8s/elbv2-controller@v1.11.0
+edition: 2
 defects:
   - title: tags of listeners, rules and target groups are never read
     cause: >-
@@ -41,8 +42,8 @@ defects:
       - {id: load-balancer/attributes/applied, fails: not-applied, match: "with the annotation"}
       - {id: load-balancer/network-attributes/applied, fails: not-applied, match: "with the annotation"}
       - {id: target-group/attributes/applied, fails: not-applied, match: "with the annotation"}
-      - {id: target-group/instance-targets/applied, fails: not-applied, match: "with the annotation"}
-      - {id: target-group/lambda-target/applied, fails: not-applied, match: "with the annotation"}
+      - {id: target-group/instance-targets/applied, fails: not-applied, match: "with the annotation", since: 2}
+      - {id: target-group/lambda-target/applied, fails: not-applied, match: "with the annotation", since: 2}
       - {id: target-group/target-port/applied, fails: not-applied, match: "with the annotation"}
       - {id: target-group/targets/applied, fails: not-applied, match: "with the annotation"}
 
@@ -61,7 +62,7 @@ defects:
       condition as both Values and its typed config, pkg/resource/rule/sdk.go sends both back, and
       ModifyRule refuses that.
     specs:
-      - {id: rule/conditions/unrelated-edit, fails: edit-not-pushed, match: "not both"}
+      - {id: rule/conditions/unrelated-edit, fails: edit-not-pushed, match: "refused ModifyRule: ValidationError"}
 
   - title: a rule's target group references are rewritten
     cause: >-

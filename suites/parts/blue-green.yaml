@@ -8,16 +8,16 @@ resource:
       - type: forward
         forwardConfig:
           targetGroups:
-            - {targetGroupARN: "${blue.arn}", weight: 100}
-            - {targetGroupARN: "${green.arn}", weight: 0}
+            - {targetGroupRef: {from: {name: "${live-blue.name}"}}, weight: 100}
+            - {targetGroupRef: {from: {name: "${live-green.name}"}}, weight: 0}
 field: spec.defaultActions
 observe:
   call: DescribeListeners
   input: {ListenerArns: ["${self.arn}"]}
   query: >-
     Listeners[0].DefaultActions[0].ForwardConfig.{
-      blue: TargetGroups[?TargetGroupArn=='${blue.arn}'].Weight | [0],
-      green: TargetGroups[?TargetGroupArn=='${green.arn}'].Weight | [0]}
+      blue: TargetGroups[?TargetGroupArn=='${live-blue.arn}'].Weight | [0],
+      green: TargetGroups[?TargetGroupArn=='${live-green.arn}'].Weight | [0]}
 declared: {blue: 100, green: 0}
 drift:
   call: ModifyListener
@@ -27,5 +27,5 @@ drift:
       - Type: forward
         ForwardConfig:
           TargetGroups:
-            - {TargetGroupArn: "${blue.arn}", Weight: 50}
-            - {TargetGroupArn: "${green.arn}", Weight: 50}
+            - {TargetGroupArn: "${live-blue.arn}", Weight: 50}
+            - {TargetGroupArn: "${live-green.arn}", Weight: 50}

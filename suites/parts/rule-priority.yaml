@@ -2,14 +2,17 @@ formatVersion: 1
 service: elbv2
 name: parts/rule-priority
 resource:
-  like: a-rule
+  kind: Rule
   spec:
+    listenerRef: {from: {name: "${live-listener.name}"}}
+    priority: ${priority}
     conditions:
       - field: path-pattern
         pathPatternConfig: {values: ["/${name}"]}
     actions:
       - type: forward
-        targetGroupARN: ${blue.arn}
+        targetGroupRef: {from: {name: "${live-blue.name}"}}
+needs: [live-green]
 field: spec.priority
 observe:
   call: DescribeRules

@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"net/url"
 	"reflect"
 	"strings"
 
@@ -19,11 +18,22 @@ type Service struct {
 	SigningName string
 	// NewClient returns the SDK's client, whose methods are the operations.
 	NewClient func(aws.Config) Client
-	// Subject names the resource at an ARN. Calls that reach it by name have the same subject.
-	Subject func(arn string) string
-	// Subjects lists the resources that a call is about. Reply is nil until there is one.
-	Subjects func(action string, parameters url.Values, reply Document) []string
+	// Pending, if set, says what AWS has yet to finish of a write that it accepted, or "" if nothing.
+	// The engine asks until it is nothing, before it lets the controller go on or calls AWS itself.
+	Pending func(ctx context.Context, call Caller, write Write) (string, error)
 }
+
+// Caller makes one call, with input and reply in the AWS CLI's form.
+type Caller func(ctx context.Context, action string, input Document) (Document, error)
+
+// Write is a call that AWS has accepted.
+type Write struct {
+	Action            string
+	Parameters, Reply Document
+}
+
+// NotImplemented is the error code by which a stand-in for AWS says that it lacks something.
+const NotImplemented = "NotImplemented"
 
 // Operation describes one method of a Client.
 type Operation struct{ Input, Output reflect.Type }

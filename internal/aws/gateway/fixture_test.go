@@ -83,7 +83,14 @@ func (f *fixture) call(caller Caller, action, input string) {
 	check(f.t, f.try(caller, action, input))
 }
 
-// createGroup makes the subject targetgroup/NAME.
+// register makes a subject of the target group with this name.
+func (f *fixture) register(name string) *Subject {
+	f.t.Helper()
+	subject, err := f.Register(f.ctx, "TargetGroup", name, cloud.Document{"name": name})
+	check(f.t, err)
+	return subject
+}
+
 func (f *fixture) createGroup(name string) {
 	f.t.Helper()
 	f.call(Tester, "CreateTargetGroup", `{"Name":"`+name+`","Protocol":"HTTP","Port":80,"VpcId":"`+f.network.VPC+`"}`)

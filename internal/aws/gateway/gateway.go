@@ -1,5 +1,6 @@
 // Package gateway stands between a run and its AWS back end. It serves only requests signed with
-// the run's own keys, writes each call to the journal, and can hold the controller's calls back.
+// the run's own keys, and writes each call to the journal. It also works out which custom resource,
+// or Subject, a call is about, with no knowledge of the service, and can hold such calls back.
 package gateway
 
 import (
@@ -35,8 +36,6 @@ type Options struct {
 	// ReadLag is how long after a write the back end may still answer reads with the old state.
 	// The gateway delays such reads.
 	ReadLag time.Duration
-	// Forgetful keeps no calls in memory, for a run that has no specs to ask for them.
-	Forgetful bool
 }
 
 // Gateway is a running gateway.
@@ -53,8 +52,13 @@ type Gateway struct {
 	mu         sync.Mutex
 	sequence   int64
 	journalErr error
-	subjects   map[string]*subject
+	subjects   []*Subject
+	registered int
 	callers    map[Caller]bool
+	// account is the one that GetCallerIdentity has named.
+	account string
+	// strays and gaps have the first such call of each action.
+	strays, gaps []*Call
 }
 
 // Start serves on listener until Close.
@@ -67,7 +71,6 @@ func Start(listener net.Listener, opts Options) *Gateway {
 		listener:   listener,
 		client:     &http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: 64}}, // no proxy
 		stop:       stop,
-		subjects:   map[string]*subject{},
 		callers:    map[Caller]bool{},
 	}
 	for _, keys := range g.keys {
@@ -95,8 +98,10 @@ func (g *Gateway) Config() aws.Config {
 		Region:       g.opts.Region,
 		BaseEndpoint: aws.String(g.URL()),
 		HTTPClient:   g.client,
-		Credentials: aws.CredentialsProviderFunc(func(context.Context) (aws.Credentials, error) {
-			return g.keys[Tester], nil
+		Credentials: aws.CredentialsProviderFunc(func(ctx context.Context) (aws.Credentials, error) {
+			keys := g.keys[Tester]
+			keys.SessionToken, _ = ctx.Value(subjectKey{}).(string)
+			return keys, nil
 		}),
 	}
 }
@@ -130,8 +135,18 @@ func (g *Gateway) serve(w http.ResponseWriter, r *http.Request) {
 	}
 	parameters, refusal := g.authorize(r, body, service)
 	call := &Call{Caller: caller, Action: parameters.Get("Action")}
-	if !g.admit(r.Context(), call, g.opts.Service.Subjects(call.Action, parameters, nil)) {
-		panic(http.ErrAbortHandler) // an empty reply would look like a success
+	if token := roleToken(parameters.Get("RoleArn")); token != "" && call.Action == "AssumeRole" && caller == Controller {
+		g.assumeRole(w, token)
+		return
+	}
+	g.readParameters(call, parameters)
+	subject := g.subjectOf(call, r.Header)
+	r.Header.Del(tokenHeader) // It means nothing to the back end.
+	if subject != nil {
+		subject.delay(r.Context(), call)
+	}
+	if r.Context().Err() != nil {
+		panic(http.ErrAbortHandler) // An empty reply would look like a success.
 	}
 
 	call.Start = time.Now()
@@ -144,7 +159,7 @@ func (g *Gateway) serve(w http.ResponseWriter, r *http.Request) {
 	}
 	call.End = time.Now()
 	// Before the reply, so that whoever sees a call's effect also finds the call.
-	g.record(call, parameters, reply.Code, reply.Body.Bytes())
+	g.record(call, subject, reply.Code, reply.Body.Bytes())
 
 	for _, header := range []string{"Content-Type", "X-Amzn-Requestid"} {
 		w.Header()[header] = reply.Header()[header]
@@ -159,7 +174,7 @@ func (g *Gateway) authorize(r *http.Request, body []byte, service string) (url.V
 	action := parameters.Get("Action")
 	switch {
 	case service != g.opts.Service.SigningName && (service != "sts" || action != "GetCallerIdentity"):
-		return url.Values{"Action": {action}}, forbidden("AccessDenied",
+		return url.Values{"Action": {action}, "RoleArn": parameters["RoleArn"]}, forbidden("AccessDenied",
 			"the gateway serves only %s and sts:GetCallerIdentity, not %s:%s", g.opts.Service.SigningName, service, action)
 	case err != nil || r.Method != http.MethodPost || r.URL.RawQuery != "" || action == "":
 		return parameters, query.Errorf("InvalidRequest", "the gateway takes only a POST whose form has an Action")

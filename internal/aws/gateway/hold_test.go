@@ -1,14 +1,13 @@
 package gateway
 
 import (
-	"context"
 	"testing"
 	"testing/synctest"
 	"time"
 )
 
 // held starts a read of blue by the controller, and returns once the gateway holds it.
-func (f *fixture) held(hold *Hold) (*Turn, <-chan error) {
+func (f *fixture) held(hold *Subject) (*Turn, <-chan error) {
 	f.t.Helper()
 	done := make(chan error, 1)
 	go func() { done <- f.describeGroup(Controller, "blue") }()
@@ -24,7 +23,7 @@ func (f *fixture) held(hold *Hold) (*Turn, <-chan error) {
 func TestHold(t *testing.T) {
 	f := start(t, Options{})
 	f.createGroup("other")
-	hold := f.Hold("targetgroup/blue")
+	hold := f.register("blue")
 	turn, first := f.held(hold)
 	_, second := f.held(hold)
 
@@ -33,7 +32,7 @@ func TestHold(t *testing.T) {
 	check(t, f.describeGroup(Controller, "other"))
 	turn.Admit()
 	check(t, <-first)
-	if got, want := summary(f.Calls("targetgroup/blue")), "tester CreateTargetGroup, controller DescribeTargetGroups"; got != want {
+	if got, want := summary(hold.Calls(0)), "tester CreateTargetGroup, controller DescribeTargetGroups"; got != want {
 		t.Errorf("after one turn, the calls are %s; want %s", got, want)
 	}
 
@@ -45,7 +44,7 @@ func TestHold(t *testing.T) {
 
 func TestCloseDropsHeldCalls(t *testing.T) {
 	f := start(t, Options{})
-	_, done := f.held(f.Hold("targetgroup/blue"))
+	_, done := f.held(f.register("blue"))
 	check(t, f.Close())
 	if err := <-done; err == nil || f.reached.Load() != 0 {
 		t.Errorf("got %v, and the back end got %d calls; want an error and none", err, f.reached.Load())
@@ -54,12 +53,13 @@ func TestCloseDropsHeldCalls(t *testing.T) {
 
 func TestReadLagDelaysOnlyReadsOfWhatWasWritten(t *testing.T) {
 	f := start(t, Options{ReadLag: time.Hour})
+	blue := f.register("blue")
 	f.createGroup("blue")
 	f.createGroup("blue")
 	if err := f.describeGroup(Controller, "green"); code(err) != "TargetGroupNotFound" {
 		t.Errorf("a read of another subject gave %v", err)
 	}
-	turn, done := f.held(f.Hold("targetgroup/blue"))
+	turn, done := f.held(blue)
 	turn.Admit()
 	f.createGroup("green")
 	if lines := f.lines(); <-done == nil || len(lines) != 4 {
@@ -71,8 +71,8 @@ func TestReadLagDelaysOnlyReadsOfWhatWasWritten(t *testing.T) {
 func TestReadLagCountsFromTheLastWrite(t *testing.T) {
 	const lag = 10 * time.Second
 	for name, tc := range map[string]struct {
-		writes []time.Duration // of subject a; the read of a and b comes at 1s
-		hold   time.Duration   // of subject b
+		writes []time.Duration // the read comes at 1s
+		hold   time.Duration
 		want   time.Duration
 	}{
 		"no write":               {nil, 0, time.Second},
@@ -82,20 +82,21 @@ func TestReadLagCountsFromTheLastWrite(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			synctest.Test(t, func(t *testing.T) {
-				g := &Gateway{opts: Options{ReadLag: lag}, subjects: map[string]*subject{}}
+				s, err := (&Gateway{opts: Options{ReadLag: lag}}).Register(t.Context(), "Widget", "a", nil)
+				check(t, err)
 				begin := time.Now()
 				for _, at := range tc.writes {
 					time.AfterFunc(at, func() {
-						g.mu.Lock()
-						defer g.mu.Unlock()
-						g.subject("a").written = time.Now()
+						s.gateway.mu.Lock()
+						defer s.gateway.mu.Unlock()
+						s.written = time.Now()
 					})
 				}
-				time.AfterFunc(tc.hold, g.Hold("b").Release)
+				time.AfterFunc(tc.hold, s.Release)
 				<-time.After(time.Second)
-				admitted := g.admit(context.Background(), &Call{Caller: Controller, Action: "DescribeTags"}, []string{"a", "b"})
-				if got := time.Since(begin); !admitted || got != tc.want {
-					t.Errorf("admitted is %t at %s; want it at %s", admitted, got, tc.want)
+				s.delay(t.Context(), &Call{Caller: Controller, Action: "DescribeTags"})
+				if got := time.Since(begin); got != tc.want {
+					t.Errorf("admitted at %s; want %s", got, tc.want)
 				}
 			})
 		})

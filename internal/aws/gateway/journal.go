@@ -28,10 +28,12 @@ const (
 
 // Call is one line of the journal.
 type Call struct {
-	Sequence   int64          `json:"sequence"`
-	Start      time.Time      `json:"start"`
-	End        time.Time      `json:"end"`
-	Caller     Caller         `json:"caller"`
+	Sequence int64     `json:"sequence"`
+	Start    time.Time `json:"start"`
+	End      time.Time `json:"end"`
+	Caller   Caller    `json:"caller"`
+	// Resource is the KIND/NAME of the Subject that the call is about, if any.
+	Resource   string         `json:"resource,omitempty"`
 	Action     string         `json:"action"`
 	Parameters cloud.Document `json:"parameters"`
 	Status     int            `json:"status"`
@@ -39,31 +41,27 @@ type Call struct {
 	Error      string         `json:"error,omitempty"`
 }
 
-// Under a short resync period, a fixture would otherwise gather calls without end.
-const maxCallsKept = 512
+// IsWrite reports whether the call asked AWS to change something.
+func (c *Call) IsWrite() bool { return !cloud.IsRead(c.Action) }
 
-// subject is what the gateway remembers about one AWS resource.
-type subject struct {
-	calls   []*Call
-	written time.Time
-	hold    *Hold
+// Code returns the error's code, or "" for a call that succeeded.
+func (c *Call) Code() string {
+	code, _, _ := strings.Cut(c.Error, ":")
+	return code
 }
 
-// Calls returns the calls about a subject, oldest first. They must not be modified.
-func (g *Gateway) Calls(name string) []*Call {
+// Strays returns the controller's writes that were about no Subject: the first of each action.
+func (g *Gateway) Strays() []*Call {
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	if s := g.subjects[name]; s != nil {
-		return slices.Clone(s.calls)
-	}
-	return nil
+	return slices.Clone(g.strays)
 }
 
-// Forget frees the memory of a subject. The journal's file keeps its calls.
-func (g *Gateway) Forget(name string) {
+// Gaps returns the calls that the stand-in for AWS does not implement: the first of each action.
+func (g *Gateway) Gaps() []*Call {
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	delete(g.subjects, name)
+	return slices.Clone(g.gaps)
 }
 
 // HeardFrom reports whether caller has made any call.
@@ -73,34 +71,29 @@ func (g *Gateway) HeardFrom(caller Caller) bool {
 	return g.callers[caller]
 }
 
-// subject needs g.mu.
-func (g *Gateway) subject(name string) *subject {
-	if g.subjects[name] == nil {
-		g.subjects[name] = &subject{}
-	}
-	return g.subjects[name]
-}
-
-func (g *Gateway) record(call *Call, parameters url.Values, status int, body []byte) {
+func (g *Gateway) readParameters(call *Call, parameters url.Values) {
 	for name := range parameters {
 		if strings.HasSuffix(name, ".ClientSecret") {
 			g.opts.Redactor.Add(parameters.Get(name))
 		}
 	}
-	operation := g.operations[call.Action]
+	call.Parameters = decodeParameters(g.operations[call.Action].Input, parameters)
+}
+
+// record journals a call that has been answered. Subject may be nil.
+func (g *Gateway) record(call *Call, subject *Subject, status int, body []byte) {
+	output := g.operations[call.Action].Output
 	if call.Action == "GetCallerIdentity" {
-		operation.Output = reflect.TypeFor[sts.GetCallerIdentityOutput]()
+		output = reflect.TypeFor[sts.GetCallerIdentityOutput]()
 	}
-	call.Parameters = decodeParameters(operation.Input, parameters)
 	call.Status = status
-	call.Reply, call.Error = decodeReply(operation.Output, status, body)
-	subjects := g.opts.Service.Subjects(call.Action, parameters, call.Reply)
+	call.Reply, call.Error = decodeReply(output, status, body)
 
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	g.sequence++
 	call.Sequence = g.sequence
-	g.callers[call.Caller] = true
+	g.remember(call, subject)
 	line, err := json.Marshal(call)
 	if err == nil {
 		_, err = g.opts.Journal.Write(append(g.opts.Redactor.Bytes(line), '\n'))
@@ -108,16 +101,31 @@ func (g *Gateway) record(call *Call, parameters url.Values, status int, body []b
 	if err != nil {
 		g.journalErr = cmp.Or(g.journalErr, fmt.Errorf("writing the journal: %w", err))
 	}
-	if g.opts.Forgetful {
-		return
+}
+
+// remember keeps in memory what will be asked about the call. It needs g.mu.
+func (g *Gateway) remember(call *Call, subject *Subject) {
+	g.callers[call.Caller] = true
+	if account, isText := call.Reply["Account"].(string); isText && call.Action == "GetCallerIdentity" {
+		g.account = account
 	}
-	for _, name := range subjects {
-		s := g.subject(name)
-		s.calls = append(s.calls[max(0, len(s.calls)+1-maxCallsKept):], call)
-		if !cloud.IsRead(call.Action) {
-			s.written = call.End
-		}
+	if call.Code() == cloud.NotImplemented {
+		g.gaps = appendFirst(g.gaps, call)
 	}
+	if subject != nil {
+		call.Resource = subject.resource
+		subject.keep(call)
+	} else if call.Caller == Controller && call.IsWrite() {
+		g.strays = appendFirst(g.strays, call)
+	}
+}
+
+// appendFirst adds call, unless there is one with its action already.
+func appendFirst(calls []*Call, call *Call) []*Call {
+	if slices.ContainsFunc(calls, func(other *Call) bool { return other.Action == call.Action }) {
+		return calls
+	}
+	return append(calls, call)
 }
 
 // decodeParameters gives the AWS CLI's form, or the wire's if the SDK does not know them all.

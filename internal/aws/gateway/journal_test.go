@@ -15,6 +15,8 @@ import (
 
 func TestJournal(t *testing.T) {
 	f := start(t, Options{})
+	blue := f.register("blue")
+	blue.Release()
 	f.createGroup("blue")
 	if f.HeardFrom(Controller) || !f.HeardFrom(Tester) {
 		t.Error("want to have heard from the tester alone")
@@ -44,38 +46,52 @@ func TestJournal(t *testing.T) {
 	if reply := fmt.Sprint(lines[1].Reply["TargetGroups"]); !strings.Contains(reply, "TargetGroupName:blue") {
 		t.Errorf("the reply has %s; want the group", reply)
 	}
-	if diff := cmp.Diff(lines[:2], f.Calls("targetgroup/blue")); diff != "" {
+	if diff := cmp.Diff(lines[:2], blue.Calls(0)); diff != "" {
 		t.Errorf("the file and the subject's calls differ:\n%s", diff)
 	}
-	if f.Forget("targetgroup/blue"); f.Calls("targetgroup/blue") != nil {
-		t.Error("a forgotten subject still has calls")
+	if lines[1].Resource != "TargetGroup/blue" || lines[2].Resource != "" {
+		t.Errorf("the reads are about %q and %q", lines[1].Resource, lines[2].Resource)
 	}
 }
 
-func TestJournalIsInOrderAndMemoryIsBounded(t *testing.T) {
-	for forgetful, kept := range map[bool]int{false: maxCallsKept, true: 0} {
-		f := start(t, Options{Forgetful: forgetful})
-		f.createGroup("blue")
-		var callers sync.WaitGroup
-		for range 8 {
-			callers.Go(func() {
-				for range maxCallsKept / 8 {
-					if err := f.describeGroup(Controller, "blue"); err != nil {
-						t.Error(err)
-					}
+func TestMemoryDropsOldReadsAndNoWrite(t *testing.T) {
+	const workers = 8
+	f := start(t, Options{})
+	blue := f.register("blue")
+	blue.Release()
+	f.createGroup("blue")
+	var callers sync.WaitGroup
+	for range workers {
+		callers.Go(func() {
+			for range maxReadsKept/workers + 1 {
+				if err := f.describeGroup(Controller, "blue"); err != nil {
+					t.Error(err)
 				}
-			})
-		}
-		callers.Wait()
-		lines, calls := f.lines(), f.Calls("targetgroup/blue")
-		if len(lines) != maxCallsKept+1 || len(calls) != kept || kept > 0 && calls[0].Sequence != 2 {
-			t.Errorf("got %d lines and %d calls; want every line and the last %d calls", len(lines), len(calls), kept)
-		}
-		for i, call := range lines {
-			if call.Sequence != int64(i+1) {
-				t.Fatalf("line %d has the sequence %d", i+1, call.Sequence)
 			}
+		})
+	}
+	callers.Wait()
+	lines, calls := f.lines(), blue.Calls(0)
+	if len(lines) != 1+maxReadsKept+workers || len(calls) != 1+maxReadsKept || !calls[0].IsWrite() || calls[1].Sequence != 2+workers {
+		t.Errorf("got %d lines and %d calls; want every line, the write, and the last %d reads", len(lines), len(calls), maxReadsKept)
+	}
+	for i, call := range lines {
+		if call.Sequence != int64(i+1) {
+			t.Fatalf("line %d has the sequence %d", i+1, call.Sequence)
 		}
+	}
+}
+
+func TestStraysAreTheControllersWritesAboutNoSubject(t *testing.T) {
+	f := start(t, Options{})
+	f.register("blue").Release()
+	f.createGroup("other")
+	for _, name := range []string{"blue", "green", "red"} {
+		f.call(Controller, "CreateTargetGroup", `{"Name":"`+name+`","Protocol":"HTTP","Port":80,"VpcId":"`+f.network.VPC+`"}`)
+		check(t, f.describeGroup(Controller, name))
+	}
+	if strays := f.Strays(); len(strays) != 1 || strays[0].Parameters["Name"] != "green" {
+		t.Errorf("the strays are %s; want the creation of green alone", summary(strays))
 	}
 }
 

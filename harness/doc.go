@@ -1,0 +1,9 @@
+// Package harness is the way to write a spec of an ACK controller in Go. The tester's own are written on it.
+//
+// An Env runs the real controller against a real API server, with its AWS calls going through a gateway.
+// The gateway holds the calls about each Resource until the spec asks for a reconcile. So a spec can
+// change AWS, let exactly one reconcile through, and look at the calls that it made, with no sleep and no race.
+//
+// The text of an error starts with the party at fault: the controller, the scenario, the stand-in for AWS,
+// or the environment.
+package harness

@@ -1,0 +1,67 @@
+package harness
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/ackdrift/ackdrift/internal/drift"
+)
+
+// IgnoreAnnotation lists the paths whose drift the controller is to leave alone.
+const IgnoreAnnotation = drift.IgnoreAnnotation
+
+// Field is a resource as a scenario file sees it: with one field that can be observed, and made to drift.
+type Field struct {
+	*Resource
+	field *drift.Field
+	env   *Env
+}
+
+// Paths is what IgnoreAnnotation must list to ignore the field.
+func (f *Field) Paths() []string { return f.field.Paths() }
+
+// Create makes the scenario's resource, ignoring drift in paths if any are given, and returns once it has settled.
+func (f *Field) Create(ctx context.Context, paths ...string) error {
+	return f.field.Create(ctx, paths...)
+}
+
+// Also views the same resource through a second scenario, which must fit it.
+func (f *Field) Also(name string) (*Field, error) {
+	scenario := f.env.engine().Scenarios[name]
+	if scenario == nil {
+		return nil, fmt.Errorf("there is no scenario %q", name)
+	}
+	return &Field{f.Resource, f.field.Also(scenario), f.env}, nil
+}
+
+// Drift makes the scenario's calls, and confirms that the field differs. The next Reconcile
+// goes on until AWS has shown the controller that drift, or until it is plain that it never asks.
+func (f *Field) Drift(ctx context.Context) error { return f.field.Drift(ctx) }
+
+// DriftBy is Drift with a change of the spec's own in place of the scenario's calls.
+func (f *Field) DriftBy(ctx context.Context, change func() error) error {
+	return f.field.DriftBy(ctx, change)
+}
+
+// ExpectApplied fails unless AWS has the declared value.
+func (f *Field) ExpectApplied(ctx context.Context) error { return f.field.ExpectApplied(ctx) }
+
+// ExpectReverted fails unless the controller has brought the declared value back since the drift.
+func (f *Field) ExpectReverted(ctx context.Context) error { return f.field.ExpectReverted(ctx) }
+
+// ExpectKept fails unless AWS still has the drift, and the spec the declared value.
+func (f *Field) ExpectKept(ctx context.Context) error {
+	if err := f.field.ExpectDrifted(ctx); err != nil {
+		return err
+	}
+	return f.field.ExpectSpecKept(ctx)
+}
+
+// ExpectIgnored is ExpectKept, and also fails if the controller has made any write, or is not Synced.
+func (f *Field) ExpectIgnored(ctx context.Context) error { return f.field.ExpectIgnored(ctx) }
+
+// Resume removes IgnoreAnnotation, and fails unless AWS converges on the spec.
+func (f *Field) Resume(ctx context.Context) error { return f.field.Resume(ctx) }
+
+// ExpectGone fails unless AWS no longer knows the resource.
+func (f *Field) ExpectGone(ctx context.Context) error { return f.field.ExpectGone(ctx) }

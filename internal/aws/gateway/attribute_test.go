@@ -1,0 +1,128 @@
+package gateway
+
+import (
+	"encoding/json"
+	"net/http"
+	"strings"
+	"testing"
+	"testing/synctest"
+
+	"github.com/aws/aws-sdk-go-v2/service/sts"
+
+	"github.com/ackdrift/ackdrift/internal/aws/cloud"
+)
+
+func document(t *testing.T, text string) (parsed cloud.Document) {
+	t.Helper()
+	check(t, json.Unmarshal([]byte(text), &parsed))
+	return parsed
+}
+
+func TestSubjectOf(t *testing.T) {
+	g := &Gateway{}
+	for _, s := range []struct{ resource, spec, status, state string }{
+		{"LoadBalancer/web", `{"name":"web"}`, `{"ackResourceMetadata":{"arn":"arn:lb"}}`, "fixture"},
+		{"TargetGroup/web", `{"name":"web","targets":[{"id":"10.0.0.1"}]}`, `{"ackResourceMetadata":{"arn":"arn:tg"}}`, "held"},
+		{"Listener/old", `{"loadBalancerARN":"arn:lb","port":80}`, `{"ackResourceMetadata":{"arn":"arn:old"}}`, "held"},
+		{"Listener/a", `{"loadBalancerARN":"arn:lb","port":81}`, `{}`, "reconciling"},
+		{"Listener/b", `{"loadBalancerARN":"arn:lb","port":82}`, `{}`, "reconciling"},
+		{"SecurityGroup/peer", `{"vpcID":"vpc-1"}`, `{"id":"sg-1"}`, "fixture"},
+		{"SecurityGroup/own", `{"vpcID":"vpc-1"}`, `{"id":"sg-2"}`, "reconciling"},
+		{"VPC/old", `{"cidrBlocks":["10.0.0.0/16"]}`, `{"vpcID":"vpc-1"}`, "reconciling"},
+		{"VPC/new", `{"cidrBlocks":["10.0.0.0/16"]}`, `{}`, "reconciling"},
+		{"Bucket/idle", `{"name":"idle"}`, `{}`, "held"},
+		{"Bucket/busy", `{"name":"busy"}`, `{}`, "reconciling"},
+		{"Queue/a", `{"queueName":"a"}`, `{"queueURL":"http://a"}`, "reconciling"},
+		{"Queue/b", `{"queueName":"b"}`, `{"queueURL":"http://b"}`, "reconciling"},
+	} {
+		kind, name, _ := strings.Cut(s.resource, "/")
+		subject, err := g.Register(t.Context(), kind, name, document(t, s.spec))
+		check(t, err)
+		subject.Update(document(t, s.spec), document(t, s.status))
+		subject.SetReconciling(s.state == "reconciling")
+		if s.state == "fixture" {
+			subject.Release()
+		}
+	}
+	for _, tc := range []struct{ name, kind, action, parameters, token, want string }{
+		{"by name", "TargetGroup", "DescribeTargetGroups", `{"Names":["web"]}`, "", "TargetGroup/web"},
+		{"by the same name of another kind", "LoadBalancer", "DescribeLoadBalancers", `{"Names":["web"]}`, "", "LoadBalancer/web"},
+		{"by ARN, beside its parent's", "Listener", "DescribeListeners", `{"LoadBalancerArn":"arn:lb","ListenerArns":["arn:old"]}`, "", "Listener/old"},
+		{"by URL", "Queue", "GetQueueAttributes", `{"QueueUrl":"http://b"}`, "", "Queue/b"},
+		{"by id, beside a fixture's", "SecurityGroup", "AuthorizeSecurityGroupIngress", `{"GroupId":"sg-2","Pairs":[{"GroupId":"sg-1"}]}`, "", "SecurityGroup/own"},
+		{"a creation, by its fields", "Listener", "CreateListener", `{"LoadBalancerArn":"arn:lb","Port":82}`, "", "Listener/b"},
+		{"a creation, as the one without an id", "VPC", "CreateVpc", `{"CidrBlock":"10.0.0.0/16"}`, "", "VPC/new"},
+		{"a list, by who is reconciling", "Bucket", "ListBuckets", `{}`, "", "Bucket/busy"},
+		{"by its token", "Queue", "ListQueues", `{}`, "subject-12", "Queue/a"},
+		{"the tester's, by what it names", "", "ModifyListener", `{"ListenerArn":"arn:old","TargetGroupArn":"arn:lb"}`, "", "Listener/old"},
+
+		{"a list that two could have asked for", "Queue", "ListQueues", `{}`, "", ""},
+		{"a creation that fits two", "Listener", "CreateListener", `{"LoadBalancerArn":"arn:lb"}`, "", ""},
+		{"a creation that fits none", "Bucket", "CreateBucket", `{"Name":"other"}`, "", ""},
+		{"a read of somebody else's", "Bucket", "GetBucketPolicy", `{"BucketName":"other"}`, "", ""},
+		{"a write to somebody else's", "TargetGroup", "DeregisterTargets", `{"TargetGroupArn":"arn:x","Targets":[{"Id":"10.0.0.1"}]}`, "", ""},
+		{"a write to a resource of another kind", "Listener", "DeleteTargetGroup", `{"TargetGroupArn":"arn:tg"}`, "", ""},
+		{"the token of a subject that is gone", "Bucket", "ListBuckets", `{}`, "subject-99", ""},
+	} {
+		header := http.Header{tokenHeader: {tc.token}}
+		if tc.kind != "" {
+			header.Set("User-Agent", "aws-controllers-k8s/x (BuildDate/; CRDKind/"+tc.kind+"; CRDVersion/v1alpha1)")
+		}
+		got := ""
+		if subject := g.subjectOf(&Call{Action: tc.action, Parameters: document(t, tc.parameters)}, header); subject != nil {
+			got = subject.resource
+		}
+		if got != tc.want {
+			t.Errorf("%s: the call is about %q; want %q", tc.name, got, tc.want)
+		}
+	}
+}
+
+func TestTwinsAreCreatedOneAtATime(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		g, spec := &Gateway{}, cloud.Document{"port": 80}
+		first, err := g.Register(t.Context(), "Listener", "first", spec)
+		check(t, err)
+		registered := make(chan error, 1)
+		go func() {
+			_, err := g.Register(t.Context(), "Listener", "second", spec)
+			registered <- err
+		}()
+		synctest.Wait()
+		if len(registered) > 0 {
+			t.Fatal("the twin did not wait")
+		}
+		g.mu.Lock()
+		first.keep(&Call{Caller: Controller, Action: "CreateListener", Reply: document(t, `{"Listeners":[{"ListenerArn":"arn:first"}]}`)})
+		g.mu.Unlock()
+		check(t, <-registered)
+	})
+}
+
+func TestAnAssumedRoleMakesEveryCallItsSubjects(t *testing.T) {
+	f := start(t, Options{})
+	client := sts.NewFromConfig(f.config(f.Keys(Controller)))
+	identity, err := client.GetCallerIdentity(f.ctx, nil)
+	check(t, err)
+	blue := f.register("blue")
+	blue.Release()
+	if !strings.HasPrefix(blue.RoleARN(), "arn:aws:iam::"+*identity.Account+":role/") {
+		t.Errorf("the role %s is not in the account %s", blue.RoleARN(), *identity.Account)
+	}
+	role, err := client.AssumeRole(f.ctx, &sts.AssumeRoleInput{RoleArn: new(blue.RoleARN()), RoleSessionName: new("test")})
+	check(t, err)
+	keys := f.Keys(Controller)
+	keys.SessionToken = *role.Credentials.SessionToken
+	_, err = sts.NewFromConfig(f.config(keys)).GetCallerIdentity(f.ctx, nil)
+	check(t, err)
+	_, err = sts.NewFromConfig(f.Config()).GetCallerIdentity(blue.Context(f.ctx), nil)
+	check(t, err)
+	if got, want := summary(blue.Calls(0)), "controller GetCallerIdentity, tester GetCallerIdentity"; got != want {
+		t.Errorf("the subject's calls are %s; want %s", got, want)
+	}
+
+	_, err = client.AssumeRole(f.ctx, &sts.AssumeRoleInput{RoleArn: new("arn:aws:iam::123456789012:role/admin"), RoleSessionName: new("test")})
+	if code(err) != "AccessDenied" {
+		t.Errorf("assuming another role gave %v", err)
+	}
+}

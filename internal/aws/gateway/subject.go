@@ -1,0 +1,155 @@
+package gateway
+
+import (
+	"context"
+	"slices"
+	"strconv"
+	"sync"
+	"time"
+
+	"github.com/ackdrift/ackdrift/internal/aws/cloud"
+)
+
+// Under a short resync period, a fixture would otherwise gather reads without end. Writes are all kept.
+const maxReadsKept = 512
+
+// Subject is a custom resource whose AWS calls the gateway keeps. Until Release it also holds the
+// controller's calls about it, which only delays them, as a slow network could.
+type Subject struct {
+	gateway *Gateway
+	// token is the session token that makes a call the subject's, whatever the call names.
+	token string
+	// resource is KIND/NAME.
+	resource string
+
+	waiting    chan *Turn
+	released   chan struct{}
+	release    func()
+	identified chan struct{}
+	identify   func()
+
+	// The gateway's lock guards the rest.
+	profile profile
+	calls   []*Call
+	reads   int
+	written time.Time
+}
+
+// Register starts to keep and hold the calls about a custom resource that is about to be created.
+//
+// The creations of two resources with no name and the same spec cannot be told apart, so Register
+// waits until AWS has given the earlier one an id.
+func (g *Gateway) Register(ctx context.Context, kind, name string, spec cloud.Document) (*Subject, error) {
+	s := &Subject{
+		gateway: g, resource: kind + "/" + name, profile: newProfile(kind, spec),
+		waiting: make(chan *Turn), released: make(chan struct{}), identified: make(chan struct{}),
+	}
+	s.release = sync.OnceFunc(func() { close(s.released) })
+	s.identify = sync.OnceFunc(func() { close(s.identified) })
+	for {
+		twin := g.addUnlessTwin(s)
+		if twin == nil {
+			return s, nil
+		}
+		select {
+		case <-twin.identified:
+		case <-twin.released:
+		case <-ctx.Done():
+			return nil, context.Cause(ctx)
+		}
+	}
+}
+
+func (g *Gateway) addUnlessTwin(s *Subject) (twin *Subject) {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	for _, other := range g.subjects {
+		if s.profile.isTwinOf(other.profile) {
+			return other
+		}
+	}
+	g.registered++
+	s.token = "subject-" + strconv.Itoa(g.registered)
+	g.subjects = append(g.subjects, s)
+	return nil
+}
+
+// Update tells the gateway what the custom resource now holds.
+func (s *Subject) Update(spec, status cloud.Document) {
+	s.gateway.mu.Lock()
+	defer s.gateway.mu.Unlock()
+	s.profile.fields = scalars(spec)
+	s.learn(status)
+}
+
+// learn takes the resource's ids from its status, or from the reply to its creation. It needs the gateway's lock.
+func (s *Subject) learn(document cloud.Document) {
+	for _, id := range identifiers(s.profile.kind, document, nestedOnce) {
+		s.profile.ids[id] = true
+		s.identify()
+	}
+}
+
+// SetReconciling says whether a reconcile of the resource has been asked for, and has not ended.
+func (s *Subject) SetReconciling(reconciling bool) {
+	s.gateway.mu.Lock()
+	defer s.gateway.mu.Unlock()
+	s.profile.reconciling = reconciling
+}
+
+// Waiting yields a Turn for each of the controller's calls that is held.
+func (s *Subject) Waiting() <-chan *Turn { return s.waiting }
+
+// Release lets every call through from now on, those that wait included.
+func (s *Subject) Release() {
+	s.gateway.mu.Lock()
+	defer s.gateway.mu.Unlock()
+	s.profile.held, s.profile.reconciling = false, false
+	s.release()
+}
+
+// Forget releases the subject, and attributes no more calls to it. The journal's file keeps its calls.
+func (s *Subject) Forget() {
+	s.Release()
+	s.gateway.mu.Lock()
+	defer s.gateway.mu.Unlock()
+	s.gateway.subjects = slices.DeleteFunc(s.gateway.subjects, func(other *Subject) bool { return other == s })
+}
+
+// Calls returns the calls about the subject whose sequence is above after, oldest first. They must not be modified.
+func (s *Subject) Calls(after int64) []*Call {
+	s.gateway.mu.Lock()
+	defer s.gateway.mu.Unlock()
+	return slices.DeleteFunc(slices.Clone(s.calls), func(call *Call) bool { return call.Sequence <= after })
+}
+
+// Written returns when the last write about the subject ended.
+func (s *Subject) Written() time.Time {
+	s.gateway.mu.Lock()
+	defer s.gateway.mu.Unlock()
+	return s.written
+}
+
+// keep needs the gateway's lock.
+func (s *Subject) keep(call *Call) {
+	s.calls = append(s.calls, call)
+	switch {
+	case call.IsWrite():
+		s.written = call.End
+	case s.reads < maxReadsKept:
+		s.reads++
+	default:
+		oldest := slices.IndexFunc(s.calls, func(c *Call) bool { return !c.IsWrite() })
+		s.calls = slices.Delete(s.calls, oldest, oldest+1)
+	}
+	if call.Caller == Controller && IsCreate(call.Action) {
+		s.learn(call.Reply)
+	}
+}
+
+type subjectKey struct{}
+
+// Context makes the calls of a client from Gateway.Config count as being about the subject.
+func (s *Subject) Context(ctx context.Context) context.Context {
+	return context.WithValue(ctx, subjectKey{}, s.token)
+}

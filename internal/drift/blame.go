@@ -1,0 +1,130 @@
+package drift
+
+import (
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/aws/aws-sdk-go-v2/aws/retry"
+
+	"github.com/ackdrift/ackdrift/internal/aws/cloud"
+	"github.com/ackdrift/ackdrift/internal/aws/gateway"
+)
+
+// answer is what became of a call, as far as blame goes.
+type answer int
+
+const (
+	accepted answer = iota
+	// refused means that AWS would not do what was asked, which is the caller's fault.
+	refused
+	// unavailable means that AWS was failing or throttling, so the same call may work later.
+	unavailable
+	// denied means that the account's permissions, keys or quotas were in the way.
+	denied
+	// unsupported means that the stand-in for AWS lacks what was asked.
+	unsupported
+)
+
+var deniedCodes = []string{
+	"AccessDenied", "AccessDeniedException", "UnauthorizedOperation", "AuthFailure", "InvalidClientTokenId",
+	"UnrecognizedClientException", "SignatureDoesNotMatch", "ExpiredToken", "ExpiredTokenException", "RequestExpired",
+}
+
+// answerTo classifies a call about a resource of some kind.
+func answerTo(call *gateway.Call, kind string) answer {
+	code := call.Code()
+	_, throttled := retry.DefaultThrottleErrorCodes[code]
+	// The tester's own guard denies a call that aims outside the run, and that is no fault of the account's.
+	guarded := strings.HasPrefix(call.Error, "AccessDenied: ackdrift: ")
+	switch {
+	case call.Error == "":
+		return accepted
+	case code == cloud.NotImplemented:
+		return unsupported
+	case throttled || call.Status >= http.StatusInternalServerError || call.Status == http.StatusTooManyRequests:
+		return unavailable
+	case slices.Contains(deniedCodes, code) && !guarded, isOverQuota(call, kind):
+		return denied
+	default:
+		return refused
+	}
+}
+
+// isOverQuota reports whether the account has no room for one more resource of the kind.
+// Other limits, such as that on a resource's tags, are the caller's to keep.
+func isOverQuota(call *gateway.Call, kind string) bool {
+	code := call.Code()
+	full := strings.EqualFold(code, "TooMany"+kind+"s") || strings.Contains(code, "LimitExceeded") || strings.Contains(code, "QuotaExceeded")
+	return full && strings.EqualFold(call.Action, "Create"+kind)
+}
+
+// blame looks behind a failure that seems to be the controller's, at all the calls about its resource.
+// It passes the blame on if the controller never had a chance, and otherwise quotes AWS's refusal.
+func blame(failure *Failure, kind string, calls []*gateway.Call) *Failure {
+	if failure.Party != Controller && failure.Kind != NeverShown {
+		return failure
+	}
+	if outside := obstacle(kind, calls); outside != nil {
+		return outside
+	}
+	refusal := lastRefusal(kind, calls)
+	if refusal == nil || failure.Kind == Refused {
+		return failure
+	}
+	quoted := failf(failure.Kind, "%s; %w", quoteRefusal(refusal), failure.cause)
+	quoted.Party = failure.Party
+	return quoted
+}
+
+// obstacle returns the fault of the stand-in or the environment that stood in the controller's way, or nil.
+// An outage does not count once a later call of the same action has got past it.
+func obstacle(kind string, calls []*gateway.Call) *Failure {
+	var outage *gateway.Call
+	retried := map[string]bool{}
+	for _, call := range slices.Backward(byController(calls)) {
+		switch answerTo(call, kind) {
+		case unsupported:
+			return failf(NotEmulated, "the controller's %s got %s", call.Action, oneLine(call.Error))
+		case unavailable, denied:
+			if outage == nil && !retried[call.Action] {
+				outage = call
+			}
+		default:
+			retried[call.Action] = true
+		}
+	}
+	if outage == nil {
+		return nil
+	}
+	return failf(Broken, "AWS answered the controller's %s with %s", outage.Action, oneLine(outage.Error))
+}
+
+// lastRefusal returns the last write of the controller's that AWS refused, or nil.
+func lastRefusal(kind string, calls []*gateway.Call) *gateway.Call {
+	for _, call := range slices.Backward(byController(calls)) {
+		if call.IsWrite() && answerTo(call, kind) == refused {
+			return call
+		}
+	}
+	return nil
+}
+
+func quoteRefusal(call *gateway.Call) string {
+	return "AWS refused " + call.Action + ": " + oneLine(call.Error)
+}
+
+func byController(calls []*gateway.Call) []*gateway.Call {
+	return slices.DeleteFunc(slices.Clone(calls), func(call *gateway.Call) bool { return call.Caller != gateway.Controller })
+}
+
+// writes lists the actions of the controller's writes among calls.
+func writes(calls []*gateway.Call) string {
+	var actions []string
+	for _, call := range byController(calls) {
+		if call.IsWrite() {
+			actions = append(actions, call.Action)
+		}
+	}
+	return strings.Join(actions, ", ")
+}

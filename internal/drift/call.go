@@ -1,0 +1,146 @@
+package drift
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"math"
+	"net"
+	"time"
+
+	"github.com/aws/smithy-go"
+	"k8s.io/apimachinery/pkg/util/wait"
+
+	"github.com/ackdrift/ackdrift/internal/aws/cloud"
+	"github.com/ackdrift/ackdrift/internal/aws/gateway"
+	"github.com/ackdrift/ackdrift/internal/scenario"
+)
+
+// backoff paces the questions to AWS, which has nothing to watch.
+var backoff = wait.Backoff{Duration: 25 * time.Millisecond, Factor: 2, Jitter: 0.2, Steps: math.MaxInt, Cap: 3 * time.Second}
+
+func pause(ctx context.Context, d time.Duration) {
+	select {
+	case <-time.After(d):
+	case <-ctx.Done():
+	}
+}
+
+// Call calls AWS as the tester. It tries again for as long as AWS is failing or throttling, up to the time-out.
+func (e *Engine) Call(ctx context.Context, action string, input cloud.Document) (cloud.Document, error) {
+	ctx, cancel := e.deadline(ctx)
+	defer cancel()
+	var outage error
+	for delay := backoff.DelayFunc(); ctx.Err() == nil; pause(ctx, delay()) {
+		reply, err := e.aws.Call(ctx, action, input)
+		if err == nil {
+			return reply, nil
+		}
+		got, cause := answerIn(action, err)
+		switch {
+		case ctx.Err() != nil && outage != nil:
+			// The outage says more than the deadline does.
+		case got == unavailable || ctx.Err() != nil:
+			outage = cause
+		default:
+			return nil, failf(ownCallFailures[got], "the tester's %s failed: %w", action, cause)
+		}
+	}
+	return nil, failf(Broken, "the tester's %s still failed after %s: %w", action, e.Wait, cmp.Or(outage, context.Cause(ctx)))
+}
+
+// ownCallFailures says whose fault it is when one of the tester's own calls fails for good.
+var ownCallFailures = map[answer]FailureKind{refused: BadScenario, denied: Broken, unsupported: NotEmulated}
+
+// answerIn classifies the error of one of the tester's own calls, and strips the client's wrapping from it.
+func answerIn(action string, err error) (answer, error) {
+	refusal, answered := errors.AsType[smithy.APIError](err)
+	if !answered {
+		if _, unreachable := errors.AsType[net.Error](err); unreachable {
+			return unavailable, err
+		}
+		return refused, err // The client itself would not send the input.
+	}
+	call := &gateway.Call{Action: action, Error: refusal.ErrorCode() + ": " + refusal.ErrorMessage()}
+	var withStatus interface{ HTTPStatusCode() int }
+	if errors.As(err, &withStatus) {
+		call.Status = withStatus.HTTPStatusCode()
+	}
+	return answerTo(call, ""), refusal
+}
+
+// call makes one of a scenario's calls.
+func (r *Resource) call(ctx context.Context, call scenario.Call) (cloud.Document, error) {
+	input, err := call.Input.Document(r.variable)
+	if err != nil {
+		return nil, failf(BadScenario, "%w", err)
+	}
+	if err := r.awaitPending(ctx); err != nil {
+		return nil, err
+	}
+	return r.engine.Call(r.subject.Context(ctx), call.Action, input)
+}
+
+// observe reads a value from AWS. If isCurrent is set, it gives a lagging read the time to satisfy that.
+func (r *Resource) observe(ctx context.Context, o scenario.Observation, isCurrent func(scenario.Value) bool) (value scenario.Value, err error) {
+	r.whileLagging(ctx, func() bool {
+		value, err = r.observeOnce(ctx, o)
+		return err == nil && (isCurrent == nil || isCurrent(value))
+	})
+	return value, err
+}
+
+func (r *Resource) observeOnce(ctx context.Context, o scenario.Observation) (scenario.Value, error) {
+	reply, err := r.call(ctx, o.Call)
+	if err != nil {
+		return scenario.Value{}, err
+	}
+	value, err := o.Pick(reply, r.variable)
+	if err != nil {
+		return value, failf(BadScenario, "%w", err)
+	}
+	return value, nil
+}
+
+// whileLagging repeats try until it succeeds, for as long as a read may lag behind the last write.
+func (r *Resource) whileLagging(ctx context.Context, try func() (done bool)) {
+	for {
+		done := try()
+		if done || ctx.Err() != nil || time.Since(r.subject.Written()) >= r.engine.Lag {
+			return
+		}
+		pause(ctx, r.engine.Lag/20)
+	}
+}
+
+// awaitPending returns when AWS has finished what the writes about the resource have started.
+func (r *Resource) awaitPending(ctx context.Context) error {
+	if r.engine.Service.Pending == nil {
+		return nil
+	}
+	for _, call := range r.subject.Calls(r.finished) {
+		if call.IsWrite() && call.Error == "" {
+			if err := r.awaitWrite(ctx, call); err != nil {
+				return err
+			}
+		}
+		r.finished = call.Sequence
+	}
+	return nil
+}
+
+// maxPending is ample for the slowest write that a service's Pending knows of: a load balancer takes minutes to become active.
+const maxPending = 15 * time.Minute
+
+func (r *Resource) awaitWrite(ctx context.Context, call *gateway.Call) error {
+	write := cloud.Write{Action: call.Action, Parameters: call.Parameters, Reply: call.Reply}
+	for delay := backoff.DelayFunc(); ; pause(ctx, delay()) {
+		pending, err := r.engine.Service.Pending(r.subject.Context(ctx), r.engine.Call, write)
+		if err != nil || pending == "" {
+			return err
+		}
+		if time.Since(call.End) > maxPending {
+			return failf(Broken, "AWS has not finished %s after %s: %s", call.Action, maxPending, pending)
+		}
+	}
+}

@@ -1,0 +1,68 @@
+package gospecs
+
+import (
+	"fmt"
+	"net/http"
+	"sync"
+
+	"github.com/ackdrift/ackdrift/harness"
+)
+
+const (
+	backendPort = 8080
+	// slowHeader names a slowRequest.
+	slowHeader = "X-Ackdrift-Slow"
+)
+
+// backends answer for the network's addresses, each with its own name. All traffic specs share them.
+type backends struct {
+	attach    sync.Once
+	attachErr error
+	// slow has each *slowRequest, by the value of slowHeader.
+	slow sync.Map
+}
+
+// slowRequest stays in one back end until it is let go.
+type slowRequest struct {
+	backend           string
+	arrived, finished chan struct{}
+}
+
+// backendName names the back end at ${network.addressN}.
+func backendName(n int) string {
+	if n <= 2 {
+		return []string{"blue", "green"}[n-1]
+	}
+	return fmt.Sprintf("target-%02d", n)
+}
+
+func backendAddress(env *harness.Env, n int) (string, error) {
+	return env.Var(fmt.Sprint("network.address", n))
+}
+
+func (b *backends) serve(env *harness.Env) error {
+	for n := 1; n <= 2*fleet; n++ {
+		address, err := backendAddress(env, n)
+		if err != nil {
+			return err
+		}
+		if err := env.Serve(address, backendPort, b.handler(backendName(n))); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (b *backends) handler(name string) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		found, _ := b.slow.Load(r.Header.Get(slowHeader))
+		if slow, isSlow := found.(*slowRequest); isSlow && slow.backend == name {
+			close(slow.arrived)
+			select {
+			case <-slow.finished:
+			case <-r.Context().Done():
+			}
+		}
+		fmt.Fprint(w, name)
+	}
+}

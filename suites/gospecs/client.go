@@ -1,0 +1,191 @@
+package gospecs
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"maps"
+	"net/http"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/ackdrift/ackdrift/harness"
+)
+
+const (
+	requestPeriod  = 10 * time.Millisecond
+	requestTimeout = 30 * time.Second
+	// However soon a step ends, its verdict rests on this many requests.
+	minRequests = 10
+)
+
+// split is the share of requests that each back end should answer, in lowest terms.
+type split map[string]int
+
+// unavailable stands in a split for the load balancer's own 503.
+const unavailable = "HTTP 503"
+
+// client keeps requests flowing through a listener, one at a time, so that a run of them splits exactly.
+type client struct {
+	env *harness.Env
+	// field is the one under test.
+	field *harness.Field
+	// writesBefore counts the controller's writes before the first request.
+	writesBefore int
+	url          string
+	http         *http.Client
+
+	mu      sync.Mutex
+	answers split
+	sent    int
+}
+
+// startClient sends requests until the script ends.
+func startClient(env *harness.Env, field *harness.Field, listenerARN, path string) *client {
+	c := &client{
+		env: env, field: field, writesBefore: len(field.Journal().Writes()), url: must(env.Endpoint(listenerARN)) + path,
+		http: &http.Client{Transport: &http.Transport{}, Timeout: requestTimeout}, answers: split{},
+	}
+	stop := make(chan struct{})
+	var flowing sync.WaitGroup
+	flowing.Go(func() { c.flow(stop) })
+	env.Defer(func() {
+		close(stop)
+		flowing.Wait()
+		c.http.CloseIdleConnections()
+	})
+	return c
+}
+
+func (c *client) flow(stop <-chan struct{}) {
+	for tick := time.Tick(requestPeriod); ; {
+		select {
+		case <-stop:
+			return
+		case <-tick:
+			c.mu.Lock()
+			c.count(c.get(""))
+			c.mu.Unlock()
+		}
+	}
+}
+
+// get returns the name of the back end that answered, or else how the request failed.
+func (c *client) get(slow string) string {
+	request, err := http.NewRequest(http.MethodGet, c.url, nil)
+	if err != nil {
+		return "HTTP " + err.Error()
+	}
+	request.Header.Set(slowHeader, slow)
+	response, err := c.http.Do(request)
+	if err != nil {
+		return "HTTP " + err.Error()
+	}
+	defer response.Body.Close()
+	body, err := io.ReadAll(response.Body)
+	if err != nil || response.StatusCode != http.StatusOK {
+		return fmt.Sprintf("HTTP %d", response.StatusCode)
+	}
+	return string(body)
+}
+
+// count needs c.mu.
+func (c *client) count(answer string) {
+	c.answers[answer]++
+	c.sent++
+}
+
+// take returns the answers since the last take, after sending enough to make whole rounds of period.
+func (c *client) take(atLeast, period int) (answers split, rounds int) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	for c.sent < atLeast || c.sent%period != 0 {
+		c.count(c.get(""))
+	}
+	answers, rounds = c.answers, c.sent/period
+	c.answers, c.sent = split{}, 0
+	return answers, rounds
+}
+
+// expectAcrossReconcile follows a change. It demands that every request follows want from now until a whole reconcile has ended.
+func (c *client) expectAcrossReconcile(ctx context.Context, step string, want split) {
+	c.expectWhile(step, want, func() { must(c.field.Reconcile(ctx)) })
+}
+
+// expect is the same without a reconcile: for a drift that one would undo, and for what it has left.
+func (c *client) expect(step string, want split) { c.expectWhile(step, want, func() {}) }
+
+// expectWhile lets a request during the change before it go either way, but fail only if failures are wanted.
+func (c *client) expectWhile(step string, want split, meanwhile func()) {
+	period := 0
+	for _, share := range want {
+		period += share
+	}
+	during, _ := c.take(0, 1)
+	meanwhile()
+	got, rounds := c.take(minRequests, period)
+
+	_, failedDuring := during.divide()
+	answered, failedAfter := got.divide()
+	c.env.RecordTraffic(step, answered, failedDuring.total()+failedAfter.total())
+	if !maps.EqualFunc(got, want, func(n, share int) bool { return n == share*rounds }) {
+		check(c.field.Failf(wrongTraffic, "%s: requests were to split as %s, and went %s%s", step, want, got, c.writesSince()))
+	}
+	if len(failedDuring) > 0 && want[unavailable] == 0 {
+		check(c.field.Failf(wrongTraffic, "%s: requests failed during the change: %s%s", step, failedDuring, c.writesSince()))
+	}
+}
+
+func (c *client) writesSince() string {
+	writes := c.field.Journal().Writes()[c.writesBefore:]
+	if len(writes) == 0 {
+		return "; the controller made no write, so see the journal for another's"
+	}
+	return "; the controller called " + strings.Join(writes, ", ")
+}
+
+// divide separates the back ends' answers from the failures.
+func (s split) divide() (answered, failures split) {
+	answered, failures = split{}, split{}
+	for answer, n := range s {
+		if strings.HasPrefix(answer, "HTTP ") {
+			failures[answer] = n
+		} else {
+			answered[answer] = n
+		}
+	}
+	return answered, failures
+}
+
+func (s split) total() (total int) {
+	for _, n := range s {
+		total += n
+	}
+	return total
+}
+
+func (s split) String() string { return strings.TrimPrefix(fmt.Sprint(map[string]int(s)), "map") }
+
+// park leaves a request in a back end. Finish lets it go, and returns its answer.
+func (c *client) park(b *backends, backend string) (finish func() string) {
+	id, slow := c.url+backend, &slowRequest{backend, make(chan struct{}), make(chan struct{})}
+	b.slow.Store(id, slow)
+	defer b.slow.Delete(id)
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	for range 2 * fleet { // The targets take turns.
+		answer := make(chan string, 1)
+		go func() { answer <- c.get(id) }()
+		select {
+		case <-slow.arrived:
+			return func() string {
+				close(slow.finished)
+				return <-answer
+			}
+		case other := <-answer:
+			c.count(other)
+		}
+	}
+	return func() string { return "no request reaching it" }
+}

@@ -1,0 +1,155 @@
+package gospecs
+
+import (
+	"context"
+	"strings"
+
+	"github.com/ackdrift/ackdrift/harness"
+)
+
+const readOnlyAnnotation = "services.k8s.aws/read-only"
+
+var (
+	gateOn         = map[string]bool{"IgnoreFieldDrift": true}
+	gateOff        = map[string]bool{"IgnoreFieldDrift": false}
+	readOnlyGateOn = map[string]bool{"ReadOnlyResources": true}
+	bothGatesOn    = map[string]bool{"IgnoreFieldDrift": true, "ReadOnlyResources": true}
+)
+
+// featureSpecs test the annotation itself, and what surrounds it.
+func featureSpecs() []Spec {
+	const weights = "listener/weights"
+	specs := []Spec{
+		{ID: "feature/several-paths", Scenario: weights, Gates: gateOn, Script: bothFieldsIgnored, Control: neitherFieldIgnored},
+		{ID: "feature/ignored-and-managed", Scenario: weights, Gates: gateOn, Script: oneFieldIgnored, Control: neitherFieldIgnored},
+		{ID: "feature/malformed-path", Scenario: weights, Gates: gateOn, Script: malformedPath},
+		{ID: "feature/unknown-path", Scenario: weights, Gates: gateOn, Script: revertedDespite("spec.noSuchField")},
+		{ID: "feature/annotated-after-drift", Scenario: weights, Gates: bothGatesOn, Script: annotatedAfterDrift(1), Control: revertedDespite()},
+		{ID: "feature/switched-on-and-off", Scenario: weights, Gates: bothGatesOn, Script: annotatedAfterDrift(3), Control: revertedDespite()},
+		{ID: "feature/read-only", Scenario: weights, Gates: readOnlyGateOn, Script: readOnlyKeepsDrift, Control: revertedDespite()},
+		{ID: "feature/gate-off", Scenario: weights, Gates: gateOff, Script: annotationDisregarded},
+		// Its last reconcile must not deregister again a target that is on its way out.
+		{ID: "feature/draining-target", Scenario: "parts/slow-draining-group", Script: revertedDespite()},
+	}
+	for _, scenario := range []string{weights, "rule/actions", "target-group/health-check-path", "load-balancer/security-groups"} {
+		kind, _, _ := strings.Cut(scenario, "/")
+		specs = append(specs,
+			Spec{ID: "feature/recreated-" + kind, Scenario: scenario, Script: recreated},
+			Spec{ID: "feature/deleted-" + kind, Scenario: scenario, Script: deleted},
+			Spec{ID: "feature/reapplied-" + kind, Scenario: scenario, Script: reapplied})
+	}
+	return specs
+}
+
+func bothFieldsIgnored(ctx context.Context, _ *harness.Env, weights *harness.Field) {
+	port := must(weights.Also("listener/port"))
+	check(weights.Create(ctx, spaced(weights), spaced(port)))
+	driftTogether(ctx, weights, port)
+	check(weights.ExpectIgnored(ctx))
+	check(port.ExpectIgnored(ctx))
+}
+
+func oneFieldIgnored(ctx context.Context, _ *harness.Env, weights *harness.Field) {
+	port := must(weights.Also("listener/port"))
+	check(weights.Create(ctx, spaced(weights)))
+	driftTogether(ctx, weights, port)
+	check(weights.ExpectKept(ctx))
+	check(port.ExpectReverted(ctx))
+}
+
+func neitherFieldIgnored(ctx context.Context, _ *harness.Env, weights *harness.Field) {
+	port := must(weights.Also("listener/port"))
+	check(weights.Create(ctx))
+	driftTogether(ctx, weights, port)
+	check(weights.ExpectReverted(ctx))
+	check(port.ExpectReverted(ctx))
+}
+
+// spaced is the field's path as people write it in a list.
+func spaced(f *harness.Field) string { return " " + f.Paths()[0] + " " }
+
+func driftTogether(ctx context.Context, first, second *harness.Field) {
+	check(first.Drift(ctx))
+	check(second.Drift(ctx))
+	must(first.Reconcile(ctx))
+}
+
+func malformedPath(ctx context.Context, _ *harness.Env, f *harness.Field) {
+	malformed := f.Paths()[0] + "[0]"
+	check(f.Create(ctx))
+	check(f.Annotate(ctx, harness.IgnoreAnnotation, malformed))
+	must(f.Reconcile(ctx))
+	check(f.ExpectTerminal(malformed))
+	check(f.ExpectNoWrite(ctx))
+	check(f.Annotate(ctx, harness.IgnoreAnnotation, f.Paths()[0]))
+	must(f.Settle(ctx))
+}
+
+func revertedDespite(paths ...string) Script {
+	return func(ctx context.Context, _ *harness.Env, f *harness.Field) {
+		check(f.Create(ctx, paths...))
+		check(f.Drift(ctx))
+		must(f.Reconcile(ctx))
+		check(f.ExpectReverted(ctx))
+	}
+}
+
+func annotationDisregarded(ctx context.Context, env *harness.Env, f *harness.Field) {
+	revertedDespite(f.Paths()...)(ctx, env, f)
+}
+
+func annotatedAfterDrift(times int) Script {
+	return func(ctx context.Context, _ *harness.Env, f *harness.Field) {
+		check(f.Create(ctx))
+		for range times {
+			// A reconcile that began before the annotation would be right to revert the drift.
+			// Being read-only meanwhile keeps that race out.
+			check(f.Annotate(ctx, readOnlyAnnotation, "true"))
+			must(f.Settle(ctx))
+			check(f.Drift(ctx))
+			check(f.Annotate(ctx, harness.IgnoreAnnotation, f.Paths()[0]))
+			check(f.Annotate(ctx, readOnlyAnnotation, ""))
+			must(f.Settle(ctx))
+			check(f.ExpectIgnored(ctx))
+			check(f.Resume(ctx))
+		}
+	}
+}
+
+func readOnlyKeepsDrift(ctx context.Context, _ *harness.Env, f *harness.Field) {
+	check(f.Create(ctx))
+	check(f.Annotate(ctx, readOnlyAnnotation, "true"))
+	must(f.Settle(ctx))
+	check(f.Drift(ctx))
+	must(f.Reconcile(ctx))
+	check(f.ExpectIgnored(ctx))
+	// Deleting a read-only resource would leave the listener behind.
+	check(f.Annotate(ctx, readOnlyAnnotation, ""))
+}
+
+func recreated(ctx context.Context, env *harness.Env, f *harness.Field) {
+	check(f.Create(ctx))
+	kind, arn := f.Object().GetKind(), must(f.Var("self.arn"))
+	must(env.Call(ctx, "Delete"+kind, harness.Document{kind + "Arn": arn}))
+	must(f.Settle(ctx))
+	if must(f.Var("self.arn")) == arn {
+		check(f.Failf("not-reverted", "the %s was deleted in AWS, and its status still has the old ARN", kind))
+	}
+	check(f.ExpectApplied(ctx))
+}
+
+func deleted(ctx context.Context, _ *harness.Env, f *harness.Field) {
+	check(f.Create(ctx, f.Paths()...))
+	check(f.ExpectApplied(ctx))
+	check(f.Drift(ctx))
+	check(f.Delete(ctx))
+	check(f.ExpectGone(ctx))
+}
+
+func reapplied(ctx context.Context, _ *harness.Env, f *harness.Field) {
+	check(f.Create(ctx))
+	check(f.Reapply(ctx))
+	must(f.Settle(ctx))
+	check(f.ExpectNoWrite(ctx))
+	check(f.ExpectSpecDeclared())
+}

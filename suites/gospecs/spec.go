@@ -1,0 +1,62 @@
+// Package gospecs holds the built-in specs that are written in Go. They use the harness, and nothing beneath it.
+package gospecs
+
+import (
+	"context"
+	"slices"
+
+	"github.com/ackdrift/ackdrift/harness"
+)
+
+// Spec holds if its script does, and its control too.
+type Spec struct {
+	// ID starts with the spec's label.
+	ID string
+	// Scenario names the one from which the scripts take their resource.
+	Scenario string
+	// Gates must not have been set otherwise.
+	Gates     map[string]bool
+	DataPlane bool
+	// Control is the same as Script without the annotation, or nil.
+	Script, Control Script
+}
+
+// Script is what happens to a scenario's resource, which is yet to be created.
+type Script func(context.Context, *harness.Env, *harness.Field)
+
+// For returns the specs of a service, which may be none.
+func For(service string) []Spec {
+	if service != "elbv2" {
+		return nil
+	}
+	return slices.Concat(featureSpecs(), trafficSpecs(&backends{}))
+}
+
+// Run runs a script on the resource of a scenario, up to its first failure.
+func (s Script) Run(ctx context.Context, env *harness.Env, scenario string) (err error) {
+	defer func() {
+		switch stop := recover().(type) {
+		case nil:
+		case failure:
+			err = stop.error
+		default:
+			panic(stop)
+		}
+	}()
+	s(ctx, env, must(env.Scenario(ctx, scenario)))
+	return nil
+}
+
+// failure ends a script as Ginkgo's Fail ends an It, so that a script is a plain list of steps.
+type failure struct{ error }
+
+func check(err error) {
+	if err != nil {
+		panic(failure{err})
+	}
+}
+
+func must[T any](value T, err error) T {
+	check(err)
+	return value
+}

@@ -1,0 +1,115 @@
+package gospecs
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/ackdrift/ackdrift/harness"
+)
+
+var scaleSteps = []int{1, 5, 3, 6, 2}
+
+func scaling(ctx context.Context, env *harness.Env, group *harness.Field) {
+	s := newScaler(ctx, env, group, group.Paths()...)
+	s.scale(ctx, 0, scaleSteps[0])
+	c := s.startClient()
+	for i, size := range scaleSteps {
+		if i > 0 {
+			s.scale(ctx, scaleSteps[i-1], size)
+		}
+		c.expectAcrossReconcile(ctx, fmt.Sprint("scaled to ", size), evenly(1, size))
+	}
+	check(group.ExpectIgnored(ctx))
+}
+
+func scalingUndone(ctx context.Context, env *harness.Env, group *harness.Field) {
+	const size = 5
+	s := newScaler(ctx, env, group)
+	s.scale(ctx, 0, size)
+	c := s.startClient()
+	c.expect(fmt.Sprint("scaled to ", size), evenly(1, size))
+	must(group.Reconcile(ctx))
+	c.expect("reconciled", split{unavailable: 1})
+}
+
+const (
+	// fleet is how many targets a rolling replacement swaps, one by one.
+	fleet = 8
+	// drainTime is the deregistration delay of parts/rolled-group.
+	drainTime = time.Second
+)
+
+func rollingReplacement(b *backends) Script {
+	return func(ctx context.Context, env *harness.Env, group *harness.Field) {
+		s := newScaler(ctx, env, group, group.Paths()...)
+		s.scale(ctx, 0, fleet)
+		c := s.startClient()
+		c.expectAcrossReconcile(ctx, "8 old targets", evenly(1, fleet))
+		for old := 1; old <= fleet; old++ {
+			s.drift(ctx, func() { s.replace(ctx, old, c, b) })
+			c.expectAcrossReconcile(ctx, fmt.Sprint(old, " replaced"), evenly(old+1, old+fleet))
+		}
+		c.expectWhile("old targets gone", evenly(fleet+1, 2*fleet), func() { s.reconcileUntilGone(ctx, 1, fleet) })
+		check(group.ExpectIgnored(ctx))
+	}
+}
+
+func replacementUndone(b *backends) Script {
+	return func(ctx context.Context, env *harness.Env, group *harness.Field) {
+		s := newScaler(ctx, env, group)
+		s.scale(ctx, 0, fleet)
+		c := s.startClient()
+		c.expect("8 old targets", evenly(1, fleet))
+		s.drift(ctx, func() { s.replace(ctx, 1, c, b) })
+		c.expect("1 replaced", evenly(2, fleet+1))
+		must(group.Reconcile(ctx))
+		c.expectWhile("reconciled", split{unavailable: 1}, func() { s.reconcileUntilGone(ctx, 1, fleet+1) })
+	}
+}
+
+// replace swaps a target for a new one while it has a slow request.
+func (s scaler) replace(ctx context.Context, old int, c *client, b *backends) {
+	if state := s.stateOf(ctx, old); state != "healthy" {
+		check(s.group.Failf(wrongTraffic, "target %d is %s before its replacement, not healthy", old, state))
+	}
+	finish := c.park(b, backendName(old))
+	s.call(ctx, "RegisterTargets", old+fleet, old+fleet)
+	s.startDraining(ctx, old)
+	if answer := finish(); answer != backendName(old) {
+		check(s.group.Failf(wrongTraffic, "the slow request to draining target %d ended with %s", old, answer))
+	}
+}
+
+func (s scaler) startDraining(ctx context.Context, target int) {
+	for {
+		began := time.Now()
+		s.call(ctx, "DeregisterTargets", target, target)
+		state := s.stateOf(ctx, target)
+		if state == "draining" {
+			return
+		}
+		if time.Since(began) < drainTime {
+			check(s.group.Failf(wrongTraffic, "target %d is %s just after its deregistration, not draining", target, state))
+		}
+		// This machine stalled through the whole drain, so try again.
+		s.call(ctx, "RegisterTargets", target, target)
+	}
+}
+
+// reconcileUntilGone forces reconciles for as long as the targets drain, and one more after.
+func (s scaler) reconcileUntilGone(ctx context.Context, first, last int) {
+	deadline := time.Now().Add(10 * drainTime)
+	for n := first; n <= last; n++ {
+		state := s.stateOf(ctx, n)
+		// Only a look taken after the deadline counts against it, since this machine may stall.
+		for overdue := false; state == "draining" && !overdue; state = s.stateOf(ctx, n) {
+			overdue = time.Now().After(deadline)
+			must(s.group.Reconcile(ctx))
+		}
+		if state != "unused" {
+			check(s.group.Failf(wrongTraffic, "target %d is %s after its drain, not gone", n, state))
+		}
+	}
+	must(s.group.Reconcile(ctx))
+}
