@@ -71,14 +71,17 @@ func answerIn(action string, err error) (answer, error) {
 
 // call makes one of a scenario's calls.
 func (r *Resource) call(ctx context.Context, call scenario.Call) (cloud.Document, error) {
-	input, err := call.Input.Document(r.variable)
-	if err != nil {
-		return nil, failf(BadScenario, "%w", err)
-	}
 	if err := r.awaitPending(ctx); err != nil {
 		return nil, err
 	}
-	return r.engine.Call(r.subject.Context(ctx), call.Action, input)
+	reply, err := call.Send(r.variable, func(action string, input cloud.Document) (cloud.Document, error) {
+		return r.engine.Call(r.subject.Context(ctx), action, input)
+	})
+	// Engine.Call classifies its own errors, so any other comes from the scenario's text.
+	if _, classified := errors.AsType[*Failure](err); err != nil && !classified {
+		return nil, failf(BadScenario, "%w", err)
+	}
+	return reply, err
 }
 
 // observe reads a value from AWS. If isCurrent is set, it gives a lagging read the time to satisfy that.

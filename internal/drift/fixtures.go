@@ -65,7 +65,7 @@ func (e *Engine) release(ctx context.Context, definition *scenario.Fixture) {
 	if !unused || f.trial == nil {
 		return
 	}
-	if r := f.resource; f.failure == nil {
+	if r := f.resource; f.failure == nil && r.subject != nil {
 		e.noteStrays(slices.Concat(r.lastRound, r.subject.Calls(r.position)))
 	}
 	f.trial.Close(ctx)
@@ -125,6 +125,9 @@ func (r *Resource) createFixture(ctx context.Context, definition *scenario.Fixtu
 	manifest, err := r.render(definition.Resource)
 	if err != nil {
 		return err
+	}
+	if definition.Resource.IsSecret() {
+		return r.createSecret(ctx, definition.Resource.API, manifest)
 	}
 	if err := r.create(ctx, manifest); err != nil {
 		return err

@@ -14,7 +14,7 @@ import (
 )
 
 // IgnoreAnnotation is the annotation under test.
-const IgnoreAnnotation = "services.k8s.aws/ignore-field-drift"
+const IgnoreAnnotation = scenario.IgnoreAnnotation
 
 // Resource is a custom resource whose reconciles a trial controls. It is not for concurrent use.
 type Resource struct {

@@ -7,7 +7,6 @@ import (
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
-	"github.com/ackdrift/ackdrift/internal/aws/cloud"
 	"github.com/ackdrift/ackdrift/internal/scenario"
 )
 
@@ -49,6 +48,11 @@ func (r *Resource) variable(v scenario.Variable) (string, error) {
 			return "", fmt.Errorf("%s has no ARN", owner)
 		}
 		return owner.seen.arn(), nil
+	case scenario.Status:
+		if owner.seen.Unstructured == nil {
+			return "", fmt.Errorf("%s has no status yet", owner)
+		}
+		return v.In(owner.seen.Unstructured)
 	}
 	if first, numbered := firstNumbers[v.Name]; numbered {
 		return strconv.FormatInt(first+r.serial%12_000*4, 10), nil
@@ -75,9 +79,9 @@ func (r *Resource) value(template scenario.Template) (scenario.Value, error) {
 
 // render makes the manifest of a scenario's resource, or of a fixture.
 func (r *Resource) render(declared scenario.Resource) (*unstructured.Unstructured, error) {
-	spec, err := declared.Spec(r.variable)
+	manifest, err := declared.Manifest(r.variable)
 	if err != nil {
 		return nil, failf(BadScenario, "%w", err)
 	}
-	return &unstructured.Unstructured{Object: cloud.Document{"spec": spec}}, nil
+	return manifest, nil
 }

@@ -92,6 +92,9 @@ func (g *Gateway) URL() string { return "http://" + g.listener.Addr().String() }
 // Keys returns the keys that make a request count as caller's.
 func (g *Gateway) Keys(caller Caller) aws.Credentials { return g.keys[caller] }
 
+// Redact keeps secrets out of the journal, and out of all else that the run writes.
+func (g *Gateway) Redact(secrets ...string) { g.opts.Redactor.Add(secrets...) }
+
 // Config configures an SDK client to call through the gateway, as the tester.
 func (g *Gateway) Config() aws.Config {
 	return aws.Config{
