@@ -15,4 +15,5 @@ var Service = cloud.Service{
 	NewClient: func(config aws.Config) cloud.Client {
 		return cloud.NewClient(elasticloadbalancingv2.NewFromConfig(config))
 	},
+	Pending: pending,
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/aws/aws-sdk-go-v2/aws"
 
+	"github.com/ackdrift/ackdrift/internal/aws/cloud"
 	"github.com/ackdrift/ackdrift/internal/aws/query"
 )
 
@@ -20,7 +21,7 @@ func misconfigured(format string, args ...any) error {
 
 // unimplemented has a code that AWS never gives, and a status that no client retries.
 func unimplemented(what string) error {
-	return query.Errorf("NotImplemented", "The emulator does not implement %s", what)
+	return query.Errorf(cloud.NotImplemented, "The emulator does not implement %s", what)
 }
 
 // The checks below return nil or a refusal, so that cmp.Or picks the first refusal of several.
