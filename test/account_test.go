@@ -13,9 +13,9 @@ import (
 	. "github.com/onsi/gomega"
 
 	"github.com/ackdrift/ackdrift/internal/aws/gateway"
-	"github.com/ackdrift/ackdrift/internal/aws/query"
 	"github.com/ackdrift/ackdrift/internal/report"
 	"github.com/ackdrift/ackdrift/test/mototest"
+	"github.com/ackdrift/ackdrift/internal/aws/wire"
 )
 
 // inAccount is a sandbox whose AWS account is moto, with somebody else's resources in it.
@@ -77,9 +77,9 @@ func TestAccountMatrix(t *testing.T) {
 
 func TestAccountIsLeftEmpty(t *testing.T) {
 	var outOfQuota atomic.Bool
-	a := newAccount(t, mototest.Faults{Fail: func(action string) *query.Error {
+	a := newAccount(t, mototest.Faults{Fail: func(action string) *wire.Error {
 		if outOfQuota.Load() && action == "CreateSecurityGroup" {
-			return query.Errorf("SecurityGroupLimitExceeded", "no more")
+			return wire.Errorf("SecurityGroupLimitExceeded", "no more")
 		}
 		return nil
 	}})

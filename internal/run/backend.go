@@ -6,6 +6,7 @@ import (
 	"net/http"
 
 	"github.com/ackdrift/ackdrift/internal/aws/cloud"
+	"github.com/ackdrift/ackdrift/internal/aws/session"
 	"github.com/ackdrift/ackdrift/internal/options"
 	"github.com/ackdrift/ackdrift/internal/services/elbv2/account"
 	"github.com/ackdrift/ackdrift/internal/services/elbv2/emulator"
@@ -33,7 +34,10 @@ func (e emulated) Cleanup(context.Context) error {
 	return nil
 }
 
-type inAccount struct{ *account.Account }
+type inAccount struct {
+	*account.Account
+	session *session.Session
+}
 
 func (a inAccount) ControllerTag() string {
 	key, value := a.Tag()
@@ -41,7 +45,7 @@ func (a inAccount) ControllerTag() string {
 }
 
 func (a inAccount) Cleanup(ctx context.Context) error {
-	defer a.Close()
+	defer a.session.Close()
 	return a.Account.Cleanup(ctx)
 }
 
@@ -54,15 +58,18 @@ func (r *run) connect(progress func(string)) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	r.backend = inAccount{a}
-	r.out.Printf("   using AWS account %s in %s; all that the run creates is tagged %s", a.ID(), a.Region(), r.backend.ControllerTag())
+	r.backend = a
+	r.out.Printf("   using AWS account %s in %s; all that the run creates is tagged %s", a.session.Account, a.Region(), r.backend.ControllerTag())
 	progress("creating the network")
 	err = a.Prepare(r.ctx)
-	return fmt.Sprintf("account %s in %s, %s", a.ID(), a.Region(), a.Network().VPC), err
+	return fmt.Sprintf("account %s in %s, %s", a.session.Account, a.Region(), a.Network().VPC), err
 }
 
-func connect(ctx context.Context, opts *options.Options, runID string) (*account.Account, error) {
-	return account.Connect(ctx, account.Options{
-		RunID: runID, RoleARN: opts.AWSRoleARN, Subnets: opts.AWSSubnets, Certificates: opts.AWSCertificates, AnyNetwork: opts.Exec != "",
-	})
+func connect(ctx context.Context, opts *options.Options, runID string) (inAccount, error) {
+	s, err := session.Open(ctx, session.Options{Name: "ackdrift-" + runID, RoleARN: opts.AWSRoleARN})
+	if err != nil {
+		return inAccount{}, err
+	}
+	a, err := account.New(ctx, s, account.Options{RunID: runID, Subnets: opts.AWSSubnets, Certificates: opts.AWSCertificates, AnyNetwork: opts.Exec != ""})
+	return inAccount{a, s}, err
 }

@@ -43,8 +43,8 @@ func sweep(ctx context.Context, opts *options.Options, out *console.Console) err
 	if opts.Account() {
 		account, err := connect(ctx, opts, newID())
 		if err == nil {
-			defer account.Close()
-			out.Printf("sweeping AWS account %s in %s, for runs older than %s", account.ID(), account.Region(), opts.SweepMinAge)
+			defer account.session.Close()
+			out.Printf("sweeping AWS account %s in %s, for runs older than %s", account.session.Account, account.Region(), opts.SweepMinAge)
 			err = account.Sweep(ctx, opts.SweepMinAge, opts.DryRun, found)
 		}
 		errs = append(errs, err)

@@ -15,7 +15,7 @@ import (
 	v4 "github.com/aws/aws-sdk-go-v2/aws/signer/v4"
 	"github.com/aws/aws-sdk-go-v2/service/sts/types"
 
-	"github.com/ackdrift/ackdrift/internal/aws/query"
+	"github.com/ackdrift/ackdrift/internal/aws/wire"
 )
 
 // keyring holds every key that has been handed out.
@@ -96,12 +96,12 @@ func signatureOf(r *http.Request) signature {
 }
 
 // verify does what moto does not: it checks the key, its age and the signature.
-func (k *keyring) verify(r *http.Request, signed signature, body []byte) *query.Error {
+func (k *keyring) verify(r *http.Request, signed signature, body []byte) *wire.Error {
 	k.mu.Lock()
 	key, known := k.byID[signed.keyID]
 	k.mu.Unlock()
-	forbid := func(code, message string) *query.Error {
-		return &query.Error{Status: http.StatusForbidden, Code: code, Message: message}
+	forbid := func(code, message string) *wire.Error {
+		return &wire.Error{Status: http.StatusForbidden, Code: code, Message: message}
 	}
 	switch {
 	case !known || r.Header.Get("X-Amz-Security-Token") != key.SessionToken:

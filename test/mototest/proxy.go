@@ -2,8 +2,6 @@ package mototest
 
 import (
 	"bytes"
-	"cmp"
-	"encoding/xml"
 	"io"
 	"net/http"
 	"regexp"
@@ -11,6 +9,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/sts"
 
 	"github.com/ackdrift/ackdrift/internal/aws/query"
+	"github.com/ackdrift/ackdrift/internal/aws/wire"
 )
 
 func (s *Server) proxy(w http.ResponseWriter, r *http.Request) {
@@ -19,9 +18,10 @@ func (s *Server) proxy(w http.ResponseWriter, r *http.Request) {
 		return // the caller has gone
 	}
 	signed := signatureOf(r)
+	decoded := wire.MustLoad("elbv2").For(r).Identify(r, body)
 	c := call{service: signed.service, target: r.Header.Get("X-Amz-Target"), body: string(body)}
 	if refusal := s.admit(c, s.keys.verify(r, signed, body)); refusal != nil {
-		refuse(w, c.service, refusal)
+		decoded.ErrorReply(refusal).Send(w)
 		return
 	}
 	got, err := s.moto.lagging(c)
@@ -29,7 +29,7 @@ func (s *Server) proxy(w http.ResponseWriter, r *http.Request) {
 		got.body, err = s.amend(c, got)
 	}
 	if err != nil {
-		refuse(w, c.service, &query.Error{Status: http.StatusInternalServerError, Code: "InternalFailure", Message: "mototest: " + err.Error()})
+		decoded.ErrorReply(&wire.Error{Status: http.StatusInternalServerError, Code: "InternalFailure", Message: "mototest: " + err.Error()}).Send(w)
 		return
 	}
 	w.Header().Set("Content-Type", got.contentType)
@@ -38,7 +38,7 @@ func (s *Server) proxy(w http.ResponseWriter, r *http.Request) {
 }
 
 // admit returns the refusal that c gets, given the verdict on its signature, or nil.
-func (s *Server) admit(c call, unsigned *query.Error) *query.Error {
+func (s *Server) admit(c call, unsigned *wire.Error) *wire.Error {
 	s.mu.Lock()
 	expired := unsigned != nil && unsigned.Code == "ExpiredToken"
 	throttled := unsigned == nil && s.random.Float64() < s.faults.Throttle
@@ -52,13 +52,13 @@ func (s *Server) admit(c call, unsigned *query.Error) *query.Error {
 
 	switch {
 	case expired && c.service == "ec2":
-		return query.Errorf("RequestExpired", "Request has expired.")
+		return wire.Errorf("RequestExpired", "Request has expired.")
 	case unsigned != nil:
 		return unsigned
 	case throttled && c.service == "ec2":
-		return &query.Error{Status: http.StatusServiceUnavailable, Code: "RequestLimitExceeded", Message: "Request limit exceeded."}
+		return &wire.Error{Status: http.StatusServiceUnavailable, Code: "RequestLimitExceeded", Message: "Request limit exceeded."}
 	case throttled:
-		return query.Errorf("Throttling", "Rate exceeded")
+		return wire.Errorf("Throttling", "Rate exceeded")
 	case s.faults.Fail != nil:
 		return s.faults.Fail(c.action())
 	}
@@ -89,19 +89,3 @@ func (s *Server) amend(c call, got reply) ([]byte, error) {
 
 // moto gives the state of a subnet's IPv6 block as a Python dictionary.
 var pythonState = regexp.MustCompile(`<state>\{'State': '(\w+)'\}</state>`)
-
-func refuse(w http.ResponseWriter, service string, refusal *query.Error) {
-	if service != "ec2" {
-		query.WriteError(w, refusal)
-		return
-	}
-	w.Header().Set("Content-Type", "text/xml")
-	w.WriteHeader(cmp.Or(refusal.Status, http.StatusBadRequest))
-	_ = xml.NewEncoder(w).Encode(ec2Error{Code: refusal.Code, Message: refusal.Message}) // as for Write
-}
-
-type ec2Error struct {
-	XMLName xml.Name `xml:"Response"`
-	Code    string   `xml:"Errors>Error>Code"`
-	Message string   `xml:"Errors>Error>Message"`
-}

@@ -12,7 +12,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/ackdrift/ackdrift/internal/aws/query"
+	"github.com/ackdrift/ackdrift/internal/aws/wire"
 )
 
 // The account that a Server plays.
@@ -34,7 +34,7 @@ type Faults struct {
 	// credentials endpoint. Those of an assumed role expire as fast, but claim to last longer.
 	CredentialTTL time.Duration
 	// Fail can refuse a call that nothing else has refused. It may block, and runs concurrently.
-	Fail func(action string) *query.Error
+	Fail func(action string) *wire.Error
 }
 
 // Counts say how often a Server has refused calls, so that a test can show that its faults bit.

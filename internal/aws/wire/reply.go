@@ -49,7 +49,7 @@ func (r Reply) Failed() bool { return r.Status < 200 || r.Status >= 300 }
 // Send passes the reply on, without the headers that are about the connection that it came on.
 func (r Reply) Send(w http.ResponseWriter) {
 	maps.Copy(w.Header(), r.Header)
-	for _, name := range []string{"Connection", "Keep-Alive", "Transfer-Encoding", "Trailer", "Upgrade"} {
+	for _, name := range connectionHeaders {
 		w.Header().Del(name)
 	}
 	// The reply to a HEAD has no body, and its length is that of the object.

@@ -34,10 +34,15 @@ type Request struct {
 	// Err says why Input may be incomplete.
 	Err error
 
+	received  *http.Request
+	body      []byte
 	codec     *Codec
 	protocol  model.Protocol
 	operation *operation // nil if the model lacks it
 }
+
+// Service returns the model of the request's service.
+func (r *Request) Service() *model.Service { return r.codec.service }
 
 // Operation returns the model of the request's operation, or nil if there is none.
 func (r *Request) Operation() *model.Operation {
@@ -91,7 +96,7 @@ func (c *Codec) DecodeRequest(request *http.Request, body []byte) *Request {
 type inputReader func() (url.Values, error)
 
 func (c *Codec) identify(request *http.Request, body []byte) (*Request, inputReader) {
-	r := &Request{Input: Document{}, codec: c, protocol: c.preferred()}
+	r := &Request{Input: Document{}, received: request, body: body, codec: c, protocol: c.preferred()}
 	target := request.Header.Get("X-Amz-Target")
 	// The older SDKs of a service that has moved to JSON still send forms.
 	if target == "" && c.protocols[model.Query] != nil {
@@ -163,6 +168,9 @@ func (r *Request) readBody(header http.Header, body []byte) error {
 	return r.deserialize(r.operation.reversed, r.operation.Input.Shape, Reply{http.StatusOK, header, body}, r.Input)
 }
 
+// anyRoot reads an XML document whatever its root element is called.
+var anyRoot = newProtocol(model.RESTXML, model.Metadata{})
+
 // deserialize reads a message into result. For a status that is a failure, the error is the service's.
 func (r *Request) deserialize(schema *smithy.OperationSchema, shape *model.Shape, message Reply, result Document) error {
 	response := &smithyhttp.Response{Response: &http.Response{
@@ -172,5 +180,10 @@ func (r *Request) deserialize(schema *smithy.OperationSchema, shape *model.Shape
 		ContentLength: int64(len(message.Body)),
 	}}
 	into := &reader{shape: shape, schema: schema.Output, textual: !isJSON(r.protocol), result: result}
-	return r.codec.protocols[r.protocol].DeserializeResponse(context.Background(), schema, &smithy.TypeRegistry{}, response, into)
+	codec := r.codec.protocols[r.protocol]
+	// EC2's own codec insists on the root element's name, which botocore ignores and moto can get wrong.
+	if r.protocol == model.EC2 && !message.Failed() {
+		codec = anyRoot
+	}
+	return codec.DeserializeResponse(context.Background(), schema, &smithy.TypeRegistry{}, response, into)
 }

@@ -1,4 +1,4 @@
-// Package account is the gateway's back end for a real AWS account. It makes the run's network,
+// Package account holds ELBv2's rules for a real AWS account. It makes the run's network,
 // keeps writes to what the run created, and removes all of it afterwards.
 package account
 
@@ -10,96 +10,64 @@ import (
 	"time"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
-	"github.com/aws/aws-sdk-go-v2/aws/arn"
 	"github.com/aws/aws-sdk-go-v2/service/ec2"
 	elb "github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2"
-	"github.com/aws/aws-sdk-go-v2/service/sts"
 
 	"github.com/ackdrift/ackdrift/internal/aws/cloud"
+	"github.com/ackdrift/ackdrift/internal/aws/session"
 )
 
 // Options say how a run uses the account.
-type Options struct {
-	// RunID is eight hex digits.
-	RunID string
-	// RoleARN is a role to assume, if any.
-	RoleARN string
-	// Subnets, if any, are used instead of a new VPC.
-	Subnets []string
-	// Certificates are the ACM ARNs that listeners may use.
-	Certificates []string
-	// AnyNetwork lets writes refer to subnets, security groups, certificates and targets that are
-	// not in Network, for a command that makes its own. ELBv2 resources must still be the run's.
-	AnyNetwork bool
-}
+type Options = cloud.GuardOptions
 
 // Account is one run's view of an AWS account.
 type Account struct {
-	options       Options
-	config        aws.Config
-	hangUp        func()
-	id, partition string
-	run           run
+	options Options
+	session *session.Session
+	run     run
 
-	elb                      *elb.Client
-	ec2                      *ec2.Client
-	elbEndpoint, stsEndpoint endpoint
+	elb      *elb.Client
+	ec2      *ec2.Client
+	endpoint session.Endpoint
 
 	network atomic.Pointer[cloud.Network]
 	ledger  *ledger
 }
 
-// Connect finds credentials and the region as the SDK usually does, and checks that AWS accepts
-// them. It creates nothing.
-func Connect(ctx context.Context, options Options) (_ *Account, err error) {
+// New returns the run's view of the session's account. It creates nothing.
+func New(ctx context.Context, s *session.Session, options Options) (*Account, error) {
 	if !runID.MatchString(options.RunID) {
 		return nil, fmt.Errorf("the run id %q is not eight hex digits", options.RunID)
 	}
-	life, hangUp := context.WithCancel(context.Background())
-	defer func() {
-		if err != nil {
-			hangUp()
-		}
-	}()
-	cfg, err := loadConfig(ctx, options, httpClient(life))
-	if err != nil {
-		return nil, err
-	}
 	a := &Account{
 		options: options,
-		config:  cfg,
-		hangUp:  hangUp,
+		session: s,
 		run:     run{id: options.RunID, started: time.Now()},
-		elb:     elb.NewFromConfig(cfg),
-		ec2:     ec2.NewFromConfig(cfg),
+		elb:     elb.NewFromConfig(s.Config),
+		ec2:     ec2.NewFromConfig(s.Config),
 		ledger:  newLedger(),
 	}
 	a.network.Store(&cloud.Network{Certificates: options.Certificates})
-
-	tokens := sts.NewFromConfig(cfg)
-	if a.elbEndpoint, a.stsEndpoint, err = resolveEndpoints(ctx, a.elb.Options(), tokens.Options()); err != nil {
-		return nil, fmt.Errorf("finding the endpoints for region %q: %w", cfg.Region, err)
-	}
-	identity, err := tokens.GetCallerIdentity(ctx, &sts.GetCallerIdentityInput{})
+	var err error
+	a.endpoint, err = resolveEndpoint(ctx, a.elb.Options())
 	if err != nil {
-		return nil, fmt.Errorf("checking the AWS credentials at %s: %w", a.stsEndpoint.url, err)
+		return nil, fmt.Errorf("finding the endpoints for region %q: %w", a.Region(), err)
 	}
-	caller, err := arn.Parse(aws.ToString(identity.Arn))
-	if err != nil {
-		return nil, fmt.Errorf("reading the caller's identity from %s: %w", a.stsEndpoint.url, err)
-	}
-	a.id, a.partition = aws.ToString(identity.Account), caller.Partition
 	return a, nil
 }
 
-// Close drops the connections to AWS.
-func (a *Account) Close() { a.hangUp() }
-
-// ID returns the account's number.
-func (a *Account) ID() string { return a.id }
+// CreateNetwork makes what the scenarios need in a stand-in for AWS, from which nothing has to be removed.
+func CreateNetwork(ctx context.Context, config aws.Config, runID string) (cloud.Network, error) {
+	a, err := New(ctx, &session.Session{Config: config}, Options{RunID: runID})
+	if err != nil {
+		return cloud.Network{}, err
+	}
+	err = a.Prepare(ctx)
+	return a.Network(), err
+}
 
 // Region returns the region that the run uses.
-func (a *Account) Region() string { return a.config.Region }
+func (a *Account) Region() string { return a.session.Config.Region }
 
 // Tag returns the tag that marks the run's resources.
 func (a *Account) Tag() (key, value string) { return tagKey, a.run.tag() }

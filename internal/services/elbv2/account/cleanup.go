@@ -11,6 +11,8 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/ec2"
 	elb "github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2"
 	"github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2/types"
+
+	"github.com/ackdrift/ackdrift/internal/aws/session"
 )
 
 // Cleanup deletes whatever the run has left, and refuses creates from then on. It keeps trying
@@ -96,8 +98,8 @@ func (a *Account) removeAll(ctx context.Context, removed func(resource), find fu
 			continue
 		}
 		curable := slices.ContainsFunc(problems, func(err error) bool { return !forbidden(err) })
-		if !curable || pause(ctx, backoff(round)) != nil {
-			return fmt.Errorf("account %s is not clean in %s; --sweep removes what is left:\n%w", a.id, a.Region(), errors.Join(problems...))
+		if !curable || session.Pause(ctx, round) != nil {
+			return fmt.Errorf("account %s is not clean in %s; --sweep removes what is left:\n%w", a.session.Account, a.Region(), errors.Join(problems...))
 		}
 	}
 }
@@ -127,7 +129,7 @@ func (a *Account) remove(ctx context.Context, r resource) (err error) {
 func (a *Account) removeLoadBalancer(ctx context.Context, arn string) error {
 	input := &elb.DeleteLoadBalancerInput{LoadBalancerArn: &arn}
 	_, err := a.elb.DeleteLoadBalancer(ctx, input)
-	if codeOf(err) != "OperationNotPermitted" {
+	if session.Code(err) != "OperationNotPermitted" {
 		return err
 	}
 	_, err = a.elb.ModifyLoadBalancerAttributes(ctx, &elb.ModifyLoadBalancerAttributesInput{

@@ -12,7 +12,7 @@ import (
 	ec2types "github.com/aws/aws-sdk-go-v2/service/ec2/types"
 	. "github.com/onsi/gomega"
 
-	"github.com/ackdrift/ackdrift/internal/aws/query"
+	"github.com/ackdrift/ackdrift/internal/aws/wire"
 	"github.com/ackdrift/ackdrift/internal/services/elbv2/account"
 	"github.com/ackdrift/ackdrift/test/mototest"
 )
@@ -53,7 +53,7 @@ func TestCleanupAfterALostReply(t *testing.T) {
 	r := connect(t, s, account.Options{RunID: "00000001"})
 	ctx, interrupt := context.WithCancel(r.ctx)
 	defer interrupt()
-	f.set(func(action string) *query.Error {
+	f.set(func(action string) *wire.Error {
 		if action == "CreateVpc" {
 			interrupt()
 		}
@@ -77,17 +77,17 @@ func TestCleanupOfWhatResists(t *testing.T) {
 	protected, attempts := true, 0
 	ctx, giveUp := context.WithCancel(r.ctx)
 	defer giveUp()
-	f.set(func(action string) *query.Error {
+	f.set(func(action string) *wire.Error {
 		switch {
 		case action == "ModifyLoadBalancerAttributes":
 			protected = false
 		case action == "DeleteLoadBalancer" && protected:
-			return query.Errorf("OperationNotPermitted", "protected")
+			return wire.Errorf("OperationNotPermitted", "protected")
 		case action == "DeleteSecurityGroup":
 			if attempts++; attempts == 5 {
 				giveUp()
 			}
-			return query.Errorf("DependencyViolation", "held")
+			return wire.Errorf("DependencyViolation", "held")
 		}
 		return nil
 	})

@@ -4,11 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 
-	"github.com/aws/aws-sdk-go-v2/aws"
-	"github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2/types"
-
-	"github.com/ackdrift/ackdrift/internal/aws/query"
+	"github.com/ackdrift/ackdrift/internal/aws/session"
+	"github.com/ackdrift/ackdrift/internal/aws/wire"
 )
 
 // createRoot creates a load balancer or a target group. AWS answers a create that matches an
@@ -25,7 +24,7 @@ func (a *Account) createRoot(ctx context.Context, call request) (*reply, error) 
 	ctx = context.WithoutCancel(ctx)
 	var answer *reply
 	err := a.ledger.track(func() (resource, error) {
-		got, err := a.forward(ctx, a.elbEndpoint, call)
+		got, err := a.forward(ctx, call)
 		if err != nil {
 			answer = got
 			return "", err
@@ -46,7 +45,7 @@ func (a *Account) createRoot(ctx context.Context, call request) (*reply, error) 
 func (a *Account) checkName(ctx context.Context, call request) error {
 	name := call.Get("Name")
 	if name == "" {
-		return query.Errorf("ValidationError", "ackdrift: %s needs a Name", call.action())
+		return wire.Errorf("ValidationError", "ackdrift: %s needs a Name", call.action())
 	}
 	list := a.targetGroups
 	if call.action() == "CreateLoadBalancer" {
@@ -57,7 +56,7 @@ func (a *Account) checkName(ctx context.Context, call request) error {
 		return nil
 	}
 	if refused(err) { // such as a name that is too long
-		return query.Errorf(codeOf(err), "ackdrift: checking that the name %s is free: %v", name, err)
+		return wire.Errorf(session.Code(err), "ackdrift: checking that the name %s is free: %v", name, err)
 	}
 	if err != nil {
 		return fmt.Errorf("checking that the name %s is free: %w", name, err)
@@ -93,7 +92,7 @@ func (a *Account) confirm(ctx context.Context, made resource) error {
 	if errors.Is(err, errNotYet) {
 		return deny("AWS answered with %s, which lacks this run's tag and so existed before", made)
 	}
-	if _, denied := errors.AsType[*query.Error](err); err != nil && !denied {
+	if _, denied := errors.AsType[*wire.Error](err); err != nil && !denied {
 		// Not wrapped: that AWS refused this read does not mean that it refused the create.
 		return errors.New("reading the tags of the new " + string(made) + ": " + err.Error())
 	}
@@ -102,27 +101,17 @@ func (a *Account) confirm(ctx context.Context, made resource) error {
 
 // created returns the resource in the reply to any of the four creates.
 func (r *reply) created() (resource, error) {
-	var result struct {
-		LoadBalancers []types.LoadBalancer
-		TargetGroups  []types.TargetGroup
-		Listeners     []types.Listener
-		Rules         []types.Rule
-	}
-	var made *string
-	switch err := query.DecodeReply(r.body, &result); {
-	case err != nil:
+	output, err := r.call.DecodeReply(r.Reply)
+	if err != nil {
 		return "", err
-	case len(result.LoadBalancers) > 0:
-		made = result.LoadBalancers[0].LoadBalancerArn
-	case len(result.TargetGroups) > 0:
-		made = result.TargetGroups[0].TargetGroupArn
-	case len(result.Listeners) > 0:
-		made = result.Listeners[0].ListenerArn
-	case len(result.Rules) > 0:
-		made = result.Rules[0].RuleArn
 	}
-	if made == nil {
-		return "", errors.New("AWS's reply to a create names no resource")
+	noun := strings.TrimPrefix(r.call.Action, "Create")
+	items, _ := output[noun+"s"].([]any)
+	for _, item := range items {
+		made, _ := item.(wire.Document)
+		if arn, isText := made[noun+"Arn"].(string); isText {
+			return resource(arn), nil
+		}
 	}
-	return resource(aws.ToString(made)), nil
+	return "", errors.New("AWS's reply to a create names no resource")
 }

@@ -15,7 +15,8 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2/types"
 	. "github.com/onsi/gomega"
 
-	"github.com/ackdrift/ackdrift/internal/aws/query"
+	"github.com/ackdrift/ackdrift/internal/aws/session"
+	"github.com/ackdrift/ackdrift/internal/aws/wire"
 	"github.com/ackdrift/ackdrift/internal/services/elbv2/account"
 	"github.com/ackdrift/ackdrift/test/mototest"
 )
@@ -30,12 +31,19 @@ type run struct {
 
 func connect(t *testing.T, s *mototest.Server, options account.Options) *run {
 	t.Helper()
+	return connectAs(t, s, "", options)
+}
+
+func connectAs(t *testing.T, s *mototest.Server, role string, options account.Options) *run {
+	t.Helper()
 	s.Setenv(t)
 	ctx, cancel := context.WithTimeout(t.Context(), 2*time.Minute)
 	t.Cleanup(cancel)
 	r := &run{Gomega: NewWithT(t), ctx: ctx}
-	var err error
-	r.Account, err = account.Connect(ctx, options)
+	opened, err := session.Open(ctx, session.Options{Name: "ackdrift-" + options.RunID, RoleARN: role})
+	r.Expect(err).NotTo(HaveOccurred())
+	r.Expect(opened.Account).To(Equal(mototest.AccountID))
+	r.Account, err = account.New(ctx, opened, options)
 	r.Expect(err).NotTo(HaveOccurred())
 	front := httptest.NewServer(r.Account)
 	t.Cleanup(front.Close)
@@ -97,10 +105,10 @@ func forwardTo(group string) []types.Action {
 // failures is a Faults.Fail whose behaviour a test changes as it goes.
 type failures struct {
 	mu   sync.Mutex
-	hook func(action string) *query.Error
+	hook func(action string) *wire.Error
 }
 
-func (f *failures) set(hook func(action string) *query.Error) {
+func (f *failures) set(hook func(action string) *wire.Error) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	f.hook = hook
@@ -108,16 +116,16 @@ func (f *failures) set(hook func(action string) *query.Error) {
 
 // refuse fails the next n calls of action, or all of them if n is negative.
 func (f *failures) refuse(action, code string, n int) {
-	f.set(func(called string) *query.Error {
+	f.set(func(called string) *wire.Error {
 		if called != action || n == 0 {
 			return nil
 		}
 		n--
-		return query.Errorf(code, "injected")
+		return wire.Errorf(code, "injected")
 	})
 }
 
-func (f *failures) fail(action string) *query.Error {
+func (f *failures) fail(action string) *wire.Error {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	if f.hook == nil {

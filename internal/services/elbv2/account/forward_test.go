@@ -14,6 +14,8 @@ import (
 	. "github.com/onsi/gomega"
 
 	"github.com/ackdrift/ackdrift/internal/aws/query"
+	"github.com/ackdrift/ackdrift/internal/aws/session"
+	"github.com/ackdrift/ackdrift/internal/aws/wire"
 )
 
 const sessionToken = "the-session-token"
@@ -44,10 +46,20 @@ func scripted(t *testing.T, answer func(w http.ResponseWriter, r *http.Request, 
 	t.Setenv("AWS_SESSION_TOKEN", sessionToken)
 }
 
+func connect(t *testing.T) *Account {
+	t.Helper()
+	s, err := session.Open(t.Context(), session.Options{})
+	NewWithT(t).Expect(err).NotTo(HaveOccurred())
+	a, err := New(t.Context(), s, Options{RunID: "0123abcd"})
+	NewWithT(t).Expect(err).NotTo(HaveOccurred())
+	return a
+}
+
+func refuse(w http.ResponseWriter, err *wire.Error) { wire.MustLoad("elbv2").ErrorReply(err).Send(w) }
+
 func post(t *testing.T, form string) string {
 	t.Helper()
-	a, err := Connect(t.Context(), Options{RunID: "0123abcd"})
-	NewWithT(t).Expect(err).NotTo(HaveOccurred())
+	a := connect(t)
 	w := httptest.NewRecorder()
 	a.ServeHTTP(w, httptest.NewRequest(http.MethodPost, "/", strings.NewReader(form)))
 	NewWithT(t).Expect(a.ledger.roots()).To(BeEmpty())
@@ -56,14 +68,6 @@ func post(t *testing.T, form string) string {
 
 func unexpected(t *testing.T) func(http.ResponseWriter, *http.Request, string) {
 	return func(_ http.ResponseWriter, _ *http.Request, action string) { t.Errorf("%s reached AWS", action) }
-}
-
-func TestConnectSaysWhatIsMissing(t *testing.T) {
-	for variable, want := range map[string]string{"AWS_REGION": "no AWS region", "AWS_ACCESS_KEY_ID": "no AWS credentials"} {
-		scripted(t, unexpected(t))
-		t.Setenv(variable, "")
-		NewWithT(t).Expect(Connect(t.Context(), Options{RunID: "0123abcd"})).Error().To(MatchError(ContainSubstring(want)))
-	}
 }
 
 func TestAmbiguousRequestsAreNotForwarded(t *testing.T) {
@@ -80,7 +84,7 @@ func TestAmbiguousRequestsAreNotForwarded(t *testing.T) {
 
 func TestRepliesDoNotQuoteTheSessionToken(t *testing.T) {
 	scripted(t, func(w http.ResponseWriter, r *http.Request, _ string) {
-		query.WriteError(w, query.Errorf("SignatureDoesNotMatch", "x-amz-security-token:%s", r.Header.Get("X-Amz-Security-Token")))
+		refuse(w, wire.Errorf("SignatureDoesNotMatch", "x-amz-security-token:%s", r.Header.Get("X-Amz-Security-Token")))
 	})
 	NewWithT(t).Expect(post(t, "Action=DescribeTargetGroups&Version=2015-12-01")).To(
 		And(ContainSubstring("SignatureDoesNotMatch"), Not(ContainSubstring(sessionToken))))
@@ -92,7 +96,7 @@ func TestCreateDoesNotAdoptWhatReadsHid(t *testing.T) {
 	scripted(t, func(w http.ResponseWriter, _ *http.Request, action string) {
 		switch action {
 		case "DescribeTargetGroups":
-			query.WriteError(w, query.Errorf("TargetGroupNotFound", "not yet"))
+			refuse(w, wire.Errorf("TargetGroupNotFound", "not yet"))
 		case "CreateTargetGroup":
 			query.WriteReply(w, "", action, &elb.CreateTargetGroupOutput{TargetGroups: []types.TargetGroup{{TargetGroupArn: &theirs}}})
 		case "DescribeTags":
@@ -114,7 +118,7 @@ func TestTagsAreReadDespiteAVanishedResource(t *testing.T) {
 		var out elb.DescribeTagsOutput
 		for i, named := range (request{r.Form}).resources() {
 			if named == all[3] || i == tagBatch {
-				query.WriteError(w, query.Errorf("TargetGroupNotFound", "gone"))
+				refuse(w, wire.Errorf("TargetGroupNotFound", "gone"))
 				return
 			}
 			out.TagDescriptions = append(out.TagDescriptions,
@@ -122,7 +126,6 @@ func TestTagsAreReadDespiteAVanishedResource(t *testing.T) {
 		}
 		query.WriteReply(w, "", action, &out)
 	})
-	a, err := Connect(t.Context(), Options{RunID: "0123abcd"})
-	NewWithT(t).Expect(err).NotTo(HaveOccurred())
+	a := connect(t)
 	NewWithT(t).Expect(a.elbTags(t.Context(), all)).To(And(HaveLen(len(all)-1), Not(HaveKey(all[3]))))
 }

@@ -10,7 +10,7 @@ import (
 	"github.com/aws/smithy-go"
 	smithyhttp "github.com/aws/smithy-go/transport/http"
 
-	"github.com/ackdrift/ackdrift/internal/aws/query"
+	"github.com/ackdrift/ackdrift/internal/aws/wire"
 )
 
 var errClosed = errors.New("the run is being cleaned up")
@@ -56,7 +56,7 @@ func (l *ledger) track(create func() (resource, error)) error {
 
 // refused reports whether err proves that a call had no effect, as a lost reply does not.
 func refused(err error) bool {
-	if refusal, ok := errors.AsType[*query.Error](err); ok {
+	if refusal, ok := errors.AsType[*wire.Error](err); ok {
 		return refusal.Status < 500
 	}
 	_, worded := errors.AsType[smithy.APIError](err)

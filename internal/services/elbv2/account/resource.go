@@ -58,7 +58,7 @@ func (r resource) root() resource {
 
 func (a *Account) ec2Resource(k kind, id string) resource {
 	return resource(arn.ARN{
-		Partition: a.partition, Service: "ec2", Region: a.Region(), AccountID: a.id, Resource: string(k) + "/" + id,
+		Partition: a.session.Partition, Service: "ec2", Region: a.Region(), AccountID: a.session.Account, Resource: string(k) + "/" + id,
 	}.String())
 }
 

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/ackdrift/ackdrift/internal/aws/cloud"
-	"github.com/ackdrift/ackdrift/internal/aws/query"
+	"github.com/ackdrift/ackdrift/internal/aws/wire"
 )
 
 // elbVersion tells ELBv2 from Classic Load Balancing, which shares its endpoint and several
@@ -91,7 +91,7 @@ func createsRoot(action string) bool {
 }
 
 func deny(format string, args ...any) error {
-	refusal := query.Errorf("AccessDenied", "ackdrift: "+format, args...)
+	refusal := wire.Errorf("AccessDenied", "ackdrift: "+format, args...)
 	refusal.Status = http.StatusForbidden
 	return refusal
 }

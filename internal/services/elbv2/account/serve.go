@@ -4,54 +4,53 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"net/http"
 	"net/url"
 	"strings"
 
-	"github.com/ackdrift/ackdrift/internal/aws/query"
+	"github.com/ackdrift/ackdrift/internal/aws/session"
+	"github.com/ackdrift/ackdrift/internal/aws/wire"
 )
-
-const maxRequest = 1 << 20
 
 // ServeHTTP makes an ELBv2 or GetCallerIdentity call with the account's credentials, unless it
 // could change something that the run did not create. The caller's signature is not checked.
 func (a *Account) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	answer, err := a.serve(w, r)
 	if answer != nil {
-		answer.writeTo(w)
+		answer.Send(w)
 		return
 	}
 	if errors.Is(err, errClosed) {
 		err = deny("nothing more can be created: %v", err)
 	}
-	refusal, ok := errors.AsType[*query.Error](err)
+	refusal, ok := errors.AsType[*wire.Error](err)
 	if !ok {
-		refusal = &query.Error{Status: http.StatusServiceUnavailable, Code: "ServiceUnavailable", Message: "ackdrift: " + err.Error()}
+		refusal = &wire.Error{Status: http.StatusServiceUnavailable, Code: "ServiceUnavailable", Message: "ackdrift: " + err.Error()}
 	}
-	query.WriteError(w, refusal)
+	wire.MustLoad("elbv2").ErrorReply(refusal).Send(w)
 }
 
 // serve returns AWS's reply if the caller is to see it, and otherwise an error.
 func (a *Account) serve(w http.ResponseWriter, r *http.Request) (*reply, error) {
-	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, maxRequest))
-	var call request
-	if err == nil {
-		call.Values, err = url.ParseQuery(string(body))
+	body, refusal := wire.ReadBody(w, r)
+	if refusal != nil {
+		return nil, refusal
 	}
+	form, err := url.ParseQuery(string(body))
 	if err != nil {
-		return nil, query.Errorf("MalformedQueryString", "ackdrift: reading the request: %v", err)
+		return nil, wire.Errorf("MalformedQueryString", "ackdrift: reading the request: %v", err)
 	}
+	call := request{form}
 	ctx, action := r.Context(), call.action()
 	switch name := call.repeated(); {
 	case name != "":
 		return nil, deny("the parameter %s is given more than once", name)
 	case action == "GetCallerIdentity":
-		return a.forward(ctx, a.stsEndpoint, call)
+		return a.forward(ctx, call)
 	case call.Get("Version") != elbVersion:
 		return nil, deny("version %q is not ELBv2's, %s", call.Get("Version"), elbVersion)
 	case strings.HasPrefix(action, "Describe"):
-		return a.forward(ctx, a.elbEndpoint, call)
+		return a.forward(ctx, call)
 	}
 	if err := a.permit(ctx, call); err != nil {
 		return nil, err
@@ -59,7 +58,7 @@ func (a *Account) serve(w http.ResponseWriter, r *http.Request) (*reply, error) 
 	if createsRoot(action) {
 		return a.createRoot(ctx, call)
 	}
-	answer, err := a.forward(ctx, a.elbEndpoint, call)
+	answer, err := a.forward(ctx, call)
 	if err == nil {
 		a.record(call, answer)
 	}
@@ -94,8 +93,8 @@ func (a *Account) owns(ctx context.Context, r resource) (bool, error) {
 	if err != nil && !refused(err) {
 		return false, fmt.Errorf("finding out whose %s is: %w", r, err)
 	}
-	if code := codeOf(err); throttled(code) {
-		return false, query.Errorf(code, "ackdrift: finding out whose %s is: %v", r, err)
+	if code := session.Code(err); session.Throttled(code) {
+		return false, wire.Errorf(code, "ackdrift: finding out whose %s is: %v", r, err)
 	}
 	if tags[r] != a.run.tag() {
 		return false, nil

@@ -68,8 +68,7 @@ func TestNotFoundIsRetriedOnlyForWhatIsNew(t *testing.T) {
 func TestCredentialsAreRefreshed(t *testing.T) {
 	s := mototest.Start(t, mototest.Faults{CredentialTTL: 500 * time.Millisecond})
 	for _, role := range []string{"", mototest.RoleARN} {
-		r := connect(t, s, account.Options{RunID: "00000001", RoleARN: role})
-		r.Expect(r.ID()).To(Equal(mototest.AccountID))
+		r := connectAs(t, s, role, account.Options{RunID: "00000001"})
 		r.deploy("a")
 		issued := len(s.Secrets())
 		r.Consistently(func() error {

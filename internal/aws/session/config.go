@@ -1,4 +1,4 @@
-package account
+package session
 
 import (
 	"context"
@@ -81,7 +81,7 @@ func loadConfig(ctx context.Context, options Options, client config.HTTPClient) 
 		return cfg, nil
 	}
 	role := stscreds.NewAssumeRoleProvider(sts.NewFromConfig(cfg), options.RoleARN, func(o *stscreds.AssumeRoleOptions) {
-		o.RoleSessionName = namePrefix + options.RunID
+		o.RoleSessionName = options.Name
 	})
 	cfg.Credentials = aws.NewCredentialsCache(role, func(o *aws.CredentialsCacheOptions) { o.ExpiryWindow = time.Minute })
 	cfg.Retryer = retryer(cfg.Credentials)

@@ -1,4 +1,4 @@
-package account
+package session
 
 import (
 	"fmt"

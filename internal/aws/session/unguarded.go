@@ -1,0 +1,70 @@
+package session
+
+import (
+	"context"
+	"net/http"
+	"sync"
+
+	"github.com/ackdrift/ackdrift/internal/aws/wire"
+)
+
+// Unguarded is the gateway's back end for a service that has no rules for an account. It lets every
+// call through, whatever that touches, and only keeps a list of what seems to have been created.
+type Unguarded struct {
+	session  *Session
+	codec    *wire.Codec
+	endpoint Endpoint
+
+	mu     sync.Mutex
+	ledger ledger
+}
+
+// Unguarded returns the back end for a service, whose controller has these kinds.
+func (s *Session) Unguarded(ctx context.Context, codec *wire.Codec, kinds []string) (*Unguarded, error) {
+	endpoint, err := s.EndpointOf(ctx, codec.Service())
+	if err != nil {
+		return nil, err
+	}
+	return &Unguarded{session: s, codec: codec, endpoint: endpoint, ledger: ledger{kinds: kinds}}, nil
+}
+
+// ServeHTTP takes calls to the service, and GetCallerIdentity. The caller's signature is not checked.
+func (u *Unguarded) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	codec := u.codec.For(r)
+	body, refusal := wire.ReadBody(w, r)
+	call := codec.DecodeRequest(r, body)
+	if refusal != nil {
+		call.ErrorReply(refusal).Send(w)
+		return
+	}
+	to := u.endpoint
+	if codec != u.codec {
+		to = u.session.STS
+	}
+	// A call is seen through even if its caller leaves, so that the ledger learns what it made.
+	reply, err := u.session.Forward(context.WithoutCancel(r.Context()), to, call, func(string) bool { return false })
+	if err != nil {
+		reply = call.ErrorReply(&wire.Error{Status: http.StatusServiceUnavailable, Code: "ServiceUnavailable", Message: "ackdrift: " + err.Error()})
+	}
+	u.note(call, reply)
+	reply.Send(w)
+}
+
+func (u *Unguarded) note(call *wire.Request, reply wire.Reply) {
+	u.mu.Lock()
+	defer u.mu.Unlock()
+	switch {
+	case !reply.Failed():
+		output, _ := call.DecodeReply(reply) // Without it, the input may still name the resource.
+		u.ledger.accepted(call, output)
+	case reply.Status >= http.StatusInternalServerError:
+		u.ledger.unanswered(call)
+	}
+}
+
+// Left describes what was seen to be created and not to be deleted, oldest first.
+func (u *Unguarded) Left() []string {
+	u.mu.Lock()
+	defer u.mu.Unlock()
+	return u.ledger.left()
+}
