@@ -35,7 +35,7 @@ test-kind: ## the end-to-end tests on kind; NODE_IMAGE picks the node image
 
 test-moto: ## the tests that need moto: the wire formats, --aws=moto, and moto as an account
 	moto=$$($(TOOL) moto) && $(WITH_CONTROL_PLANE) MOTO_SERVER=$$moto $(GO_TEST) -tags=moto ./internal/aws/... ./internal/services/elbv2/account ./test/mototest
-	moto=$$($(TOOL) moto) && $(WITH_CONTROL_PLANE) MOTO_SERVER=$$moto $(GO_TEST) -tags=moto -run='^TestAccount' ./test
+	moto=$$($(TOOL) moto) && $(WITH_CONTROL_PLANE) MOTO_SERVER=$$moto $(GO_TEST) -tags=moto -run='^Test(Account|StandIn)' ./test
 
 test-browser: ## the tests of report.html; needs chromium
 	$(GO_TEST) -tags=browser ./internal/report/page

@@ -14,6 +14,7 @@ import (
 
 	"github.com/gofrs/flock"
 
+	"github.com/ackdrift/ackdrift/internal/aws/moto"
 	"github.com/ackdrift/ackdrift/internal/controlplane"
 	"github.com/ackdrift/ackdrift/internal/health"
 	"github.com/ackdrift/ackdrift/internal/kindcluster"
@@ -32,7 +33,7 @@ const (
 
 var (
 	ownFiles = []string{junitFile, journalFile, reportFile, pageFile, eventsFile, deploymentFile, podsFile,
-		controlplane.EtcdLog, controlplane.APIServerLog, kindcluster.LogDir}
+		controlplane.EtcdLog, controlplane.APIServerLog, kindcluster.LogDir, moto.Log}
 	// A log is listed by its pod's prefix before it exists, since a run can be killed at any moment.
 	logName = regexp.MustCompile(`^[a-z0-9-]+\.\d+\.log$`)
 )

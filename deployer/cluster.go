@@ -11,6 +11,7 @@ import (
 	"runtime"
 	"strings"
 	"sync"
+	"time"
 
 	"k8s.io/client-go/tools/clientcmd"
 
@@ -35,6 +36,8 @@ type Options struct {
 	// Artifacts is the folder that gets the cluster's own logs. It is Dir unless given.
 	Artifacts string
 	Redactor  *redact.Redactor
+	// ReleaseTimeout, if set, is how long Release lets the controller take to delete its resources from AWS.
+	ReleaseTimeout time.Duration
 	// Fail, if set, is told when the cluster fails, even before anything is deployed, from any goroutine.
 	Fail func(error)
 	// Notice, if set, is told what the user should know although the run goes on.

@@ -1,6 +1,7 @@
 package deployer
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -53,7 +54,7 @@ func (c *Cluster) Release(ctx context.Context, m *controller.Manifests, namespac
 	}
 	err := each(func(o *object) error { return o.client.Delete(ctx, o.GetName(), metav1.DeleteOptions{}) })
 	if err == nil && patience {
-		waiting, cancel := context.WithTimeout(ctx, releaseTimeout)
+		waiting, cancel := context.WithTimeout(ctx, cmp.Or(c.opts.ReleaseTimeout, releaseTimeout))
 		defer cancel()
 		for _, resource := range resourcesOf(m) {
 			if watch, err := c.API.Watch(waiting, resource, namespace); err == nil {

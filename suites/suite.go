@@ -48,7 +48,7 @@ type Suite struct {
 // Load reads and checks every file.
 func Load(sources Sources) (*Suite, error) {
 	s := &Suite{sources: sources}
-	library := scenario.NewLibrary(elbv2.Service, sources.Kinds)
+	library := scenario.NewLibrary(elbv2.Service.Model(), sources.Kinds)
 	if _, err := library.Load([]scenario.File{{FS: builtIn, Path: "elbv2/fixtures.yaml", Shown: "built-in elbv2/fixtures.yaml"}}); err != nil {
 		return nil, fmt.Errorf("the ELBv2 fixtures do not fit %s: %w", sources.Controller, err)
 	}

@@ -13,9 +13,9 @@ import (
 	. "github.com/onsi/gomega"
 
 	"github.com/ackdrift/ackdrift/internal/aws/gateway"
+	"github.com/ackdrift/ackdrift/internal/aws/wire"
 	"github.com/ackdrift/ackdrift/internal/report"
 	"github.com/ackdrift/ackdrift/test/mototest"
-	"github.com/ackdrift/ackdrift/internal/aws/wire"
 )
 
 // inAccount is a sandbox whose AWS account is moto, with somebody else's resources in it.

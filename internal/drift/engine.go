@@ -9,6 +9,7 @@ import (
 
 	"github.com/ackdrift/ackdrift/internal/aws/cloud"
 	"github.com/ackdrift/ackdrift/internal/aws/gateway"
+	"github.com/ackdrift/ackdrift/internal/aws/wire"
 	"github.com/ackdrift/ackdrift/internal/gates"
 	"github.com/ackdrift/ackdrift/internal/kube"
 	"github.com/ackdrift/ackdrift/internal/report"
@@ -58,7 +59,7 @@ type Config struct {
 // Engine runs trials.
 type Engine struct {
 	Config
-	aws     cloud.Client
+	aws     *wire.Client
 	network map[string]string
 	serial  atomic.Int64
 
@@ -88,11 +89,9 @@ func New(config Config) *Engine {
 	if config.OnResult == nil {
 		config.OnResult = func(report.Spec) {}
 	}
-	client := config.Gateway.Config()
-	client.RetryMaxAttempts = 1 // Call does the retrying.
 	return &Engine{
 		Config:   config,
-		aws:      config.Service.NewClient(client),
+		aws:      config.Service.NewClient(config.Gateway.Config()),
 		network:  scenario.NetworkVariables(config.Network),
 		results:  map[string]*result{},
 		scripts:  map[*Script]func() scriptResult{},

@@ -22,6 +22,18 @@ const Program = "kubetest2-tester-ackdrift"
 // DefaultController is the release that the built-in known defects are for.
 const DefaultController = "github.com/aws-controllers-k8s/elbv2-controller@v1.11.0"
 
+// The values of --aws.
+const (
+	Auto     = "auto"
+	Emulator = "emulator"
+	Moto     = "moto"
+	Endpoint = "endpoint"
+	Account  = "account"
+)
+
+// EndpointVariable holds the URL of the stand-in for --aws=endpoint.
+const EndpointVariable = "AWS_ENDPOINT_URL"
+
 // Flags holds the command line as it was given.
 type Flags struct {
 	Cluster         string `flag:"cluster" desc:"kind, local (kube-apiserver and etcd as processes), existing (the cluster in $KUBECONFIG), or auto: kind where a container engine answers, else local"`
@@ -32,7 +44,8 @@ type Flags struct {
 	ControllerArgs  List   `flag:"controller-arg" desc:"one more argument for the controller; repeatable"`
 	FeatureGates    string `flag:"feature-gates" desc:"Name=bool pairs, merged over $FEATURE_GATES; IgnoreFieldDrift=true is added unless either names it"`
 
-	AWS             string        `flag:"aws" desc:"emulator, or account: the SDK's usual credentials, region and AWS_ENDPOINT_URL"`
+	AWS             string        `flag:"aws" desc:"emulator, moto (the tester starts and stops it), endpoint (a throwaway stand-in at $AWS_ENDPOINT_URL), account (the SDK's usual credentials, region and endpoint), or auto: the emulator where the service has one, else moto"`
+	AWSUnguarded    bool          `flag:"aws-unguarded" desc:"allow --aws=account for a service that has no rules to keep a run to its own resources"`
 	AWSRoleARN      string        `flag:"aws-role-arn" desc:"a role to assume in the account"`
 	AWSSubnets      []string      `flag:"aws-subnets" desc:"subnets of the account, in up to three zones, to use instead of a new VPC"`
 	AWSCertificates []string      `flag:"aws-certificate-arns" desc:"two ACM certificates of the account, for the TLS scenarios"`
@@ -85,7 +98,7 @@ func (*List) Type() string { return "string" }
 
 func newOptions() *Options {
 	o := &Options{
-		Flags: Flags{Cluster: "auto", Controller: DefaultController, AWS: "emulator", Parallel: 12, Timeout: 30 * time.Minute, SweepMinAge: 2 * time.Hour},
+		Flags: Flags{Cluster: "auto", Controller: DefaultController, AWS: Auto, Parallel: 12, Timeout: 30 * time.Minute, SweepMinAge: 2 * time.Hour},
 		set:   pflag.NewFlagSet(Program, pflag.ContinueOnError),
 	}
 	o.set.SortFlags = false
@@ -131,7 +144,7 @@ func Parse(args []string) (*Options, error) {
 func (o *Options) Given(name string) bool { return o.set.Changed(name) }
 
 // Account reports whether the back end is an AWS account.
-func (o *Options) Account() bool { return o.AWS == "account" }
+func (o *Options) Account() bool { return o.AWS == Account }
 
 // Value is the value of a flag that is not a list, as the command line would give it.
 func (o *Options) Value(name string) string { return o.set.Lookup(name).Value.String() }

@@ -18,6 +18,7 @@ const someARN = "arn:aws:iam::123456789012:role/a"
 func TestMain(m *testing.M) {
 	_ = os.Unsetenv("FEATURE_GATES") // Prow sets both
 	_ = os.Unsetenv("ARTIFACTS")
+	_ = os.Unsetenv(EndpointVariable)
 	m.Run()
 }
 
@@ -40,7 +41,10 @@ func TestRefusals(t *testing.T) {
 		{"--feature-gates=A", `--feature-gates: "A" is not a feature gate`},
 
 		{"--cluster=eks", `--cluster is "eks"`},
-		{"--aws=moto", `--aws is "moto"`},
+		{"--aws=localstack", `--aws is "localstack"`},
+		{"--aws=endpoint", "needs the stand-in's URL in $AWS_ENDPOINT_URL"},
+		{"--aws=moto --aws-unguarded", "--aws-unguarded needs --aws=account"},
+		{"--aws=account --aws-unguarded --sweep", "--sweep cannot find"},
 		{"--parallel=0", "--parallel is 0"},
 		{fmt.Sprint("--parallel=", drift.MaxParallel+1), fmt.Sprint("want 1 to ", drift.MaxParallel)},
 		{"--timeout=0", "--timeout must be more than zero"},
@@ -109,7 +113,7 @@ func TestValues(t *testing.T) {
 		{"--gateway-address=fd00::1", func(f *Flags) { f.GatewayAddress = "fd00::1" }},
 	} {
 		want := Flags{
-			Cluster: "auto", Controller: DefaultController, AWS: "emulator", Parallel: 12, Artifacts: "_artifacts",
+			Cluster: "auto", Controller: DefaultController, AWS: "auto", Parallel: 12, Artifacts: "_artifacts",
 			Timeout: 30 * time.Minute, WaitTimeout: 30 * time.Second, SweepMinAge: 2 * time.Hour,
 		}
 		tc.change(&want)

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"net"
 	"net/netip"
+	"net/url"
+	"os"
 	"regexp"
 	"slices"
 	"strconv"
@@ -30,8 +32,8 @@ func (o *Options) checkValues() error {
 	switch {
 	case !slices.Contains([]string{"auto", "kind", "local", "existing"}, o.Cluster):
 		return fmt.Errorf("--cluster is %q; want kind, local, existing or auto", o.Cluster)
-	case o.AWS != "emulator" && !o.Account():
-		return fmt.Errorf("--aws is %q; want emulator or account", o.AWS)
+	case !slices.Contains([]string{Auto, Emulator, Moto, Endpoint, Account}, o.AWS):
+		return fmt.Errorf("--aws is %q; want emulator, moto, endpoint, account or auto", o.AWS)
 	case o.Parallel < 1 || o.Parallel > drift.MaxParallel:
 		return fmt.Errorf("--parallel is %d; want 1 to %d", o.Parallel, drift.MaxParallel)
 	case o.Timeout <= 0:
@@ -84,10 +86,16 @@ func (o *Options) checkFilters() error {
 }
 
 func (o *Options) checkAWS() error {
-	for _, name := range []string{"aws-role-arn", "aws-subnets", "aws-certificate-arns"} {
+	for _, name := range []string{"aws-unguarded", "aws-role-arn", "aws-subnets", "aws-certificate-arns"} {
 		if o.Given(name) && !o.Account() {
 			return fmt.Errorf("--%s needs --aws=account", name)
 		}
+	}
+	if endpoint := os.Getenv(EndpointVariable); o.AWS == Endpoint && !validEndpoint(endpoint) {
+		return fmt.Errorf("--aws=endpoint needs the stand-in's URL in $%s, such as http://127.0.0.1:4566, with no user or query", EndpointVariable)
+	}
+	if o.AWSUnguarded && o.Sweep {
+		return errors.New("--sweep cannot find what a run with --aws-unguarded left; that run's report lists it")
 	}
 	if o.AWSRoleARN != "" && !arn.IsARN(o.AWSRoleARN) {
 		return fmt.Errorf("--aws-role-arn: %q is not an ARN", o.AWSRoleARN)
@@ -103,6 +111,11 @@ func (o *Options) checkAWS() error {
 		}
 	}
 	return nil
+}
+
+func validEndpoint(text string) bool {
+	endpoint, err := url.Parse(text)
+	return err == nil && (endpoint.Scheme == "http" || endpoint.Scheme == "https") && endpoint.Hostname() != "" && endpoint.User == nil && endpoint.RawQuery == ""
 }
 
 func (o *Options) checkModes() error {

@@ -38,14 +38,14 @@ func (r *run) standInForCluster() (*workloads.StandIn, error) {
 }
 
 func (r *run) commandEnv() []string {
-	env, network := os.Environ(), r.backend.Network()
+	env, network := os.Environ(), r.backend.network
 	if !r.opts.Account() {
-		// A profile, a token or one service's endpoint would lead the command past the emulator, to AWS.
+		// A profile, a token or one service's endpoint would lead the command past the stand-in, to AWS.
 		env = slices.DeleteFunc(env, func(v string) bool { return strings.HasPrefix(v, "AWS_") })
 		keys := r.gateway.Keys(gateway.Tester)
 		env = append(env,
 			"AWS_ENDPOINT_URL="+r.gateway.URL(), "AWS_ACCESS_KEY_ID="+keys.AccessKeyID, "AWS_SECRET_ACCESS_KEY="+keys.SecretAccessKey,
-			"AWS_REGION="+emulatorRegion, "AWS_DEFAULT_REGION="+emulatorRegion, "AWS_EC2_METADATA_DISABLED=true",
+			"AWS_REGION="+r.backend.region, "AWS_DEFAULT_REGION="+r.backend.region, "AWS_EC2_METADATA_DISABLED=true",
 			"AWS_CONFIG_FILE="+os.DevNull, "AWS_SHARED_CREDENTIALS_FILE="+os.DevNull)
 	}
 	return append(env,

@@ -6,9 +6,11 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/ackdrift/ackdrift/internal/aws/moto"
 	"github.com/ackdrift/ackdrift/internal/controller"
 	"github.com/ackdrift/ackdrift/internal/options"
 	"github.com/ackdrift/ackdrift/internal/scenario"
+	"github.com/ackdrift/ackdrift/internal/services"
 	"github.com/ackdrift/ackdrift/suites"
 )
 
@@ -16,6 +18,10 @@ import (
 type inputs struct {
 	source    controller.Source
 	manifests *controller.Manifests
+	service   services.Support
+	// aws is the value of --aws, with auto resolved.
+	aws         string
+	corrections moto.Corrections
 	// suite is nil with --exec.
 	suite *suites.Suite
 }
@@ -33,6 +39,9 @@ func (in *inputs) load(ctx context.Context, opts *options.Options) (err error) {
 	if in.manifests, err = in.source.Render(); err != nil {
 		return usageError{fmt.Errorf("--controller: %w", err)}
 	}
+	if err := in.loadService(opts); err != nil {
+		return usageError{err}
+	}
 	if opts.Exec != "" {
 		return nil
 	}
@@ -49,6 +58,22 @@ func (in *inputs) load(ctx context.Context, opts *options.Options) (err error) {
 		return usageError{err}
 	}
 	return nil
+}
+
+func (in *inputs) loadService(opts *options.Options) error {
+	name, err := scenario.ServiceOf(in.manifests.CRDs)
+	if err != nil {
+		return fmt.Errorf("--controller: %s: %w", in.source, err)
+	}
+	in.service, err = services.Lookup(name)
+	if err != nil {
+		return fmt.Errorf("--controller: %w", err)
+	}
+	in.aws, err = chooseBackend(opts.Flags, in.service)
+	if in.aws == options.Moto {
+		in.corrections, err = suites.MotoCorrections(name, in.source)
+	}
+	return err
 }
 
 func list(ctx context.Context, opts *options.Options) error {

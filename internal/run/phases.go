@@ -58,6 +58,9 @@ func (r *run) fail(err error) {
 	r.end(diagnosis)
 }
 
+// diagnose is fail for a watcher that has a diagnosis ready.
+func (r *run) diagnose(diagnosis *report.Diagnosis) { r.fail(diagnosis) }
+
 // notice adds to the report what the user should know although the run goes on.
 func (r *run) notice(text string) {
 	r.mu.Lock()

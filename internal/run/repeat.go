@@ -57,13 +57,15 @@ func (r *run) repeatCommand(result *report.Report) string {
 	add("controller-arg", o.ControllerArgs...)
 	add("feature-gates", o.Gates.String())
 	add("gateway-address", o.GatewayAddress)
-	if o.Account() {
+	if o.AWS != options.Auto && o.AWS != options.Emulator {
 		add("aws", o.AWS)
+	}
+	if o.Account() {
 		add("aws-role-arn", o.AWSRoleARN)
 		add("aws-subnets", strings.Join(o.AWSSubnets, ","))
 		add("aws-certificate-arns", strings.Join(o.AWSCertificates, ","))
 	}
-	for _, name := range []string{"aws-read-lag", "wait-timeout", "timeout", "parallel", "strict"} {
+	for _, name := range []string{"aws-unguarded", "aws-read-lag", "wait-timeout", "timeout", "parallel", "strict"} {
 		if o.Given(name) {
 			add(name, o.Value(name))
 		}

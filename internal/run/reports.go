@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/ackdrift/ackdrift/internal/aws/gateway"
+	"github.com/ackdrift/ackdrift/internal/aws/moto"
 	"github.com/ackdrift/ackdrift/internal/options"
 	"github.com/ackdrift/ackdrift/internal/report"
 )
@@ -37,6 +38,9 @@ func (r *run) checkArtifacts() {
 	if r.controller != nil {
 		logs = r.controller.Logs()
 	}
+	if r.aws == options.Moto && r.backend != nil {
+		logs = append(logs, moto.Log)
+	}
 	if err := r.folder.CheckLoss(logs); err != nil {
 		r.fail(err)
 	}
@@ -47,7 +51,7 @@ func (r *run) report() *report.Report {
 	out.FormatVersion, out.RunID, out.Started, out.Seconds = report.FormatVersion, r.id, r.started, report.Seconds(time.Since(r.started))
 	out.Settings = report.Settings{
 		Tester: r.version, Cluster: r.opts.Cluster, Controller: r.source.String(), FeatureGates: r.opts.Gates.String(),
-		AWS: r.opts.AWS, Seed: r.opts.Seed, Parallel: r.opts.Parallel, Strict: r.opts.Strict,
+		AWS: cmp.Or(r.aws, r.opts.AWS), Seed: r.opts.Seed, Parallel: r.opts.Parallel, Strict: r.opts.Strict,
 	}
 	if r.cluster != nil {
 		out.Settings.Cluster = r.cluster.Mode

@@ -39,7 +39,7 @@ type run struct {
 	folder     *artifacts.Folder
 	home       *cache.Run
 	cluster    *deployer.Cluster
-	backend    backend
+	backend    *backend
 	gateway    *gateway.Gateway
 	endpoint   string
 	journal    *os.File
@@ -128,6 +128,7 @@ func (r *run) chooseCluster() (err error) {
 	r.cluster, err = deployer.Choose(r.ctx, deployer.Options{
 		Mode: r.opts.Cluster, NodeImage: r.opts.NodeImage, KindConfig: r.opts.KindConfig, GatewayAddress: r.opts.GatewayAddress,
 		RunID: r.id, Dir: r.home.Dir, Artifacts: r.opts.Artifacts, Redactor: r.redactor, Fail: r.fail, Notice: r.notice,
+		ReleaseTimeout: r.deletionTimeout(),
 	})
 	switch {
 	case err != nil && r.opts.Cluster == "existing", errors.Is(err, deployer.ErrKindConfig):

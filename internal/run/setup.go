@@ -10,7 +10,6 @@ import (
 	"github.com/ackdrift/ackdrift/internal/aws/gateway"
 	"github.com/ackdrift/ackdrift/internal/controller"
 	"github.com/ackdrift/ackdrift/internal/gates"
-	"github.com/ackdrift/ackdrift/internal/services/elbv2"
 )
 
 // setUp does side by side what does not depend on each other.
@@ -74,7 +73,7 @@ func (r *run) openGateway() (err error) {
 	}
 	r.endpoint = endpoint
 	r.gateway = gateway.Start(listener, gateway.Options{
-		Service: elbv2.Service, Region: r.backend.Region(), Backend: r.backend,
+		Service: r.service.Service, Region: r.backend.region, Backend: r.backend.handler, AnyService: r.backend.anyService,
 		Journal: r.journal, Redactor: r.redactor, ReadLag: r.opts.AWSReadLag,
 	})
 	return nil
@@ -82,8 +81,8 @@ func (r *run) openGateway() (err error) {
 
 func (r *run) settings() controller.Settings {
 	s := controller.Settings{
-		Gates: r.opts.Gates, Region: r.backend.Region(), Endpoint: r.endpoint, Keys: r.gateway.Keys(gateway.Controller),
-		WatchNamespace: r.watched(), Tag: r.backend.ControllerTag(), Args: r.opts.ControllerArgs,
+		Gates: r.opts.Gates, Region: r.backend.region, Endpoint: r.endpoint, Keys: r.gateway.Keys(gateway.Controller),
+		WatchNamespace: r.watched(), Tag: r.backend.controllerTag, Args: r.opts.ControllerArgs,
 		// Each spec in flight holds one worker at the gateway, and fixtures need some too.
 		Workers: 2*r.opts.Parallel + 8,
 	}

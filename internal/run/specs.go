@@ -8,10 +8,8 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/ackdrift/ackdrift/internal/aws/cloud"
 	"github.com/ackdrift/ackdrift/internal/drift"
 	"github.com/ackdrift/ackdrift/internal/report"
-	"github.com/ackdrift/ackdrift/internal/services/elbv2"
 )
 
 // maxSilence is the longest that a running controller may take to become ready, or to write its first status.
@@ -39,10 +37,9 @@ func (r *run) runSpecs() string {
 	defer heard()
 	var ended atomic.Int64
 	total := len(r.suite.IDs())
-	plane, _ := r.backend.(cloud.DataPlane)
 	results := r.suite.Run(r.ctx, drift.Config{
 		Prefix: "ad-" + r.id, Cluster: r.cluster.API, Namespace: r.cluster.Namespace(), Gates: r.opts.Gates,
-		Service: elbv2.Service, Gateway: r.gateway, Network: r.backend.Network(), DataPlane: plane,
+		Service: r.service.Service, Gateway: r.gateway, Network: r.backend.network, DataPlane: r.backend.dataPlane,
 		Parallel: r.opts.Parallel, Seed: r.opts.Seed, Wait: r.opts.WaitTimeout, Lag: 2 * r.opts.AWSReadLag,
 		Diagnose: r.controller.Diagnose, Fail: r.fail, OnStatus: heard,
 		OnResult: func(spec report.Spec) {

@@ -5,9 +5,11 @@ import (
 	"errors"
 
 	"github.com/ackdrift/ackdrift/deployer"
+	"github.com/ackdrift/ackdrift/internal/aws/cloud"
 	"github.com/ackdrift/ackdrift/internal/cache"
 	"github.com/ackdrift/ackdrift/internal/console"
 	"github.com/ackdrift/ackdrift/internal/options"
+	"github.com/ackdrift/ackdrift/internal/services"
 )
 
 // sweep removes what dead runs left. On this machine a lock says which runs are dead.
@@ -41,16 +43,30 @@ func sweep(ctx context.Context, opts *options.Options, out *console.Console) err
 	}
 
 	if opts.Account() {
-		account, err := connect(ctx, opts, newID())
-		if err == nil {
-			defer account.session.Close()
-			out.Printf("sweeping AWS account %s in %s, for runs older than %s", account.session.Account, account.Region(), opts.SweepMinAge)
-			err = account.Sweep(ctx, opts.SweepMinAge, opts.DryRun, found)
-		}
-		errs = append(errs, err)
+		errs = append(errs, sweepAccount(ctx, opts, out, found))
 	}
 	if err = errors.Join(errs...); err == nil && count == 0 {
 		out.Printf("nothing to remove")
 	}
 	return err
+}
+
+// sweepAccount sweeps for every service that has rules for it, since no controller is named.
+func sweepAccount(ctx context.Context, opts *options.Options, out *console.Console, found func(string)) error {
+	id := newID()
+	s, err := openSession(ctx, opts, id)
+	if err != nil {
+		return err
+	}
+	defer s.Close()
+	var errs []error
+	for _, service := range services.Guarded() {
+		out.Printf("sweeping AWS account %s in %s, for runs of %s older than %s", s.Account, s.Config.Region, service.Name, opts.SweepMinAge)
+		guard, err := service.NewGuard(ctx, s, cloud.GuardOptions{RunID: id})
+		if err == nil {
+			err = guard.Sweep(ctx, opts.SweepMinAge, opts.DryRun, found)
+		}
+		errs = append(errs, err)
+	}
+	return errors.Join(errs...)
 }

@@ -27,6 +27,8 @@ const (
 // runState is what decides how a run is torn down.
 type runState struct {
 	deployed, account, preexistingCluster bool
+	// unguarded says that only the controller can remove from the account what the run created.
+	unguarded bool
 	// failed says that the run ended early, and interrupted that a signal or the time-out ended it.
 	failed, interrupted bool
 }
@@ -43,7 +45,7 @@ type teardownPlan struct {
 func planTeardown(s runState) teardownPlan {
 	plan := teardownPlan{
 		deleteResources: s.deployed && (s.account || s.preexistingCluster),
-		awaitController: s.deployed && s.account && !s.failed,
+		awaitController: s.deployed && s.account && (!s.failed || s.unguarded && s.interrupted),
 		logsTimeout:     logsTimeout,
 	}
 	if s.interrupted {
@@ -52,12 +54,21 @@ func planTeardown(s runState) teardownPlan {
 	return plan
 }
 
+// deletionTimeout is how long the controller gets for its deletions when nothing else can make them.
+// It is zero, for the deployer's own short wait, when the back end cleans up afterwards.
+func (r *run) deletionTimeout() time.Duration {
+	if r.unguarded() {
+		return r.opts.WaitTimeout
+	}
+	return 0
+}
+
 // tearDown undoes as much as set-up did, in reverse order.
 func (r *run) tearDown(grace context.Context) {
 	start := time.Now()
 	plan := planTeardown(runState{
 		deployed: r.controller != nil, account: r.opts.Account(), preexistingCluster: r.cluster != nil && r.cluster.Borrowed(),
-		failed: r.ctx.Err() != nil, interrupted: r.outside.Err() != nil,
+		failed: r.ctx.Err() != nil, interrupted: r.outside.Err() != nil, unguarded: r.unguarded(),
 	})
 	var errs []error
 	undo := func(what string, timeout time.Duration, step func(context.Context) error) (succeeded bool) {
@@ -70,7 +81,7 @@ func (r *run) tearDown(grace context.Context) {
 	}
 
 	if plan.deleteResources {
-		undo("deleting the custom resources", releaseTimeout, func(ctx context.Context) error {
+		undo("deleting the custom resources", releaseTimeout+r.deletionTimeout(), func(ctx context.Context) error {
 			return r.cluster.Release(ctx, r.manifests, r.watched(), plan.awaitController)
 		})
 	}
@@ -87,7 +98,7 @@ func (r *run) tearDown(grace context.Context) {
 		undo("closing the journal", time.Minute, func(context.Context) error { return r.journal.Close() })
 	}
 	if r.backend != nil {
-		undo("cleaning up in AWS", awsTimeout, r.backend.Cleanup)
+		undo("cleaning up in AWS", awsTimeout, r.backend.cleanUp)
 	}
 	clusterRemoved := true
 	if r.cluster != nil {

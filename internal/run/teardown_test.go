@@ -49,6 +49,7 @@ func TestPlanTeardown(t *testing.T) {
 		{"an account", runState{deployed: true, account: true}, teardownPlan{true, true, logsTimeout}},
 		{"an account, after a crash", runState{deployed: true, account: true, failed: true}, teardownPlan{true, false, logsTimeout}},
 		{"an account, after a signal", runState{deployed: true, account: true, failed: true, interrupted: true}, teardownPlan{true, false, hurriedLogsTimeout}},
+		{"unguarded, after a signal", runState{deployed: true, account: true, unguarded: true, failed: true, interrupted: true}, teardownPlan{true, true, hurriedLogsTimeout}},
 		{"the resources are somebody else's", runState{account: true, preexistingCluster: true, failed: true}, teardownPlan{false, false, logsTimeout}},
 	} {
 		if got := planTeardown(tc.state); got != tc.want {

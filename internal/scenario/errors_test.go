@@ -39,6 +39,7 @@ var refused = map[string]struct{ text, want string }{
 	"not finite":            {with("port: 80", "ratio: NaN"), `6: Widget.spec.ratio: want a number, found "NaN"`},
 	"scalar for a list":     {with("port: 80", "rules: 1"), `6: Widget.spec.rules: want a list, found a single value`},
 
+	"a shape in itself":   {with("ModifyWidget", "NestWidget", "Port: 81", "Inside: [{Inside: [{Port: a}]}]"), `15: NestWidget.Inside[].Inside[].Port: want a whole number`},
 	"unknown operation":   {with("ModifyWidget", "ModifyWidgets"), `14: unknown toys operation "ModifyWidgets"; did you mean "ModifyWidget"?`},
 	"unknown input field": {with("Port: 81", "Pairs: [{key: a}]"), `15: ModifyWidget.Pairs[] has no field "key"; did you mean "Key"?`},
 	"no drift":            {with("drift:\n  call: ModifyWidget\n  input: {Port: 81}", "drift: []"), `13: drift needs at least one call`},

@@ -1,17 +1,15 @@
 package scenario
 
 import (
-	"context"
 	"fmt"
 	"strings"
 	"testing"
 	"testing/fstest"
 
-	"github.com/aws/aws-sdk-go-v2/aws"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	"k8s.io/apimachinery/pkg/util/yaml"
 
-	"github.com/ackdrift/ackdrift/internal/aws/cloud"
+	"github.com/ackdrift/ackdrift/internal/aws/model"
 )
 
 const widgetCRD = `
@@ -44,22 +42,19 @@ spec:
               parts: {type: array, items: {type: string}}
 `
 
-type widgetInput struct {
-	Arn   *string
-	Port  *int32
-	Pairs []struct{ Key, Value *string }
-}
-
-// widgets has the form of one of the SDK's clients.
-type widgets struct{}
-
-func (*widgets) DescribeWidgets(context.Context, *widgetInput, ...func()) (*struct{}, error) {
-	return &struct{}{}, nil
-}
-
-func (*widgets) ModifyWidget(context.Context, *widgetInput, ...func()) (*struct{}, error) {
-	return &struct{}{}, nil
-}
+const toysModel = `{
+"operations": {
+  "DescribeWidgets": {"input": {"shape": "Input"}},
+  "ModifyWidget": {"input": {"shape": "Input"}},
+  "NestWidget": {"input": {"shape": "Nest"}}},
+"shapes": {
+  "Input": {"type": "structure", "members": {"Arn": {"shape": "Text"}, "Port": {"shape": "Port"}, "Pairs": {"shape": "Pairs"}}},
+  "Pairs": {"type": "list", "member": {"shape": "Pair"}},
+  "Pair": {"type": "structure", "members": {"Key": {"shape": "Text"}, "Value": {"shape": "Text"}}},
+  "Nest": {"type": "structure", "members": {"Port": {"shape": "Port"}, "Inside": {"shape": "Nests"}}},
+  "Nests": {"type": "list", "member": {"shape": "Nest"}},
+  "Text": {"type": "string"},
+  "Port": {"type": "integer"}}}`
 
 func widgetKinds(t testing.TB) map[string]Kind {
 	t.Helper()
@@ -70,7 +65,7 @@ func widgetKinds(t testing.TB) map[string]Kind {
 	return KindsOf([]apiextensionsv1.CustomResourceDefinition{crd})
 }
 
-var toys = cloud.Service{Name: "toys", NewClient: func(aws.Config) cloud.Client { return cloud.NewClient(&widgets{}) }}
+var toys, _ = model.Parse("toys", strings.NewReader(toysModel))
 
 const header = "formatVersion: 1\nservice: toys\n"
 

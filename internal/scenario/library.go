@@ -10,14 +10,15 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/aws/aws-sdk-go-v2/aws"
-
-	"github.com/ackdrift/ackdrift/internal/aws/cloud"
+	"github.com/ackdrift/ackdrift/internal/aws/model"
 	"github.com/ackdrift/ackdrift/internal/yamltree"
 )
 
-// DefectsFile is the one YAML file in a folder of scenarios that is not read as scenarios.
-const DefectsFile = "known-defects.yaml"
+// The YAML files in a folder of scenarios that are not read as scenarios.
+const (
+	DefectsFile     = "known-defects.yaml"
+	CorrectionsFile = "moto-corrections.yaml"
+)
 
 // File is a scenario file. Shown is what errors call it.
 type File struct {
@@ -37,7 +38,7 @@ func Find(where string) ([]File, error) {
 	return FindIn(os.DirFS(where), where)
 }
 
-// FindIn lists the YAML files of fsys, except hidden ones and DefectsFile.
+// FindIn lists the YAML files of fsys, except hidden ones, DefectsFile and CorrectionsFile.
 func FindIn(fsys fs.FS, shown string) ([]File, error) {
 	var files []File
 	err := fs.WalkDir(fsys, ".", func(name string, entry fs.DirEntry, err error) error {
@@ -48,7 +49,7 @@ func FindIn(fsys fs.FS, shown string) ([]File, error) {
 		extension := strings.ToLower(path.Ext(name))
 		if hidden && entry.IsDir() {
 			return fs.SkipDir
-		} else if !hidden && !entry.IsDir() && entry.Name() != DefectsFile && (extension == ".yaml" || extension == ".yml") {
+		} else if !hidden && !entry.IsDir() && entry.Name() != DefectsFile && entry.Name() != CorrectionsFile && (extension == ".yaml" || extension == ".yml") {
 			files = append(files, File{fsys, name, filepath.Join(shown, name)})
 		}
 		return nil
@@ -59,14 +60,14 @@ func FindIn(fsys fs.FS, shown string) ([]File, error) {
 // Library reads sets of files. Each set can use, or replace, the shared fixtures of earlier ones.
 type Library struct {
 	service    string
-	operations map[string]cloud.Operation
+	operations map[string]*model.Operation
 	kinds      map[string]Kind
 	shared     scope
 }
 
 // NewLibrary returns a library that checks files against a service's operations and a controller's kinds.
-func NewLibrary(service cloud.Service, kinds map[string]Kind) *Library {
-	return &Library{service: service.Name, operations: service.NewClient(aws.Config{}).Operations(), kinds: kinds}
+func NewLibrary(service *model.Service, kinds map[string]Kind) *Library {
+	return &Library{service: service.Name, operations: service.Operations, kinds: kinds}
 }
 
 // Kinds returns the controller's kinds, with what the files that were loaded say of them.

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/ackdrift/ackdrift/internal/aws/cloud"
+	"github.com/ackdrift/ackdrift/internal/aws/model"
 	"github.com/ackdrift/ackdrift/internal/yamltree"
 )
 
@@ -27,7 +28,7 @@ func (u *itemParser) call(n *yamltree.Node) Call {
 	// The names of the look-ups are known to this call alone.
 	inner := *u
 	call := Call{Action: action.Text, lookups: inner.readLookups(n.Get("lookup"))}
-	call.Input = inner.template(input, shapeOfType(operation.Input), action.Text)
+	call.Input = inner.template(input, shapeOfModel(operation.Input.Shape, map[*model.Shape]*shape{}), action.Text)
 	return call
 }
 

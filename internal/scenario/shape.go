@@ -1,10 +1,9 @@
 package scenario
 
 import (
-	"reflect"
-	"time"
-
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+
+	"github.com/ackdrift/ackdrift/internal/aws/model"
 )
 
 type shapeKind int
@@ -30,36 +29,35 @@ type shape struct {
 
 var anything = &shape{}
 
-func shapeOfType(t reflect.Type) *shape {
-	switch t.Kind() {
-	case reflect.Pointer:
-		return shapeOfType(t.Elem())
-	case reflect.Slice:
-		return &shape{kind: listShape, element: shapeOfType(t.Elem())}
-	case reflect.Map:
-		return &shape{kind: mapShape, element: shapeOfType(t.Elem())}
-	case reflect.String:
-		return &shape{kind: stringShape}
-	case reflect.Bool:
-		return &shape{kind: booleanShape}
-	case reflect.Int32, reflect.Int64:
-		return &shape{kind: integerShape}
-	case reflect.Float32, reflect.Float64:
-		return &shape{kind: numberShape}
-	case reflect.Struct:
-		if t == reflect.TypeFor[time.Time]() {
-			return &shape{kind: stringShape}
-		}
-		object := &shape{kind: objectShape, fields: map[string]*shape{}}
-		for field := range t.Fields() {
-			if field.IsExported() {
-				object.fields[field.Name] = shapeOfType(field.Type)
-			}
-		}
-		return object
-	default:
-		return anything
+// The AWS CLI takes times and blobs as text.
+var scalarKinds = map[model.Type]shapeKind{
+	model.String: stringShape, model.Timestamp: stringShape, model.Blob: stringShape, model.Boolean: booleanShape,
+	model.Integer: integerShape, model.Long: integerShape, model.Float: numberShape, model.Double: numberShape,
+}
+
+// shapeOfModel converts a shape from a service's model. Done holds those converted so far, since
+// a shape can contain itself. Required members are left to the client, which names one that is
+// missing: a file that lacks one has always loaded, and its other scenarios have run.
+func shapeOfModel(from *model.Shape, done map[*model.Shape]*shape) *shape {
+	if done[from] != nil {
+		return done[from]
 	}
+	s := &shape{kind: scalarKinds[from.Type]}
+	done[from] = s
+	switch {
+	case from.Document:
+		s.kind = anyShape
+	case from.Type == model.List:
+		s.kind, s.element = listShape, shapeOfModel(from.Item.Shape, done)
+	case from.Type == model.Map:
+		s.kind, s.element = mapShape, shapeOfModel(from.Value.Shape, done)
+	case from.Type == model.Structure:
+		s.kind, s.fields = objectShape, map[string]*shape{}
+		for name, member := range from.Members {
+			s.fields[name] = shapeOfModel(member.Shape, done)
+		}
+	}
+	return s
 }
 
 func shapeOfSchema(schema *apiextensionsv1.JSONSchemaProps) *shape {

@@ -27,7 +27,7 @@ func (s *Server) Config() aws.Config {
 	}
 }
 
-type directClient struct{ moto *moto }
+type directClient struct{ moto *replicated }
 
 func (d directClient) Do(r *http.Request) (*http.Response, error) {
 	body, err := io.ReadAll(r.Body)

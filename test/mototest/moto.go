@@ -47,8 +47,8 @@ type write struct {
 	at   time.Time
 }
 
-// moto takes one call at a time, so that nothing else draws random numbers after a seed.
-type moto struct {
+// replicated is moto with its lagging copy of the account. It takes one call at a time, so that nothing else draws random numbers after a seed.
+type replicated struct {
 	url    string
 	lag    time.Duration
 	client *http.Client
@@ -58,11 +58,11 @@ type moto struct {
 	backlog []write
 }
 
-func startMoto(t testing.TB, lag time.Duration) *moto {
+func startMoto(t testing.TB, lag time.Duration) *replicated {
 	t.Helper()
-	m := &moto{url: startProcess(t), lag: lag, client: &http.Client{
+	m := &replicated{url: startProcess(t), lag: lag, client: &http.Client{
 		Transport: &http.Transport{DisableKeepAlives: true},
-		Timeout:   startTimeout,
+		Timeout:   2 * time.Minute,
 	}}
 	// A service's first call is slow, and EC2's makes the default VPC, which both accounts must share.
 	// The very first draws more random numbers than the others, so it goes to a third account.
@@ -81,7 +81,7 @@ func startMoto(t testing.TB, lag time.Duration) *moto {
 }
 
 // lagging makes a call as a client of the account would see it.
-func (m *moto) lagging(c call) (reply, error) {
+func (m *replicated) lagging(c call) (reply, error) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	if m.lag == 0 || !c.isRead() {
@@ -94,7 +94,7 @@ func (m *moto) lagging(c call) (reply, error) {
 }
 
 // direct reads the present state, and makes a write that shows at once, along with all before it.
-func (m *moto) direct(c call) (reply, error) {
+func (m *replicated) direct(c call) (reply, error) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	got, err := m.primary(c)
@@ -104,7 +104,7 @@ func (m *moto) direct(c call) (reply, error) {
 	return got, m.replay(time.Now())
 }
 
-func (m *moto) primary(c call) (reply, error) {
+func (m *replicated) primary(c call) (reply, error) {
 	if m.lag == 0 || c.isRead() || c.service == "sts" {
 		return m.send(AccountID, c)
 	}
@@ -116,7 +116,7 @@ func (m *moto) primary(c call) (reply, error) {
 	return got, err
 }
 
-func (m *moto) replay(until time.Time) error {
+func (m *replicated) replay(until time.Time) error {
 	for len(m.backlog) > 0 && !m.backlog[0].at.After(until) {
 		w := m.backlog[0]
 		m.backlog = m.backlog[1:]
@@ -131,7 +131,7 @@ func (m *moto) replay(until time.Time) error {
 	return nil
 }
 
-func (m *moto) seeded(account string, w write) (reply, error) {
+func (m *replicated) seeded(account string, w write) (reply, error) {
 	response, err := m.client.Post(fmt.Sprintf("%s/moto-api/seed?a=%d", m.url, w.seed), "", nil)
 	if err != nil {
 		return reply{}, err
@@ -143,7 +143,7 @@ func (m *moto) seeded(account string, w write) (reply, error) {
 	return m.send(account, w.call)
 }
 
-func (m *moto) send(account string, c call) (reply, error) {
+func (m *replicated) send(account string, c call) (reply, error) {
 	body := strings.ReplaceAll(c.body, AccountID, account)
 	request, err := http.NewRequest(http.MethodPost, m.url, strings.NewReader(body))
 	if err != nil {

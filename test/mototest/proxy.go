@@ -1,14 +1,12 @@
 package mototest
 
 import (
-	"bytes"
+	"encoding/xml"
 	"io"
 	"net/http"
-	"regexp"
 
-	"github.com/aws/aws-sdk-go-v2/service/sts"
+	"github.com/aws/aws-sdk-go-v2/service/sts/types"
 
-	"github.com/ackdrift/ackdrift/internal/aws/query"
 	"github.com/ackdrift/ackdrift/internal/aws/wire"
 )
 
@@ -25,16 +23,15 @@ func (s *Server) proxy(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	got, err := s.moto.lagging(c)
+	answer := wire.Reply{Status: got.status, Header: http.Header{"Content-Type": {got.contentType}}, Body: got.body}
 	if err == nil {
-		got.body, err = s.amend(c, got)
+		err = s.adoptKeys(decoded, answer)
 	}
 	if err != nil {
 		decoded.ErrorReply(&wire.Error{Status: http.StatusInternalServerError, Code: "InternalFailure", Message: "mototest: " + err.Error()}).Send(w)
 		return
 	}
-	w.Header().Set("Content-Type", got.contentType)
-	w.WriteHeader(got.status)
-	_, _ = w.Write(got.body) // it fails only when the caller has gone
+	s.corrections.Apply(decoded, answer).Send(w)
 }
 
 // admit returns the refusal that c gets, given the verdict on its signature, or nil.
@@ -65,27 +62,17 @@ func (s *Server) admit(c call, unsigned *wire.Error) *wire.Error {
 	return nil
 }
 
-// amend makes a reply of moto's more like AWS's.
-func (s *Server) amend(c call, got reply) ([]byte, error) {
-	if got.status != http.StatusOK {
-		return got.body, nil
+// adoptKeys accepts the keys in the reply to an AssumeRole.
+func (s *Server) adoptKeys(call *wire.Request, reply wire.Reply) error {
+	if call.Action != "AssumeRole" || reply.Failed() {
+		return nil
 	}
-	switch c.action() {
-	case "AssumeRole":
-		var out sts.AssumeRoleOutput
-		if err := query.DecodeReply(got.body, &out); err != nil {
-			return nil, err
-		}
-		s.keys.adopt(out.Credentials)
-	case "CreateLoadBalancer", "DescribeLoadBalancers":
-		// Without this element the controller never reports a LoadBalancer as synced.
-		const after = "</LoadBalancerName>"
-		return bytes.ReplaceAll(got.body, []byte(after), []byte(after+"<EnablePrefixForIpv6SourceNat>off</EnablePrefixForIpv6SourceNat>")), nil
-	case "CreateSubnet", "DescribeSubnets":
-		return pythonState.ReplaceAll(got.body, []byte("<state>$1</state>")), nil
+	var result struct {
+		Credentials types.Credentials `xml:"AssumeRoleResult>Credentials"`
 	}
-	return got.body, nil
+	if err := xml.Unmarshal(reply.Body, &result); err != nil {
+		return err
+	}
+	s.keys.adopt(&result.Credentials)
+	return nil
 }
-
-// moto gives the state of a subnet's IPv6 block as a Python dictionary.
-var pythonState = regexp.MustCompile(`<state>\{'State': '(\w+)'\}</state>`)

@@ -12,6 +12,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/ackdrift/ackdrift/internal/aws/moto"
 	"github.com/ackdrift/ackdrift/internal/aws/wire"
 )
 
@@ -43,9 +44,11 @@ type Counts struct{ Throttled, Expired int }
 // Server is a running stand-in for an account.
 type Server struct {
 	faults Faults
-	moto   *moto
-	keys   *keyring
-	url    string
+	moto   *replicated
+	// corrections are those of the ELBv2 suite.
+	corrections moto.Corrections
+	keys        *keyring
+	url         string
 
 	mu     sync.Mutex
 	random *rand.Rand
@@ -56,10 +59,11 @@ type Server struct {
 func Start(t testing.TB, f Faults) *Server {
 	t.Helper()
 	s := &Server{
-		faults: f,
-		moto:   startMoto(t, f.ReadLag),
-		keys:   newKeyring(f.CredentialTTL),
-		random: rand.New(rand.NewPCG(f.Seed, 0)),
+		faults:      f,
+		moto:        startMoto(t, f.ReadLag),
+		corrections: readCorrections(t),
+		keys:        newKeyring(f.CredentialTTL),
+		random:      rand.New(rand.NewPCG(f.Seed, 0)),
 	}
 	mux := http.NewServeMux()
 	mux.HandleFunc("GET /credentials", s.keys.serveCurrent)

@@ -4,32 +4,31 @@
 package gateway
 
 import (
-	"bytes"
 	"context"
+	"errors"
 	"io"
 	"log"
 	"net"
 	"net/http"
 	"net/http/httptest"
-	"net/url"
 	"sync"
 	"time"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
 
 	"github.com/ackdrift/ackdrift/internal/aws/cloud"
-	"github.com/ackdrift/ackdrift/internal/aws/query"
+	"github.com/ackdrift/ackdrift/internal/aws/wire"
 	"github.com/ackdrift/ackdrift/internal/redact"
 )
-
-const maxRequestBytes = 1 << 20
 
 // Options configures a Gateway.
 type Options struct {
 	Service cloud.Service
 	Region  string
-	// Backend answers the calls: the emulator, or an account.
+	// Backend answers the calls: a stand-in for AWS, or an account.
 	Backend http.Handler
+	// AnyService also lets calls to other services through to Backend.
+	AnyService bool
 	// Journal gets one line of JSON for each call, in one write.
 	Journal  io.Writer
 	Redactor *redact.Redactor
@@ -40,14 +39,14 @@ type Options struct {
 
 // Gateway is a running gateway.
 type Gateway struct {
-	opts       Options
-	operations map[string]cloud.Operation
-	keys       map[Caller]aws.Credentials
-	listener   net.Listener
-	server     *http.Server
-	client     *http.Client
-	stop       context.CancelFunc
-	serving    sync.WaitGroup
+	opts     Options
+	codec    *wire.Codec
+	keys     map[Caller]aws.Credentials
+	listener net.Listener
+	server   *http.Server
+	client   *http.Client
+	stop     context.CancelFunc
+	serving  sync.WaitGroup
 
 	mu         sync.Mutex
 	sequence   int64
@@ -65,13 +64,13 @@ type Gateway struct {
 func Start(listener net.Listener, opts Options) *Gateway {
 	ctx, stop := context.WithCancel(context.Background())
 	g := &Gateway{
-		opts:       opts,
-		operations: opts.Service.NewClient(aws.Config{}).Operations(),
-		keys:       map[Caller]aws.Credentials{Controller: randomKeys(), Tester: randomKeys()},
-		listener:   listener,
-		client:     &http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: 64}}, // no proxy
-		stop:       stop,
-		callers:    map[Caller]bool{},
+		opts:     opts,
+		codec:    opts.Service.Codec(),
+		keys:     map[Caller]aws.Credentials{Controller: randomKeys(), Tester: randomKeys()},
+		listener: listener,
+		client:   wire.DirectClient(),
+		stop:     stop,
+		callers:  map[Caller]bool{},
 	}
 	for _, keys := range g.keys {
 		opts.Redactor.Add(keys.AccessKeyID, keys.SecretAccessKey)
@@ -126,23 +125,23 @@ func (g *Gateway) Close() error {
 }
 
 func (g *Gateway) serve(w http.ResponseWriter, r *http.Request) {
-	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, maxRequestBytes))
-	if err != nil {
-		query.WriteError(w, query.Errorf("InvalidRequest", "reading the request: %v", err))
-		return
+	codec := g.codec.For(r)
+	body, refusal := wire.ReadBody(w, r)
+	var caller Caller
+	if refusal == nil {
+		caller, refusal = g.authenticate(r, body)
 	}
-	caller, service, refusal := g.authenticate(r, body)
 	if refusal != nil {
-		query.WriteError(w, refusal)
+		codec.Identify(r, body).ErrorReply(refusal).Send(w)
 		return
 	}
-	parameters, refusal := g.authorize(r, body, service)
-	call := &Call{Caller: caller, Action: parameters.Get("Action")}
-	if token := roleToken(parameters.Get("RoleArn")); token != "" && call.Action == "AssumeRole" && caller == Controller {
+	request := codec.DecodeRequest(r, body)
+	role, _ := request.Input["RoleArn"].(string)
+	if token := roleToken(role); token != "" && request.Action == "AssumeRole" && caller == Controller {
 		g.assumeRole(w, token)
 		return
 	}
-	g.readParameters(call, parameters)
+	call := g.newCall(caller, request)
 	subject := g.subjectOf(call, r.Header)
 	r.Header.Del(tokenHeader) // It means nothing to the back end.
 	if subject != nil {
@@ -153,39 +152,36 @@ func (g *Gateway) serve(w http.ResponseWriter, r *http.Request) {
 	}
 
 	call.Start = time.Now()
-	reply := httptest.NewRecorder()
-	if refusal != nil {
-		query.WriteError(reply, refusal)
-	} else {
-		r.Body = io.NopCloser(bytes.NewReader(body))
-		g.opts.Backend.ServeHTTP(reply, r)
-	}
+	reply := g.answer(r, request)
 	call.End = time.Now()
+	g.readReply(call, request, reply)
 	// Before the reply, so that whoever sees a call's effect also finds the call.
-	g.record(call, subject, reply.Code, reply.Body.Bytes())
-
-	for _, header := range []string{"Content-Type", "X-Amzn-Requestid"} {
-		w.Header()[header] = reply.Header()[header]
-	}
-	w.WriteHeader(reply.Code)
-	_, _ = reply.Body.WriteTo(w)
+	g.record(call, subject)
+	reply.Send(w)
 }
 
-// authorize lets through the service and GetCallerIdentity, in the one form that we can read in full.
-func (g *Gateway) authorize(r *http.Request, body []byte, service string) (url.Values, *query.Error) {
-	parameters, err := url.ParseQuery(string(body))
-	action := parameters.Get("Action")
+// answer returns the back end's reply, or the gateway's refusal.
+func (g *Gateway) answer(r *http.Request, request *wire.Request) wire.Reply {
+	if refusal := g.authorize(request); refusal != nil {
+		return request.ErrorReply(refusal)
+	}
+	recorder := httptest.NewRecorder()
+	g.opts.Backend.ServeHTTP(recorder, r)
+	return wire.Reply{Status: recorder.Code, Header: recorder.Header(), Body: recorder.Body.Bytes()}
+}
+
+// authorize lets through the service and GetCallerIdentity. It refuses a call that the back end
+// might read in another way than the journal does, but not one that is merely new to the model.
+func (g *Gateway) authorize(request *wire.Request) *wire.Error {
+	own, called := g.codec.Service().Metadata.SigningName, request.Service().Metadata.SigningName
+	isIdentity := called == "sts" && request.Action == "GetCallerIdentity"
 	switch {
-	case service != g.opts.Service.SigningName && (service != "sts" || action != "GetCallerIdentity"):
-		return url.Values{"Action": {action}, "RoleArn": parameters["RoleArn"]}, forbidden("AccessDenied",
-			"the gateway serves only %s and sts:GetCallerIdentity, not %s:%s", g.opts.Service.SigningName, service, action)
-	case err != nil || r.Method != http.MethodPost || r.URL.RawQuery != "" || action == "":
-		return parameters, query.Errorf("InvalidRequest", "the gateway takes only a POST whose form has an Action")
+	case called != own && !isIdentity && g.opts.AnyService:
+		return nil
+	case called != own && !isIdentity:
+		return forbidden("AccessDenied", "the gateway serves only %s and sts:GetCallerIdentity, not %s:%s", own, called, request.Action)
+	case errors.Is(request.Err, wire.ErrAmbiguous):
+		return wire.Errorf("InvalidRequest", "%v", request.Err)
 	}
-	for name, values := range parameters {
-		if len(values) > 1 {
-			return parameters, query.Errorf("InvalidRequest", "the parameter %s is repeated", name)
-		}
-	}
-	return parameters, nil
+	return nil
 }

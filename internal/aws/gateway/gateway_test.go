@@ -5,6 +5,7 @@ import (
 	"encoding/hex"
 	"io"
 	"net/http"
+	"regexp"
 	"strings"
 	"testing"
 	"time"
@@ -13,7 +14,7 @@ import (
 	v4 "github.com/aws/aws-sdk-go-v2/aws/signer/v4"
 	"github.com/aws/aws-sdk-go-v2/service/sts"
 
-	"github.com/ackdrift/ackdrift/internal/aws/query"
+	"github.com/ackdrift/ackdrift/internal/aws/wire"
 	"github.com/ackdrift/ackdrift/internal/services/elbv2"
 )
 
@@ -29,10 +30,17 @@ func (c tampering) Do(r *http.Request) (*http.Response, error) {
 	return c.HTTPClient.Do(r)
 }
 
+type unsigning struct{ aws.HTTPClient }
+
+func (c unsigning) Do(r *http.Request) (*http.Response, error) {
+	r.Header.Del("Authorization")
+	return c.HTTPClient.Do(r)
+}
+
 func TestOnlyTheRunsKeysAreServed(t *testing.T) {
 	f := start(t, Options{})
 	unsigned, tampered := f.Config(), f.config(f.Keys(Tester))
-	unsigned.Credentials, tampered.HTTPClient = aws.AnonymousCredentials{}, tampering{tampered.HTTPClient}
+	unsigned.HTTPClient, tampered.HTTPClient = unsigning{unsigned.HTTPClient}, tampering{tampered.HTTPClient}
 	mixed := aws.Credentials{AccessKeyID: f.Keys(Tester).AccessKeyID, SecretAccessKey: f.Keys(Controller).SecretAccessKey}
 	for name, tc := range map[string]struct {
 		config aws.Config
@@ -65,6 +73,8 @@ func TestOfSTSOnlyGetCallerIdentityIsServed(t *testing.T) {
 	}
 }
 
+var errorCode = regexp.MustCompile(`<Code>(.*)</Code>`)
+
 func TestSignedRequestsInOtherFormsAreRefused(t *testing.T) {
 	const elb, form = "elasticloadbalancing", "Action=DescribeLoadBalancers&Version=2015-12-01"
 	for name, tc := range map[string]struct {
@@ -82,7 +92,7 @@ func TestSignedRequestsInOtherFormsAreRefused(t *testing.T) {
 		"no action":          {"POST", "", elb, "Version=2015-12-01", 0, "InvalidRequest"},
 		"repeated parameter": {"POST", "", elb, form + "&Action=DeleteRule", 0, "InvalidRequest"},
 		"malformed":          {"POST", "", elb, form + "&%zz", 0, "InvalidRequest"},
-		"too large":          {"POST", "", elb, form + "&Marker=" + strings.Repeat("x", maxRequestBytes), 0, "InvalidRequest"},
+		"too large":          {"POST", "", elb, form + "&Marker=" + strings.Repeat("x", wire.MaxRequestBytes), 0, "InvalidRequest"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			f := start(t, Options{})
@@ -97,8 +107,8 @@ func TestSignedRequestsInOtherFormsAreRefused(t *testing.T) {
 			body, err := io.ReadAll(response.Body)
 			check(t, err)
 			var got string
-			if refusal := query.DecodeError(body); refusal != nil {
-				got = refusal.Code
+			if match := errorCode.FindSubmatch(body); match != nil {
+				got = string(match[1])
 			}
 			if got != tc.want || (f.reached.Load() == 1) != (tc.want == "") {
 				t.Errorf("got %s, and the back end got %d calls; want the code %q", body, f.reached.Load(), tc.want)

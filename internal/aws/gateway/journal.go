@@ -4,17 +4,12 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
-	"net/http"
-	"net/url"
-	"reflect"
 	"slices"
 	"strings"
 	"time"
 
-	"github.com/aws/aws-sdk-go-v2/service/sts"
-
 	"github.com/ackdrift/ackdrift/internal/aws/cloud"
-	"github.com/ackdrift/ackdrift/internal/aws/query"
+	"github.com/ackdrift/ackdrift/internal/aws/wire"
 )
 
 // Caller says whose keys signed a call.
@@ -39,7 +34,12 @@ type Call struct {
 	Status     int            `json:"status"`
 	Reply      cloud.Document `json:"reply"`
 	Error      string         `json:"error,omitempty"`
+	// Undecoded says why Parameters or Reply could not be read in full. The call was forwarded all the same.
+	Undecoded string `json:"undecoded,omitempty"`
 }
+
+// maxUndecodedChars is how much the journal keeps of a reply that it cannot decode.
+const maxUndecodedChars = 64 << 10
 
 // IsWrite reports whether the call asked AWS to change something.
 func (c *Call) IsWrite() bool { return !cloud.IsRead(c.Action) }
@@ -71,24 +71,56 @@ func (g *Gateway) HeardFrom(caller Caller) bool {
 	return g.callers[caller]
 }
 
-func (g *Gateway) readParameters(call *Call, parameters url.Values) {
-	for name := range parameters {
-		if strings.HasSuffix(name, ".ClientSecret") {
-			g.opts.Redactor.Add(parameters.Get(name))
+func (g *Gateway) newCall(caller Caller, request *wire.Request) *Call {
+	call := &Call{Caller: caller, Action: request.Action, Parameters: request.Input}
+	if request.Err != nil {
+		call.Undecoded = request.Err.Error()
+	}
+	g.hideSecrets("", call.Parameters)
+	return call
+}
+
+func (g *Gateway) readReply(call *Call, request *wire.Request, reply wire.Reply) {
+	call.Status = reply.Status
+	output, err := request.DecodeReply(reply)
+	switch {
+	case reply.Failed():
+		call.Error = err.Error()
+	case err != nil:
+		call.Undecoded = cmp.Or(call.Undecoded, err.Error())
+		call.Reply = cloud.Document{"Body": fmt.Sprintf("%.*s", maxUndecodedChars, reply.Body)}
+	default:
+		call.Reply = output
+		g.hideSecrets("", output)
+	}
+}
+
+// secretSuffixes end the keys of secrets. The models mark much else as sensitive, such as names and tags.
+var secretSuffixes = []string{
+	"clientsecret", "password", "passwords", "privatekey", "keymaterial", "secretaccesskey", "secretstring", "secretbinary", "sessiontoken", "authtoken",
+}
+
+// hideSecrets keeps the secrets in a JSON value out of every artifact from now on.
+func (g *Gateway) hideSecrets(key string, value any) {
+	switch value := value.(type) {
+	case string:
+		key = strings.ToLower(key)
+		if slices.ContainsFunc(secretSuffixes, func(suffix string) bool { return strings.HasSuffix(key, suffix) }) {
+			g.opts.Redactor.Add(value)
+		}
+	case []any:
+		for _, item := range value {
+			g.hideSecrets(key, item)
+		}
+	case cloud.Document:
+		for key, item := range value {
+			g.hideSecrets(key, item)
 		}
 	}
-	call.Parameters = decodeParameters(g.operations[call.Action].Input, parameters)
 }
 
 // record journals a call that has been answered. Subject may be nil.
-func (g *Gateway) record(call *Call, subject *Subject, status int, body []byte) {
-	output := g.operations[call.Action].Output
-	if call.Action == "GetCallerIdentity" {
-		output = reflect.TypeFor[sts.GetCallerIdentityOutput]()
-	}
-	call.Status = status
-	call.Reply, call.Error = decodeReply(output, status, body)
-
+func (g *Gateway) record(call *Call, subject *Subject) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	g.sequence++
@@ -126,35 +158,4 @@ func appendFirst(calls []*Call, call *Call) []*Call {
 		return calls
 	}
 	return append(calls, call)
-}
-
-// decodeParameters gives the AWS CLI's form, or the wire's if the SDK does not know them all.
-func decodeParameters(input reflect.Type, parameters url.Values) cloud.Document {
-	if input != nil {
-		if typed := reflect.New(input); query.DecodeForm(parameters, typed.Interface()) == nil {
-			return cloud.DocumentOf(typed)
-		}
-	}
-	flat := cloud.Document{}
-	for name := range parameters {
-		if name != "Action" && name != "Version" {
-			flat[name] = parameters.Get(name)
-		}
-	}
-	return flat
-}
-
-func decodeReply(output reflect.Type, status int, body []byte) (reply cloud.Document, failure string) {
-	if status != http.StatusOK {
-		if err := query.DecodeError(body); err != nil {
-			return nil, err.Error()
-		}
-		return nil, fmt.Sprintf("HTTP %d: %.200s", status, body)
-	}
-	if output != nil {
-		if typed := reflect.New(output); query.DecodeReply(body, typed.Interface()) == nil {
-			return cloud.DocumentOf(typed), ""
-		}
-	}
-	return cloud.Document{"Body": string(body)}, ""
 }

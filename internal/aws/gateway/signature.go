@@ -2,18 +2,15 @@ package gateway
 
 import (
 	"crypto/rand"
-	"crypto/sha256"
 	"crypto/subtle"
-	"encoding/hex"
 	"net/http"
 	"regexp"
 	"strings"
 	"time"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
-	v4 "github.com/aws/aws-sdk-go-v2/aws/signer/v4"
 
-	"github.com/ackdrift/ackdrift/internal/aws/query"
+	"github.com/ackdrift/ackdrift/internal/aws/wire"
 )
 
 // As in AWS.
@@ -26,11 +23,11 @@ func randomKeys() aws.Credentials {
 	return aws.Credentials{AccessKeyID: "ACKD" + rand.Text()[:16], SecretAccessKey: rand.Text() + rand.Text()[:14]}
 }
 
-// authenticate returns who signed the request, and for which service.
-func (g *Gateway) authenticate(r *http.Request, body []byte) (Caller, string, *query.Error) {
+// authenticate returns who signed the request.
+func (g *Gateway) authenticate(r *http.Request, body []byte) (Caller, *wire.Error) {
 	match := authorization.FindStringSubmatch(r.Header.Get("Authorization"))
 	if match == nil {
-		return "", "", forbidden("MissingAuthenticationToken", "the request has no Signature Version 4")
+		return "", forbidden("MissingAuthenticationToken", "the request has no Signature Version 4")
 	}
 	keyID, region, service, headers, signature := match[1], match[2], match[3], match[4], match[5]
 	for caller, keys := range g.keys {
@@ -39,19 +36,18 @@ func (g *Gateway) authenticate(r *http.Request, body []byte) (Caller, string, *q
 		}
 		signed, err := time.Parse("20060102T150405Z", r.Header.Get("X-Amz-Date"))
 		if err != nil || time.Since(signed).Abs() > maxClockSkew {
-			return "", "", forbidden("RequestExpired", "X-Amz-Date is missing, or more than %s from the gateway's time", maxClockSkew)
+			return "", forbidden("RequestExpired", "X-Amz-Date is missing, or more than %s from the gateway's time", maxClockSkew)
 		}
 		// The SDK has no verifier, so sign the same request again.
 		again := signedPart(r, strings.Split(headers, ";"))
-		hash := sha256.Sum256(body)
-		err = v4.NewSigner().SignHTTP(r.Context(), keys, again, hex.EncodeToString(hash[:]), service, region, signed)
+		err = wire.Sign(again, body, keys, wire.Scope{SigningName: service, Region: region, Time: signed})
 		_, want, _ := strings.Cut(again.Header.Get("Authorization"), "Signature=")
 		if err != nil || subtle.ConstantTimeCompare([]byte(want), []byte(signature)) != 1 {
-			return "", "", forbidden("SignatureDoesNotMatch", "the signature does not match the request")
+			return "", forbidden("SignatureDoesNotMatch", "the signature does not match the request")
 		}
-		return caller, service, nil
+		return caller, nil
 	}
-	return "", "", forbidden("InvalidClientTokenId", "the access key is not one of this run's")
+	return "", forbidden("InvalidClientTokenId", "the access key is not one of this run's")
 }
 
 func signedPart(r *http.Request, headers []string) *http.Request {
@@ -69,8 +65,8 @@ func signedPart(r *http.Request, headers []string) *http.Request {
 	return part
 }
 
-func forbidden(code, format string, args ...any) *query.Error {
-	err := query.Errorf(code, format, args...)
+func forbidden(code, format string, args ...any) *wire.Error {
+	err := wire.Errorf(code, format, args...)
 	err.Status = http.StatusForbidden
 	return err
 }

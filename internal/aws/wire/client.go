@@ -28,9 +28,14 @@ type Client struct {
 	config aws.Config
 }
 
-// Client returns a client that uses config's BaseEndpoint, Region, Credentials and HTTPClient,
-// which must all be set. It addresses S3's buckets by path.
-func (c *Codec) Client(config aws.Config) *Client { return &Client{c, config} }
+// Client returns a client that needs config's BaseEndpoint, Region and Credentials, and uses its
+// HTTPClient if it has one. It addresses S3's buckets by path.
+func (c *Codec) Client(config aws.Config) *Client {
+	if config.HTTPClient == nil {
+		config.HTTPClient = DirectClient()
+	}
+	return &Client{c, config}
+}
 
 // Call calls an operation, with anything that marshals to the JSON that the AWS CLI would take.
 // If the service refuses, the error is an *Error.

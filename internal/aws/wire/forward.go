@@ -34,13 +34,22 @@ func (c *Codec) For(request *http.Request) *Codec {
 	if name == "" || name == c.service.Metadata.SigningName {
 		return c
 	}
-	if other, err := Load(name); err == nil {
+	other, err := Load(name)
+	if err == nil && other.service.Metadata.SigningName == name {
 		return other
 	}
 	return NewCodec(&model.Service{
 		Name:     name,
 		Metadata: model.Metadata{SigningName: name, Protocols: []model.Protocol{model.JSON, model.Query}, JSONVersion: "1.1"},
 	})
+}
+
+// DirectClient returns a client for the gateway or a stand-in. It uses no proxy, and follows no redirect.
+func DirectClient() *http.Client {
+	return &http.Client{
+		Transport:     &http.Transport{MaxIdleConnsPerHost: 64},
+		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
+	}
 }
 
 // Readdress returns a copy of the request for another endpoint, signed with other keys.

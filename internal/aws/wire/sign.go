@@ -16,12 +16,9 @@ const (
 	unsignedPayload   = "UNSIGNED-PAYLOAD"
 	streamingPrefix   = "STREAMING-"
 	// s3SigningName selects S3's variant of Signature Version 4. It escapes the path only once,
-	// wants the hash of the body in a header, and lets that header say that there is no hash.
+	// and wants the hash of the body in a header.
 	s3SigningName = "s3"
 )
-
-// The signer keeps the keys that it derives.
-var signer = v4.NewSigner()
 
 // Scope is what a signature is valid for.
 type Scope struct {
@@ -29,17 +26,19 @@ type Scope struct {
 	Time                time.Time
 }
 
-// Sign adds Signature Version 4 to a request that has the given body.
+// Sign adds Signature Version 4 to a request that has the given body. It leaves the body out if
+// the request's headers say that it is unsigned.
 func Sign(request *http.Request, body []byte, keys aws.Credentials, scope Scope) error {
 	isS3 := scope.SigningName == s3SigningName
 	hash := request.Header.Get(payloadHashHeader)
-	if !isS3 || hash != unsignedPayload && !strings.HasPrefix(hash, streamingPrefix) {
+	if hash != unsignedPayload && !strings.HasPrefix(hash, streamingPrefix) {
 		sum := sha256.Sum256(body)
 		hash = hex.EncodeToString(sum[:])
 	}
 	if isS3 {
 		request.Header.Set(payloadHashHeader, hash)
 	}
-	return signer.SignHTTP(request.Context(), keys, request, hash, scope.SigningName, scope.Region, scope.Time,
+	// A shared signer would cache what it derives by the key's id alone, whatever its secret.
+	return v4.NewSigner().SignHTTP(request.Context(), keys, request, hash, scope.SigningName, scope.Region, scope.Time,
 		func(options *v4.SignerOptions) { options.DisableURIPathEscaping = isS3 })
 }

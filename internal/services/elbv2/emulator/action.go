@@ -10,7 +10,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2/types"
 
-	"github.com/ackdrift/ackdrift/internal/aws/query"
+	"github.com/ackdrift/ackdrift/internal/aws/wire"
 )
 
 // actions is a rule's checked list of actions.
@@ -50,7 +50,7 @@ type share struct {
 }
 
 func badAction(format string, args ...any) error {
-	return query.Errorf("InvalidLoadBalancerAction", format, args...)
+	return wire.Errorf("InvalidLoadBalancerAction", format, args...)
 }
 
 // newActions checks list, which is to replace old, and adds to it what AWS adds.

@@ -9,7 +9,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2/types"
 
-	"github.com/ackdrift/ackdrift/internal/aws/query"
+	"github.com/ackdrift/ackdrift/internal/aws/wire"
 )
 
 // suit checks the actions against the listener that they are to be on.
@@ -25,7 +25,7 @@ func (acts actions) suit(l *types.Listener) error {
 		g := s.group
 		needsTCP := g.TargetType == types.TargetTypeEnumAlb
 		if !slices.Contains(protocols[protocol].forwardsTo, g.Protocol) || needsTCP && protocol != types.ProtocolEnumTcp {
-			return query.Errorf("IncompatibleProtocols", "The %s listener and the target group '%s' have incompatible protocols", protocol, g.arn)
+			return wire.Errorf("IncompatibleProtocols", "The %s listener and the target group '%s' have incompatible protocols", protocol, g.arn)
 		}
 		if version := aws.ToString(g.ProtocolVersion); l.Protocol == types.ProtocolEnumHttp && (version == "HTTP2" || version == "GRPC") {
 			return badAction("The listener protocol 'HTTP' is not supported with a target group with the protocol version '%s'", version)
@@ -56,7 +56,7 @@ func (b *balancer) admit(acts, old actions) error {
 	}
 	for _, s := range acts.shares {
 		if owner := s.group.balancer; owner != nil && owner != b {
-			return query.Errorf("TargetGroupAssociationLimit", "The following target groups cannot be associated with more than one load balancer: %s", s.group.arn)
+			return wire.Errorf("TargetGroupAssociationLimit", "The following target groups cannot be associated with more than one load balancer: %s", s.group.arn)
 		}
 		if err := checkReachable(s.group, b.IpAddressType); err != nil {
 			return err
@@ -64,7 +64,7 @@ func (b *balancer) admit(acts, old actions) error {
 		uses[s.group]++
 	}
 	if len(uses) > maxBalancerGroups {
-		return query.Errorf("TooManyUniqueTargetGroupsPerLoadBalancer", "A load balancer can have at most %d target groups", maxBalancerGroups)
+		return wire.Errorf("TooManyUniqueTargetGroupsPerLoadBalancer", "A load balancer can have at most %d target groups", maxBalancerGroups)
 	}
 	return nil
 }

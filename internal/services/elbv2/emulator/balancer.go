@@ -11,7 +11,7 @@ import (
 	elb "github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2"
 	"github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2/types"
 
-	"github.com/ackdrift/ackdrift/internal/aws/query"
+	"github.com/ackdrift/ackdrift/internal/aws/wire"
 )
 
 const (
@@ -59,7 +59,7 @@ func (e *Emulator) createLoadBalancer(in *elb.CreateLoadBalancerInput) (*elb.Cre
 	}
 	if old := e.balancers.byName[b.name]; old != nil {
 		if !old.sameSettings(b) {
-			return nil, query.Errorf("DuplicateLoadBalancerName", "A load balancer with the same name '%s' exists, but with different settings", b.name)
+			return nil, wire.Errorf("DuplicateLoadBalancerName", "A load balancer with the same name '%s' exists, but with different settings", b.name)
 		}
 		return &elb.CreateLoadBalancerOutput{LoadBalancers: []types.LoadBalancer{e.describeBalancer(old)}}, nil
 	}
@@ -69,7 +69,7 @@ func (e *Emulator) createLoadBalancer(in *elb.CreateLoadBalancerInput) (*elb.Cre
 	}
 	rule := balancerTypes[b.Type]
 	if peers >= rule.quota {
-		return nil, query.Errorf("TooManyLoadBalancers", "The quota of %d %s load balancers has been reached", rule.quota, b.Type)
+		return nil, wire.Errorf("TooManyLoadBalancers", "The quota of %d %s load balancers has been reached", rule.quota, b.Type)
 	}
 
 	b.LoadBalancerArn = e.balancers.add(b, rule.arnPart+"/"+b.name)
@@ -170,11 +170,11 @@ func (e *Emulator) deleteLoadBalancer(in *elb.DeleteLoadBalancerInput) (*elb.Del
 		return &elb.DeleteLoadBalancerOutput{}, e.balancers.checkARN(arn)
 	}
 	if b.attributes[deletionProtection].value == "true" {
-		return nil, query.Errorf("OperationNotPermitted", "Load balancer '%s' cannot be deleted because deletion protection is enabled", arn)
+		return nil, wire.Errorf("OperationNotPermitted", "Load balancer '%s' cannot be deleted because deletion protection is enabled", arn)
 	}
 	for _, g := range e.groups.all {
 		if g.TargetType == types.TargetTypeEnumAlb && g.hasRegistered(arn) {
-			return nil, query.Errorf("ResourceInUse", "Load balancer '%s' is currently a target in '%s'", arn, g.arn)
+			return nil, wire.Errorf("ResourceInUse", "Load balancer '%s' is currently a target in '%s'", arn, g.arn)
 		}
 	}
 	for _, l := range slices.Clone(b.listeners) {

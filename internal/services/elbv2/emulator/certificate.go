@@ -7,7 +7,7 @@ import (
 	elb "github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2"
 	"github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2/types"
 
-	"github.com/ackdrift/ackdrift/internal/aws/query"
+	"github.com/ackdrift/ackdrift/internal/aws/wire"
 )
 
 // secureListener finds a listener whose certificate list is to change.
@@ -46,7 +46,7 @@ func (e *Emulator) addListenerCertificates(in *elb.AddListenerCertificatesInput)
 		total += len(sibling.sniCertificates)
 	}
 	if total > maxCertificates {
-		return nil, query.Errorf("TooManyCertificates", "A load balancer can have at most %d certificates besides the default ones", maxCertificates)
+		return nil, wire.Errorf("TooManyCertificates", "A load balancer can have at most %d certificates besides the default ones", maxCertificates)
 	}
 	l.sniCertificates = list
 	return &out, nil
@@ -61,7 +61,7 @@ func (e *Emulator) removeListenerCertificates(in *elb.RemoveListenerCertificates
 	for _, c := range in.Certificates {
 		arn := aws.ToString(c.CertificateArn)
 		if arn == *l.Certificates[0].CertificateArn && !slices.Contains(l.sniCertificates, arn) {
-			return nil, query.Errorf("OperationNotPermitted", "The default certificate '%s' cannot be removed", arn)
+			return nil, wire.Errorf("OperationNotPermitted", "The default certificate '%s' cannot be removed", arn)
 		}
 		list = without(list, arn)
 	}

@@ -10,7 +10,7 @@ import (
 	elb "github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2"
 	"github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2/types"
 
-	"github.com/ackdrift/ackdrift/internal/aws/query"
+	"github.com/ackdrift/ackdrift/internal/aws/wire"
 )
 
 type group struct {
@@ -42,10 +42,10 @@ func (e *Emulator) createTargetGroup(in *elb.CreateTargetGroupInput) (*elb.Creat
 	case g != nil:
 		settings.TargetGroupArn = g.TargetGroupArn
 		if !reflect.DeepEqual(settings, g.TargetGroup) {
-			return nil, query.Errorf("DuplicateTargetGroupName", "A target group with the same name '%s' exists, but with different settings", g.name)
+			return nil, wire.Errorf("DuplicateTargetGroupName", "A target group with the same name '%s' exists, but with different settings", g.name)
 		}
 	case len(e.groups.all) >= maxGroups:
-		return nil, query.Errorf("TooManyTargetGroups", "The quota of %d target groups has been reached", maxGroups)
+		return nil, wire.Errorf("TooManyTargetGroups", "The quota of %d target groups has been reached", maxGroups)
 	default:
 		g = &group{resource: resource{name: *in.Name, tags: tags}, TargetGroup: settings, attributes: groupAttributes(&settings)}
 		g.TargetGroupArn = e.groups.add(g, g.name)
@@ -154,7 +154,7 @@ func (e *Emulator) deleteTargetGroup(in *elb.DeleteTargetGroupInput) (*elb.Delet
 		return &elb.DeleteTargetGroupOutput{}, e.groups.checkARN(arn)
 	}
 	if g.balancer != nil {
-		return nil, query.Errorf("ResourceInUse", "Target group '%s' is currently in use by a listener or a rule", arn)
+		return nil, wire.Errorf("ResourceInUse", "Target group '%s' is currently in use by a listener or a rule", arn)
 	}
 	e.groups.remove(g)
 	return &elb.DeleteTargetGroupOutput{}, nil

@@ -9,7 +9,7 @@ import (
 	elb "github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2"
 	"github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2/types"
 
-	"github.com/ackdrift/ackdrift/internal/aws/query"
+	"github.com/ackdrift/ackdrift/internal/aws/wire"
 )
 
 type listener struct {
@@ -61,7 +61,7 @@ func (e *Emulator) createListener(in *elb.CreateListenerInput) (*elb.CreateListe
 		return &elb.CreateListenerOutput{Listeners: []types.Listener{settings}}, nil
 	}
 	if quota := balancerTypes[b.Type].maxListeners; len(b.listeners) >= quota {
-		return nil, query.Errorf("TooManyListeners", "A load balancer can have at most %d listeners", quota)
+		return nil, wire.Errorf("TooManyListeners", "A load balancer can have at most %d listeners", quota)
 	}
 
 	l := &listener{resource: resource{tags: tags}, Listener: settings, balancer: b, attributes: listenerAttributes(protocolOf(&settings))}
@@ -125,7 +125,7 @@ func checkListensOn(b *balancer, l *types.Listener) error {
 		return err
 	}
 	if protocols[l.Protocol].balancer != b.Type {
-		return query.Errorf("UnsupportedProtocol", "The protocol '%s' is not supported for %s load balancers", l.Protocol, b.Type)
+		return wire.Errorf("UnsupportedProtocol", "The protocol '%s' is not supported for %s load balancers", l.Protocol, b.Type)
 	}
 	return nil
 }
@@ -141,7 +141,7 @@ func (b *balancer) listenerOn(port int32) *listener {
 }
 
 func duplicateListener(l *listener) error {
-	return query.Errorf("DuplicateListener", "A listener already exists on port %d for the load balancer '%s'", aws.ToInt32(l.Port), l.balancer.arn)
+	return wire.Errorf("DuplicateListener", "A listener already exists on port %d for the load balancer '%s'", aws.ToInt32(l.Port), l.balancer.arn)
 }
 
 func (e *Emulator) describeListeners(in *elb.DescribeListenersInput) (*elb.DescribeListenersOutput, error) {

@@ -7,14 +7,14 @@ import (
 	elb "github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2"
 	"github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2/types"
 
-	"github.com/ackdrift/ackdrift/internal/aws/query"
+	"github.com/ackdrift/ackdrift/internal/aws/wire"
 )
 
 // securityGroupSet returns ids as a sorted set, since AWS does not keep their order.
 func securityGroupSet(ids []string) ([]string, error) {
 	for _, id := range ids {
 		if id != defaultSecurityGroup && !slices.Contains(securityGroups, id) {
-			return nil, query.Errorf("InvalidSecurityGroup", "The security group '%s' does not exist", id)
+			return nil, wire.Errorf("InvalidSecurityGroup", "The security group '%s' does not exist", id)
 		}
 	}
 	return slices.Compact(slices.Sorted(slices.Values(ids))), nil

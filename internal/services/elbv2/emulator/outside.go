@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"github.com/ackdrift/ackdrift/internal/aws/cloud"
-	"github.com/ackdrift/ackdrift/internal/aws/query"
+	"github.com/ackdrift/ackdrift/internal/aws/wire"
 )
 
 const (
@@ -59,7 +59,7 @@ var (
 
 func (i identifier) check(id string) error {
 	if !i.form.MatchString(id) {
-		return query.Errorf(i.errorCode, "'%s' is not a valid %s", id, i.noun)
+		return wire.Errorf(i.errorCode, "'%s' is not a valid %s", id, i.noun)
 	}
 	return nil
 }

@@ -7,7 +7,7 @@ import (
 
 	"github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2/types"
 
-	"github.com/ackdrift/ackdrift/internal/aws/query"
+	"github.com/ackdrift/ackdrift/internal/aws/wire"
 )
 
 // Quirks are the ways of an account that the emulator leaves out unless it is asked, because they
@@ -30,7 +30,7 @@ func (e *Emulator) isProvisioning(b *balancer) bool {
 
 func (e *Emulator) checkActive(b *balancer) error {
 	if e.isProvisioning(b) {
-		return query.Errorf("InvalidConfigurationRequest", "The load balancer '%s' is still provisioning", b.arn)
+		return wire.Errorf("InvalidConfigurationRequest", "The load balancer '%s' is still provisioning", b.arn)
 	}
 	return nil
 }

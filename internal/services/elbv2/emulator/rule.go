@@ -9,7 +9,7 @@ import (
 	elb "github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2"
 	"github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2/types"
 
-	"github.com/ackdrift/ackdrift/internal/aws/query"
+	"github.com/ackdrift/ackdrift/internal/aws/wire"
 )
 
 const (
@@ -72,7 +72,7 @@ func (e *Emulator) createRule(in *elb.CreateRuleInput) (*elb.CreateRuleOutput, e
 		rules += len(sibling.rules) - 1
 	}
 	if rules >= maxRules {
-		return nil, query.Errorf("TooManyRules", "A load balancer can have at most %d rules", maxRules)
+		return nil, wire.Errorf("TooManyRules", "A load balancer can have at most %d rules", maxRules)
 	}
 	e.addRule(r, acts)
 	return &elb.CreateRuleOutput{Rules: []types.Rule{r.describe()}}, nil
@@ -97,7 +97,7 @@ func checkPriority(priority *int32) error {
 }
 
 func priorityInUse(priority int32) error {
-	return query.Errorf("PriorityInUse", "Priority '%d' is currently in use", priority)
+	return wire.Errorf("PriorityInUse", "Priority '%d' is currently in use", priority)
 }
 
 func (e *Emulator) addRule(r *rule, acts actions) {
@@ -118,7 +118,7 @@ func (e *Emulator) removeRule(r *rule) {
 func (e *Emulator) ownRule(arn *string) (*rule, error) {
 	r, err := e.rules.get(arn)
 	if err == nil && r.priority == defaultPriority {
-		return nil, query.Errorf("OperationNotPermitted", "Default rule '%s' cannot be modified or deleted", r.arn)
+		return nil, wire.Errorf("OperationNotPermitted", "Default rule '%s' cannot be modified or deleted", r.arn)
 	}
 	return r, err
 }

@@ -6,7 +6,8 @@ import (
 	"net/http"
 	"net/url"
 
-	"github.com/ackdrift/ackdrift/internal/aws/query"
+	"github.com/ackdrift/ackdrift/internal/aws/wire"
+	"github.com/ackdrift/ackdrift/internal/services/elbv2/query"
 )
 
 const (
@@ -102,11 +103,11 @@ func (e *Emulator) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	if err == nil {
 		return
 	}
-	refusal, ok := errors.AsType[*query.Error](err)
+	refusal, ok := errors.AsType[*wire.Error](err)
 	if !ok {
-		refusal = &query.Error{Status: http.StatusInternalServerError, Code: "InternalFailure", Message: err.Error()}
+		refusal = &wire.Error{Status: http.StatusInternalServerError, Code: "InternalFailure", Message: err.Error()}
 	}
-	query.WriteError(w, refusal)
+	wire.MustLoad("elbv2").ErrorReply(refusal).Send(w)
 }
 
 func (e *Emulator) serve(w http.ResponseWriter, r *http.Request) error {
@@ -114,11 +115,11 @@ func (e *Emulator) serve(w http.ResponseWriter, r *http.Request) error {
 		return unimplemented("the HTTP method " + r.Method)
 	}
 	if err := r.ParseForm(); err != nil {
-		return query.Errorf("MalformedQueryString", "%v", err)
+		return wire.Errorf("MalformedQueryString", "%v", err)
 	}
 	action, version := r.Form.Get("Action"), r.Form.Get("Version")
 	if action == "" {
-		return query.Errorf("MissingAction", "The request must contain the parameter Action")
+		return wire.Errorf("MissingAction", "The request must contain the parameter Action")
 	}
 	op := operations[version][action]
 	if op == nil {

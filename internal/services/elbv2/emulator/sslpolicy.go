@@ -8,7 +8,7 @@ import (
 	elb "github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2"
 	"github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2/types"
 
-	"github.com/ackdrift/ackdrift/internal/aws/query"
+	"github.com/ackdrift/ackdrift/internal/aws/wire"
 )
 
 const (
@@ -119,7 +119,7 @@ func policies(oldest, newest int, families cipherSet, names ...string) []types.S
 func findSSLPolicy(name string) (types.SslPolicy, error) {
 	i := slices.IndexFunc(sslPolicies, func(p types.SslPolicy) bool { return *p.Name == name })
 	if i < 0 {
-		return types.SslPolicy{}, query.Errorf("SSLPolicyNotFound", "SSL policy '%s' not found", name)
+		return types.SslPolicy{}, wire.Errorf("SSLPolicyNotFound", "SSL policy '%s' not found", name)
 	}
 	return sslPolicies[i], nil
 }

@@ -10,7 +10,7 @@ import (
 
 	"github.com/aws/aws-sdk-go-v2/aws"
 
-	"github.com/ackdrift/ackdrift/internal/aws/query"
+	"github.com/ackdrift/ackdrift/internal/aws/wire"
 )
 
 // resource is what all kinds have in common.
@@ -95,7 +95,7 @@ func (t *table[T]) withName(name string) (T, error) {
 }
 
 func (t *table[T]) missing(key string) error {
-	return query.Errorf(t.notFound, "The %s '%s' was not found", t.noun, key)
+	return wire.Errorf(t.notFound, "The %s '%s' was not found", t.noun, key)
 }
 
 // lookUp finds each key once. One that is missing fails the whole call.

@@ -11,7 +11,7 @@ import (
 	elb "github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2"
 	"github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2/types"
 
-	"github.com/ackdrift/ackdrift/internal/aws/query"
+	"github.com/ackdrift/ackdrift/internal/aws/wire"
 )
 
 var tagPattern = regexp.MustCompile(`^[\p{L}\p{Z}\p{N}_.:/=+\-@]*$`)
@@ -38,12 +38,12 @@ func withTags(old map[string]string, tags []types.Tag) (map[string]string, error
 			return nil, err
 		}
 		if seen[key] {
-			return nil, query.Errorf("DuplicateTagKeys", "The tag key '%s' was specified more than once", key)
+			return nil, wire.Errorf("DuplicateTagKeys", "The tag key '%s' was specified more than once", key)
 		}
 		merged[key], seen[key] = value, true
 	}
 	if len(merged) > maxTags {
-		return nil, query.Errorf("TooManyTags", "A resource can have at most %d tags", maxTags)
+		return nil, wire.Errorf("TooManyTags", "A resource can have at most %d tags", maxTags)
 	}
 	return merged, nil
 }

@@ -10,7 +10,7 @@ import (
 	elb "github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2"
 	"github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2/types"
 
-	"github.com/ackdrift/ackdrift/internal/aws/query"
+	"github.com/ackdrift/ackdrift/internal/aws/wire"
 )
 
 // backendKey is what tells targets apart.
@@ -92,7 +92,7 @@ func (e *Emulator) registerTargets(in *elb.RegisterTargetsInput) (*elb.RegisterT
 		registered += count(t.isRegistered() || slices.Contains(keys, key))
 	}
 	if registered > rule.maxTargets {
-		return nil, query.Errorf("TooManyTargets", "A target group of the type '%s' can have at most %d targets", g.TargetType, rule.maxTargets)
+		return nil, wire.Errorf("TooManyTargets", "A target group of the type '%s' can have at most %d targets", g.TargetType, rule.maxTargets)
 	}
 	g.targets = append(g.targets, added...)
 	for _, key := range keys {

@@ -8,7 +8,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2/types"
 
-	"github.com/ackdrift/ackdrift/internal/aws/query"
+	"github.com/ackdrift/ackdrift/internal/aws/wire"
 )
 
 // targetRule is what follows from a group's target type.
@@ -83,7 +83,7 @@ func (*Emulator) locateFunction(_ *group, _ backendKey, asked string) (string, e
 func (e *Emulator) locateBalancer(g *group, key backendKey, asked string) (string, error) {
 	b := e.balancers.byARN[key.address]
 	if b == nil {
-		return "", query.Errorf("InvalidTarget", "The load balancer '%s' does not exist", key.address)
+		return "", wire.Errorf("InvalidTarget", "The load balancer '%s' does not exist", key.address)
 	}
 	return "", cmp.Or(
 		checkNoZone(g, asked),

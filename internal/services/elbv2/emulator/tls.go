@@ -8,7 +8,7 @@ import (
 	elb "github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2"
 	"github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2/types"
 
-	"github.com/ackdrift/ackdrift/internal/aws/query"
+	"github.com/ackdrift/ackdrift/internal/aws/wire"
 )
 
 var alpnPolicies = []string{"HTTP1Only", "HTTP2Only", "HTTP2Optional", "HTTP2Preferred", "None"}
@@ -41,7 +41,7 @@ func withTLS(l types.Listener, in *elb.ModifyListenerInput) (types.Listener, err
 		return l, invalid("A certificate must be specified for %s listeners", l.Protocol)
 	}
 	if len(in.Certificates) > 1 {
-		return l, query.Errorf("TooManyCertificates", "Up to '1' certificate ARNs can be specified, but '%d' were specified", len(in.Certificates))
+		return l, wire.Errorf("TooManyCertificates", "Up to '1' certificate ARNs can be specified, but '%d' were specified", len(in.Certificates))
 	}
 	_, policyErr := findSSLPolicy(*l.SslPolicy)
 	return l, cmp.Or(certificateARN.check(aws.ToString(l.Certificates[0].CertificateArn)), policyErr)
@@ -56,7 +56,7 @@ func checkALPN(policies []string, protocol types.ProtocolEnum) error {
 	case len(policies) > 1:
 		return invalid("Only one ALPN policy can be specified")
 	case !slices.Contains(alpnPolicies, policies[0]):
-		return query.Errorf("ALPNPolicyNotFound", "ALPN policy '%s' not found", policies[0])
+		return wire.Errorf("ALPNPolicyNotFound", "ALPN policy '%s' not found", policies[0])
 	}
 	return nil
 }

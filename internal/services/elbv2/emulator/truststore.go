@@ -7,7 +7,7 @@ import (
 	elb "github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2"
 	"github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2/types"
 
-	"github.com/ackdrift/ackdrift/internal/aws/query"
+	"github.com/ackdrift/ackdrift/internal/aws/wire"
 )
 
 // trustStore has no content. There is no S3 to read its bundle from, so it counts one certificate.
@@ -44,9 +44,9 @@ func (e *Emulator) createTrustStore(in *elb.CreateTrustStoreInput) (*elb.CreateT
 	case err != nil:
 		return nil, err
 	case e.trustStores.byName[name] != nil:
-		return nil, query.Errorf("DuplicateTrustStoreName", "A trust store with the name '%s' exists", name)
+		return nil, wire.Errorf("DuplicateTrustStoreName", "A trust store with the name '%s' exists", name)
 	case len(e.trustStores.all) >= maxTrustStores:
-		return nil, query.Errorf("TooManyTrustStores", "The quota of %d trust stores has been reached", maxTrustStores)
+		return nil, wire.Errorf("TooManyTrustStores", "The quota of %d trust stores has been reached", maxTrustStores)
 	}
 	return &elb.CreateTrustStoreOutput{TrustStores: []types.TrustStore{e.addTrustStore(name, tags).describe()}}, nil
 }
@@ -104,7 +104,7 @@ func (e *Emulator) describeTrustStoreRevocations(in *elb.DescribeTrustStoreRevoc
 		return nil, err
 	}
 	if len(in.RevocationIds) > 0 {
-		return nil, query.Errorf("RevocationIdNotFound", "The revocation ID '%d' was not found", in.RevocationIds[0])
+		return nil, wire.Errorf("RevocationIdNotFound", "The revocation ID '%d' was not found", in.RevocationIds[0])
 	}
 	return &elb.DescribeTrustStoreRevocationsOutput{TrustStoreRevocations: []types.DescribeTrustStoreRevocation{}}, nil
 }
@@ -115,7 +115,7 @@ func (e *Emulator) deleteTrustStore(in *elb.DeleteTrustStoreInput) (*elb.DeleteT
 		return nil, err
 	}
 	if len(e.listenersTrusting(s)) > 0 {
-		return nil, query.Errorf("TrustStoreInUse", "The trust store '%s' is currently in use by a listener", s.arn)
+		return nil, wire.Errorf("TrustStoreInUse", "The trust store '%s' is currently in use by a listener", s.arn)
 	}
 	e.trustStores.remove(s)
 	return &elb.DeleteTrustStoreOutput{}, nil

@@ -8,20 +8,20 @@ import (
 	"github.com/aws/aws-sdk-go-v2/aws"
 
 	"github.com/ackdrift/ackdrift/internal/aws/cloud"
-	"github.com/ackdrift/ackdrift/internal/aws/query"
+	"github.com/ackdrift/ackdrift/internal/aws/wire"
 )
 
 func invalid(format string, args ...any) error {
-	return query.Errorf("ValidationError", format, args...)
+	return wire.Errorf("ValidationError", format, args...)
 }
 
 func misconfigured(format string, args ...any) error {
-	return query.Errorf("InvalidConfigurationRequest", format, args...)
+	return wire.Errorf("InvalidConfigurationRequest", format, args...)
 }
 
 // unimplemented has a code that AWS never gives, and a status that no client retries.
 func unimplemented(what string) error {
-	return query.Errorf(cloud.NotImplemented, "The emulator does not implement %s", what)
+	return wire.Errorf(cloud.NotImplemented, "The emulator does not implement %s", what)
 }
 
 // The checks below return nil or a refusal, so that cmp.Or picks the first refusal of several.

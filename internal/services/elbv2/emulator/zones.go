@@ -9,7 +9,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2/types"
 
-	"github.com/ackdrift/ackdrift/internal/aws/query"
+	"github.com/ackdrift/ackdrift/internal/aws/wire"
 )
 
 // zones turns a request's subnets or subnet mappings into the zones that b is to have.
@@ -58,7 +58,7 @@ func (e *Emulator) mappedZone(b *types.LoadBalancer, m types.SubnetMapping) (typ
 	id := aws.ToString(m.SubnetId)
 	i := slices.IndexFunc(subnets, func(s subnet) bool { return s.id == id })
 	if i < 0 {
-		return types.AvailabilityZone{}, query.Errorf("SubnetNotFound", "The subnet ID '%s' is not valid", id)
+		return types.AvailabilityZone{}, wire.Errorf("SubnetNotFound", "The subnet ID '%s' is not valid", id)
 	}
 	s := subnets[i]
 	if err := checkMapping(b, s, m); err != nil {

@@ -1,5 +1,5 @@
-// Package query speaks the AWS Query protocol (form requests, XML replies) in terms of the
-// SDK's own input and output structs. It relies on a field having the same name in Go and on
+// Package query is the emulator's half of the AWS Query protocol: it reads a form into one of the
+// SDK's input structs, and writes an output struct as XML. It relies on a field having the same name in Go and on
 // the wire, and on lists not being flattened, which holds for ELBv2 and STS.
 package query
 

@@ -11,6 +11,8 @@ import (
 	"github.com/aws/aws-sdk-go-v2/aws"
 	elb "github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2"
 	"github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2/types"
+
+	"github.com/ackdrift/ackdrift/internal/aws/wire"
 )
 
 var badForms = map[string]string{
@@ -40,7 +42,7 @@ func decodeRule(t *testing.T, text string) (*elb.CreateRuleInput, error) {
 func TestDecodeFormNamesWhatIsWrong(t *testing.T) {
 	for form, want := range badForms {
 		_, err := decodeRule(t, form)
-		if refusal, ok := errors.AsType[*Error](err); !ok || refusal.Code != "ValidationError" || !strings.Contains(refusal.Message, want) {
+		if refusal, ok := errors.AsType[*wire.Error](err); !ok || refusal.Code != "ValidationError" || !strings.Contains(refusal.Message, want) {
 			t.Errorf("%s: got %v, want a ValidationError with %q", form, err, want)
 		}
 	}
@@ -52,7 +54,7 @@ func TestDecodeFormNamesWhatIsWrong(t *testing.T) {
 func TestAnUnknownMemberIsAGap(t *testing.T) {
 	for _, name := range []string{"Colour", "Actions.member.1.Colour.Shade", "noSmithyDocumentSerde"} {
 		_, err := decodeRule(t, name+"=red")
-		if refusal, ok := errors.AsType[*Error](err); !ok || refusal.Code != "NotImplemented" || !strings.HasSuffix(refusal.Message, name) {
+		if refusal, ok := errors.AsType[*wire.Error](err); !ok || refusal.Code != "NotImplemented" || !strings.HasSuffix(refusal.Message, name) {
 			t.Errorf("%s: got %v, want NotImplemented with its name", name, err)
 		}
 	}
@@ -76,7 +78,7 @@ func FuzzDecodeForm(f *testing.F) {
 		form, _ := url.ParseQuery(text) // what did parse is input enough
 		var first, second elb.CreateRuleInput
 		if err := DecodeForm(form, &first); err != nil {
-			if refusal, ok := errors.AsType[*Error](err); !ok || refusal.Status != http.StatusBadRequest {
+			if refusal, ok := errors.AsType[*wire.Error](err); !ok || refusal.Status != http.StatusBadRequest {
 				t.Fatalf("got %v, want a refusal with status 400", err)
 			}
 			return

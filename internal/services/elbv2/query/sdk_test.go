@@ -1,6 +1,7 @@
 package query
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 	"net/http"
@@ -13,8 +14,9 @@ import (
 	"github.com/aws/aws-sdk-go-v2/credentials"
 	elb "github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2"
 	"github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2/types"
-	"github.com/aws/smithy-go"
 	"github.com/google/go-cmp/cmp"
+
+	"github.com/ackdrift/ackdrift/internal/aws/wire"
 )
 
 const xmlns = "http://elasticloadbalancing.amazonaws.com/doc/2015-12-01/"
@@ -91,11 +93,22 @@ func TestEveryOperationRoundTrips(t *testing.T) {
 			in, out := method.Type.In(2), method.Type.Out(0)
 			c := client(t, func(w http.ResponseWriter, r *http.Request) {
 				received := reflect.New(in.Elem()).Interface()
+				body, _ := wire.ReadBody(w, r)
 				if err := errors.Join(r.ParseForm(), DecodeForm(r.PostForm, received)); err != nil {
 					t.Error(err)
 				}
 				equal(t, received, populated(in))
-				WriteReply(w, xmlns, method.Name, populated(out))
+				written := httptest.NewRecorder()
+				WriteReply(written, xmlns, method.Name, populated(out))
+				reply := wire.Reply{Status: written.Code, Header: written.Header(), Body: written.Body.Bytes()}
+				reply.Send(w)
+
+				// The model can be older than the SDK, and must still have a place for every member.
+				call := wire.MustLoad("elbv2").DecodeRequest(r, body)
+				output, err := call.DecodeReply(reply)
+				equal(t, errors.Join(call.Err, err), nil)
+				equal(t, call.Input, documentOf(t, populated(in)))
+				equal(t, output, documentOf(t, populated(out)))
 			})
 			results := method.Func.Call([]reflect.Value{reflect.ValueOf(c), reflect.ValueOf(t.Context()), reflect.ValueOf(populated(in))})
 			if !results[1].IsNil() {
@@ -103,12 +116,6 @@ func TestEveryOperationRoundTrips(t *testing.T) {
 			}
 			results[0].Elem().FieldByName("ResultMetadata").SetZero()
 			equal(t, results[0].Interface(), populated(out))
-
-			decoded := reflect.New(out.Elem()).Interface()
-			if err := DecodeReply(replyTo(method.Name, populated(out)), decoded); err != nil {
-				t.Fatal(err)
-			}
-			equal(t, decoded, populated(out))
 		})
 	}
 	if operations < 50 {
@@ -116,10 +123,11 @@ func TestEveryOperationRoundTrips(t *testing.T) {
 	}
 }
 
-func replyTo(action string, output any) []byte {
-	w := httptest.NewRecorder()
-	WriteReply(w, xmlns, action, output)
-	return w.Body.Bytes()
+func documentOf(t *testing.T, value any) (document wire.Document) {
+	text, err := json.Marshal(value)
+	equal(t, errors.Join(err, json.Unmarshal(text, &document)), nil)
+	delete(document, "ResultMetadata")
+	return document
 }
 
 // Drift often is the difference between absent, empty and zero.
@@ -136,24 +144,4 @@ func TestEmptyIsNotAbsent(t *testing.T) {
 		t.Fatal(err)
 	}
 	equal(t, out.Listeners, want)
-}
-
-func TestErrorsRoundTrip(t *testing.T) {
-	for _, want := range []*Error{
-		Errorf("ListenerNotFound", "no <%s>", "a&b"),
-		{Status: http.StatusInternalServerError, Code: "InternalFailure", Message: "100%"},
-	} {
-		_, err := client(t, func(w http.ResponseWriter, _ *http.Request) { WriteError(w, want) }).DescribeListeners(t.Context(), nil)
-		got, ok := errors.AsType[smithy.APIError](err)
-		if !ok {
-			t.Fatalf("got %v, want an API error", err)
-		}
-		equal(t, []string{got.ErrorCode(), got.ErrorMessage()}, []string{want.Code, want.Message})
-
-		w := httptest.NewRecorder()
-		WriteError(w, want)
-		equal(t, w.Code, want.Status)
-		equal(t, DecodeError(w.Body.Bytes()), want)
-	}
-	equal(t, DecodeError(replyTo("DeleteRule", &elb.DeleteRuleOutput{})), nil)
 }

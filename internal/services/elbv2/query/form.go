@@ -7,6 +7,9 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/ackdrift/ackdrift/internal/aws/cloud"
+	"github.com/ackdrift/ackdrift/internal/aws/wire"
 )
 
 // maxDepth bounds the dotted segments of a parameter's name. ELBv2's deepest has ten.
@@ -14,7 +17,7 @@ const maxDepth = 32
 
 // DecodeForm fills input, a pointer to one of the SDK's input structs, from a request's
 // parameters. It ignores Action and Version. A parameter that input has no place for, or whose
-// value does not fit, gives an *Error that names it.
+// value does not fit, gives a *wire.Error that names it.
 func DecodeForm(form url.Values, input any) error {
 	v, err := target(input)
 	if err != nil {
@@ -89,7 +92,7 @@ func (p *param) decodeStruct(v reflect.Value) error {
 	for name, child := range p.children {
 		// A caller's SDK can be newer than ours, so AWS may well know this parameter.
 		if _, known := s.index[name]; !known {
-			return Errorf("NotImplemented", "The emulator does not implement the parameter %s", child.leaf().name)
+			return wire.Errorf(cloud.NotImplemented, "The emulator does not implement the parameter %s", child.leaf().name)
 		}
 	}
 	for _, name := range s.names {
@@ -170,5 +173,5 @@ func (p *param) leaf() *param {
 }
 
 func invalid(format string, args ...any) error {
-	return Errorf("ValidationError", format, args...)
+	return wire.Errorf("ValidationError", format, args...)
 }

@@ -1,4 +1,4 @@
-package model
+package cloud
 
 import "regexp"
 

@@ -1,0 +1,127 @@
+package moto
+
+import (
+	"errors"
+	"io/fs"
+	"maps"
+	"net/http"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/ackdrift/ackdrift/internal/aws/model"
+	"github.com/ackdrift/ackdrift/internal/aws/wire"
+	"github.com/ackdrift/ackdrift/internal/yamltree"
+)
+
+// Corrections make moto more like AWS. The zero value has none.
+type Corrections struct {
+	// environment holds moto's own settings, as NAME=VALUE.
+	environment []string
+	replies     []correction
+}
+
+// correction changes the replies to some operations.
+type correction struct {
+	service string
+	actions []string
+	// code is the error that it applies to, or "" for a success.
+	code string
+	// With find, text replaces each match. Without, it is the body of a successful reply.
+	find *regexp.Regexp
+	text string
+}
+
+// Read adds the corrections in a file, if it exists. docs/stand-ins.md gives the format.
+// Shown is what errors call the file.
+func (c *Corrections) Read(fsys fs.FS, path, shown string) error {
+	if _, err := fs.Stat(fsys, path); errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	documents, err := yamltree.Read(fsys, path, shown)
+	r := yamltree.Reader{Err: err}
+	for _, document := range documents {
+		r.Version(document, 1)
+		r.Keys(document, "formatVersion", "service", "environment", "replies")
+		service := readService(&r, r.Need(document, "service"))
+		c.environment = append(c.environment, readEnvironment(&r, document.Get("environment"))...)
+		for _, n := range document.Get("replies").OneOrMany() {
+			if r.Err == nil {
+				c.replies = append(c.replies, readCorrection(&r, n, service))
+			}
+		}
+	}
+	return r.Err
+}
+
+func readEnvironment(r *yamltree.Reader, n *yamltree.Node) []string {
+	if !r.Is(n, yamltree.Mapping) {
+		return nil
+	}
+	var variables []string
+	for _, entry := range n.Entries {
+		if !strings.HasPrefix(entry.Key.Text, "MOTO_") {
+			r.Fail(entry.Key.Errorf("%q is not one of moto's settings, which start with MOTO_", entry.Key.Text))
+		}
+		variables = append(variables, entry.Key.Text+"="+r.Text(entry.Value))
+	}
+	return variables
+}
+
+func readService(r *yamltree.Reader, n *yamltree.Node) *model.Service {
+	service, err := model.Load(r.Text(n))
+	if err != nil && n != nil {
+		r.Fail(n.Unknown("service", model.Names()))
+	}
+	return service
+}
+
+func readCorrection(r *yamltree.Reader, n *yamltree.Node, service *model.Service) correction {
+	r.Keys(n, "calls", "error", "reply", "find", "replace")
+	c := correction{service: service.Name, code: r.Text(n.Get("error"))}
+	for _, call := range r.Need(n, "calls").OneOrMany() {
+		c.actions = append(c.actions, r.Text(call))
+		if service.Operations[call.Text] == nil {
+			r.Fail(call.Unknown(service.Name+" operation", slices.Collect(maps.Keys(service.Operations))))
+		}
+	}
+	find, reply := n.Get("find"), n.Get("reply")
+	switch {
+	case reply != nil && find == nil && n.Get("replace") == nil:
+		c.text = r.Text(reply)
+	case reply == nil && find != nil:
+		c.text = r.Text(r.Need(n, "replace"))
+		var err error
+		c.find, err = regexp.Compile(r.Text(find))
+		if err != nil {
+			r.Fail(find.Errorf("%w", err))
+		}
+	default:
+		r.Fail(n.Errorf("give either reply, or find and replace"))
+	}
+	return c
+}
+
+// Apply passes a reply through each correction that fits, in order.
+func (c Corrections) Apply(call *wire.Request, reply wire.Reply) wire.Reply {
+	for _, each := range c.replies {
+		switch {
+		case !each.fits(call, reply):
+		case each.find != nil:
+			reply.Body = each.find.ReplaceAll(reply.Body, []byte(each.text))
+		default:
+			reply = wire.Reply{Status: http.StatusOK, Header: http.Header{"Content-Type": reply.Header["Content-Type"]}, Body: []byte(each.text)}
+		}
+	}
+	return reply
+}
+
+func (c correction) fits(call *wire.Request, reply wire.Reply) bool {
+	if c.service != call.Service().Name || !slices.Contains(c.actions, call.Action) {
+		return false
+	}
+	if !reply.Failed() {
+		return c.code == ""
+	}
+	return c.code == call.DecodeError(reply).Code
+}

@@ -1,0 +1,71 @@
+package moto
+
+import (
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"testing/fstest"
+
+	"github.com/aws/aws-sdk-go-v2/credentials"
+	. "github.com/onsi/gomega"
+
+	"github.com/ackdrift/ackdrift/internal/aws/wire"
+)
+
+func TestAnotherStandIn(t *testing.T) {
+	g := NewWithT(t)
+	standIn := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		g.Expect(r.Header.Get("Authorization")).To(ContainSubstring("Credential=test/"))
+		g.Expect(r.Header).NotTo(HaveKey("X-Amz-Security-Token"))
+		w.WriteHeader(http.StatusNotImplemented)
+	}))
+	defer standIn.Close()
+	forwarder := NewForwarder(standIn.URL, wire.MustLoad("sqs"))
+	config := forwarder.Config()
+	config.Credentials = credentials.NewStaticCredentialsProvider("run", "run", "subject-1")
+	call := func(service, action string) (wire.Document, error) {
+		return wire.MustLoad(service).Client(config).Call(t.Context(), action, nil)
+	}
+
+	g.Expect(forwarder.Probe(t.Context())).To(Succeed())
+	g.Expect(call("sts", "GetCallerIdentity")).To(HaveKeyWithValue("Account", "123456789012"))
+	g.Expect(call("sqs", "ListQueues")).Error().To(MatchError(MatchRegexp("^NotImplemented: .* does not implement ListQueues")))
+	standIn.Close()
+	g.Expect(forwarder.Probe(t.Context())).NotTo(Succeed())
+	g.Expect(call("sqs", "ListQueues")).Error().To(MatchError(MatchRegexp("^ServiceUnavailable: .* did not answer ListQueues")))
+}
+
+func TestAMissingMotoSaysHowToInstallIt(t *testing.T) {
+	t.Setenv("MOTO_SERVER", "")
+	t.Setenv("PATH", t.TempDir())
+	NewWithT(t).Expect(Start(t.Context(), Config{})).Error().To(MatchError(ContainSubstring("pipx install 'moto[server]==" + Version + "'")))
+	NewWithT(t).Expect(os.ReadFile("../../../hack/tool")).To(ContainSubstring("moto " + Version))
+}
+
+func TestAMotoThatCannotStartIsQuoted(t *testing.T) {
+	g, dir := NewWithT(t), t.TempDir()
+	t.Setenv("MOTO_SERVER", filepath.Join(dir, "moto_server"))
+	g.Expect(os.WriteFile(os.Getenv("MOTO_SERVER"), []byte("#!/bin/sh\necho \"No module named 'flask'\" >&2\nexit 1\n"), 0o755)).To(Succeed())
+	g.Expect(Start(t.Context(), Config{Artifacts: dir})).Error().To(
+		And(HaveField("Summary", ContainSubstring("moto ended with exit code 1")), HaveField("Quotes", ContainElement(ContainSubstring("flask")))))
+}
+
+func TestBadCorrections(t *testing.T) {
+	const header = "formatVersion: 1\nservice: s3\nreplies:\n"
+	for text, want := range map[string]string{
+		header + "- {calls: GetBucketEncrypton, reply: a}":      `c.yaml:4: unknown s3 operation "GetBucketEncrypton"; did you mean "GetBucketEncryption"?`,
+		header + "- {calls: HeadBucket}":                        "c.yaml:4: give either reply, or find and replace",
+		header + "- {calls: HeadBucket, find: a}":               `the key "replace" is missing`,
+		header + "- {calls: HeadBucket, find: '(', replace: a}": "missing closing )",
+		header + "environment: {PYTHONPATH: .}":                 "not one of moto's settings",
+		header + "- text":                                       "want a mapping",
+		strings.Replace(header, "s3", "s4", 1) + "- {calls: A}": `unknown service "s4"`,
+		"formatVersion: 1\nreplies: [{calls: A, reply: a}]":     `the key "service" is missing`,
+	} {
+		err := new(Corrections).Read(fstest.MapFS{"c.yaml": {Data: []byte(text)}}, "c.yaml", "c.yaml")
+		NewWithT(t).Expect(err).To(MatchError(ContainSubstring(want)))
+	}
+}

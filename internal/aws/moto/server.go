@@ -1,0 +1,159 @@
+// Package moto runs moto, the stand-in for services that have no emulator here, and forwards calls
+// to it or to any other stand-in.
+package moto
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"maps"
+	"net"
+	"os"
+	"os/exec"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/ackdrift/ackdrift/internal/aws/cloud"
+	"github.com/ackdrift/ackdrift/internal/aws/wire"
+	"github.com/ackdrift/ackdrift/internal/daemon"
+	"github.com/ackdrift/ackdrift/internal/health"
+	"github.com/ackdrift/ackdrift/internal/redact"
+	"github.com/ackdrift/ackdrift/internal/report"
+)
+
+// Version is the release of moto that the built-in corrections and known defects are for.
+const Version = "5.1.22"
+
+// Log is moto's log, inside the artifacts folder.
+const Log = "moto.log"
+
+const (
+	startTimeout = 2 * time.Minute
+	// moto answers nothing while it loads a service, which for EC2 on a busy machine takes long.
+	maxSilence = time.Minute
+)
+
+// Find returns the path of $MOTO_SERVER, or else of moto_server.
+func Find() (string, error) {
+	path, err := exec.LookPath(cmp.Or(os.Getenv("MOTO_SERVER"), "moto_server"))
+	if err != nil {
+		return "", fmt.Errorf("moto is missing (%w); install it with `pipx install 'moto[server]==%s'`, or name its moto_server in MOTO_SERVER", err, Version)
+	}
+	return path, nil
+}
+
+// Config says how to run moto.
+type Config struct {
+	Corrections Corrections
+	// Artifacts is the folder that gets Log.
+	Artifacts string
+	Redactor  *redact.Redactor
+	// Fail is called once if moto, having been ready, ends or hangs before Stop.
+	Fail func(*report.Diagnosis)
+}
+
+// Server is a running moto. It listens on loopback, and cannot outlive the tester.
+type Server struct {
+	URL string
+
+	corrections Corrections
+	daemon      *daemon.Daemon
+	heartbeat   *health.Heartbeat
+}
+
+// Start returns once moto is ready. The caller must Stop the result.
+func Start(ctx context.Context, config Config) (*Server, error) {
+	path, err := Find()
+	if err != nil {
+		return nil, err
+	}
+	address, err := daemon.FreeAddress()
+	if err != nil {
+		return nil, err
+	}
+	host, port, _ := net.SplitHostPort(address)
+	cmd := exec.Command(path, "--host", host, "--port", port)
+	cmd.Env = environment(slices.Concat(config.Corrections.environment, os.Environ()))
+
+	var ready atomic.Bool
+	var failing sync.Once
+	fail := func(diagnosis *report.Diagnosis) {
+		if ready.Load() {
+			failing.Do(func() { config.Fail(diagnosis) })
+		}
+	}
+	const name = "the stand-in for AWS has failed: moto"
+	s := &Server{URL: "http://" + address, corrections: config.Corrections}
+	s.daemon, err = daemon.Start(cmd, daemon.Config{Name: name, Artifacts: config.Artifacts, Log: Log, Redactor: config.Redactor, OnExit: fail})
+	if err != nil {
+		return nil, fmt.Errorf("starting %s: %w", path, err)
+	}
+	probe := hangsUp(address)
+	if err := s.daemon.AwaitReady(ctx, probe, startTimeout); err != nil {
+		_ = s.daemon.Stop() // The first error says more.
+		return nil, err
+	}
+	ready.Store(true)
+	s.heartbeat = health.StartHeartbeat(health.Check{Name: name, Probe: health.OnlySilence(probe), Timeout: maxSilence, Log: Log, Fail: fail})
+	return s, nil
+}
+
+// hangsUp succeeds if the server ends a connection that brings no request. Only a process that is
+// running can, and unlike a request it leaves no line in the log.
+func hangsUp(address string) health.Probe {
+	return func(ctx context.Context) error {
+		conn, err := new(net.Dialer).DialContext(ctx, "tcp", address)
+		if err != nil {
+			return err
+		}
+		defer conn.Close()
+		stop := context.AfterFunc(ctx, func() { _ = conn.Close() })
+		defer stop()
+		if err := conn.(*net.TCPConn).CloseWrite(); err != nil {
+			return err
+		}
+		_, err = io.Copy(io.Discard, conn)
+		return cmp.Or(ctx.Err(), err)
+	}
+}
+
+// environment keeps what Python needs to find moto, and the user's settings for it, but nothing that leads to AWS.
+func environment(inherited []string) []string {
+	// Of two values for a name, the later counts.
+	env := []string{
+		"MOTO_EC2_LOAD_DEFAULT_AMIS=false", // They take seconds to load.
+		"PYTHONUNBUFFERED=1",
+		"NO_COLOR=1",
+	}
+	for _, variable := range inherited {
+		if !strings.HasPrefix(variable, "AWS_") && !strings.HasPrefix(variable, "MOTO_PORT=") {
+			env = append(env, variable)
+		}
+	}
+	return append(env, "AWS_EC2_METADATA_DISABLED=true", "AWS_CONFIG_FILE="+os.DevNull, "AWS_SHARED_CREDENTIALS_FILE="+os.DevNull)
+}
+
+// Stop kills moto, whose state is worth nothing. The error is from saving its log.
+func (s *Server) Stop() error {
+	s.heartbeat.Stop()
+	return s.daemon.Stop()
+}
+
+// Forwarder returns a back end for the gateway. It has moto load the service, which would
+// otherwise delay the controller's first call by seconds.
+func (s *Server) Forwarder(ctx context.Context, codec *wire.Codec) *Forwarder {
+	f := NewForwarder(s.URL, codec)
+	f.isMoto, f.corrections = true, s.corrections
+	operations := codec.Service().Operations
+	for _, action := range slices.Sorted(maps.Keys(operations)) {
+		if cloud.IsRead(action) && len(operations[action].Input.Shape.Required) == 0 {
+			_, _ = codec.Client(f.Config()).Call(ctx, action, nil) // Any answer will do.
+			break
+		}
+	}
+	return f
+}
