@@ -72,6 +72,14 @@ defects:
     specs:
       - {id: feature/reapplied-rule, fails: wrote, match: "ModifyRule"}
 
+  - title: the order of a rule's target groups counts as drift
+    cause: >-
+      pkg/resource/rule/delta.go compares the groups of a forward action as a list, and AWS returns them in
+      an order of its own. A manifest with another order brings a ModifyRule each time that it is applied.
+      Listeners sort theirs in normalizeForward.
+    specs:
+      - {id: feature/reordered-rule, fails: wrote, match: "ModifyRule", since: 2}
+
   - title: a draining target is deregistered again on every reconcile
     cause: >-
       describeTargets in pkg/resource/target_group/hooks.go counts every target that DescribeTargetHealth

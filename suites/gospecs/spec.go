@@ -29,7 +29,7 @@ func For(service string) []Spec {
 	if service != "elbv2" {
 		return nil
 	}
-	return slices.Concat(featureSpecs(), trafficSpecs(&backends{}))
+	return slices.Concat(featureSpecs(), orderSpecs(), trafficSpecs(&backends{}))
 }
 
 // Run runs a script on the resource of a scenario, up to its first failure.
