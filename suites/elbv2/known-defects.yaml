@@ -86,3 +86,55 @@ defects:
       lists, whatever its state.
     specs:
       - {id: feature/draining-target, fails: wrote, match: "DeregisterTargets"}
+
+  - title: a rule with an OIDC action cannot be updated
+    cause: >-
+      sdkCreate in pkg/resource/rule/sdk.go copies AWS's reply, which never has the client secret, over
+      spec.actions. Every ModifyRule then sends the action with neither a secret nor UseExistingClientSecret.
+    specs:
+      - {id: rule/oidc-action/reverted, fails: refused, match: "refused ModifyRule: InvalidLoadBalancerAction", since: 2}
+      - {id: rule/oidc-action/edit-retained, fails: refused, match: "refused ModifyRule: InvalidLoadBalancerAction", since: 2}
+      - {id: rule/oidc-action/resumed, fails: refused, match: "refused ModifyRule: InvalidLoadBalancerAction", since: 2}
+
+  - title: a listener whose OIDC action is ignored cannot be updated
+    cause: >-
+      applyIgnoredFields copies the observed actions, which never have the client secret, into the update.
+      pkg/resource/listener/sdk.go sends them without UseExistingClientSecret, and the listener goes Terminal.
+    specs:
+      - {id: listener/oidc-action/unrelated-edit, fails: edit-not-pushed, match: "refused ModifyListener: InvalidLoadBalancerAction", since: 2}
+
+  - title: a rule with two conditions of one field is written on every reconcile
+    cause: >-
+      customCompareConditions in pkg/resource/rule/hooks.go compares each declared condition with the first
+      observed one of the same field, so a second http-header condition always differs.
+    specs:
+      - {id: rule/two-headers/applied, fails: wrote, match: "called ModifyRule", since: 2}
+      - {id: rule/two-headers/quiet, fails: wrote, match: "called ModifyRule", since: 2}
+      - {id: rule/two-headers/reverted, fails: wrote, match: "called ModifyRule", since: 2}
+      - {id: rule/two-headers/resumed, fails: wrote, match: "called ModifyRule", since: 2}
+
+  - title: an address with two ports is registered again on every reconcile
+    cause: >-
+      getTargetsDifference in pkg/resource/target_group/hooks.go keeps one observed target for each id, so
+      the other port always seems to be missing.
+    specs:
+      - {id: target-group/two-ports/applied, fails: wrote, match: "called RegisterTargets", since: 2}
+      - {id: target-group/two-ports/quiet, fails: wrote, match: "called RegisterTargets", since: 2}
+      - {id: target-group/two-ports/reverted, fails: wrote, match: "called RegisterTargets", since: 2}
+      - {id: target-group/two-ports/resumed, fails: wrote, match: "called RegisterTargets", since: 2}
+
+  - title: an attribute that is declared empty is never restored
+    cause: >-
+      updateLoadBalancerAttributes in pkg/resource/load_balancer/hooks.go leaves out every attribute whose
+      value is empty, and so does its twin for target groups.
+    specs:
+      - {id: load-balancer/empty-attribute/reverted, fails: not-reverted, match: "called ModifyLoadBalancerAttributes", since: 2}
+      - {id: load-balancer/empty-attribute/resumed, fails: not-reverted, match: "called ModifyLoadBalancerAttributes", since: 2}
+
+  - title: a health check cannot go from HTTP to TCP
+    cause: >-
+      newUpdateRequestPayload in pkg/resource/target_group/sdk.go sends the spec's path and matcher whatever
+      the protocol, and the creation has copied AWS's default matcher there. AWS takes neither for TCP.
+    specs:
+      - {id: target-group/http-to-tcp-health-check/ignored, fails: wrote, match: "refused ModifyTargetGroup: ValidationError", since: 2}
+      - {id: target-group/http-to-tcp-health-check/resumed, fails: wrote, match: "refused ModifyTargetGroup: ValidationError", since: 2}
