@@ -36,8 +36,11 @@ type rig struct {
 	manifests *controller.Manifests
 	emulator  *emulator.Emulator
 	plane     *countingPlane
-	fault     atomic.Pointer[fault]
-	runs      int
+	// fault is in the way of the controller's calls, and testerFault of the tester's.
+	fault, testerFault atomic.Pointer[fault]
+	runs               int
+	// engine is that of the last run.
+	engine *drift.Engine
 
 	mu      sync.Mutex
 	watched map[string]int
@@ -97,16 +100,20 @@ func (r *rig) run(f fault, focus string, scenarios ...string) (results []report.
 	r.fault.Store(&f)
 	r.runs++
 	r.config.Prefix = fmt.Sprint("run", r.runs)
-	engine := suite.Start(context.Background(), r.config)
+	r.engine = suite.Start(context.Background(), r.config)
 	for _, id := range suite.IDs() {
-		results = append(results, engine.Await(id))
+		results = append(results, r.engine.Await(id))
 	}
+	r.engine.Trials() // It returns once the fixtures have gone too.
 	return results
 }
 
 func (r *rig) ServeHTTP(w http.ResponseWriter, request *http.Request) {
-	f := r.fault.Load()
-	if f == nil || *f == nil || !strings.Contains(request.Header.Get("Authorization"), r.config.Gateway.Keys(gateway.Controller).AccessKeyID) {
+	f := r.testerFault.Load()
+	if strings.Contains(request.Header.Get("Authorization"), r.config.Gateway.Keys(gateway.Controller).AccessKeyID) {
+		f = r.fault.Load()
+	}
+	if f == nil || *f == nil {
 		r.emulator.ServeHTTP(w, request)
 		return
 	}

@@ -11,7 +11,6 @@ import (
 	"sync"
 	"sync/atomic"
 	"testing"
-	"time"
 
 	. "github.com/onsi/gomega"
 
@@ -87,7 +86,7 @@ func TestEachCheckCanFail(t *testing.T) {
 	for _, c := range []struct {
 		name, id string
 		fault    fault
-		way      drift.FailureKind
+		fails    drift.FailureKind
 		reason   string
 	}{
 		{"garbled", "listener/weights/applied", garbleWrites, drift.NotApplied, `AWS has {"blue":1,`},
@@ -113,7 +112,7 @@ func TestEachCheckCanFail(t *testing.T) {
 			result, g := b.run(c.fault, c.id)[0], NewWithT(t)
 			g.Expect(result.Outcome).To(Equal(report.Failed))
 			g.Expect(result.Reason).To(ContainSubstring(c.reason))
-			g.Expect(result.Fails).To(BeEquivalentTo(c.way))
+			g.Expect(result.Fails).To(BeEquivalentTo(c.fails))
 		})
 	}
 	b.Expect(b.run(nil, "listener/weights/|traffic/blue-green")).To(HaveEach(HaveField("Outcome", report.Passed)), "with no fault")
@@ -122,7 +121,6 @@ func TestEachCheckCanFail(t *testing.T) {
 
 func TestVerdictOutlivesAFailedCleanUp(t *testing.T) {
 	b := newRig(t, gates.Gates{gates.IgnoreFieldDrift: true})
-	b.config.Wait = 20 * time.Second
 	var refused atomic.Bool
 	refuseDeletion := func(form url.Values, aws func(url.Values) *httptest.ResponseRecorder) *httptest.ResponseRecorder {
 		if form.Get("Action") == "DeleteListener" {

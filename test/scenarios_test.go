@@ -61,6 +61,10 @@ func TestCheckoutWithItsOwnFiles(t *testing.T) {
 	}))
 	s.startLocal(append(args, "--strict")...).exits(1)
 	s.Expect(s.junit().failures()).To(And(HaveKey("own/tags/reverted"), HaveKey("own/tags/ignored")))
+
+	// The fix removes a declared target when an address has two ports. The entries for that scenario, which the list inherits, must not excuse it.
+	s.startLocal("--controller="+dir, "--focus-regex=two-ports/reverted").exits(1)
+	s.Expect(specOf(s.report(), "target-group/two-ports/reverted")).To(And(HaveField("Outcome", report.Failed), HaveField("Blame", "controller")))
 }
 
 const oidcSecret = "s3cret-of-the-identity-provider"

@@ -28,7 +28,7 @@ func (r *Resource) delete(ctx context.Context) error {
 	r.subject.Release()
 	r.deleted = true
 	if r.abandoned {
-		return failf(NoReconcile, "nothing is reconciling %s, so nothing will finish its deletion", r)
+		return failf(NoReconcile, "the controller gets nowhere with %s, so its deletion was not awaited", r)
 	}
 	_, err = r.watch.Await(ctx, r.key(), func(_ *unstructured.Unstructured, exists bool) bool {
 		r.gone = !exists

@@ -47,7 +47,7 @@ type Resource struct {
 	terminal         *condition
 	expectedTerminal string
 	judged           bool
-	// abandoned means that the controller has stopped reconciling the resource.
+	// abandoned means that the controller gets nowhere with the resource, so its deletion is not worth a wait.
 	abandoned bool
 	// deleted means that its deletion has begun, and gone that it has ended.
 	deleted, gone bool

@@ -32,6 +32,7 @@ func (r *Resource) round(ctx context.Context) error {
 		case outside == nil, r.seen.synced() && writes(calls) == "":
 			return nil
 		case answered(unsupported), answered(denied), time.Now().After(giveUp):
+			r.abandoned = true
 			return outside
 		}
 	}
