@@ -1,7 +1,6 @@
 package suites
 
 import (
-	"embed"
 	"os"
 	"path"
 	"path/filepath"
@@ -11,14 +10,11 @@ import (
 	"github.com/ackdrift/ackdrift/internal/scenario"
 )
 
-//go:embed */moto-corrections.yaml
-var builtInCorrections embed.FS
-
 // MotoCorrections reads a service's built-in corrections, and then those in the controller's source.
 func MotoCorrections(service string, source controller.Source) (moto.Corrections, error) {
 	var corrections moto.Corrections
 	file := path.Join(service, scenario.CorrectionsFile)
-	if err := corrections.Read(builtInCorrections, file, "built-in "+file); err != nil {
+	if err := corrections.Read(builtIn, file, "built-in "+file); err != nil {
 		return corrections, err
 	}
 	dir := filepath.Join(source.Dir, checkoutDir)

@@ -33,10 +33,13 @@ func (s *Suite) Coverage() []report.Coverage {
 	return all
 }
 
-// refersTo reports whether field is only ACK's other way to fill in target, as subnetRefs is for subnets.
+// refersTo reports whether field is only ACK's other way to fill in target, as policyRefs is for policies and vpcRef for vpcID.
 func refersTo(field, target string) bool {
-	stem, isReference := strings.CutSuffix(field, "Refs")
-	return isReference && stem+"s" == target
+	if stem, isList := strings.CutSuffix(field, "Refs"); isList {
+		return slices.Contains([]string{stem + "s", stem + "IDs", stem + "ARNs", strings.TrimSuffix(stem, "y") + "ies"}, target)
+	}
+	stem, isReference := strings.CutSuffix(field, "Ref")
+	return isReference && slices.Contains([]string{stem, stem + "ID", stem + "ARN", stem + "Name"}, target)
 }
 
 // Notices says which entries of the known-defect list should go.

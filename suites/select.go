@@ -29,6 +29,9 @@ func (s *Suite) Select(focus, skip, labels string) error {
 			selected = append(selected, spec)
 		}
 	}
+	if len(s.all) == 0 {
+		return fmt.Errorf("there are no scenarios for %s; put some in the controller's %s/, or give --scenarios or --exec", s.service, checkoutDir)
+	}
 	if len(selected) == 0 {
 		return fmt.Errorf("the filters select none of the %d specs; --list prints their ids", len(s.all))
 	}

@@ -1,4 +1,4 @@
-// Package suites holds the specs: the ELBv2 scenarios and known defects, and the specs written in Go.
+// Package suites holds the specs: each service's scenarios and known defects, and the specs written in Go.
 package suites
 
 import (
@@ -7,17 +7,20 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"github.com/ackdrift/ackdrift/internal/aws/model"
 	"github.com/ackdrift/ackdrift/internal/controller"
 	"github.com/ackdrift/ackdrift/internal/drift"
 	"github.com/ackdrift/ackdrift/internal/scenario"
-	"github.com/ackdrift/ackdrift/internal/services/elbv2"
 )
 
-//go:embed elbv2 parts
+// builtIn has a folder for each service, under ACK's name for it. Any of its files may be absent.
+//
+//go:embed */*.yaml */*/*.yaml
 var builtIn embed.FS
 
 // checkoutDir is where a controller's source keeps its own scenarios and known defects.
@@ -36,6 +39,7 @@ type Sources struct {
 // Suite is the specs of a run.
 type Suite struct {
 	sources   Sources
+	service   string
 	kinds     map[string]scenario.Kind
 	scenarios []*scenario.Scenario
 	// specs are the selected ones among all.
@@ -47,13 +51,20 @@ type Suite struct {
 
 // Load reads and checks every file.
 func Load(sources Sources) (*Suite, error) {
-	s := &Suite{sources: sources}
-	library := scenario.NewLibrary(elbv2.Service.Model(), sources.Kinds)
-	if _, err := library.Load([]scenario.File{{FS: builtIn, Path: "elbv2/fixtures.yaml", Shown: "built-in elbv2/fixtures.yaml"}}); err != nil {
-		return nil, fmt.Errorf("the ELBv2 fixtures do not fit %s: %w", sources.Controller, err)
+	service, err := serviceOf(sources)
+	if err != nil {
+		return nil, err
+	}
+	s := &Suite{sources: sources, service: service.Name}
+	library := scenario.NewLibrary(service, sources.Kinds)
+	fixtures, err := s.builtInFiles(func(name string) bool { return name == fixturesName })
+	if err != nil {
+		return nil, err
+	}
+	if _, err := library.Load(fixtures); err != nil {
+		return nil, fmt.Errorf("the built-in fixtures do not fit %s: %w", sources.Controller, err)
 	}
 	var written []drift.Spec
-	var err error
 	if len(sources.Scenarios) > 0 {
 		s.scenarios, err = loadPaths(library, sources.Scenarios)
 		s.kinds = library.Kinds()
@@ -69,19 +80,38 @@ func Load(sources Sources) (*Suite, error) {
 	}
 	s.all = append(s.all, written...)
 	s.specs = s.all
-	s.defects, err = loadDefects(sources)
+	s.defects, err = s.loadDefects()
 	return s, err
+}
+
+func serviceOf(sources Sources) (*model.Service, error) {
+	for _, kind := range sources.Kinds {
+		return model.Load(kind.Service())
+	}
+	return nil, fmt.Errorf("%s has no CRD of an AWS service", sources.Controller)
+}
+
+// fixturesName names the file of a service's shared fixtures, which every run reads.
+const fixturesName = "fixtures"
+
+// builtInFiles lists the service's files whose name satisfies keep. A scenario's file has the scenario's name.
+func (s *Suite) builtInFiles(keep func(name string) bool) ([]scenario.File, error) {
+	files, err := scenario.FindIn(builtIn, "built-in")
+	return slices.DeleteFunc(files, func(f scenario.File) bool {
+		name, ofService := strings.CutPrefix(strings.TrimSuffix(f.Path, ".yaml"), s.service+"/")
+		return !ofService || !keep(name)
+	}), err
 }
 
 func loadPaths(library *scenario.Library, paths []string) ([]*scenario.Scenario, error) {
 	var files []scenario.File
-	for _, path := range paths {
-		found, err := scenario.Find(path)
+	for _, where := range paths {
+		found, err := scenario.Find(where)
 		if err != nil {
 			return nil, fmt.Errorf("--scenarios: %w", err)
 		}
 		if len(found) == 0 {
-			return nil, fmt.Errorf("--scenarios: %s has no .yaml or .yml file", path)
+			return nil, fmt.Errorf("--scenarios: %s has no .yaml or .yml file", where)
 		}
 		for _, file := range found {
 			if !slices.ContainsFunc(files, func(f scenario.File) bool { return filepath.Clean(f.Shown) == filepath.Clean(file.Shown) }) {
@@ -109,16 +139,14 @@ func (s *Suite) loadDefault(library *scenario.Library) ([]drift.Spec, error) {
 	}
 	s.kinds = fork.Kinds()
 
-	files, err := scenario.FindIn(builtIn, "built-in")
+	files, err := s.builtInFiles(func(name string) bool {
+		replaced := slices.ContainsFunc(s.scenarios, func(own *scenario.Scenario) bool { return own.Name == name })
+		return name != fixturesName && !replaced
+	})
 	if err != nil {
 		return nil, err
 	}
-	replaced := func(name string) bool {
-		return slices.ContainsFunc(s.scenarios, func(own *scenario.Scenario) bool { return own.Name == name })
-	}
-	loaded, err := library.Load(slices.DeleteFunc(files, func(f scenario.File) bool {
-		return f.Path == "elbv2/fixtures.yaml" || replaced(strings.TrimSuffix(strings.TrimPrefix(f.Path, "elbv2/"), ".yaml"))
-	}))
+	loaded, err := library.Load(files)
 	if err != nil {
 		return nil, fmt.Errorf("a built-in scenario does not fit %s; replace it with one of the same name in %s/: %w", s.sources.Controller, checkoutDir, err)
 	}
@@ -128,23 +156,25 @@ func (s *Suite) loadDefault(library *scenario.Library) ([]drift.Spec, error) {
 	}
 	// The files in parts/ are resources for the specs written in Go, and not in the matrix.
 	s.scenarios = append(s.scenarios, slices.DeleteFunc(loaded, func(each *scenario.Scenario) bool { return strings.HasPrefix(each.Name, "parts/") })...)
-	return s.goSpecs(elbv2.Service.Name), nil
+	return s.goSpecs(s.service), nil
 }
 
 // loadDefects reads the list in force: the user's, else the checkout's, else the built-in one.
-func loadDefects(sources Sources) (*drift.Defects, error) {
-	own, err := drift.ReadDefects(builtIn, "elbv2/"+scenario.DefectsFile, "built-in "+scenario.DefectsFile)
-	if err != nil {
+func (s *Suite) loadDefects() (*drift.Defects, error) {
+	own, err := drift.ReadDefects(builtIn, path.Join(s.service, scenario.DefectsFile), "built-in "+scenario.DefectsFile)
+	if errors.Is(err, fs.ErrNotExist) {
+		own = &drift.Defects{}
+	} else if err != nil {
 		return nil, err
 	}
-	path := sources.KnownDefects
-	if path == "" {
-		path = filepath.Join(sources.Controller.Dir, checkoutDir, scenario.DefectsFile)
-		if _, err := os.Lstat(path); errors.Is(err, fs.ErrNotExist) {
+	list := s.sources.KnownDefects
+	if list == "" {
+		list = filepath.Join(s.sources.Controller.Dir, checkoutDir, scenario.DefectsFile)
+		if _, err := os.Lstat(list); errors.Is(err, fs.ErrNotExist) {
 			return own, nil
 		}
 	}
-	stored, err := drift.ReadDefects(os.DirFS(filepath.Dir(path)), filepath.Base(path), path)
+	stored, err := drift.ReadDefects(os.DirFS(filepath.Dir(list)), filepath.Base(list), list)
 	if err != nil {
 		return nil, err
 	}

@@ -2,10 +2,13 @@ package suites
 
 import (
 	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
+
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 
 	"github.com/ackdrift/ackdrift/internal/drift"
 	"github.com/ackdrift/ackdrift/internal/scenario"
@@ -18,7 +21,7 @@ func TestBuiltInScenariosAreNamedByTheirPaths(t *testing.T) {
 	suite := load(t, released)
 	var paths, names []string
 	for _, file := range files {
-		if path, isListed := strings.CutPrefix(file.Path, "elbv2/"); isListed && path != "fixtures.yaml" {
+		if path, isListed := strings.CutPrefix(file.Path, "elbv2/"); isListed && path != "fixtures.yaml" && !strings.HasPrefix(path, "parts/") {
 			paths = append(paths, path)
 		}
 	}
@@ -89,8 +92,27 @@ func TestLoadErrors(t *testing.T) {
 			t.Errorf("got %v; want %s", err, tc.want)
 		}
 	}
-	if _, err := Load(Sources{Controller: released.Controller}); !strings.HasPrefix(fmt.Sprint(err), "the ELBv2 fixtures do not fit "+released.Controller.String()) {
-		t.Errorf("another service's controller gives %v", err)
+	fewer := Sources{Controller: released.Controller, Kinds: map[string]scenario.Kind{"Rule": released.Kinds["Rule"]}}
+	if _, err := Load(fewer); !strings.HasPrefix(fmt.Sprint(err), "the built-in fixtures do not fit "+released.Controller.String()) {
+		t.Errorf("a controller that lacks a kind gives %v", err)
+	}
+}
+
+func TestAServiceWithNoFilesOfOursRunsTheUsers(t *testing.T) {
+	queue := *crds[0].DeepCopy()
+	queue.Spec.Group, queue.Spec.Names.Kind = "sqs.services.k8s.aws", "Queue"
+	queue.Spec.Versions[0].Schema.OpenAPIV3Schema.Properties["spec"] = apiextensionsv1.JSONSchemaProps{
+		Properties: map[string]apiextensionsv1.JSONSchemaProps{"delaySeconds": {Type: "string"}},
+	}
+	sources, dir := checkout(t, nil)
+	sources.Kinds = scenario.KindsOf([]apiextensionsv1.CustomResourceDefinition{queue})
+	if err := load(t, sources).Select("", "", ""); !strings.HasPrefix(fmt.Sprint(err), "there are no scenarios for sqs; put some in") {
+		t.Errorf("with no scenario, got %v", err)
+	}
+	must(t, os.WriteFile(filepath.Join(dir, "a.yaml"), []byte(`{formatVersion: 1, service: sqs, name: a, resource: {kind: Queue, spec: {}},
+  field: spec.delaySeconds, observe: {call: GetQueueAttributes, query: a}, declared: 1, drift: {call: SetQueueAttributes}}`), 0o644))
+	if ids := load(t, sources).IDs(); len(ids) != 7 {
+		t.Errorf("got %q; want the scenario's checks alone", ids)
 	}
 }
 

@@ -23,7 +23,6 @@ func TestDocumentedPolicyAllowsTheCallsOfTheTesterAndItsScenarios(t *testing.T) 
 		{"internal/services/elbv2/account/*.go", `\bec2\.(\w+)Input\{`, "ec2"},
 		{"internal/services/elbv2/account/*.go", `\belb\.(\w+)Input\{`, "elasticloadbalancing"},
 		{"suites/elbv2/*/*.yaml", `\bcall: (\w+)`, "elasticloadbalancing"},
-		{"suites/parts/*.yaml", `\bcall: (\w+)`, "elasticloadbalancing"},
 	} {
 		files, _ := filepath.Glob("../../" + source.files) // the patterns are well formed
 		files = slices.DeleteFunc(files, func(file string) bool { return strings.HasSuffix(file, "_test.go") })

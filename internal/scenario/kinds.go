@@ -25,6 +25,14 @@ type Kind struct {
 // Fields lists the top-level fields of the kind's spec.
 func (k Kind) Fields() []string { return slices.Sorted(maps.Keys(k.spec.fields)) }
 
+// Service returns ACK's name for the kind's service.
+func (k Kind) Service() string { return serviceOf(k.Resource.Group) }
+
+func serviceOf(group string) string {
+	name, _, _ := strings.Cut(group, ".")
+	return name
+}
+
 // Immutable reports whether a top-level field of the spec cannot change once it is set.
 // A kind from KindsOf knows what its CRD says, and one from Library.Kinds also what the files add.
 func (k Kind) Immutable(field string) bool { return slices.Contains(k.immutable, field) }
@@ -33,7 +41,7 @@ func (k Kind) Immutable(field string) bool { return slices.Contains(k.immutable,
 func ServiceOf(crds []apiextensionsv1.CustomResourceDefinition) (string, error) {
 	var names []string
 	for _, crd := range crds {
-		name, _, _ := strings.Cut(crd.Spec.Group, ".")
+		name := serviceOf(crd.Spec.Group)
 		if !slices.Contains(names, name) {
 			names = append(names, name)
 		}
