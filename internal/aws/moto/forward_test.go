@@ -1,6 +1,7 @@
 package moto
 
 import (
+	"context"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -8,6 +9,7 @@ import (
 	"strings"
 	"testing"
 	"testing/fstest"
+	"time"
 
 	"github.com/aws/aws-sdk-go-v2/credentials"
 	. "github.com/onsi/gomega"
@@ -68,4 +70,17 @@ func TestBadCorrections(t *testing.T) {
 		err := new(Corrections).Read(fstest.MapFS{"c.yaml": {Data: []byte(text)}}, "c.yaml", "c.yaml")
 		NewWithT(t).Expect(err).To(MatchError(ContainSubstring(want)))
 	}
+}
+
+func TestOnlyARunningServerHangsUp(t *testing.T) {
+	g := NewWithT(t)
+	// Until it starts, the kernel accepts connections for it, as for a process that is stopped.
+	server := httptest.NewUnstartedServer(http.NotFoundHandler())
+	defer server.Close()
+	probe := hangsUp(server.Listener.Addr().String())
+	ctx, cancel := context.WithTimeout(t.Context(), 50*time.Millisecond)
+	defer cancel()
+	g.Expect(probe(ctx)).To(MatchError(context.DeadlineExceeded))
+	server.Start()
+	g.Expect(probe(t.Context())).To(Succeed())
 }

@@ -56,7 +56,7 @@ func (c *Client) Call(ctx context.Context, action string, input Document) (Docum
 	if err := Sign(request, body, keys, scope); err != nil {
 		return nil, fmt.Errorf("signing %s: %w", action, err)
 	}
-	response, err := c.config.HTTPClient.Do(request) //nolint:bodyclose // ReadReply closes it
+	response, err := c.config.HTTPClient.Do(request)
 	if err != nil {
 		return nil, err
 	}

@@ -68,7 +68,8 @@ func (r *reader) structure(shape *model.Shape, schema *smithy.Schema, object Doc
 		// Other elements can stand between the items of a flattened list.
 		earlier, _ := object[name].([]any)
 		if items, isList := value.([]any); isList && earlier != nil {
-			value = append(earlier, items...)
+			earlier = append(earlier, items...)
+			value = earlier
 		}
 		if value != nil {
 			object[name] = value
