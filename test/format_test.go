@@ -9,15 +9,17 @@ import (
 	"github.com/ackdrift/ackdrift/internal/report"
 )
 
-func TestPastedManifestWithStatusLookUpAndSecret(t *testing.T) {
+func TestWhatTheFormatHasForOtherServices(t *testing.T) {
 	s := newSandbox(t)
 	pasted := s.read("testdata/pasted.yaml")
 	s.write("files/good.yaml", pasted)
 	s.write("files/bad.yaml", strings.NewReplacer("pasted/attributes", "pasted/not-found", "DNSName==", "LoadBalancerName==").Replace(pasted))
+	s.write("files/deleted.yaml", s.read("testdata/deleted.yaml"))
 	// With this selector, the controller sees only resources that have kept their labels.
 	s.startLocal("--scenarios=files", "--focus-regex=reverted|attributes/resumed", "--controller-arg=--watch-selectors=team=orders").exits(1)
 	s.Expect(verdicts(s.report())).To(Equal(map[string]report.Outcome{
 		"pasted/attributes/reverted": "passed", "pasted/attributes/resumed": "passed", "pasted/not-found/reverted": "failed",
+		"deleted/port/reverted": "passed",
 	}))
 	bad := specOf(s.report(), "pasted/not-found/reverted")
 	s.Expect(bad.Fails).To(BeEquivalentTo("bad-scenario"))

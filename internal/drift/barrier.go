@@ -7,6 +7,7 @@ import (
 
 	"github.com/ackdrift/ackdrift/internal/aws/gateway"
 	"github.com/ackdrift/ackdrift/internal/report"
+	"github.com/ackdrift/ackdrift/internal/scenario"
 )
 
 // maxRounds is how many reconciles the controller gets to come to rest, or to be shown a drift.
@@ -72,6 +73,15 @@ func (r *Resource) observedRound(ctx context.Context) error {
 	return nil
 }
 
+// shownBy returns the field's value in the answer to one of the controller's reads, if it has one.
+func (f *Field) shownBy(call *gateway.Call) (shown scenario.Value, answered bool) {
+	if call.Error != "" {
+		return shown, f.scenario.Observe.Absent(call.Code())
+	}
+	shown, err := f.scenario.Observe.Pick(call.Reply, f.variable)
+	return shown, err == nil
+}
+
 // decidedBy reports whether one whole reconcile, which made these calls, is enough for a verdict on the drift.
 func (f *Field) decidedBy(calls []*gateway.Call) bool {
 	observe := f.scenario.Observe
@@ -81,8 +91,8 @@ func (f *Field) decidedBy(calls []*gateway.Call) bool {
 			continue
 		}
 		asked = true
-		shown, err := observe.Pick(call.Reply, f.variable)
-		if call.Error != "" || err != nil {
+		shown, answered := f.shownBy(call)
+		if !answered {
 			continue
 		}
 		f.shown = shown

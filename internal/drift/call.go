@@ -95,6 +95,9 @@ func (r *Resource) observe(ctx context.Context, o scenario.Observation, isCurren
 
 func (r *Resource) observeOnce(ctx context.Context, o scenario.Observation) (scenario.Value, error) {
 	reply, err := r.call(ctx, o.Call)
+	if refusal, answered := errors.AsType[smithy.APIError](err); answered && o.Absent(refusal.ErrorCode()) {
+		return scenario.Value{}, nil
+	}
 	if err != nil {
 		return scenario.Value{}, err
 	}

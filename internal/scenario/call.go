@@ -1,6 +1,8 @@
 package scenario
 
 import (
+	"slices"
+
 	"github.com/ackdrift/ackdrift/internal/aws/cloud"
 )
 
@@ -64,7 +66,11 @@ type Observation struct {
 	Call
 	query   Template
 	compare comparison
+	absent  []string
 }
+
+// Absent reports whether AWS refuses the read with this error code when the field is not set. Its value is then null.
+func (o Observation) Absent(code string) bool { return slices.Contains(o.absent, code) }
 
 // Pick applies the query to a reply.
 func (o Observation) Pick(reply cloud.Document, vars Variables) (Value, error) {

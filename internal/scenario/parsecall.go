@@ -56,9 +56,12 @@ func (u *itemParser) readLookups(n *yamltree.Node) []lookup {
 }
 
 func (u *itemParser) observation(n *yamltree.Node) Observation {
-	u.Keys(n, "call", "input", "lookup", "query", "compare")
+	u.Keys(n, "call", "input", "lookup", "query", "compare", "absent")
 	o := u.read(n)
 	o.compare = u.comparison(n.Get("compare"))
+	for _, code := range n.Get("absent").OneOrMany() {
+		o.absent = append(o.absent, u.Text(code))
+	}
 	return o
 }
 
