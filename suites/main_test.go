@@ -29,19 +29,24 @@ func TestMain(m *testing.M) {
 }
 
 func fetchReleased() error {
-	source, err := controller.Parse(options.DefaultController)
-	if err != nil {
-		return err
-	}
-	if err := source.Fetch(context.Background()); err != nil {
-		return err
-	}
-	manifests, err := source.Render()
+	source, manifests, err := fetch(options.DefaultController)
 	if err != nil {
 		return err
 	}
 	released, crds = Sources{Controller: source, Kinds: scenario.KindsOf(manifests.CRDs)}, manifests.CRDs
 	return nil
+}
+
+func fetch(release string) (controller.Source, *controller.Manifests, error) {
+	source, err := controller.Parse(release)
+	if err != nil {
+		return source, nil, err
+	}
+	if err := source.Fetch(context.Background()); err != nil {
+		return source, nil, err
+	}
+	manifests, err := source.Render()
+	return source, manifests, err
 }
 
 func must(t *testing.T, err error) {

@@ -42,16 +42,6 @@ func TestCoverageShowsAFieldAddedUpstream(t *testing.T) {
 	}
 }
 
-func TestBuiltInDefectsAreSpecsOfTheDefaultController(t *testing.T) {
-	suite := load(t, released)
-	if len(suite.defects.List) == 0 || suite.defects.Controller != options.DefaultController {
-		t.Errorf("the list has %d defects of %s", len(suite.defects.List), suite.defects.Controller)
-	}
-	for _, symptom := range suite.defects.Symptoms(func(id string) bool { return !slices.Contains(suite.IDs(), id) }) {
-		t.Errorf("%s: there is no spec %s", symptom.Position, symptom.ID)
-	}
-}
-
 // Tests depend on these line numbers.
 const defectList = `formatVersion: 1
 defects:

@@ -44,7 +44,7 @@ func TestListRefusesAFileWithItsLineAndRemedy(t *testing.T) {
 	unreadable := func(name string) string { return s.read("testdata/cases/unreadable/" + name + ".yaml") }
 	for text, want := range map[string]string{
 		literal:                            `8: spec.name is "orders-api" for every check .* write \${name}`,
-		withQuery("lenth(TargetGroups)"):  `18: .* unknown function "lenth"; did you mean "length"`,
+		withQuery("lenth(TargetGroups)"):   `18: .* unknown function "lenth"; did you mean "length"`,
 		withQuery("sort_by(TargetGroups)"): `18: .* sort_by the wrong number of arguments, 1; it takes 2`,
 		withQuery("TargetGroups" + strings.Repeat(" | [@,@]", 40)): `18: the query could grow past the limit .* use fewer steps`,
 		unreadable("tab-indented"):                                 `6: .* tab.* indent with spaces`,

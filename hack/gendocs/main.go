@@ -5,6 +5,7 @@ import (
 	"errors"
 	"flag"
 	"fmt"
+	"io/fs"
 	"os"
 	"strings"
 
@@ -50,10 +51,26 @@ func update(path, text string, check bool) error {
 }
 
 func knownDefects() (string, error) {
-	const path = "suites/elbv2/known-defects.yaml"
-	defects, err := drift.ReadDefects(os.DirFS("."), path, path)
+	root := os.DirFS(".")
+	lists, err := fs.Glob(root, "suites/*/known-defects.yaml")
 	if err != nil {
 		return "", err
+	}
+	var sections []string
+	for _, path := range lists {
+		defects, err := drift.ReadDefects(root, path, path)
+		if err != nil {
+			return "", err
+		}
+		sections = append(sections, defectsOfOneController(defects))
+	}
+	return strings.Join(sections, "\n"), nil
+}
+
+func defectsOfOneController(defects *drift.Defects) string {
+	args := "--strict"
+	if defects.Controller != options.DefaultController {
+		args += " --controller=" + defects.Controller
 	}
 	var text strings.Builder
 	fmt.Fprintf(&text, "## In `%s`\n", defects.Controller)
@@ -62,7 +79,7 @@ func knownDefects() (string, error) {
 		for _, spec := range defect.Specs {
 			fmt.Fprintf(&text, "| `%s` | `%s` |\n", spec.ID, spec.Fails)
 		}
-		fmt.Fprintf(&text, "\n```sh\nmake run ARGS='--strict --focus-regex=%s'\n```\n", defect.Specs[0].ID)
+		fmt.Fprintf(&text, "\n```sh\nmake run ARGS='%s --focus-regex=%s'\n```\n", args, defect.Specs[0].ID)
 	}
-	return text.String(), nil
+	return text.String()
 }
