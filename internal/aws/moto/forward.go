@@ -9,6 +9,7 @@ import (
 	"net/http/httptest"
 	"net/url"
 	"strings"
+	"time"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/credentials"
@@ -33,6 +34,8 @@ type Forwarder struct {
 	client      *http.Client
 	isMoto      bool
 	corrections Corrections
+	// turn, if set, has room for the one call that may be in flight.
+	turn chan struct{}
 }
 
 // NewForwarder returns a back end for the stand-in at a URL. Codec is that of the service under test.
@@ -77,11 +80,35 @@ func (f *Forwarder) send(ctx context.Context, call *wire.Request, region string)
 	if err != nil {
 		return wire.Reply{}, err
 	}
+	release, err := f.awaitTurn(ctx)
+	if err != nil {
+		return wire.Reply{}, err
+	}
+	defer release()
 	response, err := f.client.Do(request) //nolint:bodyclose // ReadReply closes it.
 	if err != nil {
 		return wire.Reply{}, err
 	}
 	return wire.ReadReply(response)
+}
+
+// maxTurn keeps a call that waits on purpose, such as a long poll of a queue, from holding up all others.
+const maxTurn = 5 * time.Second
+
+// awaitTurn lets one call through at a time. moto gives each request a thread, and has no locks:
+// attaching a policy while another is being created ends in an exception.
+func (f *Forwarder) awaitTurn(ctx context.Context) (release func(), err error) {
+	if f.turn == nil {
+		return func() {}, nil
+	}
+	select {
+	case f.turn <- struct{}{}:
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
+	turn, release := context.WithTimeout(ctx, maxTurn)
+	context.AfterFunc(turn, func() { <-f.turn })
+	return release, nil
 }
 
 func (f *Forwarder) amend(call *wire.Request, reply wire.Reply) wire.Reply {

@@ -7,6 +7,8 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
+	"sync/atomic"
 	"testing"
 	"testing/fstest"
 	"time"
@@ -38,6 +40,30 @@ func TestAnotherStandIn(t *testing.T) {
 	standIn.Close()
 	g.Expect(forwarder.Probe(t.Context())).NotTo(Succeed())
 	g.Expect(call("sqs", "ListQueues")).Error().To(MatchError(MatchRegexp("^ServiceUnavailable: .* did not answer ListQueues")))
+}
+
+func TestMotoGetsOneCallAtATime(t *testing.T) {
+	var inFlight atomic.Int64
+	standIn := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		defer inFlight.Add(-1)
+		if inFlight.Add(1) > 1 {
+			t.Error("two calls overlap")
+		}
+		time.Sleep(2 * time.Millisecond) // This is the time in which another could arrive.
+		_, _ = w.Write([]byte("{}"))
+	}))
+	defer standIn.Close()
+	codec := wire.MustLoad("sqs")
+	client := codec.Client((&Server{URL: standIn.URL}).Forwarder(t.Context(), codec).Config())
+	var callers sync.WaitGroup
+	for range 16 {
+		callers.Go(func() {
+			if _, err := client.Call(t.Context(), "ListQueues", nil); err != nil {
+				t.Error(err)
+			}
+		})
+	}
+	callers.Wait()
 }
 
 func TestAMissingMotoSaysHowToInstallIt(t *testing.T) {

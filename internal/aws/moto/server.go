@@ -147,7 +147,7 @@ func (s *Server) Stop() error {
 // otherwise delay the controller's first call by seconds.
 func (s *Server) Forwarder(ctx context.Context, codec *wire.Codec) *Forwarder {
 	f := NewForwarder(s.URL, codec)
-	f.isMoto, f.corrections = true, s.corrections
+	f.isMoto, f.corrections, f.turn = true, s.corrections, make(chan struct{}, 1)
 	operations := codec.Service().Operations
 	for _, action := range slices.Sorted(maps.Keys(operations)) {
 		if cloud.IsRead(action) && len(operations[action].Input.Shape.Required) == 0 {
