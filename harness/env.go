@@ -35,9 +35,9 @@ func (e *Env) Create(ctx context.Context, manifest string) (*Resource, error) {
 	}
 	created, err := e.trial().Create(ctx, &parsed)
 	if err != nil {
-		return nil, err
+		return nil, e.explain(ctx, err)
 	}
-	return &Resource{created}, nil
+	return &Resource{created, e}, nil
 }
 
 // Scenario creates the fixtures of a scenario, and returns its field. Field.Create then makes the resource.
@@ -50,7 +50,7 @@ func (e *Env) Scenario(ctx context.Context, name string) (*Field, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Field{&Resource{field.Resource}, field, e}, nil
+	return &Field{&Resource{field.Resource, e}, field}, nil
 }
 
 // Call calls AWS behind the controller's back. The input and the reply have the AWS CLI's form.

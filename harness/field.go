@@ -14,7 +14,6 @@ const IgnoreAnnotation = drift.IgnoreAnnotation
 type Field struct {
 	*Resource
 	field *drift.Field
-	env   *Env
 }
 
 // Paths is what IgnoreAnnotation must list to ignore the field.
@@ -22,7 +21,7 @@ func (f *Field) Paths() []string { return f.field.Paths() }
 
 // Create makes the scenario's resource, ignoring drift in paths if any are given, and returns once it has settled.
 func (f *Field) Create(ctx context.Context, paths ...string) error {
-	return f.field.Create(ctx, paths...)
+	return f.env.explain(ctx, f.field.Create(ctx, paths...))
 }
 
 // Also views the same resource through a second scenario, which must fit it.
@@ -31,7 +30,7 @@ func (f *Field) Also(name string) (*Field, error) {
 	if scenario == nil {
 		return nil, fmt.Errorf("there is no scenario %q", name)
 	}
-	return &Field{f.Resource, f.field.Also(scenario), f.env}, nil
+	return &Field{f.Resource, f.field.Also(scenario)}, nil
 }
 
 // Drift makes the scenario's calls, and confirms that the field differs. The next Reconcile

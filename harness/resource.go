@@ -12,7 +12,10 @@ import (
 
 // Resource is a custom resource under test. The controller gets no further with it than Reconcile
 // and Settle allow, so nothing that a spec does in between can race. It is not for concurrent use.
-type Resource struct{ resource *drift.Resource }
+type Resource struct {
+	resource *drift.Resource
+	env      *Env
+}
 
 // Name returns the custom resource's name.
 func (r *Resource) Name() string { return r.resource.Name() }
@@ -37,7 +40,7 @@ func (r *Resource) Settle(ctx context.Context) (Calls, error) {
 func (r *Resource) callsDuring(ctx context.Context, reconcile func(context.Context) error) (Calls, error) {
 	before := r.resource.LastSequence()
 	err := reconcile(ctx)
-	return r.journalAfter(before), err
+	return r.journalAfter(before), r.env.explain(ctx, err)
 }
 
 // Journal returns the controller's calls about the resource, from its creation on.
@@ -70,7 +73,9 @@ func (r *Resource) Edit(ctx context.Context, spec Document) error {
 func (r *Resource) Reapply(ctx context.Context) error { return r.resource.Reapply(ctx) }
 
 // Delete deletes the custom resource, and returns once the controller has let it go.
-func (r *Resource) Delete(ctx context.Context) error { return r.resource.Delete(ctx) }
+func (r *Resource) Delete(ctx context.Context) error {
+	return r.env.explain(ctx, r.resource.Delete(ctx))
+}
 
 // ExpectNoWrite fails if the controller has made a write since the resource was created, or since it last reverted a drift.
 func (r *Resource) ExpectNoWrite(ctx context.Context) error { return r.resource.ExpectNoWrite(ctx) }
@@ -85,7 +90,9 @@ func (r *Resource) ExpectTerminal(text string) error { return r.resource.ExpectT
 // Judge fails unless nothing went wrong in the resource's whole life: AWS refused none of the controller's
 // writes, it was never Terminal, it ends Synced, and a last reconcile writes nothing. Only the first
 // call counts, and Env.Stop judges each resource that no spec has.
-func (r *Resource) Judge(ctx context.Context) error { return r.resource.Judge(ctx) }
+func (r *Resource) Judge(ctx context.Context) error {
+	return r.env.explain(ctx, r.resource.Judge(ctx))
+}
 
 // Failf returns a failure that a known-defect list can name by fails, such as "not-reverted". It quotes
 // any refusal by AWS, and blames the stand-in or the environment if the controller never had a chance.

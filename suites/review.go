@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ackdrift/ackdrift/internal/controller"
 	"github.com/ackdrift/ackdrift/internal/drift"
 	"github.com/ackdrift/ackdrift/internal/report"
 	"github.com/ackdrift/ackdrift/internal/scenario"
@@ -57,7 +58,7 @@ func (s *Suite) Notices(results []report.Spec) []string {
 	}
 	excused := slices.ContainsFunc(results, func(r report.Spec) bool { return r.Outcome == report.KnownDefect })
 	if listed := s.defects.Controller; excused && listed != "" && listed != s.sources.Controller.String() {
-		notices = append(notices, fmt.Sprintf("the known defects are those of %s; a checkout can carry its own in %s/", listed, checkoutDir))
+		notices = append(notices, fmt.Sprintf("the known defects are those of %s; a checkout can carry its own in %s/", listed, controller.TestDir))
 	}
 	return notices
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/onsi/ginkgo/v2/types"
 
+	"github.com/ackdrift/ackdrift/internal/controller"
 	"github.com/ackdrift/ackdrift/internal/drift"
 )
 
@@ -30,7 +31,7 @@ func (s *Suite) Select(focus, skip, labels string) error {
 		}
 	}
 	if len(s.all) == 0 {
-		return fmt.Errorf("there are no scenarios for %s; put some in the controller's %s/, or give --scenarios or --exec", s.service, checkoutDir)
+		return fmt.Errorf("there are no scenarios for %s; put some in the controller's %s/, or give --scenarios or --exec", s.service, controller.TestDir)
 	}
 	if len(selected) == 0 {
 		return fmt.Errorf("the filters select none of the %d specs; --list prints their ids", len(s.all))

@@ -23,8 +23,8 @@ import (
 //go:embed */*.yaml */*/*.yaml
 var builtIn embed.FS
 
-// checkoutDir is where a controller's source keeps its own scenarios and known defects.
-const checkoutDir = "test/ackdrift"
+// BuiltIn returns the built-in files, in a folder for each service.
+func BuiltIn() fs.FS { return builtIn }
 
 // Sources says where a suite's files are.
 type Sources struct {
@@ -129,7 +129,7 @@ func loadPaths(library *scenario.Library, paths []string) ([]*scenario.Scenario,
 // loadDefault lets a scenario in the controller's source replace the built-in one of the same name.
 // Its fixtures are its own: they change no built-in scenario.
 func (s *Suite) loadDefault(library *scenario.Library) ([]drift.Spec, error) {
-	own, err := scenario.Find(filepath.Join(s.sources.Controller.Dir, checkoutDir))
+	own, err := scenario.Find(filepath.Join(s.sources.Controller.Dir, controller.TestDir))
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
 	}
@@ -148,7 +148,7 @@ func (s *Suite) loadDefault(library *scenario.Library) ([]drift.Spec, error) {
 	}
 	loaded, err := library.Load(files)
 	if err != nil {
-		return nil, fmt.Errorf("a built-in scenario does not fit %s; replace it with one of the same name in %s/: %w", s.sources.Controller, checkoutDir, err)
+		return nil, fmt.Errorf("a built-in scenario does not fit %s; replace it with one of the same name in %s/: %w", s.sources.Controller, controller.TestDir, err)
 	}
 	s.named = map[string]*scenario.Scenario{}
 	for _, each := range slices.Concat(s.scenarios, loaded) {
@@ -169,7 +169,7 @@ func (s *Suite) loadDefects() (*drift.Defects, error) {
 	}
 	list := s.sources.KnownDefects
 	if list == "" {
-		list = filepath.Join(s.sources.Controller.Dir, checkoutDir, scenario.DefectsFile)
+		list = filepath.Join(s.sources.Controller.Dir, controller.TestDir, scenario.DefectsFile)
 		if _, err := os.Lstat(list); errors.Is(err, fs.ErrNotExist) {
 			return own, nil
 		}

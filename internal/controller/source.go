@@ -20,6 +20,9 @@ import (
 // ErrNotController marks a source that is not laid out as ACK's code generator does it.
 var ErrNotController = errors.New("is not an ACK controller")
 
+// TestDir is where a controller's source keeps its own scenarios, known defects and corrections to moto.
+const TestDir = "test/ackdrift"
+
 // Source is the controller's code on this machine.
 type Source struct {
 	Dir    string

@@ -1,6 +1,8 @@
 package drift
 
 import (
+	"context"
+	"errors"
 	"net/http"
 	"slices"
 	"strings"
@@ -75,6 +77,29 @@ func blame(failure *Failure, kind string, calls []*gateway.Call) *Failure {
 	quoted := failf(failure.Kind, "%s; %w", quoteRefusal(refusal), failure.cause)
 	quoted.Party = failure.Party
 	return quoted
+}
+
+// Explain makes a failure of an error, after asking whether the environment is behind it.
+// A fault of the environment ends the run, since every other trial would fail of it too.
+func (e *Engine) Explain(ctx context.Context, err error) *Failure {
+	failure, classified := errors.AsType[*Failure](err)
+	if !classified {
+		failure = failf(Broken, "%w", err)
+	}
+	var diagnosis error
+	if ctx.Err() == nil && (failure.Kind == NoReconcile || !classified) {
+		diagnosis = e.Diagnose(ctx)
+	}
+	switch {
+	case ctx.Err() != nil:
+		failure = failf(Stopped, "stopped, because the run ended: %w", context.Cause(ctx))
+	case diagnosis != nil:
+		failure = failf(Broken, "%w", diagnosis)
+		e.Fail(diagnosis)
+	case failure.Kind == Broken:
+		e.Fail(failure.cause)
+	}
+	return failure
 }
 
 // obstacle returns the fault of the stand-in or the environment that stood in the controller's way, or nil.

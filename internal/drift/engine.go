@@ -50,6 +50,8 @@ type Config struct {
 	Diagnose func(context.Context) error
 	// Fail is told of each fault of the environment, and should end the run.
 	Fail func(error)
+	// Teardown removes the environment. It is for the harness, whose Env is a trial that owns its engine.
+	Teardown func(context.Context) error
 	// OnStatus is called whenever the controller has written a status.
 	OnStatus func()
 	// OnResult is called as each spec ends.

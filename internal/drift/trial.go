@@ -2,7 +2,6 @@ package drift
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -47,7 +46,10 @@ func (t *Trial) Create(ctx context.Context, manifest *unstructured.Unstructured)
 	if manifest.GetName() != "" {
 		r.name = manifest.GetName()
 	}
-	return r, r.create(ctx, manifest)
+	err := r.create(ctx, manifest)
+	// Whoever gets this error has the verdict, and has no resource to ask for another.
+	r.judged = err != nil
+	return r, err
 }
 
 // Field returns a scenario's view of a resource that is yet to be created, once its fixtures exist.
@@ -121,28 +123,11 @@ func (t *Trial) Judge(ctx context.Context) error {
 }
 
 // conclude makes a verdict of the error that ended the trial, and returns nil if there was none.
-// A fault of the environment ends the run, since every other trial would fail of it too.
 func (t *Trial) conclude(ctx context.Context, err error) *Failure {
 	if err == nil {
 		return nil
 	}
-	failure, classified := errors.AsType[*Failure](err)
-	if !classified {
-		failure = failf(Broken, "%w", err)
-	}
-	var diagnosis error
-	if ctx.Err() == nil && (failure.Kind == NoReconcile || !classified) {
-		diagnosis = t.engine.Diagnose(ctx)
-	}
-	switch {
-	case ctx.Err() != nil:
-		failure = failf(Stopped, "stopped, because the run ended: %w", context.Cause(ctx))
-	case diagnosis != nil:
-		failure = failf(Broken, "%w", diagnosis)
-		t.engine.Fail(diagnosis)
-	case failure.Kind == Broken:
-		t.engine.Fail(failure.cause)
-	}
+	failure := t.engine.Explain(ctx, err)
 	t.record.Failure = failure.Error()
 	return failure
 }

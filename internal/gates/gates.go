@@ -16,6 +16,8 @@ const (
 	IgnoreFieldDrift = "IgnoreFieldDrift"
 	// IAMRoleSelector lets each resource have a role of its own, which tells the gateway whose a call is.
 	IAMRoleSelector = "IAMRoleSelector"
+	// TeamLevelCARM and ServiceLevelCARM choose roles in another way, which IAMRoleSelector rules out.
+	TeamLevelCARM, ServiceLevelCARM = "TeamLevelCARM", "ServiceLevelCARM"
 )
 
 // Gates holds the gates that somebody named. Which names exist is for the controller to say.
@@ -41,9 +43,9 @@ func Parse(text string) (Gates, error) {
 	return gates, nil
 }
 
-// Merge lays flag over environment, and both over IgnoreFieldDrift=true.
+// Merge returns the gates that the user named: those of flag, laid over those of environment.
 func Merge(environment, flag string) (Gates, error) {
-	merged := Gates{IgnoreFieldDrift: true}
+	merged := Gates{}
 	for _, layer := range []struct{ source, text string }{{"$FEATURE_GATES", environment}, {"--feature-gates", flag}} {
 		gates, err := Parse(layer.text)
 		if err != nil {

@@ -8,11 +8,11 @@ import (
 
 func TestMerge(t *testing.T) {
 	for _, tc := range []struct{ environment, flag, want string }{
-		{"", " ", "IgnoreFieldDrift=true"},
-		{"Z=true", "A=false", "A=false,IgnoreFieldDrift=true,Z=true"},
+		{"", " ", ""},
+		{"Z=true", "A=false", "A=false,Z=true"},
 		{"IgnoreFieldDrift=false", "", "IgnoreFieldDrift=false"},
 		{"A=true,B=true", "A=false,IgnoreFieldDrift=0", "A=false,B=true,IgnoreFieldDrift=false"},
-		{"", " A = false , A=True\n", "A=true,IgnoreFieldDrift=true"},
+		{"", " A = false , A=True\n", "A=true"},
 	} {
 		if got, err := Merge(tc.environment, tc.flag); err != nil || got.String() != tc.want {
 			t.Errorf("Merge(%q, %q) = %s, %v; want %s", tc.environment, tc.flag, got, err, tc.want)

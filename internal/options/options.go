@@ -79,7 +79,8 @@ type Flags struct {
 // Options is a valid command line, with its defaults filled in.
 type Options struct {
 	Flags
-	Gates gates.Gates
+	// UserGates are those of $FEATURE_GATES and --feature-gates. Gates adds the default, for a runtime that has every gate.
+	UserGates, Gates gates.Gates
 
 	set *pflag.FlagSet
 }
@@ -119,9 +120,11 @@ func Parse(args []string) (*Options, error) {
 		return nil, fmt.Errorf("unexpected argument %q: the tester takes only flags", o.set.Arg(0))
 	}
 	var err error
-	if o.Gates, err = gates.Merge(os.Getenv("FEATURE_GATES"), o.FeatureGates); err != nil {
+	o.UserGates, err = gates.Merge(os.Getenv("FEATURE_GATES"), o.FeatureGates)
+	if err != nil {
 		return nil, err
 	}
+	o.Gates = gates.Choose(o.UserGates, nil, false).Named
 	o.Artifacts = cmp.Or(o.Artifacts, os.Getenv("ARTIFACTS"), "_artifacts")
 	if o.Cluster == "auto" && (o.ControllerImage != "" || o.KindConfig != "") {
 		o.Cluster = "kind"

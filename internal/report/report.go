@@ -41,10 +41,12 @@ type Settings struct {
 	Cluster      string `json:"cluster"`
 	Controller   string `json:"controller"`
 	FeatureGates string `json:"featureGates"`
-	AWS          string `json:"aws"`
-	Seed         int64  `json:"seed"`
-	Parallel     int    `json:"parallel"`
-	Strict       bool   `json:"strict"`
+	// AddedGates are those of FeatureGates that the tester turned on for its own sake.
+	AddedGates string `json:"addedGates,omitempty"`
+	AWS        string `json:"aws"`
+	Seed       int64  `json:"seed"`
+	Parallel   int    `json:"parallel"`
+	Strict     bool   `json:"strict"`
 	// Generation is that of the controller's Deployment when the run ended.
 	Generation int64 `json:"deploymentGeneration,omitempty"`
 }

@@ -7,6 +7,7 @@ import (
 	"os"
 
 	"github.com/ackdrift/ackdrift/internal/console"
+	"github.com/ackdrift/ackdrift/internal/environment"
 	"github.com/ackdrift/ackdrift/internal/options"
 	"github.com/ackdrift/ackdrift/internal/redact"
 )
@@ -15,10 +16,7 @@ import (
 func Main(ctx context.Context, opts *options.Options, version string) int {
 	ctx, grace, stop := endings(ctx, opts.Timeout)
 	defer stop()
-	redactor := &redact.Redactor{}
-	for _, name := range []string{"AWS_ACCESS_KEY_ID", "AWS_SECRET_ACCESS_KEY", "AWS_SESSION_TOKEN"} {
-		redactor.Add(os.Getenv(name))
-	}
+	redactor := environment.NewRedactor()
 	out := console.New(os.Stdout, opts.Verbose, redactor.String)
 	switch {
 	case opts.List:
@@ -26,18 +24,14 @@ func Main(ctx context.Context, opts *options.Options, version string) int {
 	case opts.Prepare:
 		return exit(prepare(ctx, opts, out))
 	case opts.Sweep:
-		return exit(sweep(ctx, opts, out))
+		return exit(environment.Sweep(ctx, opts, out))
 	}
-	r := newRun(ctx, opts, out, redactor)
-	r.version = version
+	r := &run{opts: opts, out: out, version: version, env: environment.New(ctx, opts, out, redactor)}
 	return r.do(grace)
 }
 
 // Refuse prints a fault in the command line, and returns its exit code.
-func Refuse(err error) int { return exit(usageError{err}) }
-
-// usageError is a fault in what the user gave, found before anything was created.
-type usageError struct{ error }
+func Refuse(err error) int { return exit(environment.UsageError{Err: err}) }
 
 // exit reports an error that has no run to be part of.
 func exit(err error) int {
@@ -45,7 +39,7 @@ func exit(err error) int {
 		return options.ExitPassed
 	}
 	console.New(os.Stderr, false, new(redact.Redactor).String).Printf("error: %v", err)
-	if errors.As(err, new(usageError)) {
+	if errors.As(err, new(environment.UsageError)) {
 		return options.ExitUsage
 	}
 	return options.ExitEnvironment

@@ -11,6 +11,7 @@ import (
 	"al.essio.dev/pkg/shellescape"
 
 	"github.com/ackdrift/ackdrift/deployer"
+	"github.com/ackdrift/ackdrift/internal/drift"
 	"github.com/ackdrift/ackdrift/internal/options"
 	"github.com/ackdrift/ackdrift/internal/prow"
 	"github.com/ackdrift/ackdrift/internal/report"
@@ -48,14 +49,14 @@ func (r *run) repeatCommand(result *report.Report) string {
 	if os.Getenv("PROW_JOB_ID") == "" {
 		addPath("kind-config", o.KindConfig)
 	}
-	if r.source.Version == "" {
-		addPath("controller", r.source.Dir)
-	} else if r.source.String() != options.DefaultController {
-		add("controller", r.source.String())
+	if r.env.Target.Source.Version == "" {
+		addPath("controller", r.env.Target.Source.Dir)
+	} else if r.env.Target.Source.String() != options.DefaultController {
+		add("controller", r.env.Target.Source.String())
 	}
 	add("controller-image", o.ControllerImage)
 	add("controller-arg", o.ControllerArgs...)
-	add("feature-gates", o.Gates.String())
+	add("feature-gates", result.Settings.FeatureGates)
 	add("gateway-address", o.GatewayAddress)
 	if o.AWS != options.Auto && o.AWS != options.Emulator {
 		add("aws", o.AWS)
@@ -83,16 +84,21 @@ func (r *run) repeatCommand(result *report.Report) string {
 			add("label-filter", o.LabelFilter)
 		}
 	}
-	return checkouts.Before(r.source.Dir, shellescape.QuoteCommand(args))
+	return checkouts.Before(r.env.Target.Source.Dir, shellescape.QuoteCommand(args))
 }
 
 // failedSpecs is a regex for them, or empty if the environment failed, which any spec may have caused.
 func failedSpecs(result *report.Report) string {
 	var ids []string
 	for _, spec := range result.Specs {
-		if spec.Outcome.Fails(result.Settings.Strict) {
-			ids = append(ids, regexp.QuoteMeta(spec.ID))
+		if !spec.Outcome.Fails(result.Settings.Strict) {
+			continue
 		}
+		// Any spec may have caused a stray write.
+		if strings.HasPrefix(spec.ID, drift.StrayWritePrefix) {
+			return ""
+		}
+		ids = append(ids, regexp.QuoteMeta(spec.ID))
 	}
 	if len(ids) == 0 || len(ids) > maxFocused || len(result.Diagnoses) > 0 {
 		return ""

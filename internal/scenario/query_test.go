@@ -15,7 +15,7 @@ func TestCheckQueryRefuses(t *testing.T) {
 	forty := func(step string) string { return "a" + strings.Repeat(step, 40) }
 	inside := func(before, after string) string { return strings.Repeat(before, 40) + "@" + strings.Repeat(after, 40) }
 	for query, want := range map[string]string{
-		"lenth(a)":                     `unknown function "lenth"; did you mean "length"?`,
+		"lenth(a)":                      `unknown function "lenth"; did you mean "length"?`,
 		"a[?b && upper(c)=='D'].e":      `unknown function "upper"; want one of abs, avg`,
 		"a || {b: [sort_by(c, &f(d))]}": `unknown function "f"`,
 		"@(a)":                          `unknown function ""`,

@@ -47,7 +47,7 @@ function settingsSection(settings, seed) {
     ['Tester', settings.tester],
     ['Cluster', settings.cluster],
     ['Controller', settings.controller],
-    ['Feature gates', settings.featureGates],
+    ['Feature gates', settings.featureGates + (settings.addedGates ? ` (the tester added ${settings.addedGates})` : '')],
     ['AWS', settings.aws],
     ['Seed', seed],
     ['Parallel', settings.parallel],

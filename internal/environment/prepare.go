@@ -1,4 +1,4 @@
-package run
+package environment
 
 import (
 	"context"
@@ -13,13 +13,9 @@ import (
 	"github.com/ackdrift/ackdrift/internal/report"
 )
 
-// prepare fills the caches, and starts nothing.
-func prepare(ctx context.Context, opts *options.Options, out *console.Console) error {
+// Prepare fills the caches, and starts nothing.
+func Prepare(ctx context.Context, opts *options.Options, target Target, out *console.Console) error {
 	defer out.Clear()
-	var in inputs
-	if err := in.load(ctx, opts); err != nil {
-		return err
-	}
 	// A cluster that cannot be had now, as in an image build, is one with nodes.
 	mode := "kind"
 	if cluster, err := deployer.Choose(ctx, deployer.Options{Mode: opts.Cluster}); err == nil {
@@ -31,7 +27,7 @@ func prepare(ctx context.Context, opts *options.Options, out *console.Console) e
 	}
 	defer func() { _ = home.Remove() }()
 
-	phase := func(name string, do step) error {
+	phase := func(name string, do Step) error {
 		start := time.Now()
 		detail, err := do(func(text string) { out.Progress(name, text) })
 		if err == nil {
@@ -41,7 +37,7 @@ func prepare(ctx context.Context, opts *options.Options, out *console.Console) e
 	}
 	if opts.ControllerImage == "" {
 		err = phase("build", func(progress func(string)) (string, error) {
-			return build(ctx, in.source, deployer.Platform(mode), filepath.Join(home.Dir, "controller"), progress)
+			return build(ctx, target.Source, deployer.Platform(mode), filepath.Join(home.Dir, "controller"), progress)
 		})
 	}
 	if err == nil && mode == "local" {

@@ -1,4 +1,4 @@
-package run
+package environment
 
 import (
 	"context"
@@ -12,9 +12,9 @@ import (
 	"github.com/ackdrift/ackdrift/internal/services"
 )
 
-// sweep removes what dead runs left. On this machine a lock says which runs are dead.
+// Sweep removes what dead runs left. On this machine a lock says which runs are dead.
 // In an account only their age can.
-func sweep(ctx context.Context, opts *options.Options, out *console.Console) error {
+func Sweep(ctx context.Context, opts *options.Options, out *console.Console) error {
 	verb, count := "removed", 0
 	if opts.DryRun {
 		verb = "would remove"
@@ -33,7 +33,8 @@ func sweep(ctx context.Context, opts *options.Options, out *console.Console) err
 		} else {
 			err = run.Remove()
 		}
-		if errs = append(errs, err); err != nil {
+		if err != nil {
+			errs = append(errs, err)
 			continue
 		}
 		if cluster != "" {

@@ -1,4 +1,4 @@
-package run
+package environment
 
 import (
 	"context"
@@ -14,7 +14,6 @@ import (
 	"github.com/ackdrift/ackdrift/internal/aws/session"
 	"github.com/ackdrift/ackdrift/internal/health"
 	"github.com/ackdrift/ackdrift/internal/options"
-	"github.com/ackdrift/ackdrift/internal/scenario"
 	"github.com/ackdrift/ackdrift/internal/services"
 )
 
@@ -55,69 +54,69 @@ func chooseBackend(flags options.Flags, service services.Support) (string, error
 }
 
 // unguarded reports whether the run is in an account, with no rules for its service.
-func (r *run) unguarded() bool { return r.opts.Account() && r.service.NewGuard == nil }
+func (e *Environment) unguarded() bool { return e.opts.Account() && e.Target.Service.NewGuard == nil }
 
-// connect sets r.backend as soon as there is something to clean up, even if it then fails.
-func (r *run) connect(progress func(string)) (string, error) {
+// connect sets e.backend as soon as there is something to clean up, even if it then fails.
+func (e *Environment) connect(progress func(string)) (string, error) {
 	switch {
-	case r.aws == options.Emulator:
-		return r.startEmulator()
-	case r.aws == options.Moto:
-		return r.startMoto(progress)
-	case r.aws == options.Endpoint:
-		return r.connectEndpoint(progress)
-	case r.unguarded():
-		return r.connectUnguarded()
+	case e.Target.AWS == options.Emulator:
+		return e.startEmulator()
+	case e.Target.AWS == options.Moto:
+		return e.startMoto(progress)
+	case e.Target.AWS == options.Endpoint:
+		return e.connectEndpoint(progress)
+	case e.unguarded():
+		return e.connectUnguarded()
 	default:
-		return r.connectGuarded(progress)
+		return e.connectGuarded(progress)
 	}
 }
 
-func (r *run) startEmulator() (string, error) {
-	emulator := r.service.NewEmulator(cloud.StandInRegion)
-	r.backend = &backend{handler: emulator, region: cloud.StandInRegion, network: emulator.Network(), cleanUp: func(context.Context) error {
+func (e *Environment) startEmulator() (string, error) {
+	emulator := e.Target.Service.NewEmulator(cloud.StandInRegion)
+	e.backend = &backend{handler: emulator, region: cloud.StandInRegion, network: emulator.Network(), cleanUp: func(context.Context) error {
 		emulator.Close()
 		return nil
 	}}
-	r.backend.dataPlane, _ = emulator.(cloud.DataPlane)
+	e.backend.dataPlane, _ = emulator.(cloud.DataPlane)
 	return "the emulator", nil
 }
 
-func (r *run) startMoto(progress func(string)) (string, error) {
+func (e *Environment) startMoto(progress func(string)) (string, error) {
 	progress("starting moto")
-	server, err := moto.Start(r.ctx, moto.Config{Corrections: r.corrections, Artifacts: r.folder.Dir, Redactor: r.redactor, Fail: r.diagnose})
+	server, err := moto.Start(e.ctx, moto.Config{Corrections: e.Target.Corrections, Artifacts: e.folder.Dir, Redactor: e.redactor, Fail: e.diagnose})
 	if err != nil {
 		return "", err
 	}
-	return "moto", r.useStandIn(server.Forwarder(r.ctx, r.service.Codec()), server.Stop, progress)
+	return "moto", e.useStandIn(server.Forwarder(e.ctx, e.Target.Service.Codec()), server.Stop, progress)
 }
 
-func (r *run) connectEndpoint(progress func(string)) (string, error) {
+func (e *Environment) connectEndpoint(progress func(string)) (string, error) {
 	url := os.Getenv(options.EndpointVariable)
-	forwarder := moto.NewForwarder(url, r.service.Codec())
-	ctx, cancel := context.WithTimeout(r.ctx, endpointSilence)
+	forwarder := moto.NewForwarder(url, e.Target.Service.Codec())
+	ctx, cancel := context.WithTimeout(e.ctx, endpointSilence)
 	defer cancel()
 	if err := forwarder.Probe(ctx); err != nil {
 		return "", fmt.Errorf("no stand-in for AWS listens at $%s, %s: %w", options.EndpointVariable, url, err)
 	}
 	heartbeat := health.StartHeartbeat(health.Check{
-		Name: "the stand-in for AWS has failed: " + url, Probe: forwarder.Probe, Timeout: endpointSilence, Fail: r.diagnose,
+		Name: "the stand-in for AWS has failed: " + url, Probe: forwarder.Probe, Timeout: endpointSilence, Fail: e.diagnose,
 	})
 	stop := func() error {
 		heartbeat.Stop()
 		return nil
 	}
-	return "the stand-in at " + url, r.useStandIn(forwarder, stop, progress)
+	return "the stand-in at " + url, e.useStandIn(forwarder, stop, progress)
 }
 
-func (r *run) useStandIn(forwarder *moto.Forwarder, stop func() error, progress func(string)) (err error) {
-	r.backend = &backend{handler: forwarder, anyService: true, region: cloud.StandInRegion, cleanUp: func(context.Context) error {
+func (e *Environment) useStandIn(forwarder *moto.Forwarder, stop func() error, progress func(string)) (err error) {
+	e.backend = &backend{handler: forwarder, anyService: true, region: cloud.StandInRegion, cleanUp: func(context.Context) error {
 		forwarder.Close()
 		return stop()
 	}}
-	if r.service.CreateNetwork != nil {
+	if e.Target.Service.CreateNetwork != nil {
 		progress("creating the network")
-		r.backend.network, err = r.service.CreateNetwork(r.ctx, forwarder.Config(), r.id)
+		e.backend.network, err = e.Target.Service.CreateNetwork(e.ctx, forwarder.Config(), e.ID)
 	}
 	return err
 }
@@ -126,47 +125,47 @@ func openSession(ctx context.Context, opts *options.Options, runID string) (*ses
 	return session.Open(ctx, session.Options{Name: "ackdrift-" + runID, RoleARN: opts.AWSRoleARN})
 }
 
-func (r *run) connectGuarded(progress func(string)) (string, error) {
-	s, err := openSession(r.ctx, r.opts, r.id)
+func (e *Environment) connectGuarded(progress func(string)) (string, error) {
+	s, err := openSession(e.ctx, e.opts, e.ID)
 	if err != nil {
 		return "", err
 	}
-	guard, err := r.service.NewGuard(r.ctx, s, cloud.GuardOptions{
-		RunID: r.id, Subnets: r.opts.AWSSubnets, Certificates: r.opts.AWSCertificates, AnyNetwork: r.opts.Exec != "",
+	guard, err := e.Target.Service.NewGuard(e.ctx, s, cloud.GuardOptions{
+		RunID: e.ID, Subnets: e.opts.AWSSubnets, Certificates: e.opts.AWSCertificates, AnyNetwork: e.opts.Exec != "",
 	})
 	if err != nil {
 		s.Close()
 		return "", err
 	}
 	key, value := guard.Tag()
-	r.backend = &backend{handler: guard, region: s.Config.Region, controllerTag: key + "=" + value, cleanUp: func(ctx context.Context) error {
+	e.backend = &backend{handler: guard, region: s.Config.Region, controllerTag: key + "=" + value, cleanUp: func(ctx context.Context) error {
 		defer s.Close()
 		return guard.Cleanup(ctx)
 	}}
-	r.out.Printf("   using AWS account %s in %s; all that the run creates is tagged %s", s.Account, s.Config.Region, r.backend.controllerTag)
+	e.out.Printf("   using AWS account %s in %s; all that the run creates is tagged %s", s.Account, s.Config.Region, e.backend.controllerTag)
 	progress("creating the network")
-	err = guard.Prepare(r.ctx)
-	r.backend.network = guard.Network()
-	return fmt.Sprintf("account %s in %s, %s", s.Account, s.Config.Region, r.backend.network.VPC), err
+	err = guard.Prepare(e.ctx)
+	e.backend.network = guard.Network()
+	return fmt.Sprintf("account %s in %s, %s", s.Account, s.Config.Region, e.backend.network.VPC), err
 }
 
-func (r *run) connectUnguarded() (string, error) {
-	s, err := openSession(r.ctx, r.opts, r.id)
+func (e *Environment) connectUnguarded() (string, error) {
+	s, err := openSession(e.ctx, e.opts, e.ID)
 	if err != nil {
 		return "", err
 	}
-	account, err := s.Unguarded(r.ctx, r.service.Codec(), slices.Collect(maps.Keys(scenario.KindsOf(r.manifests.CRDs))))
+	account, err := s.Unguarded(e.ctx, e.Target.Service.Codec(), slices.Collect(maps.Keys(e.Target.Kinds)))
 	if err != nil {
 		s.Close()
 		return "", err
 	}
-	r.backend = &backend{handler: account, region: s.Config.Region, cleanUp: func(context.Context) error {
+	e.backend = &backend{handler: account, region: s.Config.Region, cleanUp: func(context.Context) error {
 		s.Close()
 		for _, left := range account.Left() {
-			r.notice(fmt.Sprintf("created and not seen to be deleted, in account %s in %s: %s", s.Account, s.Config.Region, left))
+			e.Notice(fmt.Sprintf("created and not seen to be deleted, in account %s in %s: %s", s.Account, s.Config.Region, left))
 		}
 		return nil
 	}}
-	r.out.Printf("   using AWS account %s in %s, unguarded: any call to %s goes through", s.Account, s.Config.Region, r.service.Name)
+	e.out.Printf("   using AWS account %s in %s, unguarded: any call to %s goes through", s.Account, s.Config.Region, e.Target.Service.Name)
 	return fmt.Sprintf("account %s in %s, unguarded", s.Account, s.Config.Region), nil
 }

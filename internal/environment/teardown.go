@@ -1,4 +1,4 @@
-package run
+package environment
 
 import (
 	"context"
@@ -56,23 +56,23 @@ func planTeardown(s runState) teardownPlan {
 
 // deletionTimeout is how long the controller gets for its deletions when nothing else can make them.
 // It is zero, for the deployer's own short wait, when the back end cleans up afterwards.
-func (r *run) deletionTimeout() time.Duration {
-	if r.unguarded() {
-		return r.opts.WaitTimeout
+func (e *Environment) deletionTimeout() time.Duration {
+	if e.unguarded() {
+		return e.opts.WaitTimeout
 	}
 	return 0
 }
 
-// tearDown undoes as much as set-up did, in reverse order.
-func (r *run) tearDown(grace context.Context) {
+// Down undoes as much as Open and Up did, in reverse order. It goes on until grace ends.
+func (e *Environment) Down(grace context.Context) {
 	start := time.Now()
 	plan := planTeardown(runState{
-		deployed: r.controller != nil, account: r.opts.Account(), preexistingCluster: r.cluster != nil && r.cluster.Borrowed(),
-		failed: r.ctx.Err() != nil, interrupted: r.outside.Err() != nil, unguarded: r.unguarded(),
+		deployed: e.controller != nil, account: e.opts.Account(), preexistingCluster: e.cluster != nil && e.cluster.Borrowed(),
+		failed: e.ctx.Err() != nil, interrupted: e.outside.Err() != nil, unguarded: e.unguarded(),
 	})
 	var errs []error
 	undo := func(what string, timeout time.Duration, step func(context.Context) error) (succeeded bool) {
-		r.out.Progress("teardown", what)
+		e.out.Progress("teardown", what)
 		err := within(grace, timeout, step)
 		if err != nil {
 			errs = append(errs, fmt.Errorf("%s: %w", what, err))
@@ -81,40 +81,40 @@ func (r *run) tearDown(grace context.Context) {
 	}
 
 	if plan.deleteResources {
-		undo("deleting the custom resources", releaseTimeout+r.deletionTimeout(), func(ctx context.Context) error {
-			return r.cluster.Release(ctx, r.manifests, r.watched(), plan.awaitController)
+		undo("deleting the custom resources", releaseTimeout+e.deletionTimeout(), func(ctx context.Context) error {
+			return e.cluster.Release(ctx, e.Target.Manifests, e.watched(), plan.awaitController)
 		})
 	}
-	if r.controller != nil {
-		undo("saving the controller's logs", plan.logsTimeout, r.controller.Close)
+	if e.controller != nil {
+		undo("saving the controller's logs", plan.logsTimeout, e.controller.Close)
 	}
-	if len(r.snapshot().Diagnoses) > 0 {
-		r.dumpCluster(grace) // The cluster may have changed since the first dump.
+	if len(e.snapshot().Diagnoses) > 0 {
+		e.DumpCluster(grace) // The cluster may have changed since the first dump.
 	}
-	if r.gateway != nil {
-		undo("closing the gateway", time.Minute, func(context.Context) error { return r.gateway.Close() })
+	if e.gateway != nil {
+		undo("closing the gateway", time.Minute, func(context.Context) error { return e.gateway.Close() })
 	}
-	if r.journal != nil {
-		undo("closing the journal", time.Minute, func(context.Context) error { return r.journal.Close() })
+	if e.journal != nil {
+		undo("closing the journal", time.Minute, func(context.Context) error { return e.journal.Close() })
 	}
-	if r.backend != nil {
-		undo("cleaning up in AWS", awsTimeout, r.backend.cleanUp)
+	if e.backend != nil {
+		undo("cleaning up in AWS", awsTimeout, e.backend.cleanUp)
 	}
 	clusterRemoved := true
-	if r.cluster != nil {
-		clusterRemoved = undo("removing the cluster", clusterTimeout, r.cluster.Down)
+	if e.cluster != nil {
+		clusterRemoved = undo("removing the cluster", clusterTimeout, e.cluster.Down)
 	}
 	if !clusterRemoved {
-		r.home.Leave() // The run's folder is how --sweep finds the cluster.
-	} else if r.home != nil {
-		undo("removing the run's folder", time.Minute, func(context.Context) error { return r.home.Remove() })
+		e.home.Leave() // The run's folder is how --sweep finds the cluster.
+	} else if e.home != nil {
+		undo("removing the run's folder", time.Minute, func(context.Context) error { return e.home.Remove() })
 	}
 
 	for _, err := range errs {
-		r.fail(err)
+		e.Fail(err)
 	}
-	r.noteEnding()
-	r.record("teardown", start, "", r.unreported())
+	e.NoteEnding()
+	e.Record("teardown", start, "", e.unreported())
 }
 
 // within runs one step of teardown. It abandons a step that ignores its context, such as one that
@@ -139,9 +139,9 @@ func within(ctx context.Context, timeout time.Duration, step func(context.Contex
 
 // unreported returns the diagnoses that no phase has failed with: teardown's own, what the health
 // watch saw only now, and what happened between phases. Each must be a failure in JUnit.
-func (r *run) unreported() error {
+func (e *Environment) unreported() error {
 	var errs []error
-	known := r.snapshot()
+	known := e.snapshot()
 	for _, diagnosis := range known.Diagnoses {
 		if !slices.ContainsFunc(known.Phases, func(p report.Phase) bool { return strings.Contains(p.Error, diagnosis.Summary) }) {
 			errs = append(errs, &diagnosis)
@@ -150,17 +150,18 @@ func (r *run) unreported() error {
 	return errors.Join(errs...)
 }
 
-func (r *run) dumpCluster(grace context.Context) {
+// DumpCluster saves the state of the controller's Deployment and pods, and the cluster's events.
+func (e *Environment) DumpCluster(grace context.Context) {
 	// Before the run's own, a Deployment of that name is somebody else's.
-	if r.controller == nil {
+	if e.controller == nil {
 		return
 	}
 	ctx, cancel := context.WithTimeout(grace, dumpTimeout)
 	defer cancel()
-	ctx, stop := r.cluster.WhileUp(ctx)
+	ctx, stop := e.cluster.WhileUp(ctx)
 	defer stop()
-	d := r.manifests.Deployment
-	if err := r.folder.DumpCluster(ctx, r.cluster.API, d.Namespace, d.Name, r.cluster.Namespace()); err != nil {
-		r.fail(err)
+	d := e.Target.Manifests.Deployment
+	if err := e.folder.DumpCluster(ctx, e.cluster.API, d.Namespace, d.Name, e.cluster.Namespace()); err != nil {
+		e.Fail(err)
 	}
 }

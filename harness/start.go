@@ -1,0 +1,121 @@
+package harness
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"io"
+
+	"github.com/ackdrift/ackdrift/internal/console"
+	"github.com/ackdrift/ackdrift/internal/drift"
+	"github.com/ackdrift/ackdrift/internal/environment"
+	"github.com/ackdrift/ackdrift/internal/options"
+	"github.com/ackdrift/ackdrift/internal/scenario"
+)
+
+// Options says what to start.
+type Options struct {
+	// Controller is the folder of a checkout, or MODULE@VERSION. The default is the tester's.
+	Controller string
+	// Scenarios are the scenario files and folders that Env.Scenario can name. They bring their own fixtures.
+	Scenarios []string
+	// Artifacts is the folder for the logs and the journal. The default is $ARTIFACTS, else ./_artifacts.
+	Artifacts string
+	// Flags are more of the tester's flags, such as "--feature-gates=A=true" or "--aws=moto".
+	// The cluster is a local control plane, unless they name another.
+	Flags []string
+	// Output, if set, is told how the set-up and the teardown are going.
+	Output io.Writer
+}
+
+// Start builds the controller, brings up a cluster and an AWS for it, and deploys it.
+// The context is for the set-up alone: the environment lasts until Stop, which must be called.
+func Start(ctx context.Context, o Options) (*Env, error) {
+	opts, err := o.parse()
+	if err != nil {
+		return nil, err
+	}
+	life, abort := context.WithCancelCause(context.WithoutCancel(ctx))
+	detach := context.AfterFunc(ctx, func() { abort(context.Cause(ctx)) })
+	defer detach()
+	redactor := environment.NewRedactor()
+	env := environment.New(life, opts, console.New(cmp.Or(o.Output, io.Discard), false, redactor.String), redactor)
+
+	var scenarios map[string]*scenario.Scenario
+	err = env.Open(func(ctx context.Context) (detail string, err error) {
+		scenarios, err = load(ctx, opts, &env.Target)
+		return "", err
+	})
+	if err != nil {
+		env.Close()
+		return nil, err
+	}
+	env.Up()
+	if env.Context().Err() != nil {
+		return nil, tearDown(context.WithoutCancel(ctx), env)
+	}
+	config := env.EngineConfig()
+	config.Scenarios, config.Defects = scenarios, &drift.Defects{}
+	config.Teardown = func(ctx context.Context) error { return tearDown(ctx, env) }
+	return (*Env)(drift.New(config).NewTrial("harness")), nil
+}
+
+func (o Options) parse() (*options.Options, error) {
+	args := []string{"--cluster=local", "--controller=" + cmp.Or(o.Controller, options.DefaultController), "--artifacts=" + o.Artifacts}
+	for _, path := range o.Scenarios {
+		args = append(args, "--scenarios="+path)
+	}
+	opts, err := options.Parse(append(args, o.Flags...))
+	if err == nil && (opts.Exec != "" || opts.Prepare || opts.Sweep || opts.List) {
+		return nil, errors.New("the flags --exec, --prepare, --sweep and --list are for the tester alone")
+	}
+	return opts, err
+}
+
+func load(ctx context.Context, opts *options.Options, target *environment.Target) (map[string]*scenario.Scenario, error) {
+	if err := target.Load(ctx, opts, nil); err != nil {
+		return nil, err
+	}
+	loaded, err := target.LoadScenarios(opts.Scenarios)
+	if err != nil {
+		return nil, environment.UsageError{Err: err}
+	}
+	byName := map[string]*scenario.Scenario{}
+	for _, each := range loaded {
+		byName[each.Name] = each
+	}
+	return byName, nil
+}
+
+// tearDown returns every failure of the environment, from its start on.
+func tearDown(ctx context.Context, env *environment.Environment) error {
+	defer env.Close()
+	env.DumpCluster(ctx)
+	env.Down(ctx)
+	var errs []error
+	for _, diagnosis := range env.Report().Diagnoses {
+		errs = append(errs, &diagnosis)
+	}
+	return errors.Join(errs...)
+}
+
+// Stop judges each resource that no spec has, deletes them all, and removes the environment. It fails if one of
+// them had a troubled life, if the controller wrote to anything else, or if the environment failed at any time.
+func (e *Env) Stop(ctx context.Context) error {
+	errs := []error{e.explain(ctx, e.trial().Judge(ctx))}
+	e.trial().Close(ctx)
+	for _, stray := range e.engine().Strays() {
+		errs = append(errs, errors.New(stray.Reason))
+	}
+	// Each step of the teardown has a deadline of its own, and leaving it undone would leave processes behind.
+	errs = append(errs, e.engine().Teardown(context.WithoutCancel(ctx)))
+	return errors.Join(errs...)
+}
+
+// explain keeps the controller from being blamed for a wait that a broken environment made it miss.
+func (e *Env) explain(ctx context.Context, err error) error {
+	if err == nil {
+		return nil
+	}
+	return e.engine().Explain(ctx, err)
+}

@@ -1,0 +1,153 @@
+// Package environment brings up all that specs need, and takes it down again: a cluster, a back end for AWS,
+// the gateway, and the controller. The tester and the harness library share it.
+//
+// The first failure of any part is the environment's diagnosis. It ends Context, so that nothing
+// waits out its own deadline, and Down then undoes as much as Up did.
+package environment
+
+import (
+	"context"
+	"crypto/rand"
+	"encoding/hex"
+	"errors"
+	"os"
+	"sync"
+	"time"
+
+	"github.com/ackdrift/ackdrift/artifacts"
+	"github.com/ackdrift/ackdrift/deployer"
+	"github.com/ackdrift/ackdrift/internal/aws/gateway"
+	"github.com/ackdrift/ackdrift/internal/cache"
+	"github.com/ackdrift/ackdrift/internal/console"
+	"github.com/ackdrift/ackdrift/internal/gates"
+	"github.com/ackdrift/ackdrift/internal/options"
+	"github.com/ackdrift/ackdrift/internal/redact"
+	"github.com/ackdrift/ackdrift/internal/report"
+)
+
+// Environment is the surroundings of one run.
+type Environment struct {
+	ID string
+	// Target must be loaded before Open.
+	Target Target
+
+	opts     *options.Options
+	out      *console.Console
+	redactor *redact.Redactor
+	started  time.Time
+	ctx      context.Context
+	end      context.CancelCauseFunc
+	// outside is the part of ctx that signals and the time-out end.
+	outside context.Context
+
+	// Open and Up fill these in, and Down undoes those that are set.
+	folder     *artifacts.Folder
+	home       *cache.Run
+	cluster    *deployer.Cluster
+	gates      gates.Choice
+	backend    *backend
+	gateway    *gateway.Gateway
+	endpoint   string
+	journal    *os.File
+	controller *deployer.Controller
+
+	mu        sync.Mutex
+	phases    []report.Phase
+	diagnoses []report.Diagnosis
+	notices   []string
+}
+
+// UsageError is a fault in what the user gave, found before anything was created.
+type UsageError struct{ Err error }
+
+func (u UsageError) Error() string { return u.Err.Error() }
+func (u UsageError) Unwrap() error { return u.Err }
+
+// NewRedactor returns one that hides the user's own AWS keys.
+func NewRedactor() *redact.Redactor {
+	redactor := &redact.Redactor{}
+	for _, name := range []string{"AWS_ACCESS_KEY_ID", "AWS_SECRET_ACCESS_KEY", "AWS_SESSION_TOKEN"} {
+		redactor.Add(os.Getenv(name))
+	}
+	return redactor
+}
+
+// New returns an environment that has created nothing yet. It lasts until ctx ends, or until Close.
+func New(ctx context.Context, opts *options.Options, out *console.Console, redactor *redact.Redactor) *Environment {
+	e := &Environment{ID: newID(), opts: opts, out: out, redactor: redactor, started: time.Now(), outside: ctx, gates: gates.Choice{Named: opts.Gates}}
+	e.ctx, e.end = context.WithCancelCause(ctx)
+	return e
+}
+
+func newID() string {
+	var id [4]byte
+	_, _ = rand.Read(id[:]) // It never fails.
+	return hex.EncodeToString(id[:])
+}
+
+// Context ends with the first failure of the environment, which is then its cause.
+func (e *Environment) Context() context.Context { return e.ctx }
+
+// Folder returns the artifacts folder, once Open has succeeded.
+func (e *Environment) Folder() *artifacts.Folder { return e.folder }
+
+// Open is the phase "validate". It calls load, which must load the Target and may check more, chooses the
+// cluster, and opens the artifacts folder. It returns only a UsageError, and has then left nothing behind.
+// Any other error is a failure of the environment, and so gets its reports.
+func (e *Environment) Open(load func(context.Context) (detail string, err error)) error {
+	start := time.Now()
+	e.out.Progress("validate", "fetching "+e.opts.Controller)
+	detail, err := load(e.ctx)
+	if err == nil {
+		err = e.chooseCluster()
+	}
+	refusal, refused := errors.AsType[UsageError](err)
+	if !refused {
+		refusal.Err = e.openFolder()
+	}
+	if refusal.Err != nil {
+		e.out.Clear()
+		if e.home != nil {
+			_ = e.home.Remove()
+		}
+		return refusal
+	}
+	e.Record("validate", start, "run "+e.ID+detail, e.Explain(err))
+	return nil
+}
+
+func (e *Environment) openFolder() (err error) {
+	deployment := "ack"
+	if e.Target.Manifests != nil {
+		deployment = e.Target.Manifests.Deployment.Name
+	}
+	e.folder, err = artifacts.Open(e.opts.Artifacts, deployment, e.redactor)
+	return err
+}
+
+func (e *Environment) chooseCluster() (err error) {
+	e.home, err = cache.NewRun(e.ctx, e.ID)
+	if err != nil {
+		return err
+	}
+	e.cluster, err = deployer.Choose(e.ctx, deployer.Options{
+		Mode: e.opts.Cluster, NodeImage: e.opts.NodeImage, KindConfig: e.opts.KindConfig, GatewayAddress: e.opts.GatewayAddress,
+		RunID: e.ID, Dir: e.home.Dir, Artifacts: e.opts.Artifacts, Redactor: e.redactor, Fail: e.Fail, Notice: e.Notice,
+		ReleaseTimeout: e.deletionTimeout(),
+	})
+	switch {
+	case err != nil && e.opts.Cluster == "existing", errors.Is(err, deployer.ErrKindConfig):
+		return UsageError{err}
+	case err == nil && e.cluster.NeedsImage() && e.opts.ControllerImage == "":
+		return UsageError{errors.New("the tester can load an image only into kind; give one that this cluster can pull with --controller-image")}
+	}
+	return err
+}
+
+// Close comes after Down and the last report, and lets another run use the artifacts folder.
+func (e *Environment) Close() {
+	e.end(nil)
+	if e.folder != nil {
+		e.folder.Close()
+	}
+}

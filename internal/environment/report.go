@@ -1,0 +1,92 @@
+package environment
+
+import (
+	"cmp"
+	"fmt"
+	"net"
+	"net/url"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/ackdrift/ackdrift/internal/aws/gateway"
+	"github.com/ackdrift/ackdrift/internal/aws/moto"
+	"github.com/ackdrift/ackdrift/internal/options"
+	"github.com/ackdrift/ackdrift/internal/report"
+)
+
+// snapshot is the part of the report that other goroutines add to.
+func (e *Environment) snapshot() *report.Report {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	return &report.Report{Phases: slices.Clone(e.phases), Diagnoses: slices.Clone(e.diagnoses), Notices: slices.Clone(e.notices)}
+}
+
+// CheckArtifacts fails a run whose evidence has been deleted.
+func (e *Environment) CheckArtifacts() {
+	var logs []string
+	if e.controller != nil {
+		logs = e.controller.Logs()
+	}
+	if e.Target.AWS == options.Moto && e.backend != nil {
+		logs = append(logs, moto.Log)
+	}
+	if err := e.folder.CheckLoss(logs); err != nil {
+		e.Fail(err)
+	}
+}
+
+// Report returns what is known so far of the environment. It has no specs, and no verdict.
+func (e *Environment) Report() *report.Report {
+	out := e.snapshot()
+	out.FormatVersion, out.RunID, out.Started, out.Seconds = report.FormatVersion, e.ID, e.started, report.Seconds(time.Since(e.started))
+	out.Unfinished = !slices.ContainsFunc(out.Phases, func(p report.Phase) bool { return p.Name == "teardown" })
+	out.Settings = report.Settings{
+		Cluster: e.opts.Cluster, Controller: e.Target.Source.String(), FeatureGates: e.gates.Named.String(), AddedGates: e.gates.Added.String(),
+		AWS: cmp.Or(e.Target.AWS, e.opts.AWS), Seed: e.opts.Seed, Parallel: e.opts.Parallel, Strict: e.opts.Strict,
+	}
+	if e.cluster != nil {
+		out.Settings.Cluster = e.cluster.Mode
+	}
+	if e.controller == nil {
+		return out
+	}
+	out.Settings.Generation, out.Instances = e.controller.Generation(), e.controller.Instances()
+	for _, instance := range out.Instances {
+		if len(instance.Gaps) > 0 {
+			out.Notices = append(out.Notices, instance.Path+" may lack lines: "+instance.Gaps[0])
+		}
+	}
+	for _, call := range e.gateway.Gaps() {
+		out.Notices = append(out.Notices, fmt.Sprintf("the stand-in for AWS could not serve the %s's %s (call %d): %s", call.Caller, call.Action, call.Sequence, call.Error))
+	}
+	if len(out.Instances) > 0 && len(out.Diagnoses) > 0 && e.mayBeCutOff(out.Diagnoses[0]) {
+		out.Notices = append(out.Notices, gatewayAdvice(e.cluster.Mode, e.endpoint)...)
+	}
+	return out
+}
+
+// LogAbout returns the controller's log lines about a resource, which is named as KIND/NAME.
+func (e *Environment) LogAbout(resource string) []report.Event {
+	return e.controller.Logbook.About(resource)
+}
+
+// mayBeCutOff reports whether the controller has made no call, and gave no reason other than the gateway.
+func (e *Environment) mayBeCutOff(d report.Diagnosis) bool {
+	words := strings.Join(d.Quotes, "")
+	return !e.gateway.HeardFrom(gateway.Controller) && e.outside.Err() == nil && (words == "" || strings.Contains(words, e.endpoint))
+}
+
+// gatewayAdvice is for a controller that never reached the gateway. No firewall stands on loopback.
+func gatewayAdvice(cluster, endpoint string) []string {
+	const never = "the controller never reached the gateway at "
+	address, err := url.Parse(endpoint)
+	loopback := err == nil && (address.Hostname() == "localhost" || net.ParseIP(address.Hostname()).IsLoopback())
+	switch {
+	case !loopback:
+		return []string{never + endpoint + "; check the firewall, or give another address with --gateway-address"}
+	case cluster != "local":
+		return []string{never + endpoint + ", which in a pod is the pod itself; give another address with --gateway-address"}
+	}
+	return nil
+}
