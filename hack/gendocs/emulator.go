@@ -2,27 +2,32 @@ package main
 
 import (
 	"fmt"
-	"reflect"
+	"maps"
+	"slices"
 	"strings"
 
-	elb "github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2"
-
-	"github.com/ackdrift/ackdrift/internal/services/elbv2/emulator"
+	"github.com/ackdrift/ackdrift/internal/aws/model"
+	"github.com/ackdrift/ackdrift/internal/services"
 )
 
-// emulatedOperations takes the operations from the SDK's client, so that one which AWS adds shows up as unsupported.
-func emulatedOperations() string {
+// emulatedOperations takes the operations from the service's model, so that one which AWS adds shows up as unsupported.
+func emulatedOperations(name string) (string, error) {
+	service, err := model.Load(name)
+	if err != nil {
+		return "", err
+	}
+	support, err := services.Lookup(name)
+	if err != nil {
+		return "", err
+	}
 	var text strings.Builder
 	text.WriteString("| Operation | Supported |\n|---|---|\n")
-	for method := range reflect.TypeFor[*elb.Client]().Methods() {
-		if method.Name == "Options" {
-			continue
-		}
+	for _, operation := range slices.Sorted(maps.Keys(service.Operations)) {
 		supported := "**no**"
-		if emulator.Supports(method.Name) {
+		if support.Emulates(operation) {
 			supported = "yes"
 		}
-		fmt.Fprintf(&text, "| `%s` | %s |\n", method.Name, supported)
+		fmt.Fprintf(&text, "| `%s` | %s |\n", operation, supported)
 	}
-	return text.String()
+	return text.String(), nil
 }

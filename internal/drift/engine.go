@@ -16,9 +16,6 @@ import (
 	"github.com/ackdrift/ackdrift/internal/scenario"
 )
 
-// MaxParallel keeps a shared load balancer within its 50 listeners.
-const MaxParallel = 32
-
 // Config is the environment in which specs run.
 type Config struct {
 	// Prefix starts the name of every resource.

@@ -9,8 +9,6 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 	"github.com/spf13/pflag"
-
-	"github.com/ackdrift/ackdrift/internal/drift"
 )
 
 const someARN = "arn:aws:iam::123456789012:role/a"
@@ -46,7 +44,7 @@ func TestRefusals(t *testing.T) {
 		{"--aws=moto --aws-unguarded", "--aws-unguarded needs --aws=account"},
 		{"--aws=account --aws-unguarded --sweep", "--sweep cannot find"},
 		{"--parallel=0", "--parallel is 0"},
-		{fmt.Sprint("--parallel=", drift.MaxParallel+1), fmt.Sprint("want 1 to ", drift.MaxParallel)},
+		{fmt.Sprint("--parallel=", MaxParallel+1), fmt.Sprint("want 1 to ", MaxParallel)},
 		{"--timeout=0", "--timeout must be more than zero"},
 		{"--wait-timeout=0", "--wait-timeout must be more than zero"},
 		{"--aws=account --wait-timeout=3s", "more than --aws-read-lag"},
@@ -171,7 +169,7 @@ func TestUsageAndMarkdownListEveryFlag(t *testing.T) {
 }
 
 func TestHelpGivesTheBoundOfParallel(t *testing.T) {
-	if want := fmt.Sprint("at once, from 1 to ", drift.MaxParallel, " "); !strings.Contains(Usage(), want) {
+	if want := fmt.Sprint("at once, from 1 to ", MaxParallel, " "); !strings.Contains(Usage(), want) {
 		t.Errorf("--help lacks %q", want)
 	}
 }

@@ -15,9 +15,10 @@ import (
 	"github.com/aws/aws-sdk-go-v2/aws/arn"
 	"github.com/onsi/ginkgo/v2/types"
 	"k8s.io/apimachinery/pkg/util/validation"
-
-	"github.com/ackdrift/ackdrift/internal/drift"
 )
+
+// MaxParallel keeps a shared load balancer within its 50 listeners.
+const MaxParallel = 32
 
 func (o *Options) validate() error {
 	for _, check := range []func() error{o.checkValues, o.checkFilters, o.checkAWS, o.checkModes} {
@@ -34,8 +35,8 @@ func (o *Options) checkValues() error {
 		return fmt.Errorf("--cluster is %q; want kind, local, existing or auto", o.Cluster)
 	case !slices.Contains([]string{Auto, Emulator, Moto, Endpoint, Account}, o.AWS):
 		return fmt.Errorf("--aws is %q; want emulator, moto, endpoint, account or auto", o.AWS)
-	case o.Parallel < 1 || o.Parallel > drift.MaxParallel:
-		return fmt.Errorf("--parallel is %d; want 1 to %d", o.Parallel, drift.MaxParallel)
+	case o.Parallel < 1 || o.Parallel > MaxParallel:
+		return fmt.Errorf("--parallel is %d; want 1 to %d", o.Parallel, MaxParallel)
 	case o.Timeout <= 0:
 		return errors.New("--timeout must be more than zero")
 	case o.WaitTimeout <= 0 || o.WaitTimeout <= o.AWSReadLag:

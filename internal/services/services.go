@@ -21,6 +21,8 @@ import (
 type Support struct {
 	cloud.Service
 	NewEmulator func(region string) cloud.Emulator
+	// Emulates reports whether the emulator has an operation.
+	Emulates func(operation string) bool
 	// CreateNetwork makes, in another stand-in, what the service's scenarios need before they start.
 	CreateNetwork func(ctx context.Context, standIn aws.Config, runID string) (cloud.Network, error)
 	NewGuard      func(context.Context, *session.Session, cloud.GuardOptions) (cloud.Guard, error)
@@ -30,6 +32,7 @@ var table = map[string]Support{
 	"elbv2": {
 		Service:       elbv2.Service,
 		NewEmulator:   func(region string) cloud.Emulator { return emulator.New(region) },
+		Emulates:      emulator.Supports,
 		CreateNetwork: account.CreateNetwork,
 		NewGuard: func(ctx context.Context, s *session.Session, options cloud.GuardOptions) (cloud.Guard, error) {
 			return account.New(ctx, s, options)
