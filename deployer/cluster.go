@@ -1,4 +1,8 @@
 // Package deployer brings up a cluster and runs the controller in it, as a pod or as a process.
+//
+// A run calls Choose, then the Cluster's Up, Install and Deploy, and at its end the Controller's Close
+// and the Cluster's Down. In between, the cluster and the controller are watched, and a failure of either
+// is reported as a diagnosis. In a cluster that was there before, Down removes only what the run added.
 package deployer
 
 import (
@@ -55,7 +59,7 @@ func (o Options) withDefaults() Options {
 	return o
 }
 
-// provider is one way to come by a cluster.
+// provider is a source of clusters: kind, a local control plane, or the user.
 type provider interface {
 	// up leaves an administrator's credentials in the file kubeconfig.
 	up(ctx context.Context, kubeconfig string, progress func(string)) error
@@ -77,9 +81,9 @@ type Cluster struct {
 	provider provider
 	// kind is set if the nodes are kind's, whoever made them.
 	kind *kindcluster.Cluster
-	// borrowed says that the cluster outlives the run, and may hold what is not ours.
-	borrowed bool
-	added    []*object
+	// preexisting says that the cluster outlives the run, and may hold what is not ours.
+	preexisting bool
+	added       []*object
 
 	heartbeat *health.Heartbeat
 	// healthy ends, with the diagnosis as its cause, when the cluster fails.
@@ -131,14 +135,20 @@ func (c *Cluster) Up(ctx context.Context, progress func(string)) error {
 		return fmt.Errorf("reading the cluster's credentials: %w", err)
 	}
 	if c.Mode != "existing" {
-		config.NextProtos = []string{"http/1.1"} // cheaper, and loopback needs no keep-alive pings
+		// HTTP/1.1 takes less CPU, and loopback has no need of HTTP/2's keep-alive pings.
+		config.NextProtos = []string{"http/1.1"}
 	}
 	c.API, err = kube.Connect(config)
 	return err
 }
 
-// Borrowed reports whether the cluster outlives the run.
-func (c *Cluster) Borrowed() bool { return c.borrowed }
+// Preexisting reports whether the cluster was there before the run, and so outlives it.
+func (c *Cluster) Preexisting() bool { return c.preexisting }
+
+// Borrowed is the first release's name for Preexisting.
+//
+// Deprecated: Use Preexisting.
+func (c *Cluster) Borrowed() bool { return c.Preexisting() }
 
 // Down deletes a cluster that the run created. From any other it removes what the run added.
 func (c *Cluster) Down(ctx context.Context) error {
@@ -147,7 +157,7 @@ func (c *Cluster) Down(ctx context.Context) error {
 	}
 	var err error
 	if c.API != nil {
-		if c.borrowed && !c.vanished(ctx) {
+		if c.preexisting {
 			err = c.uninstall(ctx)
 		}
 		c.API.Close()

@@ -1,6 +1,7 @@
 package deployer
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"sync"
@@ -25,7 +26,11 @@ type Plan struct {
 
 	Artifacts string
 	Redactor  *redact.Redactor
-	// Patience is how long a controller that has started may take to become ready.
+	// ReadyTimeout is how long a controller that has started may take to become ready.
+	ReadyTimeout time.Duration
+	// Patience is the first release's name for ReadyTimeout.
+	//
+	// Deprecated: Use ReadyTimeout.
 	Patience time.Duration
 	// WaitTimeout is the longest that anybody waits for the controller. One that does not answer its
 	// health probe for that long has frozen. If it is zero, the controller is not probed.
@@ -141,7 +146,7 @@ func (c *Cluster) watchController(ctx context.Context, plan Plan, deployment *ap
 func (d *Controller) Expect(ctx context.Context, what string) (met func()) {
 	ctx, met = context.WithCancel(ctx)
 	d.running.Go(func() {
-		diagnosis := health.Silence(ctx, d.Logbook, d.plan.Patience, what)
+		diagnosis := health.Silence(ctx, d.Logbook, cmp.Or(d.plan.ReadyTimeout, d.plan.Patience), what)
 		if diagnosis != nil {
 			d.fail(diagnosis)
 		}

@@ -34,7 +34,7 @@ func (c *Cluster) chooseExisting(ctx context.Context) error {
 	if err != nil {
 		return fmt.Errorf("--cluster=existing needs a kubeconfig with a current context; set KUBECONFIG: %w", err)
 	}
-	c.provider, c.borrowed, c.Why = existing{config}, true, "context "+config.CurrentContext
+	c.provider, c.preexisting, c.Why = existing{config}, true, "context "+config.CurrentContext
 	if strings.HasPrefix(config.CurrentContext, "kind-") {
 		if engine, err := kindcluster.FindEngine(ctx); err == nil {
 			c.kind = kindOf(ctx, engine, config)

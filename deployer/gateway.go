@@ -13,24 +13,16 @@ func (c *Cluster) ListenGateway(ctx context.Context) (net.Listener, string, erro
 	if err != nil {
 		host, port = c.opts.GatewayAddress, "0"
 	}
-	found := host == ""
-	switch {
-	case !found:
-	case c.Mode == "local":
-		host = "127.0.0.1"
-	default:
-		if host, err = c.kind.BridgeAddress(ctx); err != nil {
+	if host == "" {
+		host, err = c.findHostAddress(ctx)
+		if err != nil {
 			return nil, "", err
 		}
 	}
 	bind := host
-	// An address that is not ours is that of a virtual machine or a tunnel, which forwards to loopback.
-	if !isOurs(ctx, host) {
-		if bind = "127.0.0.1"; found {
-			if host, err = c.kind.HostAlias(ctx); err != nil {
-				return nil, "", err
-			}
-		}
+	// An address that is not this machine's is that of a virtual machine or a tunnel, which forwards to loopback.
+	if !canBind(ctx, host) {
+		bind = "127.0.0.1"
 	}
 	listener, err := net.Listen("tcp", net.JoinHostPort(bind, port))
 	if err != nil {
@@ -40,7 +32,22 @@ func (c *Cluster) ListenGateway(ctx context.Context) (net.Listener, string, erro
 	return listener, "http://" + net.JoinHostPort(host, port), nil
 }
 
-func isOurs(ctx context.Context, host string) bool {
+// findHostAddress returns the address at which the controller reaches this machine.
+func (c *Cluster) findHostAddress(ctx context.Context) (string, error) {
+	if c.Mode == "local" {
+		return "127.0.0.1", nil
+	}
+	bridge, err := c.kind.BridgeAddress(ctx)
+	if err != nil {
+		return "", err
+	}
+	if canBind(ctx, bridge) {
+		return bridge, nil
+	}
+	return c.kind.HostAlias(ctx)
+}
+
+func canBind(ctx context.Context, host string) bool {
 	if host == "" {
 		return false
 	}

@@ -22,6 +22,8 @@ import (
 const (
 	// runLabel is on all that a run adds to a cluster, with the run's id.
 	runLabel = "ackdrift.dev/run"
+	// namespacePrefix and the run's id name the namespace of its custom resources.
+	namespacePrefix = "ackdrift-"
 
 	installTimeout = 2 * time.Minute
 )
@@ -49,7 +51,7 @@ func (c *Cluster) object(resource schema.GroupVersionResource, manifest *unstruc
 	return &object{manifest, c.API.Dynamic.Resource(resource).Namespace(manifest.GetNamespace())}
 }
 
-func stub(kind, namespace, name string) *unstructured.Unstructured {
+func newManifest(kind, namespace, name string) *unstructured.Unstructured {
 	manifest := &unstructured.Unstructured{}
 	manifest.SetAPIVersion("v1")
 	manifest.SetKind(kind)
@@ -61,7 +63,7 @@ func stub(kind, namespace, name string) *unstructured.Unstructured {
 // Namespace is where the run's custom resources go.
 func (c *Cluster) Namespace() string { return namespaceOf(c.opts.RunID) }
 
-func namespaceOf(runID string) string { return "ackdrift-" + runID }
+func namespaceOf(runID string) string { return namespacePrefix + runID }
 
 func (c *Cluster) runLabels() labels.Set { return labels.Set{runLabel: c.opts.RunID} }
 
@@ -75,7 +77,7 @@ func (c *Cluster) Install(ctx context.Context, m *controller.Manifests) error {
 	}
 	c.startHeartbeat()
 	mapper := restmapper.NewDiscoveryRESTMapper(groups)
-	objects := []*object{c.object(namespaces, stub("Namespace", "", c.Namespace()))}
+	objects := []*object{c.object(namespaces, newManifest("Namespace", "", c.Namespace()))}
 	for _, manifest := range m.Objects {
 		kind := manifest.GroupVersionKind()
 		mapping, err := mapper.RESTMapping(kind.GroupKind(), kind.Version)
@@ -84,11 +86,13 @@ func (c *Cluster) Install(ctx context.Context, m *controller.Manifests) error {
 		}
 		objects = append(objects, c.object(mapping.Resource, manifest.DeepCopy()))
 	}
-	if c.borrowed {
-		if objects, err = c.makeRoom(ctx, m, objects); err != nil {
+	if c.preexisting {
+		objects, err = c.resolveConflicts(ctx, m, objects)
+		if err != nil {
 			return err
 		}
 	}
+	// The namespaces must exist before anything is created in them.
 	for _, namespaced := range []bool{false, true} {
 		group, ctx := errgroup.WithContext(ctx)
 		for _, o := range objects {

@@ -61,7 +61,7 @@ func usableEngine(ctx context.Context, opts Options) (engine kindcluster.Engine,
 func (c *Cluster) chooseKind(ctx context.Context, engine kindcluster.Engine, config kindcluster.Config) {
 	cluster, kubeconfig := kubetest2Cluster(ctx, engine)
 	if cluster != nil {
-		c.kind, c.borrowed, c.provider = cluster, true, existing{kubeconfig}
+		c.kind, c.preexisting, c.provider = cluster, true, existing{kubeconfig}
 		c.Why = "adopting kubetest2's cluster " + cluster.Name
 		if c.opts.KindConfig != "" || c.opts.NodeImage != "" {
 			c.opts.Notice("--kind-config and --node-image do nothing to the cluster that kubetest2 brought up; give it --config and --image-name instead")
@@ -84,11 +84,7 @@ func kubetest2Cluster(ctx context.Context, engine kindcluster.Engine) (*kindclus
 		return nil, nil
 	}
 	cluster := kindOf(ctx, engine, kubeconfig)
-	if cluster == nil {
-		return nil, nil
-	}
-	ours := newerThan(ctx, cluster, runDir)
-	if !ours {
+	if cluster == nil || !newerThan(ctx, cluster, runDir) {
 		return nil, nil
 	}
 	return cluster, kubeconfig
@@ -96,7 +92,7 @@ func kubetest2Cluster(ctx context.Context, engine kindcluster.Engine) (*kindclus
 
 // newerThan tells a cluster that this kubetest2 run brought up from a person's own.
 func newerThan(ctx context.Context, cluster *kindcluster.Cluster, runDir string) bool {
-	began, err := madeAt(runDir)
+	began, err := birthTime(runDir)
 	if err != nil {
 		return false
 	}
@@ -128,7 +124,8 @@ func Sweep(ctx context.Context, runID, dir string, dryRun bool) (string, error) 
 	engine, err := os.ReadFile(filepath.Join(dir, engineFile))
 	if errors.Is(err, fs.ErrNotExist) || err == nil && len(engine) == 0 {
 		return "", nil
-	} else if err != nil {
+	}
+	if err != nil {
 		return "", err
 	}
 	cluster := kindcluster.Cluster{Engine: kindcluster.Engine(engine), Name: clusterName(runID)}

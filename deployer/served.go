@@ -26,9 +26,14 @@ func (c *Cluster) awaitServed(ctx context.Context, objects []*object) error {
 		for _, list := range lists {
 			version, _ := schema.ParseGroupVersion(list.GroupVersion)
 			for _, resource := range list.APIResources {
-				missing = slices.DeleteFunc(missing, func(name string) bool {
-					return name == resource.Name+"."+version.Group && c.cacheReady(ctx, version.WithResource(resource.Name))
-				})
+				i := slices.Index(missing, resource.Name+"."+version.Group)
+				if i < 0 {
+					continue
+				}
+				ready := c.startWatchCache(ctx, version.WithResource(resource.Name))
+				if ready {
+					missing = slices.Delete(missing, i, i+1)
+				}
 			}
 		}
 		return len(missing) == 0, nil
@@ -39,9 +44,9 @@ func (c *Cluster) awaitServed(ctx context.Context, objects []*object) error {
 	return nil
 }
 
-// cacheReady makes the request that the controller would. The API server starts a kind's watch cache
+// startWatchCache makes the request that the controller would. The API server starts a kind's watch cache
 // only then, and tells whoever asked to come back in a whole second.
-func (c *Cluster) cacheReady(ctx context.Context, r schema.GroupVersionResource) bool {
+func (c *Cluster) startWatchCache(ctx context.Context, r schema.GroupVersionResource) (ready bool) {
 	list := c.API.Discovery().RESTClient().Get().AbsPath("/apis", r.Group, r.Version, r.Resource).Param("resourceVersion", "0")
 	return !apierrors.IsTooManyRequests(list.MaxRetries(0).Do(ctx).Error())
 }

@@ -1,7 +1,6 @@
 package deployer
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -10,91 +9,54 @@ import (
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
 	utilnet "k8s.io/apimachinery/pkg/util/net"
 	"k8s.io/apimachinery/pkg/util/wait"
-
-	"github.com/ackdrift/ackdrift/internal/controller"
-	"github.com/ackdrift/ackdrift/internal/scenario"
 )
 
-// How long a live controller gets to delete what is left. The account's clean-up does the rest.
-const releaseTimeout = 10 * time.Second
-
-// resourcesOf lists the service's own kinds.
-func resourcesOf(m *controller.Manifests) []schema.GroupVersionResource {
-	var resources []schema.GroupVersionResource
-	for _, kind := range scenario.KindsOf(m.CRDs) {
-		resources = append(resources, kind.Resource)
+// uninstall removes what the run added. It does not wait for namespaces, which take seconds to go. The next run does.
+func (c *Cluster) uninstall(ctx context.Context) error {
+	var err error
+	switch c.probe(ctx) {
+	case gone:
+		return nil
+	case unresponsive:
+		err = errors.New("it does not answer")
+	case reachable:
+		err = c.removeAdded(ctx)
 	}
-	return resources
-}
-
-// Release deletes the custom resources in a namespace, or in all if it is empty. With patience the
-// controller first gets the chance to delete them from AWS; then their finalizers are dropped.
-func (c *Cluster) Release(ctx context.Context, m *controller.Manifests, namespace string, patience bool) error {
-	if c.down(ctx) || c.vanished(ctx) {
+	if err == nil {
 		return nil
 	}
-	each := func(do func(*object) error) error {
-		var errs []error
-		for _, resource := range resourcesOf(m) {
-			list, err := c.API.Dynamic.Resource(resource).Namespace(namespace).List(ctx, metav1.ListOptions{})
-			if err != nil {
-				errs = append(errs, ignoreNotFound(err))
-				continue
-			}
-			for i := range list.Items {
-				errs = append(errs, ignoreNotFound(do(c.object(resource, &list.Items[i]))))
-			}
-		}
-		return errors.Join(errs...)
+	if c.probe(ctx) == gone {
+		return nil
 	}
-	err := each(func(o *object) error { return o.client.Delete(ctx, o.GetName(), metav1.DeleteOptions{}) })
-	if err == nil && patience {
-		waiting, cancel := context.WithTimeout(ctx, cmp.Or(c.opts.ReleaseTimeout, releaseTimeout))
-		defer cancel()
-		for _, resource := range resourcesOf(m) {
-			if watch, err := c.API.Watch(waiting, resource, namespace); err == nil {
-				_, _ = watch.AwaitAll(waiting, func(left []*unstructured.Unstructured) bool { return len(left) == 0 })
-			}
-		}
-	}
-	err = errors.Join(err, each(func(o *object) error {
-		_, err := o.client.Patch(ctx, o.GetName(), types.MergePatchType, []byte(`{"metadata":{"finalizers":null}}`), metav1.PatchOptions{})
-		return err
-	}))
-	if err != nil && !c.vanished(ctx) {
-		return fmt.Errorf("deleting the run's custom resources: %w", err)
-	}
-	return nil
+	return fmt.Errorf("%s; what is left has the label %s=%s, and the next run from this machine replaces it", firstLine(err), runLabel, c.opts.RunID)
 }
 
-// uninstall does not wait for namespaces, which take seconds to go. The next run does.
-func (c *Cluster) uninstall(ctx context.Context) error {
-	if c.down(ctx) {
-		return errors.New("it does not answer; " + c.leftovers())
+func (c *Cluster) removeAdded(ctx context.Context) error {
+	if len(c.added) == 0 {
+		return nil
+	}
+	others, err := c.foreignDeployments(ctx)
+	if err != nil {
+		return err
 	}
 	var errs []error
-	var own []*object
+	var unused []*object
 	for _, o := range c.added {
-		if c.sharedWithOthers(ctx, o) {
-			errs = append(errs, disown(ctx, o))
+		if usedByOthers(o, others) {
+			errs = append(errs, unlabel(ctx, o))
 		} else {
-			own = append(own, o)
+			unused = append(unused, o)
 		}
 	}
-	err := errors.Join(append(errs, c.remove(ctx, own))...)
-	if err == nil || c.vanished(ctx) {
-		return nil
-	}
-	return fmt.Errorf("%s; %s", firstLine(err), c.leftovers())
+	errs = append(errs, c.remove(ctx, unused))
+	return errors.Join(errs...)
 }
 
-// disown takes the run's marks off an object that stays for others to use.
-func disown(ctx context.Context, o *object) error {
+// unlabel takes the run's marks off an object that stays for others to use.
+func unlabel(ctx context.Context, o *object) error {
 	patch := fmt.Appendf(nil, `{"metadata":{"labels":{%q:null},"annotations":{%q:null}}}`, runLabel, ownerAnnotation)
 	_, err := o.client.Patch(ctx, o.GetName(), types.MergePatchType, patch, metav1.PatchOptions{})
 	return ignoreNotFound(err)
@@ -105,7 +67,8 @@ func (c *Cluster) remove(ctx context.Context, objects []*object) error {
 	var errs []error
 	for _, o := range slices.Backward(objects) {
 		live, err := o.client.Get(ctx, o.GetName(), metav1.GetOptions{})
-		if id := o.GetLabels()[runLabel]; err == nil && id != "" && live.GetLabels()[runLabel] == id && live.GetDeletionTimestamp() == nil {
+		runID := o.GetLabels()[runLabel]
+		if err == nil && runID != "" && live.GetLabels()[runLabel] == runID && live.GetDeletionTimestamp() == nil {
 			err = o.client.Delete(ctx, o.GetName(), *metav1.NewPreconditionDeleteOptions(string(live.GetUID())))
 		}
 		if ignoreNotFound(err) != nil {
@@ -129,30 +92,34 @@ func awaitGone(ctx context.Context, objects []*object) error {
 	return nil
 }
 
-// vanished reports whether the cluster is gone, and with it all that the run added.
-// Of any other than a local or kind cluster, a refused connection may only mean a dropped tunnel.
-func (c *Cluster) vanished(ctx context.Context) bool {
-	if c.borrowed && c.kind == nil {
-		return false
-	}
-	// A refusal from this machine comes at once.
-	err := c.API.Discovery().RESTClient().Get().AbsPath("/livez/ping").MaxRetries(0).Timeout(500 * time.Millisecond).Do(ctx).Error()
-	return utilnet.IsConnectionRefused(err)
-}
+// reachability is what teardown can expect of the cluster.
+type reachability int
 
-// down reports whether the cluster has failed and has not come back, so that requests would only hang.
-func (c *Cluster) down(ctx context.Context) bool {
-	if c.healthy.Err() == nil {
-		return false
-	}
-	ctx, cancel := context.WithTimeout(ctx, 500*time.Millisecond)
+const (
+	reachable reachability = iota
+	// unresponsive means that the cluster has failed and has not come back, so that requests would only hang.
+	unresponsive
+	// gone means that all that the run added has gone with the cluster.
+	gone
+)
+
+// probeTimeout is short, since a refusal from this machine comes at once, and silence counts only after a diagnosis.
+const probeTimeout = 500 * time.Millisecond
+
+// probe makes a request that needs both the API server and etcd.
+func (c *Cluster) probe(ctx context.Context) reachability {
+	ctx, cancel := context.WithTimeout(ctx, probeTimeout)
 	defer cancel()
-	return c.API.Discovery().RESTClient().Get().AbsPath("/api/v1/namespaces", c.Namespace()).MaxRetries(0).Do(ctx).Error() != nil
-}
-
-// leftovers says what becomes of the objects that the run could not remove.
-func (c *Cluster) leftovers() string {
-	return fmt.Sprintf("what is left has the label %s=%s, and the next run from this machine replaces it", runLabel, c.opts.RunID)
+	err := c.API.Discovery().RESTClient().Get().AbsPath("/api/v1/namespaces", c.Namespace()).MaxRetries(0).Do(ctx).Error()
+	// From a cluster on another machine, a refused connection may only mean a dropped tunnel.
+	onThisMachine := !c.preexisting || c.kind != nil
+	switch {
+	case utilnet.IsConnectionRefused(err) && onThisMachine:
+		return gone
+	case ignoreNotFound(err) != nil && c.healthy.Err() != nil:
+		return unresponsive
+	}
+	return reachable
 }
 
 func ignoreNotFound(err error) error {

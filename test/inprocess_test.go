@@ -83,7 +83,7 @@ func newRig(t testing.TB, controllerGates gates.Gates) *rig {
 	}
 	deployed, err := cluster.Deploy(ctx, deployer.Plan{
 		Manifests: r.manifests, Settings: settings, Binary: r.path("controller"), Artifacts: r.artifacts,
-		Redactor: redactor, Patience: patience, Fail: func(err error) { t.Error(err) },
+		Redactor: redactor, ReadyTimeout: patience, Fail: func(err error) { t.Error(err) },
 	})
 	if deployed != nil {
 		t.Cleanup(func() { r.must(deployed.Close(ctx)) })

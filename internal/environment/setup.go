@@ -82,7 +82,7 @@ func (e *Environment) deploy(progress func(string)) (string, error) {
 	}
 	e.controller, err = e.cluster.Deploy(e.ctx, deployer.Plan{
 		Manifests: e.Target.Manifests, Settings: e.settings(), Binary: e.binary(), Image: e.opts.ControllerImage,
-		Artifacts: e.folder.Dir, Redactor: e.redactor, Patience: min(e.opts.WaitTimeout*2/3, maxSilence),
+		Artifacts: e.folder.Dir, Redactor: e.redactor, ReadyTimeout: min(e.opts.WaitTimeout*2/3, maxSilence),
 		WaitTimeout: e.opts.WaitTimeout, Fail: e.Fail,
 	})
 	return e.gates.String(), err

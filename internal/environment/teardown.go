@@ -67,7 +67,7 @@ func (e *Environment) deletionTimeout() time.Duration {
 func (e *Environment) Down(grace context.Context) {
 	start := time.Now()
 	plan := planTeardown(runState{
-		deployed: e.controller != nil, account: e.opts.Account(), preexistingCluster: e.cluster != nil && e.cluster.Borrowed(),
+		deployed: e.controller != nil, account: e.opts.Account(), preexistingCluster: e.cluster != nil && e.cluster.Preexisting(),
 		failed: e.ctx.Err() != nil, interrupted: e.outside.Err() != nil, unguarded: e.unguarded(),
 	})
 	var errs []error

@@ -6,8 +6,8 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// madeAt is when a folder was made.
-func madeAt(dir string) (time.Time, error) {
+// birthTime is when a folder was made.
+func birthTime(dir string) (time.Time, error) {
 	var stat unix.Stat_t
 	err := unix.Stat(dir, &stat)
 	return time.Unix(stat.Btim.Unix()), err
