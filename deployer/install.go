@@ -11,6 +11,7 @@ import (
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/util/version"
 	"k8s.io/client-go/discovery"
 	"k8s.io/client-go/dynamic"
 	"k8s.io/client-go/restmapper"
@@ -71,11 +72,19 @@ func (c *Cluster) runLabels() labels.Set { return labels.Set{runLabel: c.opts.Ru
 func (c *Cluster) Install(ctx context.Context, m *controller.Manifests) error {
 	ctx, cancel := context.WithTimeout(ctx, installTimeout)
 	defer cancel()
-	groups, err := restmapper.GetAPIGroupResourcesWithContext(ctx, discovery.ToDiscoveryInterfaceWithContext(c.API.Discovery()))
+	client := discovery.ToDiscoveryInterfaceWithContext(c.API.Discovery())
+	groups, err := restmapper.GetAPIGroupResourcesWithContext(ctx, client)
 	if err != nil {
 		return fmt.Errorf("reaching the cluster at %s: %w", c.API.Config.Host, err)
 	}
 	c.startHeartbeat()
+	server, err := client.ServerVersionWithContext(ctx)
+	if err != nil {
+		return fmt.Errorf("asking for the API server's version: %w", err)
+	}
+	if err := checkVersion(server.GitVersion); err != nil {
+		return err
+	}
 	mapper := restmapper.NewDiscoveryRESTMapper(groups)
 	objects := []*object{c.object(namespaces, newManifest("Namespace", "", c.Namespace()))}
 	for _, manifest := range m.Objects {
@@ -106,6 +115,17 @@ func (c *Cluster) Install(ctx context.Context, m *controller.Manifests) error {
 		}
 	}
 	return c.awaitServed(ctx, objects)
+}
+
+// checkVersion refuses an API server on which every spec would time out. Before 1.21 it rejects
+// the nulls in the conditions that ACK's runtime writes, so that no resource ever gets a status.
+func checkVersion(gitVersion string) error {
+	server, _ := version.ParseGeneric(gitVersion)
+	// A server that was built by hand may give no version, or 0.0.0.
+	if server != nil && server.Major() == 1 && server.Minor() < 21 {
+		return fmt.Errorf("the API server is Kubernetes %s, in which an ACK controller cannot write a status; use 1.21 or later", gitVersion)
+	}
+	return nil
 }
 
 // add creates a typed object.

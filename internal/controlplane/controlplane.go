@@ -12,7 +12,6 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
-	"strings"
 	"sync/atomic"
 	"time"
 
@@ -21,7 +20,6 @@ import (
 
 	"github.com/ackdrift/ackdrift/internal/daemon"
 	"github.com/ackdrift/ackdrift/internal/health"
-	"github.com/ackdrift/ackdrift/internal/proc"
 	"github.com/ackdrift/ackdrift/internal/redact"
 	"github.com/ackdrift/ackdrift/internal/report"
 )
@@ -57,12 +55,9 @@ type Plane struct {
 // Start returns once the API server is ready.
 func Start(ctx context.Context, config Config) (*Plane, error) {
 	p := &Plane{config: config}
-	optional := make(chan []string, 1)
-	go func() { optional <- optionalFlags(ctx, config.Binaries) }()
 	etcd, err := p.startEtcd(ctx)
-	flags := <-optional
 	if err == nil {
-		err = p.startAPIServer(ctx, etcd, flags)
+		err = p.startAPIServer(ctx, etcd)
 	}
 	if err != nil {
 		_ = p.Stop() // The first error says more.
@@ -89,23 +84,7 @@ func (p *Plane) startEtcd(ctx context.Context) (url string, err error) {
 	)
 }
 
-// optionalFlags returns those of the flags that only some releases have which this API server knows.
-func optionalFlags(ctx context.Context, binaries string) []string {
-	ctx, cancel := context.WithTimeout(ctx, startTimeout)
-	defer cancel()
-	// A program that cannot print its help cannot start either, and is diagnosed then.
-	help, _ := proc.Output(ctx, exec.Command(filepath.Join(binaries, "kube-apiserver"), "--help"))
-	flags := []string{
-		"--insecure-port=0", // Before 1.20 it would also serve port 8080, with no authentication.
-		"--enable-priority-and-fairness=false",
-	}
-	return slices.DeleteFunc(flags, func(flag string) bool {
-		name, _, _ := strings.Cut(flag, "=")
-		return !strings.Contains(help, name)
-	})
-}
-
-func (p *Plane) startAPIServer(ctx context.Context, etcd string, extraFlags []string) error {
+func (p *Plane) startAPIServer(ctx context.Context, etcd string) error {
 	address, err := daemon.FreeAddress()
 	if err != nil {
 		return err
@@ -128,7 +107,7 @@ func (p *Plane) startAPIServer(ctx context.Context, etcd string, extraFlags []st
 		request := client.RESTClient().Get().AbsPath("/readyz").SetHeader("Connection", "close")
 		return request.MaxRetries(0).Timeout(5 * time.Second).Do(ctx).Error()
 	}
-	return p.run(ctx, "kube-apiserver", APIServerLog, ready, append(extraFlags,
+	return p.run(ctx, "kube-apiserver", APIServerLog, ready,
 		"--etcd-servers="+etcd,
 		"--bind-address="+host,
 		"--secure-port="+port,
@@ -144,7 +123,8 @@ func (p *Plane) startAPIServer(ctx context.Context, etcd string, extraFlags []st
 		"--service-cluster-ip-range=10.0.0.0/24",
 		"--allow-privileged",
 		"--disable-admission-plugins=ServiceAccount", // No controller makes a namespace's default account.
-	)...)
+		"--enable-priority-and-fairness=false",
+	)
 }
 
 // run starts one of the programs, and returns once it is ready.
