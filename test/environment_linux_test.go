@@ -18,19 +18,32 @@ import (
 func TestFrozenControllerGivesNoVerdict(t *testing.T) {
 	t.Parallel()
 	s := newSandbox(t)
-	// The lag keeps the reconcile that follows the drift from ending before the test can freeze it.
-	p := s.startLocal("--focus-regex=^listener/weights/ignored$", "--aws-read-lag=2s", "--wait-timeout=20s")
-	p.awaitCall(gateway.Tester, "ModifyListener")
+	// With the whole matrix under way, specs are caught in every kind of wait.
+	p := s.startLocal("--wait-timeout=20s")
+	p.awaitCall(gateway.Controller, "Delete")
 	s.signalChild("controller", syscall.SIGSTOP)
 	p.exits(3)
 	r := s.expectEnded("the controller is frozen")
 	s.Expect(r.Diagnoses[0].Log).To(Equal(localLog))
-	s.Expect(r.Specs).NotTo(ContainElement(HaveField("Outcome", report.Passed)))
+	s.expectOnlyStoppedSpecsFailed(r)
+}
+
+func (s *sandbox) expectOnlyStoppedSpecsFailed(r *report.Report) {
+	s.t.Helper()
+	stopped := 0
+	for _, spec := range r.Specs {
+		if spec.Outcome == report.Failed {
+			s.Expect(spec.Fails).To(BeEquivalentTo("stopped"), "%s: %s", spec.ID, spec.Reason)
+			stopped++
+		}
+	}
+	s.Expect(stopped).NotTo(BeZero())
 }
 
 func TestAShortFreezeIsSatOut(t *testing.T) {
 	t.Parallel()
 	s := newSandbox(t)
+	// The lag keeps the reconcile that follows the drift from ending before the test can freeze it.
 	p := s.startLocal("--focus-regex=^listener/weights/ignored$", "--aws-read-lag=2s", unhurried)
 	p.awaitCall(gateway.Tester, "ModifyListener")
 	s.signalChild("controller", syscall.SIGSTOP)
@@ -49,6 +62,7 @@ func TestHungEtcd(t *testing.T) {
 	p.exits(3)
 	r := s.expectEnded("its etcd gave no healthy answer")
 	s.Expect(r.Diagnoses[0].Log).To(Equal("cluster/etcd.log"))
+	s.expectOnlyStoppedSpecsFailed(r)
 }
 
 func TestEtcdOutOfDisk(t *testing.T) {
@@ -59,6 +73,7 @@ func TestEtcdOutOfDisk(t *testing.T) {
 	p.exits(3)
 	r := s.expectEnded("its etcd ")
 	s.Expect(r.Diagnoses[0].Quotes).To(ContainElement(ContainSubstring("file too large")))
+	s.expectOnlyStoppedSpecsFailed(r)
 }
 
 func TestControlPlaneThatCannotStart(t *testing.T) {
