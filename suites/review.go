@@ -47,7 +47,9 @@ func refersTo(field, target string) bool {
 func (s *Suite) Notices(results []report.Spec) []string {
 	var notices []string
 	for _, symptom := range s.defects.Symptoms(func(id string) bool {
-		return slices.ContainsFunc(results, func(r report.Spec) bool { return r.ID == id && r.Outcome == report.Passed })
+		// With the gate off `applied` passes for lack of the annotation's effect, which says nothing of its entry.
+		tested := !s.gateOff || path.Base(id) != "applied"
+		return tested && slices.ContainsFunc(results, func(r report.Spec) bool { return r.ID == id && r.Outcome == report.Passed })
 	}) {
 		notices = append(notices, fmt.Sprintf("%s now passes; remove its entry at %s", symptom.ID, symptom.Position))
 	}

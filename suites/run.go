@@ -11,6 +11,7 @@ import (
 	"github.com/onsi/gomega"
 
 	"github.com/ackdrift/ackdrift/internal/drift"
+	"github.com/ackdrift/ackdrift/internal/gates"
 	"github.com/ackdrift/ackdrift/internal/report"
 )
 
@@ -25,6 +26,7 @@ type Results struct {
 // Start has the engine run the selected specs.
 func (s *Suite) Start(ctx context.Context, config drift.Config) *drift.Engine {
 	config.Kinds, config.Scenarios, config.Defects = s.sources.Kinds, s.named, s.defects
+	s.gateOff = !config.Gates[gates.IgnoreFieldDrift]
 	return drift.Start(ctx, config, s.specs)
 }
 

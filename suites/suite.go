@@ -45,6 +45,8 @@ type Suite struct {
 	// specs are the selected ones among all.
 	all, specs []drift.Spec
 	defects    *drift.Defects
+	// gateOff says that the specs ran without IgnoreFieldDrift.
+	gateOff bool
 	// named are all the scenarios that the specs written in Go can name, those in parts/ included.
 	named map[string]*scenario.Scenario
 }

@@ -1,7 +1,6 @@
 package test
 
 import (
-	"encoding/json"
 	"slices"
 	"strings"
 	"testing"
@@ -48,32 +47,38 @@ func (s *sandbox) expectWeightsProven(r *report.Report) {
 	s.Expect(s.artifact("cluster/deployment.yaml")).To(ContainSubstring("IgnoreFieldDrift=true"))
 
 	journal := s.journal()
+	// afterDrift lists the controller's calls about a trial's listener, from the last drift before the trial's end until that end.
 	afterDrift := func(trial report.Trial) (actions []string) {
-		drift := trial.Events[slices.IndexFunc(trial.Events, func(e report.Event) bool { return e.Type == report.WriteEvent && e.Caller == "tester" })]
-		arn := journal[drift.Sequence-1].Parameters["ListenerArn"].(string)
-		for _, call := range journal[drift.Sequence:] {
-			if parameters, _ := json.Marshal(call.Parameters); call.Caller == gateway.Controller && strings.Contains(string(parameters), arn) {
+		end := slices.MaxFunc(trial.Events, func(a, b report.Event) int { return int(a.Sequence - b.Sequence) }).Sequence
+		for _, call := range journal[:end] {
+			switch {
+			case call.Resource != trial.Resource:
+			case call.Caller == gateway.Controller:
 				actions = append(actions, call.Action)
+			case call.Action == "ModifyListener":
+				actions = nil
 			}
 		}
 		return actions
 	}
 	evidence := r.Evidence(specOf(r, "listener/weights/ignored"))
-	s.Expect(afterDrift(evidence[0])).To(And(ContainElement("DescribeListeners"), Not(ContainElement("ModifyListener"))))
-	s.Expect(afterDrift(evidence[1])).To(ContainElement("ModifyListener"))
+	s.Expect(afterDrift(evidence[0])).To(And(ContainElement("DescribeListeners"), Not(ContainElement(BeElementOf("CreateListener", "ModifyListener")))))
+	s.Expect(afterDrift(evidence[1])).To(And(ContainElement("ModifyListener"), Not(ContainElement("CreateListener"))))
 	s.Expect(s.artifact(r.Instances[0].Path)).To(ContainSubstring(strings.TrimPrefix(evidence[1].Resource, "Listener/")))
 }
 
 func TestGateOff(t *testing.T) {
 	s := newSandbox(t)
 	s.setenv("FEATURE_GATES=IgnoreFieldDrift=false,ResourceAdoption=true")
-	s.startLocal("--focus-regex=^listener/weights/|gate-off").exits(0)
+	s.startLocal("--focus-regex=^listener/weights/|gate-off|/targets/applied").exits(0)
 	r := s.report()
+	s.Expect(r.Notices).To(BeEmpty(), "the entry for target-group/targets/applied is about the annotation")
 	s.Expect(r.Settings.FeatureGates).To(Equal("IgnoreFieldDrift=false,ResourceAdoption=true"))
 	s.Expect(verdicts(r)).To(Equal(map[string]report.Outcome{
 		"listener/weights/applied": "passed", "listener/weights/quiet": "passed", "listener/weights/reverted": "passed",
 		"listener/weights/ignored": "skipped", "listener/weights/edit-retained": "skipped",
 		"listener/weights/unrelated-edit": "skipped", "listener/weights/resumed": "skipped", "feature/gate-off": "passed",
+		"target-group/targets/applied": "passed",
 	}))
 }
 

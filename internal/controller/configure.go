@@ -1,6 +1,7 @@
 package controller
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -28,8 +29,10 @@ type Settings struct {
 	// ResyncSeconds, if set, replaces the default resync period.
 	ResyncSeconds int
 	// Tag, if set, is a KEY=VALUE that the controller must leave on its AWS resources.
-	Tag  string
-	Args []string
+	Tag string
+	// LogLevel is debug unless it is set.
+	LogLevel string
+	Args     []string
 }
 
 // Configure returns the Deployment with s in it, and the Secret that it refers to.
@@ -41,7 +44,7 @@ func (m *Manifests) Configure(s Settings) (*appsv1.Deployment, *corev1.Secret) {
 	SetEnv(c, "AWS_REGION", s.Region)
 	SetEnv(c, "AWS_ENDPOINT_URL", s.Endpoint)
 	SetEnv(c, "AWS_EC2_METADATA_DISABLED", "true")
-	SetEnv(c, "ACK_LOG_LEVEL", "debug")
+	SetEnv(c, "ACK_LOG_LEVEL", cmp.Or(s.LogLevel, "debug"))
 	SetEnv(c, "ACK_WATCH_NAMESPACE", s.WatchNamespace)
 	SetEnv(c, "RECONCILE_DEFAULT_MAX_CONCURRENT_SYNCS", strconv.Itoa(s.Workers))
 	if s.Gates[gates.IAMRoleSelector] {

@@ -3,7 +3,6 @@ package drift
 import (
 	"context"
 	"slices"
-	"strings"
 
 	"github.com/ackdrift/ackdrift/internal/gates"
 	"github.com/ackdrift/ackdrift/internal/scenario"
@@ -12,76 +11,91 @@ import (
 // step is one line of a check.
 type step func(*Field, context.Context) error
 
-// The scripts of the checks. Each also ends with Judge, as every trial does.
+// check is a script that every scenario has. It also ends with Judge, as every script does.
+//
+// The same steps run on a fresh resource and in a sequence. Those named given… set a state up,
+// unless an earlier check has left the resource in it.
+type check struct {
+	name string
+	// startsFrom reports whether the check can go on from the state in which another has left the field.
+	startsFrom func(*Field) bool
+	steps      []step
+}
+
+func freshOnly(*Field) bool    { return false }
+func anyState(*Field) bool     { return true }
+func asDeclared(f *Field) bool { return !f.isDrifted && !f.edited }
+func unedited(f *Field) bool   { return !f.edited }
+
+// The checks without the annotation, which are also the controls, in the order of their sequence.
 var (
-	// The drift at the end of the first two confirms that observe can tell values apart.
-	// A query that finds nothing would equal an empty declared value.
-	applied = []step{
-		(*Field).createPlain,
+	applied = &check{"applied", freshOnly, []step{
+		(*Field).givenPlain,
 		(*Field).ExpectApplied,
 		(*Field).Judge,
-		(*Field).Drift,
-	}
-	quiet = []step{
-		(*Field).createPlain,
+		(*Field).confirmObserve,
+	}}
+	reverted = &check{"reverted", unedited, []step{
+		(*Field).givenPlain,
+		(*Field).givenDrift,
+		(*Field).Reconcile,
+		(*Field).ExpectReverted,
+	}}
+	quiet = &check{"quiet", asDeclared, []step{
+		(*Field).givenPlain,
 		(*Field).ExpectApplied,
 		(*Field).Reconcile,
 		(*Field).ExpectNoWrite,
 		(*Field).Judge,
-		(*Field).Drift,
-	}
-	appliedAnnotated = []step{
-		(*Field).createAnnotated,
+		(*Field).confirmObserve,
+	}}
+	editPushed = &check{"edit, not annotated", asDeclared, []step{
+		(*Field).givenPlain,
 		(*Field).ExpectApplied,
-	}
-	reverted = []step{
-		(*Field).createPlain,
+		(*Field).edit,
+		(*Field).expectEditPushed,
+	}}
+	plainSequence = []*check{applied, reverted, quiet, editPushed}
+)
+
+// The checks with the annotation. The edits come last, since a scenario's drift is written for the declared spec.
+var (
+	appliedAnnotated = &check{"applied, annotated", freshOnly, []step{
+		(*Field).givenAnnotated,
 		(*Field).ExpectApplied,
-		(*Field).Drift,
-		(*Field).Reconcile,
-		(*Field).ExpectReverted,
-	}
-	ignored = []step{
-		(*Field).createAnnotated,
-		(*Field).ensureApplied,
-		(*Field).Drift,
+	}}
+	ignored = &check{"ignored", asDeclared, []step{
+		(*Field).givenAnnotated,
+		(*Field).givenDrift,
 		(*Field).Reconcile,
 		(*Field).ExpectIgnored,
-	}
-	editRetained = []step{
-		(*Field).createAnnotated,
-		(*Field).ensureApplied,
-		(*Field).Drift,
+	}}
+	resumed = &check{"resumed", unedited, []step{
+		(*Field).givenAnnotated,
+		(*Field).givenDrift,
+		(*Field).givenDriftSeen,
+		(*Field).ExpectDrifted,
+		(*Field).ExpectNoWrite,
+		(*Field).Resume,
+	}}
+	editRetained = &check{"edit-retained", unedited, []step{
+		(*Field).givenAnnotated,
+		(*Field).givenDrift,
 		(*Field).edit,
 		(*Field).expectEditNotPushed,
 		(*Field).ExpectDrifted,
 		(*Field).ExpectNoWrite,
 		(*Field).expectEditInSpec,
-	}
-	editPushed = []step{
-		(*Field).createPlain,
-		(*Field).ExpectApplied,
-		(*Field).edit,
-		(*Field).expectEditPushed,
-	}
-	unrelatedEdit = []step{
-		(*Field).createAnnotated,
-		(*Field).ensureApplied,
-		(*Field).Drift,
+	}}
+	unrelatedEdit = &check{"unrelated-edit", anyState, []step{
+		(*Field).givenAnnotated,
+		(*Field).givenDrift,
 		(*Field).editUnrelated,
 		(*Field).expectUnrelatedEditPushed,
 		(*Field).ExpectDrifted,
 		(*Field).ExpectSpecKept,
-	}
-	resumed = []step{
-		(*Field).createAnnotated,
-		(*Field).ensureApplied,
-		(*Field).Drift,
-		(*Field).Reconcile,
-		(*Field).ExpectDrifted,
-		(*Field).ExpectNoWrite,
-		(*Field).Resume,
-	}
+	}}
+	annotatedSequence = []*check{appliedAnnotated, ignored, resumed, editRetained, unrelatedEdit}
 )
 
 // CheckNames are the last words of a scenario's spec ids.
@@ -89,25 +103,17 @@ var CheckNames = []string{"applied", "quiet", "reverted", "ignored", "edit-retai
 
 // Checks returns the seven specs of a scenario.
 func Checks(s *scenario.Scenario) []Spec {
-	script := func(name string, steps []step) *Script {
-		return &Script{ID: s.Name + "/" + name, Uses: s.Uses, Run: func(ctx context.Context, t *Trial) error {
-			field, err := t.Field(ctx, s)
-			if err != nil {
-				return err
-			}
-			return field.run(ctx, steps...)
-		}}
-	}
-	control := script("reverted", reverted)
+	scripts := scriptsOf(s)
+	control := scripts[reverted]
 	gate := gates.Gates{gates.IgnoreFieldDrift: true}
 	specs := []Spec{
-		{Check: "applied", Scripts: []*Script{script("applied", applied), script("applied, annotated", appliedAnnotated)}},
-		{Check: "quiet", Scripts: []*Script{script("quiet", quiet)}},
+		{Check: "applied", Scripts: []*Script{scripts[applied], scripts[appliedAnnotated]}},
+		{Check: "quiet", Scripts: []*Script{scripts[quiet]}},
 		{Check: "reverted", Scripts: []*Script{control}},
-		{Check: "ignored", Scripts: []*Script{script("ignored", ignored)}, Gates: gate, Control: control},
-		{Check: "edit-retained", Scripts: []*Script{script("edit-retained", editRetained)}, Gates: gate, Control: script("edit, not annotated", editPushed)},
-		{Check: "unrelated-edit", Scripts: []*Script{script("unrelated-edit", unrelatedEdit)}, Gates: gate, Control: control},
-		{Check: "resumed", Scripts: []*Script{script("resumed", resumed)}, Gates: gate},
+		{Check: "ignored", Scripts: []*Script{scripts[ignored]}, Gates: gate, Control: control},
+		{Check: "edit-retained", Scripts: []*Script{scripts[editRetained]}, Gates: gate, Control: scripts[editPushed]},
+		{Check: "unrelated-edit", Scripts: []*Script{scripts[unrelatedEdit]}, Gates: gate, Control: control},
+		{Check: "resumed", Scripts: []*Script{scripts[resumed]}, Gates: gate},
 	}
 	for i := range specs {
 		spec := &specs[i]
@@ -126,6 +132,30 @@ func Checks(s *scenario.Scenario) []Spec {
 	return specs
 }
 
+func scriptsOf(s *scenario.Scenario) map[*check]*Script {
+	scripts := map[*check]*Script{}
+	for place, c := range slices.Concat(plainSequence, annotatedSequence) {
+		script := &Script{ID: s.Name + "/" + c.name, Uses: s.Uses, sequence: s.Name + ", plain", place: place, startsFrom: c.startsFrom}
+		if place >= len(plainSequence) {
+			script.sequence = s.Name + ", annotated"
+		}
+		if s.Collision != nil {
+			script.exclusive = s.Name
+		}
+		script.Run = func(ctx context.Context, t *Trial) (err error) {
+			if t.field == nil {
+				t.field, err = t.Field(ctx, s)
+			}
+			if err != nil {
+				return err
+			}
+			return t.field.run(ctx, c.steps...)
+		}
+		scripts[c] = script
+	}
+	return scripts
+}
+
 func (f *Field) run(ctx context.Context, steps ...step) error {
 	for _, step := range steps {
 		if err := step(f, ctx); err != nil {
@@ -133,27 +163,6 @@ func (f *Field) run(ctx context.Context, steps ...step) error {
 		}
 	}
 	return nil
-}
-
-func (f *Field) createPlain(ctx context.Context) error     { return f.Create(ctx) }
-func (f *Field) createAnnotated(ctx context.Context) error { return f.Create(ctx, f.Paths()...) }
-
-func (f *Field) ignore(ctx context.Context) error {
-	return f.Annotate(ctx, IgnoreAnnotation, strings.Join(f.Paths(), ","))
-}
-
-func (f *Field) stopIgnoring(ctx context.Context) error { return f.Annotate(ctx, IgnoreAnnotation, "") }
-
-// ensureApplied gives a drift something to change. A controller may never apply a field that is ignored
-// from the start, which is for `applied` to report. The annotation is then lifted for as long as that takes.
-func (f *Field) ensureApplied(ctx context.Context) error {
-	want, got, err := f.awaitDeclared(ctx)
-	if err != nil || got.Equal(want) {
-		return err
-	}
-	err = f.run(ctx, (*Field).stopIgnoring, (*Field).Settle, (*Field).ignore, (*Field).Settle)
-	f.accounted = f.position
-	return err
 }
 
 // ExpectIgnored fails unless the controller has left the drift and the spec alone, and is content.

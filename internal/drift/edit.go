@@ -31,6 +31,8 @@ func (f *Field) applyEdit(ctx context.Context, edit *scenario.Edit) error {
 	if err != nil {
 		return failf(BadScenario, "%w", err)
 	}
+	// An earlier check may have edited the field itself, and that is what the spec must now keep.
+	f.inSpec, f.edited = f.seen.at(f.scenario.Field), true
 	if err := f.Edit(ctx, spec); err != nil {
 		return err
 	}

@@ -36,6 +36,8 @@ type Config struct {
 	Defects   *Defects
 	Parallel  int
 	Seed      int64
+	// Isolate gives every check a fresh resource, where otherwise those of a scenario share two.
+	Isolate bool
 	// Wait is the deadline of each wait for the controller, or for AWS to come back.
 	Wait time.Duration
 	// Lag is how long a read may go on showing the state from before a write.
@@ -64,10 +66,9 @@ type Engine struct {
 
 	running sync.WaitGroup
 	order   []string
-	results map[string]*result
+	results map[string]*specResult
 
 	mu         sync.Mutex
-	scripts    map[*Script]func() scriptResult
 	fixtures   map[*scenario.Fixture]*fixture
 	records    []report.Trial
 	strays     []*gateway.Call
@@ -92,8 +93,7 @@ func New(config Config) *Engine {
 		Config:   config,
 		aws:      config.Service.NewClient(config.Gateway.Config()),
 		network:  scenario.NetworkVariables(config.Network),
-		results:  map[string]*result{},
-		scripts:  map[*Script]func() scriptResult{},
+		results:  map[string]*specResult{},
 		fixtures: map[*scenario.Fixture]*fixture{},
 	}
 }

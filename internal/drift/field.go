@@ -20,6 +20,9 @@ type Field struct {
 	// secondary means that the trial's record gives the values of another field.
 	secondary bool
 
+	// isDrifted means that AWS has the drift now, and edited that the spec is no longer the declared one.
+	isDrifted, everDrifted, edited bool
+
 	drifted scenario.Value
 	// driftedAt is the journal's sequence number at the time of the drift, and inSpec the field's value in the spec.
 	driftedAt int64
@@ -84,6 +87,7 @@ func (f *Field) DriftBy(ctx context.Context, change func() error) error {
 	f.trial.note(report.DriftEvent, "%s has drifted to %s", s.Field, f.drifted)
 	f.record(&f.trial.record.Drifted, f.drifted)
 	f.driftedAt, f.inSpec = f.LastSequence(), f.seen.at(s.Field)
+	f.isDrifted, f.everDrifted = true, true
 	f.markUnseen()
 	return f.confirmDrift(before)
 }
@@ -123,7 +127,7 @@ func (f *Field) ExpectApplied(ctx context.Context) error {
 		return err
 	}
 	how := ""
-	if f.seen.GetAnnotations()[IgnoreAnnotation] != "" {
+	if f.isIgnored() {
 		how = "with the annotation, "
 	}
 	return f.Failf(NotApplied, "%s%s is declared as %s, and AWS has %s", how, f.scenario.Field, want, got)
@@ -137,7 +141,7 @@ func (f *Field) ExpectReverted(ctx context.Context) error {
 	case err != nil:
 		return err
 	case got.Equal(want) && actions != "":
-		f.accounted = f.position
+		f.accounted, f.isDrifted = f.position, false
 		return nil
 	case f.neverRead:
 		return f.Failf(NeverRead, "the drift of %s stays, because the controller never reads it: a whole reconcile made no call to %s",

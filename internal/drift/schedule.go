@@ -5,46 +5,68 @@ import (
 	"context"
 	"math/rand/v2"
 	"slices"
-	"sync"
 	"time"
 
 	"github.com/ackdrift/ackdrift/internal/report"
+	"github.com/ackdrift/ackdrift/internal/scenario"
 )
 
-type result struct {
+type specResult struct {
 	done chan struct{}
 	spec report.Spec
 }
 
-// scriptResult is what the specs that name a script need to know of its trial.
-type scriptResult struct {
-	failure        *Failure
-	failedFixtures []string
+// task is a script that some specs need, and in the end its result.
+type task struct {
+	*Script
+	// listedAs are the spec ids under which the known defects may list its failure.
+	listedAs []string
+
+	done    chan struct{}
+	started bool
+	took    time.Duration
+	failure *Failure
+	// trials are the ids of the evidence. The first is the trial that gave the result.
+	trials []string
+	// onlyInSequence means that the script failed after others on one resource, and passed on a fresh one.
+	onlyInSequence bool
 }
 
 // Start runs specs in the seed's order. When ctx ends, those in flight fail at once and the rest are skipped.
 func Start(ctx context.Context, config Config, specs []Spec) *Engine {
 	e := New(config)
-	queue := make(chan func(), len(specs))
+	var tasks []*task
+	byScript := map[*Script]*task{}
+	need := func(script *Script, listedAs string) *task {
+		if byScript[script] == nil {
+			byScript[script] = &task{Script: script, done: make(chan struct{})}
+			tasks = append(tasks, byScript[script])
+		}
+		byScript[script].listedAs = append(byScript[script].listedAs, listedAs)
+		return byScript[script]
+	}
 	for _, spec := range shuffle(specs, config.Seed) {
-		result := &result{done: make(chan struct{})}
+		result := &specResult{done: make(chan struct{}), spec: spec.Unstarted(e.skipReason(spec))}
 		e.order, e.results[spec.ID] = append(e.order, spec.ID), result
-		release := e.reserve(spec.uses().Fixtures)
-		queue <- func() {
-			result.spec = e.runSpec(ctx, spec)
+		var own []*task
+		var control *task
+		if result.spec.Reason == "" {
+			for _, script := range spec.Scripts {
+				own = append(own, need(script, spec.ID))
+			}
+			if spec.Control != nil {
+				control = need(spec.Control, cmp.Or(spec.ControlListedAs, spec.ID))
+			}
+		}
+		e.running.Go(func() {
+			if own != nil {
+				result.spec = e.awaitVerdict(spec, own, control)
+			}
 			e.OnResult(result.spec)
 			close(result.done)
-			release(ctx)
-		}
-	}
-	close(queue)
-	for range config.Parallel {
-		e.running.Go(func() {
-			for run := range queue {
-				run()
-			}
 		})
 	}
+	e.startWorkers(ctx, jobsOf(tasks, config.Isolate))
 	return e
 }
 
@@ -62,6 +84,49 @@ func shuffle(specs []Spec, seed int64) []Spec {
 	return shuffled
 }
 
+// jobsOf groups the tasks that must run one after another: those of a sequence, and those that exclude one another.
+func jobsOf(tasks []*task, isolate bool) [][]*task {
+	var jobs [][]*task
+	indexes := map[string]int{}
+	for _, t := range tasks {
+		key := cmp.Or(t.exclusive, t.sequence, t.ID)
+		if isolate {
+			key = cmp.Or(t.exclusive, t.ID)
+		}
+		if _, known := indexes[key]; !known {
+			indexes[key], jobs = len(jobs), append(jobs, nil)
+		}
+		jobs[indexes[key]] = append(jobs[indexes[key]], t)
+	}
+	for _, job := range jobs {
+		slices.SortFunc(job, func(a, b *task) int { return cmp.Compare(a.place, b.place) })
+	}
+	return jobs
+}
+
+func (e *Engine) startWorkers(ctx context.Context, jobs [][]*task) {
+	queue := make(chan func(), len(jobs))
+	for _, job := range jobs {
+		var fixtures []*scenario.Fixture
+		for _, t := range job {
+			fixtures = append(fixtures, t.Uses.Fixtures...)
+		}
+		release := e.reserve(fixtures)
+		queue <- func() {
+			e.runJob(ctx, job)
+			release(ctx)
+		}
+	}
+	close(queue)
+	for range e.Parallel {
+		e.running.Go(func() {
+			for run := range queue {
+				run()
+			}
+		})
+	}
+}
+
 // Order lists the ids of the specs in the order in which they start.
 func (e *Engine) Order() []string { return e.order }
 
@@ -71,46 +136,31 @@ func (e *Engine) Await(id string) report.Spec {
 	return e.results[id].spec
 }
 
-func (e *Engine) runSpec(ctx context.Context, spec Spec) report.Spec {
-	result := spec.Unstarted(e.skipReason(spec))
-	if result.Reason == "" && ctx.Err() != nil {
-		result.Reason = "the run ended before this spec started"
-	}
-	if result.Reason != "" {
-		return result
-	}
-
-	start := time.Now()
-	var own, control *Failure
-	for _, script := range spec.Scripts {
-		ran := e.runOnce(ctx, script)
-		result.Trials = append(append(result.Trials, script.ID), ran.failedFixtures...)
-		own = ran.failure
-		if own != nil {
+// awaitVerdict waits for a spec's own scripts, and for its control, which may be nil.
+func (e *Engine) awaitVerdict(spec Spec, own []*task, control *task) report.Spec {
+	result := spec.Unstarted("")
+	var ownFailure, controlFailure *Failure
+	for i, t := range own {
+		<-t.done
+		if i == 0 && !t.started {
+			return spec.Unstarted("the run ended before this spec started")
+		}
+		result.Trials = append(result.Trials, t.trials...)
+		result.Seconds += report.Seconds(t.took)
+		if t.failure != nil {
+			ownFailure, result.OnlyInSequence = t.failure, t.onlyInSequence
 			break
 		}
 	}
-	// Without a verdict of its own, a spec has no use for a second time-out.
-	if spec.Control != nil && (own == nil || own.Kind.listable()) {
-		result.Control, control = spec.Control.ID, e.runOnce(ctx, spec.Control).failure
+	// A spec with no verdict of its own has no use for a control.
+	if control != nil && (ownFailure == nil || ownFailure.Kind.listable()) {
+		<-control.done
+		controlFailure = control.failure
+		result.OnlyInSequence = result.OnlyInSequence || control.onlyInSequence
+		if control.started {
+			result.Control = control.trials[0]
+		}
 	}
-	e.Defects.judge(spec, own, control).fillIn(&result)
-	result.Seconds = report.Seconds(time.Since(start))
+	e.Defects.judge(spec, ownFailure, controlFailure).fillIn(&result)
 	return result
-}
-
-// runOnce runs a script, or waits for the spec that is running it already.
-func (e *Engine) runOnce(ctx context.Context, script *Script) scriptResult {
-	e.mu.Lock()
-	if e.scripts[script] == nil {
-		e.scripts[script] = sync.OnceValue(func() scriptResult {
-			t := e.NewTrial(script.ID)
-			defer t.Close(ctx)
-			failure := t.conclude(ctx, t.run(ctx, script))
-			return scriptResult{failure, t.failedFixtures}
-		})
-	}
-	run := e.scripts[script]
-	e.mu.Unlock()
-	return run()
 }

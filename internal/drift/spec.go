@@ -16,6 +16,15 @@ type Script struct {
 	// Uses is what its scenarios need.
 	Uses scenario.Uses
 	Run  func(context.Context, *Trial) error
+
+	// The rest is set only for a scenario's checks.
+
+	// sequence names the scripts that can share a resource, and place gives their order.
+	sequence   string
+	place      int
+	startsFrom func(*Field) bool
+	// exclusive names the scripts that cannot run side by side, because their resources would have one name.
+	exclusive string
 }
 
 // Spec holds if each of its scripts does, and its control too.

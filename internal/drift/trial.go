@@ -16,6 +16,7 @@ import (
 )
 
 // Trial is one run of a script: the resources that it creates, and the evidence that it leaves.
+// The scripts of a sequence hand one trial on, and each leaves a record of its own.
 type Trial struct {
 	engine *Engine
 
@@ -26,6 +27,12 @@ type Trial struct {
 	cleanups, last []func(context.Context)
 	// failedFixtures are the ids of the trials that kept this one from starting.
 	failedFixtures []string
+
+	// sequence is that of the script, and field is what the next script of it goes on with.
+	sequence string
+	field    *Field
+	// recorded is the journal's sequence number up to which the calls are in earlier scripts' records.
+	recorded int64
 }
 
 // NewTrial starts a trial, which must be closed.
@@ -140,8 +147,29 @@ func (t *Trial) Close(ctx context.Context) {
 	for _, cleanup := range slices.Backward(slices.Concat(t.last, t.cleanups)) {
 		cleanup(ctx)
 	}
+	t.fileRecord()
+}
+
+// continueAs files the evidence of a script that has passed, and starts that of the next on the same resource.
+func (t *Trial) continueAs(id string) {
+	t.fileRecord()
+	before := t.record
+	t.record = report.Trial{ID: id, Resource: before.Resource, Declared: before.Declared}
+	if t.field.isDrifted {
+		t.record.Drifted = before.Drifted
+	}
+	t.note(report.StepEvent, "go on with %s, as %s left it", before.Resource, before.ID)
+	t.field.judged = false
+}
+
+func (t *Trial) fileRecord() {
+	after := t.recorded
 	for _, r := range t.resources {
-		t.record.Events = append(t.record.Events, eventsOf(r.Calls())...)
+		calls := r.subject.Calls(after)
+		t.record.Events = append(t.record.Events, eventsOf(calls)...)
+		if len(calls) > 0 {
+			t.recorded = max(t.recorded, calls[len(calls)-1].Sequence)
+		}
 	}
 	slices.SortStableFunc(t.record.Events, func(a, b report.Event) int { return a.Time.Compare(b.Time) })
 	t.engine.file(t.record)

@@ -43,7 +43,7 @@ func (e *Environment) Report() *report.Report {
 	out.Unfinished = !slices.ContainsFunc(out.Phases, func(p report.Phase) bool { return p.Name == "teardown" })
 	out.Settings = report.Settings{
 		Cluster: e.opts.Cluster, Controller: e.Target.Source.String(), FeatureGates: e.gates.Named.String(), AddedGates: e.gates.Added.String(),
-		AWS: cmp.Or(e.Target.AWS, e.opts.AWS), Seed: e.opts.Seed, Parallel: e.opts.Parallel, Strict: e.opts.Strict,
+		AWS: cmp.Or(e.Target.AWS, e.opts.AWS), Seed: e.opts.Seed, Parallel: e.opts.Parallel, Isolate: e.opts.Isolate, Strict: e.opts.Strict,
 	}
 	if e.cluster != nil {
 		out.Settings.Cluster = e.cluster.Mode

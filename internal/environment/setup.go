@@ -107,7 +107,7 @@ func (e *Environment) openGateway() (err error) {
 func (e *Environment) settings() controller.Settings {
 	s := controller.Settings{
 		Gates: e.gates.Named, Region: e.backend.region, Endpoint: e.endpoint, Keys: e.gateway.Keys(gateway.Controller),
-		WatchNamespace: e.watched(), Tag: e.backend.controllerTag, Args: e.opts.ControllerArgs,
+		WatchNamespace: e.watched(), Tag: e.backend.controllerTag, LogLevel: e.opts.ControllerLogLevel, Args: e.opts.ControllerArgs,
 		// Each spec in flight holds one worker at the gateway, and fixtures need some too.
 		Workers: 2*e.opts.Parallel + 8,
 	}

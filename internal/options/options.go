@@ -36,13 +36,14 @@ const EndpointVariable = "AWS_ENDPOINT_URL"
 
 // Flags holds the command line as it was given.
 type Flags struct {
-	Cluster         string `flag:"cluster" desc:"kind, local (kube-apiserver and etcd as processes), existing (the cluster in $KUBECONFIG), or auto: kind where a container engine answers, else local"`
-	NodeImage       string `flag:"node-image" desc:"image for a kind cluster that the tester creates, if not kind's own"`
-	KindConfig      string `flag:"kind-config" desc:"kind's own configuration file, for a cluster that the tester creates"`
-	Controller      string `flag:"controller" desc:"MODULE@VERSION, or the folder of a checkout; supplies the code and the manifests"`
-	ControllerImage string `flag:"controller-image" desc:"a prebuilt image to run instead of building one"`
-	ControllerArgs  List   `flag:"controller-arg" desc:"one more argument for the controller; repeatable"`
-	FeatureGates    string `flag:"feature-gates" desc:"Name=bool pairs, merged over $FEATURE_GATES; IgnoreFieldDrift=true is added unless either names it"`
+	Cluster            string `flag:"cluster" desc:"kind, local (kube-apiserver and etcd as processes), existing (the cluster in $KUBECONFIG), or auto: kind where a container engine answers, else local"`
+	NodeImage          string `flag:"node-image" desc:"image for a kind cluster that the tester creates, if not kind's own"`
+	KindConfig         string `flag:"kind-config" desc:"kind's own configuration file, for a cluster that the tester creates"`
+	Controller         string `flag:"controller" desc:"MODULE@VERSION, or the folder of a checkout; supplies the code and the manifests"`
+	ControllerImage    string `flag:"controller-image" desc:"a prebuilt image to run instead of building one"`
+	ControllerArgs     List   `flag:"controller-arg" desc:"one more argument for the controller; repeatable"`
+	ControllerLogLevel string `flag:"controller-log-level" desc:"debug, info, warn or error; every line that the controller writes is saved"`
+	FeatureGates       string `flag:"feature-gates" desc:"Name=bool pairs, merged over $FEATURE_GATES; IgnoreFieldDrift=true is added unless either names it"`
 
 	AWS             string        `flag:"aws" desc:"emulator, moto (the tester starts and stops it), endpoint (a throwaway stand-in at $AWS_ENDPOINT_URL), account (the SDK's usual credentials, region and endpoint), or auto: the emulator where the service has one, else moto"`
 	AWSUnguarded    bool          `flag:"aws-unguarded" desc:"allow --aws=account for a service that has no rules to keep a run to its own resources"`
@@ -58,7 +59,8 @@ type Flags struct {
 	FocusRegex   string        `flag:"focus-regex" desc:"run only the specs whose id matches"`
 	SkipRegex    string        `flag:"skip-regex" desc:"leave out the specs whose id matches"`
 	LabelFilter  string        `flag:"label-filter" desc:"run only the specs whose labels satisfy this Ginkgo expression"`
-	Parallel     int           `flag:"parallel" desc:"how many specs run at once, from 1 to 32"`
+	Parallel     int           `flag:"parallel" desc:"how many resources are tested at once, from 1 to 32"`
+	Isolate      bool          `flag:"isolate" desc:"give every check a fresh resource; otherwise a scenario's checks run in sequence on two"`
 	Seed         int64         `flag:"seed" desc:"decides the order of the specs; random unless given"`
 	Timeout      time.Duration `flag:"timeout" desc:"for the whole run; teardown gets a bounded grace after it"`
 	WaitTimeout  time.Duration `flag:"wait-timeout" desc:"for each wait on the controller; 30s unless given, or 10m for an account"`
@@ -99,7 +101,7 @@ func (*List) Type() string { return "string" }
 
 func newOptions() *Options {
 	o := &Options{
-		Flags: Flags{Cluster: "auto", Controller: DefaultController, AWS: Auto, Parallel: 12, Timeout: 30 * time.Minute, SweepMinAge: 2 * time.Hour},
+		Flags: Flags{Cluster: "auto", Controller: DefaultController, ControllerLogLevel: "debug", AWS: Auto, Parallel: 12, Timeout: 30 * time.Minute, SweepMinAge: 2 * time.Hour},
 		set:   pflag.NewFlagSet(Program, pflag.ContinueOnError),
 	}
 	o.set.SortFlags = false

@@ -111,7 +111,7 @@ func TestValues(t *testing.T) {
 		{"--gateway-address=fd00::1", func(f *Flags) { f.GatewayAddress = "fd00::1" }},
 	} {
 		want := Flags{
-			Cluster: "auto", Controller: DefaultController, AWS: "auto", Parallel: 12, Artifacts: "_artifacts",
+			Cluster: "auto", Controller: DefaultController, ControllerLogLevel: "debug", AWS: "auto", Parallel: 12, Artifacts: "_artifacts",
 			Timeout: 30 * time.Minute, WaitTimeout: 30 * time.Second, SweepMinAge: 2 * time.Hour,
 		}
 		tc.change(&want)

@@ -35,6 +35,8 @@ func (o *Options) checkValues() error {
 		return fmt.Errorf("--cluster is %q; want kind, local, existing or auto", o.Cluster)
 	case !slices.Contains([]string{Auto, Emulator, Moto, Endpoint, Account}, o.AWS):
 		return fmt.Errorf("--aws is %q; want emulator, moto, endpoint, account or auto", o.AWS)
+	case !slices.Contains([]string{"debug", "info", "warn", "error"}, o.ControllerLogLevel):
+		return fmt.Errorf("--controller-log-level is %q; want debug, info, warn or error", o.ControllerLogLevel)
 	case o.Parallel < 1 || o.Parallel > MaxParallel:
 		return fmt.Errorf("--parallel is %d; want 1 to %d", o.Parallel, MaxParallel)
 	case o.Timeout <= 0:
@@ -134,7 +136,7 @@ func (o *Options) checkModes() error {
 	if slices.Sort(chosen); len(chosen) > 1 {
 		return fmt.Errorf("%s exclude one another", strings.Join(chosen, " and "))
 	}
-	for _, name := range []string{"scenarios", "focus-regex", "skip-regex", "label-filter", "aws-read-lag"} {
+	for _, name := range []string{"scenarios", "focus-regex", "skip-regex", "label-filter", "isolate", "aws-read-lag"} {
 		if o.Given(name) && o.Exec != "" {
 			return fmt.Errorf("--exec runs no specs, so --%s would do nothing", name)
 		}

@@ -46,6 +46,7 @@ type Settings struct {
 	AWS        string `json:"aws"`
 	Seed       int64  `json:"seed"`
 	Parallel   int    `json:"parallel"`
+	Isolate    bool   `json:"isolate,omitempty"`
 	Strict     bool   `json:"strict"`
 	// Generation is that of the controller's Deployment when the run ended.
 	Generation int64 `json:"deploymentGeneration,omitempty"`

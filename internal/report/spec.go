@@ -34,6 +34,8 @@ type Spec struct {
 	Fails string `json:"fails,omitempty"`
 	// Blame is the party at fault: controller, scenario, stand-in or environment.
 	Blame string `json:"blame,omitempty"`
+	// OnlyInSequence means that it failed after other checks on one resource, and passed on a fresh one.
+	OnlyInSequence bool `json:"onlyInSequence,omitempty"`
 	// Scenario and Check are the spec's row and column in the matrix. Specs written in Go have neither.
 	Scenario string   `json:"scenario,omitempty"`
 	Check    string   `json:"check,omitempty"`

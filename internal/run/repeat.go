@@ -66,7 +66,7 @@ func (r *run) repeatCommand(result *report.Report) string {
 		add("aws-subnets", strings.Join(o.AWSSubnets, ","))
 		add("aws-certificate-arns", strings.Join(o.AWSCertificates, ","))
 	}
-	for _, name := range []string{"aws-unguarded", "aws-read-lag", "wait-timeout", "timeout", "parallel", "strict"} {
+	for _, name := range []string{"aws-unguarded", "aws-read-lag", "wait-timeout", "timeout", "parallel", "isolate", "strict", "controller-log-level"} {
 		if o.Given(name) {
 			add(name, o.Value(name))
 		}
@@ -98,7 +98,11 @@ func failedSpecs(result *report.Report) string {
 		if strings.HasPrefix(spec.ID, drift.StrayWritePrefix) {
 			return ""
 		}
-		ids = append(ids, regexp.QuoteMeta(spec.ID))
+		id := regexp.QuoteMeta(spec.ID)
+		if spec.OnlyInSequence {
+			id = regexp.QuoteMeta(spec.Scenario) + "/[^/]+"
+		}
+		ids = append(ids, id)
 	}
 	if len(ids) == 0 || len(ids) > maxFocused || len(result.Diagnoses) > 0 {
 		return ""

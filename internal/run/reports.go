@@ -3,6 +3,7 @@ package run
 import (
 	"cmp"
 	"slices"
+	"sort"
 	"strings"
 
 	"github.com/ackdrift/ackdrift/internal/options"
@@ -47,12 +48,26 @@ func (r *run) report() *report.Report {
 	return out
 }
 
+// trialsWithLogs gives each line of the controller's about a resource to the trial that had the resource at the time.
 func (r *run) trialsWithLogs() []report.Trial {
 	trials := slices.Clone(r.results.Trials)
+	byResource := map[string][]*report.Trial{}
 	for i := range trials {
-		t := &trials[i]
-		t.Events = append(slices.Clone(t.Events), r.env.LogAbout(t.Resource)...)
-		slices.SortStableFunc(t.Events, func(a, b report.Event) int { return a.Time.Compare(b.Time) })
+		if t := &trials[i]; len(t.Events) > 0 {
+			byResource[t.Resource] = append(byResource[t.Resource], t)
+		}
+	}
+	for resource, users := range byResource {
+		slices.SortFunc(users, func(a, b *report.Trial) int { return a.Events[0].Time.Compare(b.Events[0].Time) })
+		lines := r.env.LogAbout(resource)
+		for i, t := range users {
+			own := len(lines)
+			if i+1 < len(users) {
+				own = sort.Search(len(lines), func(j int) bool { return lines[j].Time.After(users[i+1].Events[0].Time) })
+			}
+			t.Events, lines = slices.Concat(t.Events, lines[:own]), lines[own:]
+			slices.SortStableFunc(t.Events, func(a, b report.Event) int { return a.Time.Compare(b.Time) })
+		}
 	}
 	return trials
 }
