@@ -17,6 +17,7 @@ import (
 	. "github.com/onsi/gomega"
 	"go.yaml.in/yaml/v3"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/version"
 	"k8s.io/client-go/kubernetes"
 	"k8s.io/client-go/tools/clientcmd"
 
@@ -61,8 +62,13 @@ func TestKindWithTheProwJobsConfig(t *testing.T) {
 	controlPlane, worker := name+"-control-plane", pod.Spec.NodeName
 	s.Expect(s.inEngine("exec", controlPlane, "sh", "-c", "cat /etc/kubernetes/manifests/*.yaml")).To(And(
 		ContainSubstring("--enable-priority-and-fairness=true"), ContainSubstring("--unsafe-no-fsync=true")))
-	s.Expect(s.inEngine("exec", worker, "cat", "/var/lib/kubelet/config.yaml")).To(ContainSubstring("cgroupDriver: cgroupfs"))
-	s.Expect(s.inEngine("exec", controlPlane, "cat", "/kind/kubeadm.conf")).To(ContainSubstring("failCgroupV1: false"))
+	kubelet := s.inEngine("exec", worker, "cat", "/var/lib/kubelet/config.yaml")
+	s.Expect(kubelet).To(ContainSubstring("cgroupDriver: cgroupfs"))
+	server, err := api.ServerVersion()
+	s.must(err)
+	if version.MustParse(server.GitVersion).AtLeast(version.MajorMinor(1, 31)) {
+		s.Expect(kubelet).To(ContainSubstring("failCgroupV1: false"))
+	}
 
 	const multiPlatform = "ackdrift.invalid/multi-platform:test"
 	s.must(kindcluster.Cluster{Engine: s.engine(), Name: name}.LoadArchive(ctx, s.archiveOfOnePlatform(multiPlatform)))
