@@ -11,8 +11,9 @@ import (
 )
 
 const (
-	// clusterTimeout is for how long the API server or etcd may give no healthy answer.
-	clusterTimeout = 20 * time.Second
+	// clusterTimeout is for how long the API server or etcd may give no healthy answer. It leaves
+	// time to delete a kind cluster, and still end the run within 25 s.
+	clusterTimeout = 15 * time.Second
 	// minFreeze keeps a tiny wait time-out from taking a busy controller for a frozen one.
 	minFreeze = 5 * time.Second
 )
@@ -20,7 +21,7 @@ const (
 // Diagnose is for a caller whose wait has timed out, or whose request has failed, before it blames
 // the controller. It probes the API server, etcd and the controller, and returns nil once all have
 // answered. Otherwise it returns the diagnosis, of which Plan.Fail has been told by then. That takes
-// at most about 20 s for the cluster, and Plan.WaitTimeout for the controller. A controller that has
+// at most about 15 s for the cluster, and Plan.WaitTimeout for the controller. A controller that has
 // only just come back from a silence of nearly a whole Plan.WaitTimeout gets a diagnosis too.
 //
 // When ctx ends it returns what is known so far, so ctx must not be that of the wait. It is safe for
