@@ -87,7 +87,7 @@ func BenchmarkLocal(b *testing.B) {
 		bare := seconds(func() {
 			plane, err := controlplane.Start(b.Context(), controlplane.Config{Binaries: controlPlane, Dir: s.temp, Artifacts: s.temp})
 			s.must(err)
-			plane.Stop()
+			s.must(plane.Stop())
 		})
 		s.measureWhole(f, bare, "--cluster=local")
 	})

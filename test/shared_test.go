@@ -29,7 +29,7 @@ func TestWhatAnotherControllerCameToShareStays(t *testing.T) {
 	s, ctx := newSandbox(t), t.Context()
 	plane, err := controlplane.Start(ctx, controlplane.Config{Binaries: controlPlane, Dir: s.temp, Artifacts: s.temp})
 	s.must(err)
-	defer plane.Stop()
+	defer func() { s.must(plane.Stop()) }()
 	t.Setenv("KUBECONFIG", s.write("theirs", string(plane.Kubeconfig)))
 	manifests, err := released.Render()
 	s.must(err)

@@ -22,8 +22,9 @@ import (
 )
 
 const (
-	// LogDir is the folder of kind's logs, inside the artifacts folder, and CreateLog is kind's own output.
-	LogDir    = "cluster/kind"
+	// LogDir is the folder of kind's logs, inside the artifacts folder.
+	LogDir = "cluster/kind"
+	// CreateLog is kind's own output.
 	CreateLog = LogDir + "/create.log"
 
 	exportTimeout = 30 * time.Second
