@@ -34,5 +34,8 @@ linters:
         - name: var-naming
   exclusions:
     presets: [std-error-handling]
+    rules:
+      # These are deprecated for other modules, which have the harness. The harness itself is built on them.
+      - {linters: [staticcheck], text: "SA1019: .* Only the tester can make"}
 formatters:
   enable: [gofmt]

@@ -82,6 +82,8 @@ func newController(cluster *Cluster, plan Plan) *Controller {
 
 // Deploy creates the Deployment, once, and returns when the controller is ready. If it returns a
 // Controller, even with an error, the caller must Close it.
+//
+// Deprecated: Only the tester can make a Plan. To deploy a controller from another module, use harness.Start.
 func (c *Cluster) Deploy(ctx context.Context, plan Plan) (*Controller, error) {
 	deployment, secret := plan.Manifests.Configure(plan.Settings)
 	deployment.Spec.Template.Labels = labels.Merge(deployment.Spec.Template.Labels, c.runLabels())

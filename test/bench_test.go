@@ -14,7 +14,6 @@ import (
 
 	. "github.com/onsi/gomega"
 
-	"github.com/ackdrift/ackdrift/internal/controlplane"
 	"github.com/ackdrift/ackdrift/internal/gates"
 	"github.com/ackdrift/ackdrift/internal/options"
 	"github.com/ackdrift/ackdrift/internal/report"
@@ -82,15 +81,22 @@ func BenchmarkSelected(b *testing.B) {
 	}
 }
 
+// releasedSpecs selects the 300 specs of the first release, so that the figures of all releases can be compared.
+func (s *sandbox) releasedSpecs() string {
+	return "--focus-regex=^(" + strings.Join(s.releasedIDs(), "|") + ")$"
+}
+
 func BenchmarkLocal(b *testing.B) {
-	measure(b, func(s *sandbox, f figures) {
-		bare := seconds(func() {
-			plane, err := controlplane.Start(b.Context(), controlplane.Config{Binaries: controlPlane, Dir: s.temp, Artifacts: s.temp})
-			s.must(err)
-			s.must(plane.Stop())
+	run := func(name string, selection func(*sandbox) string) {
+		b.Run(name, func(b *testing.B) {
+			measure(b, func(s *sandbox, f figures) {
+				bare := seconds(func() { s.startBuilt("--cluster=local", "--exec=true").exits(0) })
+				s.measureWhole(f, bare, "--cluster=local", selection(s))
+			})
 		})
-		s.measureWhole(f, bare, "--cluster=local")
-	})
+	}
+	run("released", (*sandbox).releasedSpecs)
+	run("default", func(*sandbox) string { return "--focus-regex=" })
 }
 
 func (s *sandbox) measureWhole(f figures, bare float64, args ...string) {
@@ -103,6 +109,29 @@ func (s *sandbox) measureWhole(f figures, bare float64, args ...string) {
 	f.add("specs-s", phaseSeconds(s.report(), "specs"))
 	f.add("bare-s", bare)
 	f.add("run/bare", whole/bare)
+	resources := map[string]bool{}
+	for _, call := range s.journal() {
+		resources[call.Resource] = true
+	}
+	delete(resources, "")
+	f.add("resources", float64(len(resources)))
+}
+
+// BenchmarkMemory runs ten copies of each of the first release's scenarios.
+func BenchmarkMemory(b *testing.B) {
+	measure(b, func(s *sandbox, f figures) {
+		for i, file := range s.glob(s.release("scenarios"), "*", "*.yaml") {
+			for n := range 10 {
+				s.write(fmt.Sprintf("many/%d-%d.yaml", i, n), strings.Replace(s.read(file), "\nname: ", fmt.Sprintf("\nname: copy-%d/", n), 1))
+			}
+		}
+		p := s.startBuilt("--cluster=local", "--scenarios=many")
+		p.SetDefaultEventuallyTimeout(5 * patience)
+		f.add("peak-MiB", p.peakMiB())
+		p.exits(1) // The known defects do not name the copies.
+		s.Expect(s.report().Diagnoses).To(BeEmpty())
+		f.add("specs", float64(len(s.report().Specs)))
+	})
 }
 
 func BenchmarkCrash(b *testing.B) {

@@ -16,7 +16,7 @@ func onKind(args ...string) []string {
 func BenchmarkKind(b *testing.B) {
 	measure(b, func(s *sandbox, f figures) {
 		bare := seconds(func() { s.must(upKind(b, kindcluster.Config{}, s.path("kubeconfig")).Delete(b.Context())) })
-		s.measureWhole(f, bare, onKind()...)
+		s.measureWhole(f, bare, onKind(s.releasedSpecs())...)
 	})
 }
 

@@ -17,7 +17,8 @@ const (
 	// IAMRoleSelector lets each resource have a role of its own, which tells the gateway whose a call is.
 	IAMRoleSelector = "IAMRoleSelector"
 	// TeamLevelCARM and ServiceLevelCARM choose roles in another way, which IAMRoleSelector rules out.
-	TeamLevelCARM, ServiceLevelCARM = "TeamLevelCARM", "ServiceLevelCARM"
+	TeamLevelCARM    = "TeamLevelCARM"
+	ServiceLevelCARM = "ServiceLevelCARM"
 )
 
 // Gates holds the gates that somebody named. Which names exist is for the controller to say.

@@ -84,9 +84,9 @@ func TestMemoryDropsOldReadsAndNoWrite(t *testing.T) {
 
 func TestStraysAreTheControllersWritesAboutNoSubject(t *testing.T) {
 	f := start(t, Options{})
-	f.register("blue").Release()
+	f.register("own").Release()
 	f.createGroup("other")
-	for _, name := range []string{"blue", "green", "red"} {
+	for _, name := range []string{"own", "green", "red"} {
 		f.call(Controller, "CreateTargetGroup", `{"Name":"`+name+`","Protocol":"HTTP","Port":80,"VpcId":"`+f.network.VPC+`"}`)
 		check(t, f.describeGroup(Controller, name))
 	}
