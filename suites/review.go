@@ -54,7 +54,7 @@ func (s *Suite) Notices(results []report.Spec) []string {
 		notices = append(notices, fmt.Sprintf("%s now passes; remove its entry at %s", symptom.ID, symptom.Position))
 	}
 	for _, symptom := range s.defects.Symptoms(s.isMissing) {
-		if !strings.HasPrefix(symptom.Position, "built-in") {
+		if !symptom.BuiltIn {
 			notices = append(notices, fmt.Sprintf("there is no spec %s; correct or remove its entry at %s", symptom.ID, symptom.Position))
 		}
 	}

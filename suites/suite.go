@@ -169,6 +169,7 @@ func (s *Suite) loadDefects() (*drift.Defects, error) {
 	} else if err != nil {
 		return nil, err
 	}
+	own.MarkBuiltIn()
 	list := s.sources.KnownDefects
 	if list == "" {
 		list = filepath.Join(s.sources.Controller.Dir, controller.TestDir, scenario.DefectsFile)

@@ -115,6 +115,8 @@ func TestBlameLandsOnTheRightParty(t *testing.T) {
 
 		{"a drift that AWS refuses", path, nil, failing("ModifyTargetGroup", always, 400, "ValidationError"),
 			drift.BadScenario, "scenario: the tester's ModifyTargetGroup failed: "},
+		{"a drift that the account denies", "rule/priority/reverted", nil, failing("SetRulePriorities", always, 403, "AccessDenied"),
+			drift.Broken, "environment: the tester's SetRulePriorities failed: "},
 		{"a full account", path, failing("CreateTargetGroup", always, 400, "TooManyTargetGroups"), nil,
 			drift.Broken, "environment: AWS answered the controller's CreateTargetGroup with TooManyTargetGroups"},
 

@@ -82,6 +82,14 @@ func TestGateOff(t *testing.T) {
 	}))
 }
 
+func TestADanglingReferenceIsTheScenariosFault(t *testing.T) {
+	s := newSandbox(t)
+	dangling := strings.Replace(s.read("../suites/elbv2/listener/weights.yaml"), "${green.name}", "absent", 1)
+	// With the gate off nothing can ask for a second reconcile, which a time-out would show as no-reconcile.
+	s.startLocal("--scenarios="+s.write("a.yaml", dangling), "--focus-regex=quiet", "--feature-gates=IgnoreFieldDrift=false").exits(1)
+	s.Expect(s.report().Specs).To(HaveExactElements(And(HaveField("Fails", "bad-scenario"), HaveField("Reason", ContainSubstring("refers to something that is not there")))))
+}
+
 func TestOnlySkippedSpecsFailTheRun(t *testing.T) {
 	s := newSandbox(t)
 	s.Expect(s.startLocal("--focus-regex=gate-off").exits(1)).To(ContainSubstring("every selected spec was skipped"))

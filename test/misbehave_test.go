@@ -121,6 +121,8 @@ func TestEachCheckCanFail(t *testing.T) {
 
 func TestVerdictOutlivesAFailedCleanUp(t *testing.T) {
 	b := newRig(t, gates.Gates{gates.IgnoreFieldDrift: true})
+	var notice string
+	b.config.Notice = func(text string) { notice = text }
 	var refused atomic.Bool
 	refuseDeletion := func(form url.Values, aws func(url.Values) *httptest.ResponseRecorder) *httptest.ResponseRecorder {
 		if form.Get("Action") == "DeleteListener" {
@@ -131,6 +133,7 @@ func TestVerdictOutlivesAFailedCleanUp(t *testing.T) {
 	}
 	b.Expect(b.run(refuseDeletion, "^listener/port/reverted")).To(HaveEach(HaveField("Outcome", report.Passed)))
 	b.Expect(refused.Load()).To(BeTrue())
+	b.Expect(notice).To(ContainSubstring("could not be cleaned up after listener/port/reverted: controller: AWS refused DeleteListener"))
 }
 
 // The controller really does disregard the annotation here, while the engine is told that it honours it.

@@ -43,6 +43,10 @@ func (r *Resource) Settle(ctx context.Context) error {
 	if err := r.Reconcile(ctx); err != nil {
 		return err
 	}
+	return r.rest(ctx)
+}
+
+func (r *Resource) rest(ctx context.Context) error {
 	giveUp := time.Now().Add(r.engine.Wait)
 	for rounds := 0; !r.atRest() && rounds < maxRounds; {
 		if r.awaitsAWS() && time.Now().Before(giveUp) {

@@ -74,8 +74,8 @@ func blame(failure *Failure, kind string, calls []*gateway.Call) *Failure {
 	if refusal == nil || failure.Kind == Refused {
 		return failure
 	}
-	quoted := failf(failure.Kind, "%s; %w", quoteRefusal(refusal), failure.cause)
-	quoted.Party = failure.Party
+	quoted := failure.reworded("%s; %w", quoteRefusal(refusal), failure.cause)
+	quoted.refusal = quoteRefusal(refusal)
 	return quoted
 }
 
@@ -86,8 +86,8 @@ func (e *Engine) Explain(ctx context.Context, err error) *Failure {
 	if !classified {
 		failure = failf(Broken, "%w", err)
 	}
-	var diagnosis error
-	if ctx.Err() == nil && (failure.Kind == NoReconcile || !classified) {
+	diagnosis := context.Cause(e.Healthy)
+	if diagnosis == nil && ctx.Err() == nil && (failure.Kind == NoReconcile || !classified) {
 		diagnosis = e.Diagnose(ctx)
 	}
 	switch {

@@ -64,7 +64,7 @@ func TestConclude(t *testing.T) {
 			end()
 		}
 		told := false
-		engine := &Engine{Config: Config{Diagnose: func(context.Context) error { return tc.diagnosis }, Fail: func(error) { told = true }}}
+		engine := &Engine{Config: Config{Healthy: t.Context(), Diagnose: func(context.Context) error { return tc.diagnosis }, Fail: func(error) { told = true }}}
 		if got := engine.NewTrial("").conclude(ctx, tc.err); got.Kind != tc.want || told != tc.endsRun {
 			t.Errorf("%s: got %s, and ending the run is %t; want %s, %t", tc.name, got.Kind, told, tc.want, tc.endsRun)
 		}

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"math"
 	"net"
+	"strings"
 	"time"
 
 	"github.com/aws/smithy-go"
@@ -66,7 +67,7 @@ func answerIn(action string, err error) (answer, error) {
 	if errors.As(err, &withStatus) {
 		call.Status = withStatus.HTTPStatusCode()
 	}
-	return answerTo(call, ""), refusal
+	return answerTo(call, strings.TrimPrefix(action, "Create")), refusal
 }
 
 // call makes one of a scenario's calls.

@@ -35,7 +35,9 @@ type Symptom struct {
 	// Match, if set, must be part of the failure's message.
 	Match string
 	// Since is the edition of the built-in list that first had the entry.
-	Since    int
+	Since int
+	// BuiltIn means that the entry excuses a failure with a refused write only if Match is part of that refusal.
+	BuiltIn  bool
 	Position string
 }
 
@@ -103,12 +105,27 @@ func (d *Defects) Inherit(builtIn *Defects) {
 func (d *Defects) explain(id string, f *Failure) *Defect {
 	for i, defect := range d.List {
 		for _, s := range defect.Specs {
-			if s.ID == id && s.Fails == f.Kind && strings.Contains(f.Error(), s.Match) {
+			if s.ID == id && s.fits(f) {
 				return &d.List[i]
 			}
 		}
 	}
 	return nil
+}
+
+func (s Symptom) fits(f *Failure) bool {
+	// A new refusal must not hide behind an old defect. Users' lists are from before failures quoted refusals.
+	unforeseen := s.BuiltIn && f.refusal != "" && (s.Match == "" || !strings.Contains(f.refusal, s.Match))
+	return s.Fails == f.Kind && strings.Contains(f.Error(), s.Match) && !unforeseen
+}
+
+// MarkBuiltIn says that the list is the tester's own.
+func (d *Defects) MarkBuiltIn() {
+	for _, defect := range d.List {
+		for i := range defect.Specs {
+			defect.Specs[i].BuiltIn = true
+		}
+	}
 }
 
 // Symptoms returns the entries whose spec id satisfies match.

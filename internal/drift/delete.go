@@ -62,7 +62,7 @@ func (r *Resource) cleanUp(ctx context.Context) {
 	applied := r.seen.Unstructured != nil
 	if applied && !r.deleted && ctx.Err() == nil {
 		if err := r.delete(ctx); err != nil {
-			r.trial.note(report.StepEvent, "%v", err)
+			r.trial.noteUndeleted(ctx, r, err)
 		}
 	}
 	r.subject.Release()

@@ -49,6 +49,10 @@ type Config struct {
 	Diagnose func(context.Context) error
 	// Fail is told of each fault of the environment, and should end the run.
 	Fail func(error)
+	// Notice is told what the user should know although no spec fails of it.
+	Notice func(string)
+	// Healthy ends when the environment has failed, and every wait then ends with it.
+	Healthy context.Context
 	// Teardown removes the environment. It is for the harness, whose Env is a trial that owns its engine.
 	Teardown func(context.Context) error
 	// OnStatus is called whenever the controller has written a status.
@@ -63,6 +67,8 @@ type Engine struct {
 	aws     *wire.Client
 	network map[string]string
 	serial  atomic.Int64
+	// undeleted has the kinds of which a failed clean-up has had its notice.
+	undeleted sync.Map
 
 	running sync.WaitGroup
 	order   []string
@@ -82,6 +88,12 @@ func New(config Config) *Engine {
 	}
 	if config.Fail == nil {
 		config.Fail = func(error) {}
+	}
+	if config.Notice == nil {
+		config.Notice = func(string) {}
+	}
+	if config.Healthy == nil {
+		config.Healthy = context.Background()
 	}
 	if config.OnStatus == nil {
 		config.OnStatus = func() {}
@@ -104,7 +116,12 @@ func (e *Engine) NewName() string { return e.nameOf(e.serial.Add(1)) }
 func (e *Engine) nameOf(serial int64) string { return fmt.Sprintf("%s-%d", e.Prefix, serial) }
 
 func (e *Engine) deadline(ctx context.Context) (context.Context, context.CancelFunc) {
-	return context.WithTimeout(ctx, e.Wait)
+	ctx, cancel := context.WithTimeout(ctx, e.Wait)
+	detach := context.AfterFunc(e.Healthy, cancel)
+	return ctx, func() {
+		detach()
+		cancel()
+	}
 }
 
 // annotationsTrigger reports whether a change of annotations brings a reconcile, as it does only with the gate on.

@@ -72,6 +72,8 @@ type Failure struct {
 	Kind  FailureKind
 	Party Party
 	cause error
+	// refusal is the part of the message that quotes AWS, if it refused a write.
+	refusal string
 }
 
 // failf blames the party that is usual for the kind.
@@ -87,7 +89,13 @@ func (f *Failure) Unwrap() error { return f.cause }
 
 // within says of what the failure is a part.
 func (f *Failure) within(whole string) *Failure {
-	return &Failure{Kind: f.Kind, Party: f.Party, cause: fmt.Errorf("%s: %w", whole, f.cause)}
+	return f.reworded("%s: %w", whole, f.cause)
+}
+
+func (f *Failure) reworded(format string, args ...any) *Failure {
+	reworded := *f
+	reworded.cause = fmt.Errorf(format, args...)
+	return &reworded
 }
 
 // oneLine keeps a quotation in the first line of a failure.

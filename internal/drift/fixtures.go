@@ -88,7 +88,9 @@ func (r *Resource) useFixtures(ctx context.Context, definitions []*scenario.Fixt
 	r.fixtures = map[*scenario.Fixture]*Resource{}
 	for i, f := range fixtures {
 		if f.failure != nil {
+			r.trial.mu.Lock()
 			r.trial.failedFixtures = append([]string{f.trial.record.ID}, f.trial.failedFixtures...)
+			r.trial.mu.Unlock()
 			return fixtureFailure(definitions[i].Name, f.failure)
 		}
 		r.fixtures[definitions[i]] = f.resource

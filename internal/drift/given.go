@@ -23,7 +23,8 @@ func (f *Field) givenAnnotated(ctx context.Context) error {
 	case f.isIgnored():
 		return nil
 	default:
-		return f.run(ctx, (*Field).ignore, (*Field).Settle)
+		// The round is for a reconcile that read the resource before the annotation, and so would revert a drift.
+		return f.run(ctx, (*Field).ignore, (*Field).round)
 	}
 }
 

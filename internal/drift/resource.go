@@ -87,19 +87,21 @@ func (r *Resource) create(ctx context.Context, manifest *unstructured.Unstructur
 	if err := r.firstApply(ctx, manifest); err != nil {
 		return err
 	}
-	if err := r.Settle(ctx); err != nil {
+	if err := r.Reconcile(ctx); err != nil {
+		return err
+	}
+	if r.seen.unresolved() {
+		return failf(BadScenario, "%s refers to something that is not there: %s", r, r.seen)
+	}
+	if err := r.rest(ctx); err != nil {
 		return err
 	}
 	r.accounted = r.position
 	created := slices.ContainsFunc(r.Calls(), func(call *gateway.Call) bool { return gateway.IsCreate(call.Action) && call.Error == "" })
-	switch {
-	case r.seen.unresolved():
-		return failf(BadScenario, "%s refers to something that is not there: %s", r, r.seen)
-	case !r.seen.synced() && !created:
+	if !r.seen.synced() && !created {
 		return r.Failf(NotSynced, "the controller cannot create %s: %s", r, r.seen)
-	default:
-		return r.ExpectSynced(ctx)
 	}
+	return r.ExpectSynced(ctx)
 }
 
 func (r *Resource) firstApply(ctx context.Context, manifest *unstructured.Unstructured) (err error) {

@@ -129,10 +129,7 @@ func (r *Resource) poke(ctx context.Context) error {
 		return nil
 	}
 	r.pokes++
-	_, err := r.patch(ctx, patch{Metadata: metadataPatch{
-		Annotations:   map[string]*string{pokeAnnotation: new(strconv.Itoa(r.pokes))},
-		ManagedFields: []struct{}{{}}, // Tracking them is a third of the API server's work in a run.
-	}})
+	_, err := r.patch(ctx, patch{Metadata: metadataPatch{Annotations: map[string]*string{pokeAnnotation: new(strconv.Itoa(r.pokes))}}})
 	return err
 }
 

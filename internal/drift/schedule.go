@@ -147,9 +147,9 @@ func (e *Engine) awaitVerdict(spec Spec, own []*task, control *task) report.Spec
 		}
 		result.Trials = append(result.Trials, t.trials...)
 		result.Seconds += report.Seconds(t.took)
-		if t.failure != nil {
+		// A failure that is listed must not hide one that is not.
+		if t.failure != nil && (ownFailure == nil || e.Defects.explain(spec.ID, ownFailure) != nil && e.Defects.explain(spec.ID, t.failure) == nil) {
 			ownFailure, result.OnlyInSequence = t.failure, t.onlyInSequence
-			break
 		}
 	}
 	// A spec with no verdict of its own has no use for a control.

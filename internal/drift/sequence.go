@@ -64,15 +64,15 @@ func (e *Engine) isListed(t *task) bool {
 }
 
 // runAgainAlone gives a task that has failed in a sequence a fresh resource, so that its verdict is its own.
-// If it passes there, the first failure stands, provided that it was the controller's: a scenario's calls
-// need not work twice on one resource.
+// If nothing unexpected happens there, the first failure stands, provided that it was the controller's:
+// a scenario's calls need not work twice on one resource.
 func (e *Engine) runAgainAlone(ctx context.Context, t *task, inSequence string) {
 	first := t.failure
 	trial := e.NewTrial(t.ID)
 	defer trial.Close(ctx)
 	t.runIn(ctx, trial)
-	if t.failure == nil && first.Party == Controller {
-		t.failure = failf(first.Kind, "%w; this happens only after earlier checks on the same resource, and not with --isolate", first.cause)
+	if first.Party == Controller && (t.failure == nil || e.isListed(t)) {
+		t.failure = first.reworded("%w; this happens only after earlier checks on the same resource, and not with --isolate", first.cause)
 		t.trials, t.onlyInSequence = []string{inSequence, t.ID}, true
 	}
 }

@@ -3,6 +3,7 @@ package drift
 import (
 	"testing"
 
+	"github.com/ackdrift/ackdrift/internal/aws/gateway"
 	"github.com/ackdrift/ackdrift/internal/report"
 )
 
@@ -46,6 +47,19 @@ func TestJudge(t *testing.T) {
 		}
 		if got.Outcome != tc.outcome || got.Fails != string(tc.kind) || got.Reason != tc.reason {
 			t.Errorf("%s: got %s, %s, %q; want %s, %s, %q", tc.name, got.Outcome, got.Fails, got.Reason, tc.outcome, tc.kind, tc.reason)
+		}
+	}
+}
+
+func TestABuiltInEntryExcusesOnlyTheRefusalThatItNames(t *testing.T) {
+	refusal := &gateway.Call{Caller: gateway.Controller, Action: "ModifyRule", Error: "ValidationError: no"}
+	failure := blame(failf(NotReverted, "it called ModifyRule"), "Rule", []*gateway.Call{refusal}).within("the control failed")
+	for match, want := range map[string]bool{"": false, "called ModifyRule": false, "refused ModifyRule: ValidationError": true} {
+		entry := Symptom{Fails: NotReverted, Match: match}
+		stored := entry.fits(failure)
+		entry.BuiltIn = true
+		if !stored || entry.fits(failure) != want {
+			t.Errorf("with the match %q, a stored entry fits: %t, and a built-in one: %t", match, stored, entry.fits(failure))
 		}
 	}
 }

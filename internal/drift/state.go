@@ -29,7 +29,7 @@ func (s state) arn() string {
 	return arn
 }
 
-// part returns the spec or the status.
+// part returns the metadata, the spec or the status.
 func (s state) part(name string) cloud.Document {
 	part, _ := s.Object[name].(cloud.Document)
 	return part

@@ -56,6 +56,10 @@ func (t *Trial) Create(ctx context.Context, manifest *unstructured.Unstructured)
 	err := r.create(ctx, manifest)
 	// Whoever gets this error has the verdict, and has no resource to ask for another.
 	r.judged = err != nil
+	// Left there, it would keep a worker of the controller's, and hold up the creation of a corrected twin.
+	if err != nil && r.subject != nil {
+		r.cleanUp(ctx)
+	}
 	return r, err
 }
 
@@ -109,6 +113,18 @@ func (t *Trial) note(kind report.EventType, format string, args ...any) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	t.record.Events = append(t.record.Events, report.Event{Time: time.Now(), Type: kind, Text: fmt.Sprintf(format, args...)})
+}
+
+// noteUndeleted says that a clean-up failed. After a check that passed, that is worth a notice, once for each kind,
+// since a run of scenarios alone has no spec about deletion.
+func (t *Trial) noteUndeleted(ctx context.Context, r *Resource, err error) {
+	t.note(report.StepEvent, "%v", err)
+	if t.sequence == "" || t.record.Failure != "" || ctx.Err() != nil {
+		return
+	}
+	if _, told := t.engine.undeleted.LoadOrStore(r.kind, true); !told {
+		t.engine.Notice(fmt.Sprintf("%s could not be cleaned up after %s: %v", r, t.record.ID, err))
+	}
 }
 
 // run runs a script, and then judges the whole life of each resource that it created.

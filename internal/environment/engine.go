@@ -10,7 +10,7 @@ func (e *Environment) EngineConfig() drift.Config {
 		Prefix: "ad-" + e.ID, Cluster: e.cluster.API, Namespace: e.cluster.Namespace(), Kinds: e.Target.Kinds, Gates: e.gates.Effective(),
 		Service: e.Target.Service.Service, Gateway: e.gateway, Network: e.backend.network, DataPlane: e.backend.dataPlane,
 		Parallel: e.opts.Parallel, Seed: e.opts.Seed, Isolate: e.opts.Isolate, Wait: e.opts.WaitTimeout, Lag: 2 * e.opts.AWSReadLag,
-		Diagnose: e.controller.Diagnose, Fail: e.Fail,
+		Diagnose: e.controller.Diagnose, Fail: e.Fail, Notice: e.Notice, Healthy: e.ctx,
 	}
 }
 

@@ -46,6 +46,7 @@ defects:
       - {id: target-group/lambda-target/applied, fails: not-applied, match: "with the annotation", since: 2}
       - {id: target-group/target-port/applied, fails: not-applied, match: "with the annotation"}
       - {id: target-group/targets/applied, fails: not-applied, match: "with the annotation"}
+      - {id: target-group/two-ports/applied, fails: not-applied, match: "with the annotation", since: 2}
 
   - title: a target at another port of a declared address is never deregistered
     cause: >-

@@ -32,7 +32,7 @@ func (g *Gateway) subjectOf(call *Call, header http.Header) *Subject {
 	var candidates []*Subject
 	var profiles []profile
 	for _, s := range g.subjects {
-		if s.token == token {
+		if s.token == token && !g.aimsElsewhere(call, s) {
 			return s
 		}
 		if kind == "" || s.profile.kind == kind {
@@ -40,7 +40,7 @@ func (g *Gateway) subjectOf(call *Call, header http.Header) *Subject {
 		}
 	}
 	if token != "" {
-		return nil // Its subject is gone.
+		return nil // Its subject is gone, or is not what it writes to.
 	}
 	i := named(call.Parameters, profiles)
 	if i < 0 && kind != "" {
@@ -50,6 +50,16 @@ func (g *Gateway) subjectOf(call *Call, header http.Header) *Subject {
 		return nil
 	}
 	return candidates[i]
+}
+
+// aimsElsewhere reports whether the controller, while it reconciles s, writes to another resource and not to s.
+// It needs g.mu.
+func (g *Gateway) aimsElsewhere(call *Call, s *Subject) bool {
+	if call.Caller != Controller || !call.IsWrite() || IsCreate(call.Action) || named(call.Parameters, []profile{s.profile}) >= 0 {
+		return false
+	}
+	namesOther := slices.ContainsFunc(g.subjects, func(other *Subject) bool { return named(call.Parameters, []profile{other.profile}) >= 0 })
+	return namesOther || len(identifiers(s.profile.kind, call.Parameters, topLevel)) > 0
 }
 
 // profile is what a call can be matched against.

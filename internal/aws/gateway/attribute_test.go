@@ -54,6 +54,7 @@ func TestSubjectOf(t *testing.T) {
 		{"a creation, as the one without an id", "VPC", "CreateVpc", `{"CidrBlock":"10.0.0.0/16"}`, "", "VPC/new"},
 		{"a list, by who is reconciling", "Bucket", "ListBuckets", `{}`, "", "Bucket/busy"},
 		{"by its token", "Queue", "ListQueues", `{}`, "subject-12", "Queue/a"},
+		{"by its token, though it names only a part of itself", "VPC", "DisassociateVpcCidrBlock", `{"AssociationId":"a-1"}`, "subject-8", "VPC/old"},
 		{"the tester's, by what it names", "", "ModifyListener", `{"ListenerArn":"arn:old","TargetGroupArn":"arn:lb"}`, "", "Listener/old"},
 
 		{"a list that two could have asked for", "Queue", "ListQueues", `{}`, "", ""},
@@ -62,6 +63,8 @@ func TestSubjectOf(t *testing.T) {
 		{"a read of somebody else's", "Bucket", "GetBucketPolicy", `{"BucketName":"other"}`, "", ""},
 		{"a write to somebody else's", "TargetGroup", "DeregisterTargets", `{"TargetGroupArn":"arn:x","Targets":[{"Id":"10.0.0.1"}]}`, "", ""},
 		{"a write to a resource of another kind", "Listener", "DeleteTargetGroup", `{"TargetGroupArn":"arn:tg"}`, "", ""},
+		{"a write to a neighbour, whatever its token", "Queue", "SetQueueAttributes", `{"QueueUrl":"http://b"}`, "subject-12", ""},
+		{"a write to a stranger, whatever its token", "Queue", "DeleteQueue", `{"QueueUrl":"http://c"}`, "subject-12", ""},
 		{"the token of a subject that is gone", "Bucket", "ListBuckets", `{}`, "subject-99", ""},
 	} {
 		header := http.Header{tokenHeader: {tc.token}}
@@ -69,7 +72,7 @@ func TestSubjectOf(t *testing.T) {
 			header.Set("User-Agent", "aws-controllers-k8s/x (BuildDate/; CRDKind/"+tc.kind+"; CRDVersion/v1alpha1)")
 		}
 		got := ""
-		if subject := g.subjectOf(&Call{Action: tc.action, Parameters: document(t, tc.parameters)}, header); subject != nil {
+		if subject := g.subjectOf(&Call{Caller: Controller, Action: tc.action, Parameters: document(t, tc.parameters)}, header); subject != nil {
 			got = subject.resource
 		}
 		if got != tc.want {

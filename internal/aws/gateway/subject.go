@@ -80,6 +80,10 @@ func (s *Subject) Update(spec, status cloud.Document) {
 	defer s.gateway.mu.Unlock()
 	s.profile.fields = scalars(spec)
 	s.learn(status)
+	// An edit can give the resource another name.
+	for _, id := range identifiers(s.profile.kind, spec, topLevel) {
+		s.profile.ids[id] = true
+	}
 }
 
 // learn takes the resource's ids from its status, or from the reply to its creation. It needs the gateway's lock.

@@ -56,6 +56,12 @@ var _ = It("leaves a scenario's ignored field alone", func(ctx SpecContext) {
 var _ = It("quotes AWS when a creation is refused", func(ctx SpecContext) {
 	_, err := env.Create(ctx, manifest(70000))
 	Expect(err).To(MatchError(HavePrefix("controller: AWS refused CreateTargetGroup: ValidationError")))
+
+	// The gateway cannot tell these two apart, so the second waits for the first to have gone.
+	for range 2 {
+		_, err = env.Create(ctx, "{kind: Listener, spec: {loadBalancerARN: absent, protocol: HTTP, port: 80, defaultActions: [{type: forward}]}}")
+		Expect(err).To(MatchError(HavePrefix("controller: AWS refused CreateListener")))
+	}
 })
 
 var _ = It("names a kind that the controller lacks", func(ctx SpecContext) {
