@@ -98,6 +98,11 @@ type Shape struct {
 	Value *Member `json:"value,omitempty"`  // of a map
 
 	Enum []string `json:"enum,omitempty"`
+	// Min and Max bound a number, or the length of anything else.
+	Min *float64 `json:"min,omitempty"`
+	Max *float64 `json:"max,omitempty"`
+	// Pattern is a regular expression in Java's dialect, which Go may not understand.
+	Pattern string `json:"pattern,omitempty"`
 
 	// EncodedJSON marks a string that replies hold URL-encoded, and the AWS CLI shows as JSON.
 	EncodedJSON bool `json:"encodedJSON,omitempty"`
