@@ -21,7 +21,7 @@ func (s *Suite) Coverage() []report.Coverage {
 		for _, field := range fields {
 			c := report.Coverage{Kind: kind, Field: "spec." + field, State: report.NotCovered}
 			for _, each := range s.scenarios {
-				if drifted := strings.Split(each.Field, ".")[1]; each.Resource.Kind == kind && (drifted == field || refersTo(field, drifted)) {
+				if drifted := strings.Split(each.Field, ".")[1]; each.Resource.Kind == kind && (drifted == field || drifted == s.kinds[kind].Target(field)) {
 					c.State, c.Scenarios = report.Covered, append(c.Scenarios, each.Name)
 				}
 			}
@@ -32,15 +32,6 @@ func (s *Suite) Coverage() []report.Coverage {
 		}
 	}
 	return all
-}
-
-// refersTo reports whether field is only ACK's other way to fill in target, as policyRefs is for policies and vpcRef for vpcID.
-func refersTo(field, target string) bool {
-	if stem, isList := strings.CutSuffix(field, "Refs"); isList {
-		return slices.Contains([]string{stem + "s", stem + "IDs", stem + "ARNs", strings.TrimSuffix(stem, "y") + "ies"}, target)
-	}
-	stem, isReference := strings.CutSuffix(field, "Ref")
-	return isReference && slices.Contains([]string{stem, stem + "ID", stem + "ARN", stem + "Name"}, target)
 }
 
 // Notices says which entries of the known-defect list should go.

@@ -99,10 +99,13 @@ var (
 )
 
 // CheckNames are the last words of a scenario's spec ids.
-var CheckNames = []string{"applied", "quiet", "reverted", "ignored", "edit-retained", "unrelated-edit", "resumed"}
+var CheckNames = []string{"applied", "quiet", "reverted", "ignored", "edit-retained", "unrelated-edit", "resumed", "edited"}
 
 // Checks returns the seven specs of a scenario.
 func Checks(s *scenario.Scenario) []Spec {
+	if s.EditOnly != nil {
+		return []Spec{editedSpec(s)}
+	}
 	scripts := scriptsOf(s)
 	control := scripts[reverted]
 	gate := gates.Gates{gates.IgnoreFieldDrift: true}

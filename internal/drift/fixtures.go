@@ -85,7 +85,9 @@ func (r *Resource) useFixtures(ctx context.Context, definitions []*scenario.Fixt
 		creating.Go(func() { fixtures[i] = r.engine.fixture(ctx, definition) })
 	}
 	creating.Wait()
-	r.fixtures = map[*scenario.Fixture]*Resource{}
+	if r.fixtures == nil {
+		r.fixtures = map[*scenario.Fixture]*Resource{}
+	}
 	for i, f := range fixtures {
 		if f.failure != nil {
 			r.trial.mu.Lock()

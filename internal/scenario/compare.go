@@ -39,6 +39,9 @@ func (c comparison) normal(data any) any {
 	return data
 }
 
+// DecodeJSON returns data as a query with `compare: json` sees it.
+func DecodeJSON(data any) any { return comparison{json: true}.decoded(data) }
+
 // decoded returns a copy of data in which each text that holds a JSON object or list is replaced by it.
 func (c comparison) decoded(data any) any {
 	if !c.json {

@@ -17,7 +17,10 @@ import (
 type Kind struct {
 	Resource     schema.GroupVersionResource
 	spec, status *shape
-	immutable    []string
+	// SpecSchema and StatusSchema are the CRD's own, and must not be modified.
+	SpecSchema, StatusSchema *apiextensionsv1.JSONSchemaProps
+
+	immutable []string
 	// unique lists the spec fields in which AWS lets no two resources agree, at least under one parent.
 	unique []string
 }
@@ -36,6 +39,26 @@ func serviceOf(group string) string {
 // Immutable reports whether a top-level field of the spec cannot change once it is set.
 // A kind from KindsOf knows what its CRD says, and one from Library.Kinds also what the files add.
 func (k Kind) Immutable(field string) bool { return slices.Contains(k.immutable, field) }
+
+// Unique reports whether no two resources of the kind may agree in a top-level field of the spec.
+func (k Kind) Unique(field string) bool { return slices.Contains(k.unique, field) }
+
+// Target returns the top-level field that another one fills in, as policyRefs does policies and
+// vpcRef does vpcID. It returns "" for a field that is no such reference.
+func (k Kind) Target(field string) string {
+	var names []string
+	if stem, isList := strings.CutSuffix(field, "Refs"); isList {
+		names = []string{stem + "s", stem + "IDs", stem + "ARNs", strings.TrimSuffix(stem, "y") + "ies"}
+	} else if stem, isReference := strings.CutSuffix(field, "Ref"); isReference {
+		names = []string{stem, stem + "ID", stem + "ARN", stem + "Name"}
+	}
+	for _, name := range names {
+		if k.spec.fields[name] != nil {
+			return name
+		}
+	}
+	return ""
+}
 
 // ServiceOf returns ACK's name for the service of a controller, which is the first word of its CRDs' group.
 func ServiceOf(crds []apiextensionsv1.CustomResourceDefinition) (string, error) {
@@ -67,11 +90,13 @@ func KindsOf(crds []apiextensionsv1.CustomResourceDefinition) map[string]Kind {
 			parts := version.Schema.OpenAPIV3Schema.Properties
 			spec, status := parts["spec"], parts["status"]
 			kinds[crd.Spec.Names.Kind] = Kind{
-				Resource:  schema.GroupVersionResource{Group: crd.Spec.Group, Version: version.Name, Resource: crd.Spec.Names.Plural},
-				spec:      shapeOfSchema(&spec),
-				status:    shapeOfSchema(&status),
-				immutable: immutableFields(&spec),
-				unique:    []string{"name"},
+				Resource:     schema.GroupVersionResource{Group: crd.Spec.Group, Version: version.Name, Resource: crd.Spec.Names.Plural},
+				spec:         shapeOfSchema(&spec),
+				status:       shapeOfSchema(&status),
+				SpecSchema:   &spec,
+				StatusSchema: &status,
+				immutable:    immutableFields(&spec),
+				unique:       []string{"name"},
 			}
 		}
 	}

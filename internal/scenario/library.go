@@ -18,6 +18,7 @@ import (
 const (
 	DefectsFile     = "known-defects.yaml"
 	CorrectionsFile = "moto-corrections.yaml"
+	HintsFile       = "hints.yaml"
 )
 
 // File is a scenario file. Shown is what errors call it.
@@ -38,7 +39,7 @@ func Find(where string) ([]File, error) {
 	return FindIn(os.DirFS(where), where)
 }
 
-// FindIn lists the YAML files of fsys, except hidden ones, DefectsFile and CorrectionsFile.
+// FindIn lists the YAML files of fsys, except hidden ones and those named above.
 func FindIn(fsys fs.FS, shown string) ([]File, error) {
 	var files []File
 	err := fs.WalkDir(fsys, ".", func(name string, entry fs.DirEntry, err error) error {
@@ -47,9 +48,10 @@ func FindIn(fsys fs.FS, shown string) ([]File, error) {
 		}
 		hidden := name != "." && strings.HasPrefix(entry.Name(), ".")
 		extension := strings.ToLower(path.Ext(name))
+		special := slices.Contains([]string{DefectsFile, CorrectionsFile, HintsFile}, entry.Name())
 		if hidden && entry.IsDir() {
 			return fs.SkipDir
-		} else if !hidden && !entry.IsDir() && entry.Name() != DefectsFile && entry.Name() != CorrectionsFile && (extension == ".yaml" || extension == ".yml") {
+		} else if !hidden && !entry.IsDir() && !special && (extension == ".yaml" || extension == ".yml") {
 			files = append(files, File{fsys, name, filepath.Join(shown, name)})
 		}
 		return nil
@@ -72,6 +74,14 @@ func NewLibrary(service *model.Service, kinds map[string]Kind) *Library {
 
 // Kinds returns the controller's kinds, with what the files that were loaded say of them.
 func (l *Library) Kinds() map[string]Kind { return l.kinds }
+
+// Fixture returns one of the shared fixtures that were loaded, or nil.
+func (l *Library) Fixture(name string) *Fixture {
+	if l.shared[name] == nil {
+		return nil
+	}
+	return l.shared[name].fixture
+}
 
 // Load reads a set of files, and returns the first error of each. The fixtures of a document
 // with no scenario are shared; those beside a scenario are its own.

@@ -32,7 +32,7 @@ type itemParser struct {
 
 var (
 	headerKeys   = []string{"formatVersion", "service", "fixtures", "kinds"}
-	scenarioKeys = []string{"name", "labels", "needs", "resource", "field", "alsoIgnore", "observe", "declared", "drift", "edit", "unrelatedEdit"}
+	scenarioKeys = []string{"name", "labels", "needs", "resource", "field", "alsoIgnore", "observe", "declared", "drift", "edit", "unrelatedEdit", "editOnly"}
 	validName    = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9._-]*(/[A-Za-z0-9][A-Za-z0-9._-]*)*$`)
 	validLabel   = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9._-]*$`)
 )
@@ -83,6 +83,10 @@ func (p *parser) scenario(document *yamltree.Node, fixtures scope) *Scenario {
 	}
 	u.self = &s.Resource
 	s.Field, s.Paths = field.Text, p.paths(document, s.Resource)
+	if document.Get("editOnly") != nil {
+		s.EditOnly = u.editOnly(document, s)
+		return s
+	}
 	s.Observe = u.observation(p.Need(document, "observe"))
 	s.Declared = u.expected(document, "declared", s.Observe)
 	drift := p.Need(document, "drift")
@@ -169,16 +173,40 @@ func (u *itemParser) edit(n *yamltree.Node, s *Scenario, observe Observation, re
 		Observe: observe,
 		Expect:  u.expected(n, "expect", observe),
 	}
-	touched := n
-	for name := range strings.SplitSeq(s.Field, ".") {
-		if touched != nil && touched.Kind != yamltree.Null { // null removes all that is under it
-			touched = touched.Get(name)
-		}
-	}
+	touched := patched(n, s.Field)
 	if related && touched == nil {
 		u.Fail(spec.Errorf("edit must change %s", s.Field))
 	} else if !related && touched != nil {
 		u.Fail(touched.Errorf("unrelatedEdit must leave %s alone", s.Field))
 	}
 	return edit
+}
+
+// patched returns what an edit does to a dotted path, or nil if it leaves that alone.
+func patched(edit *yamltree.Node, path string) *yamltree.Node {
+	touched := edit
+	for name := range strings.SplitSeq(path, ".") {
+		if touched != nil && touched.Kind != yamltree.Null { // null removes all that is under it
+			touched = touched.Get(name)
+		}
+	}
+	return touched
+}
+
+func (u *itemParser) editOnly(document *yamltree.Node, s *Scenario) *Template {
+	for _, key := range []string{"observe", "declared", "drift", "edit", "unrelatedEdit"} {
+		if other := document.Get(key); other != nil {
+			u.Fail(other.Errorf("give either editOnly or %s", key))
+		}
+	}
+	edit := document.Get("editOnly")
+	u.Keys(edit, "spec")
+	spec := u.Need(edit, "spec")
+	if !u.Is(spec, yamltree.Mapping) {
+		return nil
+	}
+	if patched(edit, s.Field) == nil {
+		u.Fail(spec.Errorf("editOnly must change %s", s.Field))
+	}
+	return new(u.template(spec, u.kinds[s.Resource.Kind].spec, s.Resource.Kind+".spec"))
 }

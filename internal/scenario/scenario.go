@@ -20,6 +20,8 @@ type Scenario struct {
 	Drift    []Call
 	// Edit changes the field, and UnrelatedEdit another one. Either may be nil.
 	Edit, UnrelatedEdit *Edit
+	// EditOnly is a merge patch of the spec. A scenario that has it has no Observe, Declared, Drift or edits.
+	EditOnly *Template
 	Uses
 	// Collision, if set, says why no two of its checks can run at the same time.
 	Collision error

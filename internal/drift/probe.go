@@ -1,0 +1,99 @@
+package drift
+
+import (
+	"context"
+	"maps"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"github.com/ackdrift/ackdrift/internal/aws/cloud"
+	"github.com/ackdrift/ackdrift/internal/aws/gateway"
+	"github.com/ackdrift/ackdrift/internal/scenario"
+)
+
+// This file has what it takes to experiment on a resource for which there is no scenario yet.
+
+// Keep stops fixtures from being deleted between one trial and the next, until release is called.
+func (e *Engine) Keep(fixtures ...*scenario.Fixture) (release func(context.Context)) {
+	return e.reserve(fixtures)
+}
+
+// Render gives a model's spec with this resource's variables, once the fixtures that it names exist.
+func (r *Resource) Render(ctx context.Context, model *scenario.Fixture) (cloud.Document, error) {
+	if err := r.awaitFixtures(ctx, model.Fixtures); err != nil {
+		return nil, err
+	}
+	spec, err := model.Resource.Spec(r.variable)
+	if err != nil {
+		return nil, failf(BadScenario, "%w", err)
+	}
+	return spec, nil
+}
+
+// Variables gives every variable that has a value now, by the name that a scenario would write.
+func (r *Resource) Variables() map[string]string {
+	all := maps.Clone(r.engine.network)
+	for name := range firstNumbers {
+		all[name], _ = r.Var(name)
+	}
+	add := func(owner string, of *Resource) {
+		if of.seen.Unstructured == nil {
+			return
+		}
+		all[owner+".arn"] = of.seen.arn()
+		for field := range of.seen.part("status") {
+			all[owner+".status."+field], _, _ = unstructured.NestedString(of.seen.Object, "status", field)
+		}
+	}
+	all[scenario.Name] = r.name
+	add("self", r)
+	for definition, fixture := range r.fixtures {
+		all[definition.Name+".name"] = fixture.name
+		add(definition.Name, fixture)
+	}
+	maps.DeleteFunc(all, func(_, value string) bool { return value == "" })
+	return all
+}
+
+// LastRound returns the controller's calls in the last reconcile.
+func (r *Resource) LastRound() []*gateway.Call { return byController(r.lastRound) }
+
+// Offer edits the spec, and lets the controller act on that. It returns the controller's calls, and the
+// words in which the API server, the controller or AWS refused the edit, if one did.
+func (r *Resource) Offer(ctx context.Context, spec cloud.Document) (calls []*gateway.Call, refusal string, err error) {
+	before := r.LastSequence()
+	err = r.Edit(ctx, spec)
+	if err == nil {
+		err = r.Reconcile(ctx)
+	}
+	refused := func() *gateway.Call { return lastRefusal(r.kind, r.subject.Calls(before)) }
+	if err == nil && !r.atRest() && !r.seen.stalled() && refused() == nil {
+		err = r.Settle(ctx)
+	}
+	calls = byController(r.subject.Calls(before))
+	failure, _ := err.(*Failure) //nolint:errorlint // The engine never wraps a failure that it returns.
+	switch {
+	case failure != nil && (failure.Kind == BadScenario || failure.Kind == NotEmulated):
+		return calls, failure.cause.Error(), nil
+	case err != nil:
+		return calls, "", err
+	case refused() != nil:
+		return calls, quoteRefusal(refused()), nil
+	case r.seen.stalled() || r.seen.condition(recoverableCondition).holds():
+		return calls, "the controller says " + r.seen.String(), nil
+	}
+	return calls, "", nil
+}
+
+// Prove fails if a scenario would, whatever the controller did about drift: if its unrelated edit does not
+// show, or its drift is refused, or its query cannot tell the values apart.
+func (t *Trial) Prove(ctx context.Context, s *scenario.Scenario) error {
+	f, err := t.Field(ctx, s)
+	if err != nil {
+		return err
+	}
+	if s.UnrelatedEdit == nil {
+		return f.run(ctx, (*Field).createPlain, (*Field).Drift)
+	}
+	return f.run(ctx, (*Field).createPlain, (*Field).editUnrelated, (*Field).expectUnrelatedEditPushed, (*Field).Drift)
+}
