@@ -61,7 +61,7 @@ models: ## rewrite the models of AWS's services from botocore's
 	botocore=$$($(TOOL) botocore) && go run $(GO_FLAGS) ./hack/genmodels "$$botocore"
 
 bench: build ## measure the figures of docs/benchmarks.md; BENCH picks some, and kind needs Docker
-	$(WITH_CONTROL_PLANE) go test $(GO_FLAGS) -tags=$$(docker ps >/dev/null 2>&1 && echo kind) -timeout=60m -run='^$$' -bench='$(or $(BENCH),.)' -benchtime=$(or $(RUNS),3)x ./test
+	moto=$$($(TOOL) moto) && $(WITH_CONTROL_PLANE) MOTO_SERVER=$$moto go test $(GO_FLAGS) -tags=moto$$(docker ps >/dev/null 2>&1 && echo ,kind) -timeout=60m -run='^$$' -bench='$(or $(BENCH),.)' -benchtime=$(or $(RUNS),3)x ./test
 
 install: ## install the tester where kubetest2 can find it
 	go install $(GO_FLAGS) ./$(TESTER)

@@ -33,7 +33,7 @@ const (
 
 var (
 	ownFiles = []string{junitFile, journalFile, reportFile, pageFile, eventsFile, deploymentFile, podsFile,
-		controlplane.EtcdLog, controlplane.APIServerLog, kindcluster.LogDir, moto.Log}
+		controlplane.EtcdLog, controlplane.APIServerLog, kindcluster.LogDir, moto.Log, DraftFile}
 	// A log is listed by its pod's prefix before it exists, since a run can be killed at any moment.
 	logName = regexp.MustCompile(`^[a-z0-9-]+\.\d+\.log$`)
 )

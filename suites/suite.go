@@ -32,6 +32,8 @@ type Sources struct {
 	Kinds      map[string]scenario.Kind
 	// Scenarios, if any, are the files and folders to run instead of the default specs.
 	Scenarios []string
+	// Learned are files that count as if the controller's source had them.
+	Learned []string
 	// KnownDefects, if set, is the list to use.
 	KnownDefects string
 }
@@ -47,6 +49,8 @@ type Suite struct {
 	defects    *drift.Defects
 	// gateOff says that the specs ran without IgnoreFieldDrift.
 	gateOff bool
+	// hasOwn means that some of the scenarios are from the controller's source.
+	hasOwn bool
 	// named are all the scenarios that the specs written in Go can name, those in parts/ included.
 	named map[string]*scenario.Scenario
 }
@@ -135,11 +139,18 @@ func (s *Suite) loadDefault(library *scenario.Library) ([]drift.Spec, error) {
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
 	}
+	for _, where := range s.sources.Learned {
+		learned, err := scenario.Find(where)
+		if err != nil {
+			return nil, err
+		}
+		own = append(own, learned...)
+	}
 	fork := *library
 	if s.scenarios, err = fork.Load(own); err != nil {
 		return nil, err
 	}
-	s.kinds = fork.Kinds()
+	s.kinds, s.hasOwn = fork.Kinds(), len(s.scenarios) > 0
 
 	files, err := s.builtInFiles(func(name string) bool {
 		replaced := slices.ContainsFunc(s.scenarios, func(own *scenario.Scenario) bool { return own.Name == name })

@@ -79,6 +79,40 @@ presubmits:
               requests: {cpu: "4", memory: 8Gi}
               limits: {cpu: "4", memory: 8Gi}
 
+  # A controller with no emulator runs on moto, which the image has. For another, change the three names.
+  aws-controllers-k8s/iam-controller:
+    - name: iam-drift
+      always_run: true
+      path_alias: github.com/aws-controllers-k8s/iam-controller
+      cluster: build
+      decorate: true
+      decoration_config:
+        timeout: 50m
+        grace_period: 20m
+      labels:
+        preset-dind-enabled: "true"
+        preset-kind-volume-mounts: "true"
+      spec:
+        serviceAccountName: pre-submit-service-account
+        containers:
+          - image: placeholder.invalid/ackdrift:REPLACE-ME
+            command: [ackdrift-entrypoint]
+            args:
+              - --
+              - kubetest2-tester-ackdrift
+              - --cluster=kind
+              - --kind-config=/etc/ackdrift/kind.yaml
+              - --node-image=kindest/node:v1.30.0
+              - --controller=.
+              - --timeout=30m
+            env:
+              - {name: FEATURE_GATES, value: ResourceAdoption=true}
+            securityContext:
+              privileged: true
+            resources:
+              requests: {cpu: "4", memory: 8Gi}
+              limits: {cpu: "4", memory: 8Gi}
+
   aws-controllers-k8s/runtime:
     - name: runtime-elbv2-drift
       run_if_changed: ^(apis/|pkg/|go\.mod$|go\.sum$)

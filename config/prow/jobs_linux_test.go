@@ -80,6 +80,7 @@ func TestJobsRunWhatTheyAreFor(t *testing.T) {
 	}{
 		"elbv2-drift":          {controllerRepo, "elbv2-controller", false},
 		"elbv2-drift-account":  {controllerRepo, "elbv2-controller", true},
+		"iam-drift":            {"aws-controllers-k8s/iam-controller", "iam-controller", false},
 		"runtime-elbv2-drift":  {runtimeRepo, "elbv2-controller runtime", false},
 		"elbv2-drift-periodic": {"", "elbv2-controller", false},
 	}
@@ -109,7 +110,7 @@ func TestJobsRunWhatTheyAreFor(t *testing.T) {
 			if !strings.Contains(read(t, "Dockerfile"), "\nCOPY config/prow/kind.yaml "+got.run.KindConfig+"\n") || got.run.NodeImage != ackNodeImage {
 				t.Errorf("its cluster is made from %q and %q", got.run.KindConfig, got.run.NodeImage)
 			}
-			if dir := filepath.Join(got.workdir, got.run.Controller); filepath.Base(dir) != "elbv2-controller" {
+			if dir := filepath.Join(got.workdir, got.run.Controller); filepath.Base(dir) != strings.Fields(want.modules)[0] {
 				t.Errorf("the controller is %s", dir)
 			}
 			if modules := got.await("modules "); modules != want.modules {

@@ -15,7 +15,12 @@ var signs = map[report.Outcome]struct{ sign, colour string }{
 	report.Inconclusive: {"?", yellow}, report.Skipped: {"-", faint},
 }
 
-var checks = []struct{ name, letter string }{
+type column struct{ name, letter string }
+
+// editOnly is the one check of a scenario that has only an edit. Few runs need its column.
+var editOnly = column{"edited", "D"}
+
+var checks = []column{
 	{"applied", "A"}, {"quiet", "Q"}, {"reverted", "R"}, {"ignored", "I"}, {"edit-retained", "E"}, {"unrelated-edit", "U"}, {"resumed", "S"},
 }
 
@@ -43,6 +48,10 @@ func (c *Console) matrix(specs []report.Spec) []string {
 
 	var lines []string
 	if len(rows) > 0 {
+		checks := checks
+		if slices.ContainsFunc(specs, func(s report.Spec) bool { return s.Check == editOnly.name }) {
+			checks = append(slices.Clone(checks), editOnly)
+		}
 		height := len(rows)
 		if height > maxSingleColumn && 2*(nameWidth+3+2*len(checks)) <= cmp.Or(c.width, logWidth) {
 			height = (height + 1) / 2

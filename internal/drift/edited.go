@@ -4,6 +4,7 @@ import (
 	"context"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -24,7 +25,7 @@ func editedSpec(s *scenario.Scenario) Spec {
 }
 
 // CheckEdit makes a scenario's EditOnly. It fails unless the controller then writes, leaves no
-// second resource behind, and reads something other than before.
+// second resource behind, reads something other than before, and comes to rest.
 func (t *Trial) CheckEdit(ctx context.Context, s *scenario.Scenario) error {
 	f, err := t.Field(ctx, s)
 	if err != nil {
@@ -57,12 +58,33 @@ func (t *Trial) CheckEdit(ctx context.Context, s *scenario.Scenario) error {
 	case Leaks(creation, since):
 		return f.Failf(NotDeleted, "%s was edited, and the controller made a second %s and left the first in AWS: it called %s", s.Field, f.kind, distinctWrites(since))
 	case !maps.Equal(factsIn(before), factsIn(f.lastRound)):
-		return nil
+		return f.Judge(ctx)
+	case f.engine.Lag == 0 && wasPassedOver(declared, edited, since):
+		return failf(NotEmulated, "the stand-in for AWS accepted %s with the value %s, and goes on showing %s", distinctWrites(since), edited, declared)
 	case f.atRest():
 		return f.Failf(NeverRead, "%s was edited from %s to %s, and the controller called %s, but nothing that it reads has changed", s.Field, declared, edited, distinctWrites(since))
 	default:
 		return f.Failf(EditNotPushed, "%s was edited from %s to %s, and the controller calls %s again and again, but nothing that it reads changes", s.Field, declared, edited, distinctWrites(since))
 	}
+}
+
+// wasPassedOver reports whether the controller wrote the new value of a field, and reads the old one all the same.
+func wasPassedOver(old, next scenario.Value, calls []*gateway.Call) bool {
+	var written, read []string
+	for _, call := range byController(calls) {
+		if call.IsWrite() {
+			written = append(written, scenario.ValueOf(call.Parameters).Scalars()...)
+		} else {
+			read = append(read, scenario.ValueOf(call.Reply).Scalars()...)
+		}
+	}
+	hasOwn := func(all []string, value, other scenario.Value) bool {
+		shared := other.Scalars()
+		return slices.ContainsFunc(value.Scalars(), func(text string) bool { return !slices.Contains(shared, text) && slices.Contains(all, text) })
+	}
+	// A boolean that is written may be any field's.
+	isFlag := slices.Contains([]string{"true", "false"}, strings.Join(next.Scalars(), ""))
+	return !isFlag && hasOwn(written, next, old) && hasOwn(read, old, next)
 }
 
 // Leaks reports whether the controller, after an edit, repeated the call that had created the resource, and deleted nothing.
@@ -108,9 +130,12 @@ func factsIn(calls []*gateway.Call) map[string]bool {
 	return facts
 }
 
-// IsTime reports whether a value in a reply is a point in time.
+// IsTime reports whether a value in a reply is a point in time. A map of attributes has those as seconds since 1970.
 func IsTime(value any) bool {
 	text, _ := value.(string)
+	if seconds, err := strconv.ParseFloat(text, 64); err == nil {
+		return time.Since(time.Unix(int64(seconds), 0)).Abs() < 24*time.Hour
+	}
 	_, err := time.Parse(time.RFC3339, text)
 	return err == nil
 }

@@ -2,7 +2,9 @@ package drift
 
 import (
 	"context"
+	"errors"
 	"maps"
+	"slices"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
@@ -16,6 +18,13 @@ import (
 // Keep stops fixtures from being deleted between one trial and the next, until release is called.
 func (e *Engine) Keep(fixtures ...*scenario.Fixture) (release func(context.Context)) {
 	return e.reserve(fixtures)
+}
+
+// Has reports whether the trial has created a resource of some name. It may be called from any goroutine.
+func (t *Trial) Has(name string) bool {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return slices.ContainsFunc(t.resources, func(r *Resource) bool { return r.name == name })
 }
 
 // Render gives a model's spec with this resource's variables, once the fixtures that it names exist.
@@ -58,9 +67,9 @@ func (r *Resource) Variables() map[string]string {
 // LastRound returns the controller's calls in the last reconcile.
 func (r *Resource) LastRound() []*gateway.Call { return byController(r.lastRound) }
 
-// Offer edits the spec, and lets the controller act on that. It returns the controller's calls, and the
-// words in which the API server, the controller or AWS refused the edit, if one did.
-func (r *Resource) Offer(ctx context.Context, spec cloud.Document) (calls []*gateway.Call, refusal string, err error) {
+// Offer edits the spec, and lets the controller act on that. It returns the controller's calls, and any refusal: Refused
+// if it is AWS's, Terminal if the controller's, BadScenario if the API server's, and NotEmulated if the stand-in's.
+func (r *Resource) Offer(ctx context.Context, spec cloud.Document) (calls []*gateway.Call, refusal *Failure, err error) {
 	before := r.LastSequence()
 	err = r.Edit(ctx, spec)
 	if err == nil {
@@ -71,18 +80,18 @@ func (r *Resource) Offer(ctx context.Context, spec cloud.Document) (calls []*gat
 		err = r.Settle(ctx)
 	}
 	calls = byController(r.subject.Calls(before))
-	failure, _ := err.(*Failure) //nolint:errorlint // The engine never wraps a failure that it returns.
+	failure, classified := errors.AsType[*Failure](err)
 	switch {
-	case failure != nil && (failure.Kind == BadScenario || failure.Kind == NotEmulated):
-		return calls, failure.cause.Error(), nil
+	case classified && (failure.Kind == BadScenario || failure.Kind == NotEmulated):
+		return calls, failure, nil
 	case err != nil:
-		return calls, "", err
+		return calls, nil, err
 	case refused() != nil:
-		return calls, quoteRefusal(refused()), nil
+		return calls, failf(Refused, "%s", quoteRefusal(refused())), nil
 	case r.seen.stalled() || r.seen.condition(recoverableCondition).holds():
-		return calls, "the controller says " + r.seen.String(), nil
+		return calls, failf(Terminal, "the controller says %s", r.seen), nil
 	}
-	return calls, "", nil
+	return calls, nil, nil
 }
 
 // Prove fails if a scenario would, whatever the controller did about drift: if its unrelated edit does not
@@ -92,8 +101,11 @@ func (t *Trial) Prove(ctx context.Context, s *scenario.Scenario) error {
 	if err != nil {
 		return err
 	}
-	if s.UnrelatedEdit == nil {
-		return f.run(ctx, (*Field).createPlain, (*Field).Drift)
+	if err := f.Create(ctx); err != nil {
+		return err
 	}
-	return f.run(ctx, (*Field).createPlain, (*Field).editUnrelated, (*Field).expectUnrelatedEditPushed, (*Field).Drift)
+	if s.UnrelatedEdit == nil {
+		return f.Drift(ctx)
+	}
+	return f.run(ctx, (*Field).editUnrelated, (*Field).expectUnrelatedEditPushed, (*Field).Drift)
 }

@@ -88,15 +88,17 @@ type verdict struct {
 	outcome report.Outcome
 	failure *Failure
 	defect  *Defect
+	// unlisted is what the list would need to excuse a failed spec.
+	unlisted []report.Unlisted
 }
 
 // judge turns the failures of a spec's own trials and of its control into a verdict. Either may be nil.
 func (d *Defects) judge(s Spec, own, control *Failure) verdict {
-	best := verdict{outcome: report.Passed}
+	best, unlisted := verdict{outcome: report.Passed}, d.unlisted(s, own, control)
 	if own != nil {
-		best = verdict{report.KnownDefect, own, d.explain(s.ID, own)}
+		best = verdict{report.KnownDefect, own, d.explain(s.ID, own), nil}
 		if best.defect == nil {
-			return verdict{report.Failed, own, nil}
+			return verdict{report.Failed, own, nil, unlisted}
 		}
 	}
 	if control == nil {
@@ -106,16 +108,16 @@ func (d *Defects) judge(s Spec, own, control *Failure) verdict {
 	control = control.within("the control failed")
 	switch {
 	case excuse == nil:
-		return verdict{report.Failed, control, nil}
+		return verdict{report.Failed, control, nil, unlisted}
 	case own == nil:
-		return verdict{report.Inconclusive, control, excuse}
+		return verdict{report.Inconclusive, control, excuse, nil}
 	default:
 		return best
 	}
 }
 
 func (v verdict) fillIn(result *report.Spec) {
-	result.Outcome = v.outcome
+	result.Outcome, result.Unlisted = v.outcome, v.unlisted
 	if v.failure != nil {
 		result.Fails, result.Blame, result.Reason = string(v.failure.Kind), string(v.failure.Party), v.failure.Error()
 	}

@@ -18,3 +18,8 @@ func (e *Environment) EngineConfig() drift.Config {
 func (e *Environment) ExpectStatus() (heard func()) {
 	return e.controller.Expect(e.ctx, "has written no status")
 }
+
+// DivertPanics keeps a panic over a resource whose name starts with prefix from ending the run, if the controller recovers from it.
+func (e *Environment) DivertPanics(prefix string, divert func(name, cause string)) {
+	e.controller.Logbook.DivertPanics(prefix, divert)
+}

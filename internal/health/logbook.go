@@ -30,6 +30,9 @@ type Logbook struct {
 	latest string
 	about  map[string][]report.Event
 	events int
+
+	divertPrefix string
+	divert       func(name, cause string)
 }
 
 type excerpt struct {
@@ -66,9 +69,31 @@ func (b *Logbook) Line(path string, line []byte) {
 	quote := clip(line)
 	b.remember(path, quote, e)
 	recovered := strings.HasPrefix(e.Msg, "Observed a panic") || e.Msg == "" && bytes.Contains(line, []byte("Observed a panic"))
-	if recovered && b.OnPanic != nil {
-		b.OnPanic(&report.Diagnosis{Summary: "the controller recovered from a panic", Quotes: append([]string{quote}, panicSite(line)...), Log: path})
+	if !recovered {
+		return
 	}
+	site := panicSite(line)
+	if divert := b.diverted(e.Name); divert != nil {
+		divert(e.Name, strings.Join(append([]string{e.Panic}, site...), " "))
+	} else if b.OnPanic != nil {
+		b.OnPanic(&report.Diagnosis{Summary: "the controller recovered from a panic", Quotes: append([]string{quote}, site...), Log: path})
+	}
+}
+
+// DivertPanics has divert told, in place of OnPanic, of the panics over resources whose names start with prefix.
+func (b *Logbook) DivertPanics(prefix string, divert func(name, cause string)) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	b.divertPrefix, b.divert = prefix, divert
+}
+
+func (b *Logbook) diverted(name string) func(name, cause string) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if !strings.HasPrefix(name, b.divertPrefix) {
+		return nil
+	}
+	return b.divert
 }
 
 func (b *Logbook) remember(path, quote string, e entry) {

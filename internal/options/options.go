@@ -54,6 +54,7 @@ type Flags struct {
 	GatewayAddress  string        `flag:"gateway-address" desc:"HOST or HOST:PORT at which pods reach this machine; found out for kind"`
 
 	Scenarios    List          `flag:"scenarios" desc:"a scenario file or folder to run instead of the default specs; repeatable"`
+	Learn        List          `flag:"learn" desc:"a manifest, or a folder of them, to learn scenarios from, which run instead of the default specs; repeatable. Unless given, test/e2e/resources of a controller that lacks scenarios"`
 	KnownDefects string        `flag:"known-defects" desc:"the list to use instead of the controller's test/ackdrift/known-defects.yaml, or the built-in one"`
 	Strict       bool          `flag:"strict" desc:"known defects and inconclusive specs fail the run"`
 	FocusRegex   string        `flag:"focus-regex" desc:"run only the specs whose id matches"`

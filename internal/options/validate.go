@@ -21,7 +21,7 @@ import (
 const MaxParallel = 32
 
 func (o *Options) validate() error {
-	for _, check := range []func() error{o.checkValues, o.checkFilters, o.checkAWS, o.checkModes} {
+	for _, check := range []func() error{o.checkValues, o.checkFilters, o.checkAWS, o.checkModes, o.checkLearn} {
 		if err := check(); err != nil {
 			return err
 		}
@@ -136,10 +136,24 @@ func (o *Options) checkModes() error {
 	if slices.Sort(chosen); len(chosen) > 1 {
 		return fmt.Errorf("%s exclude one another", strings.Join(chosen, " and "))
 	}
-	for _, name := range []string{"scenarios", "focus-regex", "skip-regex", "label-filter", "isolate", "aws-read-lag"} {
+	for _, name := range []string{"scenarios", "learn", "focus-regex", "skip-regex", "label-filter", "isolate", "aws-read-lag"} {
 		if o.Given(name) && o.Exec != "" {
 			return fmt.Errorf("--exec runs no specs, so --%s would do nothing", name)
 		}
+	}
+	return nil
+}
+
+func (o *Options) checkLearn() error {
+	switch {
+	case len(o.Learn) == 0:
+		return nil
+	case o.Account():
+		return errors.New("--learn tries values that nobody has reviewed, so it never runs in an account; learn on a stand-in, and give the result with --scenarios")
+	case len(o.Scenarios) > 0:
+		return errors.New("--learn and --scenarios exclude one another")
+	case o.List:
+		return errors.New("--list starts nothing, so it cannot know what --learn would give; learn first, and list the result with --scenarios")
 	}
 	return nil
 }

@@ -101,6 +101,8 @@ type Coverage struct {
 	Field     string        `json:"field"`
 	State     CoverageState `json:"state"`
 	Scenarios []string      `json:"scenarios,omitempty"`
+	// Reason says why the field was not learned, or which fault left its learned scenario with only an edit.
+	Reason string `json:"reason,omitempty"`
 }
 
 // CoverageState is one of the constants below.
@@ -111,6 +113,7 @@ const (
 	Covered    CoverageState = "covered"
 	Immutable  CoverageState = "immutable"
 	NotCovered CoverageState = "not covered"
+	NotLearned CoverageState = "not learned"
 )
 
 // Seconds rounds d as the reports show it.

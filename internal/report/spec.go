@@ -43,7 +43,12 @@ type Spec struct {
 	// Trials and Control are ids in Report.Trials. Several specs can share a control.
 	Trials  []string `json:"trials,omitempty"`
 	Control string   `json:"control,omitempty"`
+	// Unlisted are the entries that a known-defect list would need to excuse the spec.
+	Unlisted []Unlisted `json:"-"`
 }
+
+// Unlisted is a fault of the controller's that the known-defect list lacks.
+type Unlisted struct{ ID, Fails, Reason string }
 
 // Trial is one run of a script: the evidence for a verdict.
 type Trial struct {

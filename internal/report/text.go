@@ -87,6 +87,9 @@ func (r *Report) MapText(f func(string) string) {
 	for i := range r.Phases {
 		each(&r.Phases[i].Detail, &r.Phases[i].Error)
 	}
+	for i := range r.Coverage {
+		each(&r.Coverage[i].Reason)
+	}
 	for i := range r.Specs {
 		each(&r.Specs[i].Reason)
 	}

@@ -7,41 +7,61 @@ import (
 
 	"github.com/ackdrift/ackdrift/internal/console"
 	"github.com/ackdrift/ackdrift/internal/environment"
+	"github.com/ackdrift/ackdrift/internal/learn"
 	"github.com/ackdrift/ackdrift/internal/options"
 	"github.com/ackdrift/ackdrift/suites"
 )
 
-// load reads and checks all that the flags name, and creates nothing. With --exec there is no suite.
-// The target comes first, since scenarios are checked against its CRDs.
-func load(ctx context.Context, opts *options.Options, target *environment.Target) (*suites.Suite, error) {
-	err := target.Load(ctx, opts, suites.BuiltIn())
-	if err != nil || opts.Exec != "" {
-		return nil, err
-	}
-	suite, err := loadSuite(opts, target)
-	if err != nil {
-		return nil, environment.UsageError{Err: err}
-	}
-	return suite, nil
+// inputs are what a run tests with. With --exec there are none.
+type inputs struct {
+	suite *suites.Suite
+	// manifests is set for as long as the run has yet to learn its scenarios. Until then, no spec of the suite counts.
+	manifests *learn.Input
 }
 
-func loadSuite(opts *options.Options, target *environment.Target) (*suites.Suite, error) {
-	suite, err := suites.Load(suites.Sources{Controller: target.Source, Kinds: target.Kinds, Scenarios: opts.Scenarios, KnownDefects: opts.KnownDefects})
+// load reads and checks all that the flags name, and creates nothing.
+// The target comes first, since scenarios are checked against its CRDs.
+func load(ctx context.Context, opts *options.Options, target *environment.Target) (inputs, error) {
+	err := target.Load(ctx, opts, suites.BuiltIn())
+	if err != nil || opts.Exec != "" {
+		return inputs{}, err
+	}
+	in, err := loadInputs(opts, target)
 	if err != nil {
-		return nil, err
+		return inputs{}, environment.UsageError{Err: err}
 	}
+	return in, nil
+}
+
+func loadInputs(opts *options.Options, target *environment.Target) (in inputs, err error) {
+	in.suite, err = suites.Load(sourcesOf(opts, target))
+	if err != nil {
+		return in, err
+	}
+	in.manifests, err = manifestsToLearn(opts, in.suite, target.Source.Dir)
+	if err != nil || in.manifests != nil {
+		return in, err
+	}
+	return in, selectSpecs(opts, in.suite)
+}
+
+func sourcesOf(opts *options.Options, target *environment.Target) suites.Sources {
+	return suites.Sources{Controller: target.Source, Kinds: target.Kinds, Scenarios: opts.Scenarios, KnownDefects: opts.KnownDefects}
+}
+
+func selectSpecs(opts *options.Options, suite *suites.Suite) error {
 	if err := suite.Select(opts.FocusRegex, opts.SkipRegex, opts.LabelFilter); err != nil {
-		return nil, err
+		return err
 	}
-	return suite, suite.CheckCollisions(opts.Parallel)
+	return suite.CheckCollisions(opts.Parallel)
 }
 
 func list(ctx context.Context, opts *options.Options) error {
-	suite, err := load(ctx, opts, &environment.Target{})
+	in, err := load(ctx, opts, &environment.Target{})
 	if err != nil {
 		return err
 	}
-	fmt.Println(strings.Join(suite.IDs(), "\n"))
+	fmt.Println(strings.Join(in.suite.IDs(), "\n"))
 	return nil
 }
 

@@ -74,6 +74,7 @@ func (r *run) repeatCommand(result *report.Report) string {
 	add("exec", o.Exec)
 	if o.Exec == "" {
 		addPath("scenarios", o.Scenarios...)
+		addPath("learn", o.Learn...)
 		addPath("known-defects", o.KnownDefects)
 		add("seed", strconv.FormatInt(o.Seed, 10))
 		if focus := failedSpecs(result); focus != "" {

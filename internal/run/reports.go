@@ -14,7 +14,11 @@ import (
 func (r *run) writeReports() *report.Report {
 	r.env.CheckArtifacts()
 	current := r.report()
-	if err := r.env.Folder().WriteReports(current); err != nil {
+	err := r.env.Folder().WriteReports(current)
+	if err == nil && r.results != nil {
+		err = r.env.Folder().WriteDraft(r.suite.DraftDefects(r.results.Specs))
+	}
+	if err != nil {
 		r.env.Fail(err)
 		return r.report()
 	}
@@ -25,8 +29,11 @@ func (r *run) report() *report.Report {
 	out := r.env.Report()
 	out.Settings.Tester = r.version
 	out.Specs = []report.Spec{}
-	if r.suite != nil {
+	if r.suite != nil && r.manifests == nil {
 		out.Specs, out.Coverage = r.suite.Unstarted(), r.suite.Coverage()
+	}
+	if r.learned != nil {
+		out.Coverage = r.suite.LearnedCoverage(*r.learned)
 	}
 	if r.results != nil {
 		out.Specs, out.Trials = r.results.Specs, r.trialsWithLogs()

@@ -6,6 +6,7 @@ import (
 
 	"github.com/ackdrift/ackdrift/internal/console"
 	"github.com/ackdrift/ackdrift/internal/environment"
+	"github.com/ackdrift/ackdrift/internal/learn"
 	"github.com/ackdrift/ackdrift/internal/options"
 	"github.com/ackdrift/ackdrift/suites"
 )
@@ -16,8 +17,8 @@ type run struct {
 	out     *console.Console
 	version string
 	env     *environment.Environment
-	// suite is nil with --exec.
-	suite   *suites.Suite
+	inputs
+	learned *learn.Result
 	results *suites.Results
 	// failure is why the specs or the command failed, if they did.
 	failure string
@@ -30,7 +31,10 @@ func (r *run) do(grace context.Context) int {
 		return exit(err)
 	}
 	r.env.Up()
-	if r.env.Context().Err() == nil {
+	if r.env.Context().Err() == nil && r.manifests != nil {
+		r.learn()
+	}
+	if r.env.Context().Err() == nil && r.failure == "" {
 		r.test()
 	}
 	r.env.NoteEnding()
@@ -46,9 +50,12 @@ func (r *run) do(grace context.Context) int {
 }
 
 func (r *run) validate(ctx context.Context) (detail string, err error) {
-	r.suite, err = load(ctx, r.opts, &r.env.Target)
+	r.inputs, err = load(ctx, r.opts, &r.env.Target)
 	if r.suite == nil {
 		return "", err
+	}
+	if r.manifests != nil {
+		return fmt.Sprintf(", %d fields to learn, seed %d", len(r.manifests.ScenarioNames()), r.opts.Seed), nil
 	}
 	return fmt.Sprintf(", %d specs, seed %d", len(r.suite.IDs()), r.opts.Seed), nil
 }

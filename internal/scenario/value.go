@@ -39,6 +39,25 @@ func (v Value) text() (text string, single bool) {
 	}
 }
 
+// Scalars lists the single values in v in lower case, those inside JSON text included.
+func (v Value) Scalars() []string {
+	var texts []string
+	switch data := DecodeJSON(v.data).(type) {
+	case nil:
+	case cloud.Document:
+		for _, key := range slices.Sorted(maps.Keys(data)) {
+			texts = append(texts, Value{data[key]}.Scalars()...)
+		}
+	case []any:
+		for _, item := range data {
+			texts = append(texts, Value{item}.Scalars()...)
+		}
+	default:
+		texts = append(texts, strings.ToLower(scalarText(data)))
+	}
+	return texts
+}
+
 // Equal compares as AWS's wire would: scalars by their text, and null, [] and {} as the same nothing.
 func (v Value) Equal(w Value) bool { return matches(v.data, w.data, false) }
 

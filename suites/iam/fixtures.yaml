@@ -4,14 +4,8 @@ service: iam
 
 # What the CRDs do not say.
 kinds:
-  InstanceProfile:
-    immutable: name
   OpenIDConnectProvider:
     unique: url
-  Policy:
-    immutable: [description, path]
-  Role:
-    immutable: path
   ServiceLinkedRole:
     unique: customSuffix
 

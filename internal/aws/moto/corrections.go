@@ -1,7 +1,10 @@
 package moto
 
 import (
+	"bytes"
 	"errors"
+	"fmt"
+	"html"
 	"io/fs"
 	"maps"
 	"net/http"
@@ -30,6 +33,8 @@ type correction struct {
 	// With find, text replaces each match. Without, it is the body of a successful reply.
 	find *regexp.Regexp
 	text string
+	// echo is a member of the input that AWS repeats in its reply.
+	echo string
 }
 
 // Read adds the corrections in a file, if it exists. docs/stand-ins.md gives the format.
@@ -77,7 +82,7 @@ func readService(r *yamltree.Reader, n *yamltree.Node) *model.Service {
 }
 
 func readCorrection(r *yamltree.Reader, n *yamltree.Node, service *model.Service) correction {
-	r.Keys(n, "calls", "error", "reply", "find", "replace")
+	r.Keys(n, "calls", "error", "reply", "find", "replace", "echo")
 	c := correction{service: service.Name, code: r.Text(n.Get("error"))}
 	for _, call := range r.Need(n, "calls").OneOrMany() {
 		c.actions = append(c.actions, r.Text(call))
@@ -87,6 +92,11 @@ func readCorrection(r *yamltree.Reader, n *yamltree.Node, service *model.Service
 	}
 	find, reply := n.Get("find"), n.Get("reply")
 	switch {
+	case n.Get("echo") != nil && reply == nil && find == nil:
+		c.echo = r.Text(n.Get("echo"))
+		if service.Metadata.Protocols[0] != model.Query {
+			r.Fail(n.Errorf("echo is only for services that speak the Query protocol"))
+		}
 	case reply != nil && find == nil && n.Get("replace") == nil:
 		c.text = r.Text(reply)
 	case reply == nil && find != nil:
@@ -97,7 +107,7 @@ func readCorrection(r *yamltree.Reader, n *yamltree.Node, service *model.Service
 			r.Fail(find.Errorf("%w", err))
 		}
 	default:
-		r.Fail(n.Errorf("give either reply, or find and replace"))
+		r.Fail(n.Errorf("give either reply, or find and replace, or echo"))
 	}
 	return c
 }
@@ -107,6 +117,9 @@ func (c Corrections) Apply(call *wire.Request, reply wire.Reply) wire.Reply {
 	for _, each := range c.replies {
 		switch {
 		case !each.fits(call, reply):
+		case each.echo != "":
+			end := "</" + call.Action + "Result>"
+			reply.Body = bytes.Replace(reply.Body, []byte(end), []byte(element(each.echo, call.Input[each.echo])+end), 1)
 		case each.find != nil:
 			reply.Body = each.find.ReplaceAll(reply.Body, []byte(each.text))
 		default:
@@ -114,6 +127,31 @@ func (c Corrections) Apply(call *wire.Request, reply wire.Reply) wire.Reply {
 		}
 	}
 	return reply
+}
+
+// echoes reports whether Apply needs the call's input, which is otherwise not worth decoding.
+func (c Corrections) echoes(call *wire.Request) bool {
+	return slices.ContainsFunc(c.replies, func(each correction) bool { return each.echo != "" && slices.Contains(each.actions, call.Action) })
+}
+
+// element gives a value as the XML of a Query reply.
+func element(name string, value any) string {
+	var content strings.Builder
+	switch value := value.(type) {
+	case nil:
+		return ""
+	case wire.Document:
+		for _, member := range slices.Sorted(maps.Keys(value)) {
+			content.WriteString(element(member, value[member]))
+		}
+	case []any:
+		for _, item := range value {
+			content.WriteString(element("member", item))
+		}
+	default:
+		content.WriteString(html.EscapeString(fmt.Sprint(value)))
+	}
+	return "<" + name + ">" + content.String() + "</" + name + ">"
 }
 
 func (c correction) fits(call *wire.Request, reply wire.Reply) bool {

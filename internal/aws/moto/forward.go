@@ -66,6 +66,9 @@ func (f *Forwarder) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		call.ErrorReply(refusal).Send(w)
 		return
 	}
+	if f.corrections.echoes(call) {
+		call = f.codec.For(r).DecodeRequest(r, body)
+	}
 	reply, err := f.send(r.Context(), call, wire.ScopeOf(r).Region)
 	if err != nil {
 		message := fmt.Sprintf("the stand-in for AWS at %s did not answer %s: %v", f.url, call.Action, err)

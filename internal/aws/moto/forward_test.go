@@ -89,7 +89,8 @@ func TestBadCorrections(t *testing.T) {
 		header + "- {calls: HeadBucket, find: a}":               `the key "replace" is missing`,
 		header + "- {calls: HeadBucket, find: '(', replace: a}": "missing closing )",
 		header + "environment: {PYTHONPATH: .}":                 "not one of moto's settings",
-		header + "- text":                                       "want a mapping",
+		header + "- {calls: HeadBucket, echo: Bucket}":          "only for services that speak the Query protocol",
+		header + "- text": "want a mapping",
 		strings.Replace(header, "s3", "s4", 1) + "- {calls: A}": `unknown service "s4"`,
 		"formatVersion: 1\nreplies: [{calls: A, reply: a}]":     `the key "service" is missing`,
 	} {

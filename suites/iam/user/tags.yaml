@@ -1,32 +1,28 @@
-# A tag of the user gets another value.
 formatVersion: 1
 service: iam
 name: user/tags
 resource:
   kind: User
-  spec:
-    name: ${name}
-    tags: [{key: team, value: declared}]
+  spec: {name: '${name}', tags: [{key: tag1, value: val1}]}
 field: spec.tags
 observe:
   call: ListUserTags
-  input: {UserName: "${name}"}
-  query: Tags[?Key=='team'].Value
-declared: [declared]
+  input: {UserName: '${name}'}
+  query: Tags[?Key=='tag1'].Value
+declared: [val1]
 drift:
   call: TagUser
-  input:
-    UserName: ${name}
-    Tags: [{Key: team, Value: drifted}]
+  input: {Tags: [{Key: tag1, Value: drifted}], UserName: '${name}'}
 edit:
-  spec:
-    tags: [{key: team, value: edited}]
+  spec: {tags: [{key: tag1, value: edited}]}
   expect: [edited]
 unrelatedEdit:
   spec:
-    policies: ["${policy1.arn}"]
+    inlinePolicies:
+      team: '{"Statement":[{"Action":"iam:*","Condition":{"StringEquals":{"aws:UserAgent":"edited"}},"Effect":"Deny","Resource":"*"}],"Version":"2012-10-17"}'
   observe:
-    call: ListAttachedUserPolicies
-    input: {UserName: "${name}"}
-    query: AttachedPolicies[].PolicyArn
-  expect: ["${policy1.arn}"]
+    call: GetUserPolicy
+    input: {PolicyName: team, UserName: '${name}'}
+    query: PolicyDocument.Statement[].Condition.StringEquals."aws:UserAgent"
+    absent: NoSuchEntity
+  expect: [edited]

@@ -25,7 +25,7 @@ function repeatSection(command) {
   return command ? section('repeat', 'Repeat this run', el('pre.card', command)) : null;
 }
 
-const coverageMarks = new Map([['covered', '\u25cf '], ['not covered', '\u25cb '], ['immutable', '\u2013 ']]);
+const coverageMarks = new Map([['covered', '\u25cf '], ['not covered', '\u25cb '], ['not learned', '\u25cb '], ['immutable', '\u2013 ']]);
 
 function coverageSection(coverage) {
   if (!coverage.length) return null;
@@ -34,7 +34,7 @@ function coverageSection(coverage) {
     const rows = fields.map((field) => el('tr',
       rowHeader(el('code', field.field)),
       el('td', decoration(el('span', coverageMarks.get(field.state))), field.state),
-      el('td', field.scenarios?.join(', '))));
+      el('td', [field.scenarios?.join(', '), field.reason].filter(Boolean).join(': '))));
     return el('details',
       el('summary', el('strong', kind), ' ', el('span.muted', counts.join(', '))),
       table('table.fields', ['Field', 'State', 'Scenarios'], rows));

@@ -1,0 +1,96 @@
+package learn
+
+import (
+	"encoding/json"
+	"strings"
+	"testing"
+
+	"github.com/jmespath/go-jmespath"
+
+	"github.com/ackdrift/ackdrift/internal/aws/gateway"
+	"github.com/ackdrift/ackdrift/internal/scenario"
+)
+
+func TestQueryFollowsTheValue(t *testing.T) {
+	variables := map[string]string{"name": "ad-1", "self.arn": "arn:ad-1"}
+	for _, test := range []struct{ name, field, reply, want string }{
+		{"a member", "note", `{"Thing": {"Revision": "r-VALUE", "Text": "VALUE"}}`, "Thing.Text"},
+		{"a pair, by its key", "tags", `{"All": [{"Tags": [{"Key": "b", "Value": "x"}, {"Key": "a", "Value": "VALUE"}]}]}`, "All[].Tags[] | [?Key=='a'].Value"},
+		{"among other resources", "note", `{"All": [{"Name": "ad-12", "Note": "x"}, {"Name": "ad-1", "Note": "VALUE"}]}`, "All[?Name=='${name}'].Note"},
+		{"inside a document", "policy", `{"Policy": "{\"a:b\": [\"VALUE\"]}"}`, `Policy."a:b"[]`},
+		{"in other words, under its name", "mode", `{"Mode": "is VALUE"}`, "Mode"},
+		{"not a revision", "note", `{"Revision": "r-VALUE"}`, ""},
+		{"not another resource's", "note", `{"All": [{"Name": "ad-12", "Note": "VALUE"}, {"Name": "ad-1", "Note": "x"}]}`, ""},
+	} {
+		t.Run(test.name, func(t *testing.T) {
+			var states []*state
+			for _, value := range roles {
+				journalled := &gateway.Call{}
+				must(t, json.Unmarshal([]byte(strings.ReplaceAll(test.reply, "VALUE", value)), &journalled.Reply))
+				columns := columnsOf(journalled.Reply, newGeneralizer(variables, ""))
+				states = append(states, &state{value: value, reads: []*read{{original: journalled, columns: columns}}})
+			}
+			o := follow(test.field, states)
+			if o == nil {
+				o = &observation{}
+			}
+			if o.query != test.want {
+				t.Fatalf("the query is %q, want %q", o.query, test.want)
+			}
+			// The learner works results out by itself, so they must be what JMESPath gives.
+			for i, result := range o.results {
+				got, err := jmespath.Search(strings.ReplaceAll(o.query, "${name}", "ad-1"), scenario.DecodeJSON(states[i].reads[0].original.Reply))
+				if err != nil || !same(got, result) {
+					t.Errorf("the query gives %v (%v), and the learner expects %v", got, err, result)
+				}
+			}
+		})
+	}
+}
+
+func TestWritesAreTheSameOnEveryRun(t *testing.T) {
+	sources, err := iam()
+	must(t, err)
+	l := &learner{Input: &Input{Sources: sources}}
+	g := newGeneralizer(map[string]string{"name": "ad-1", "self.arn": "arn:x:ad-1", "self.status.versionID": "v1", "port": "10004"}, "")
+	var calls []*gateway.Call
+	must(t, json.Unmarshal([]byte(`[
+		{"action": "GetPolicy", "parameters": {"PolicyArn": "arn:x:ad-1"}, "reply": {"Policy": {"DefaultVersionId": "v1"}}},
+		{"action": "DeletePolicyVersion", "parameters": {"VersionId": "v1"}},
+		{"action": "PutRolePolicy", "parameters": {"PolicyName": "z", "PolicyDocument": "${aws:x} ad-1/* ad-12 10004"}},
+		{"action": "PutRolePolicy", "parameters": {"PolicyName": "a", "PolicyDocument": "!"}},
+		{"action": "TagRole", "parameters": {"Tags": [
+			{"Key": "z", "Value": ""}, {"Key": "services.k8s.aws/namespace", "Value": "run-7"}, {"Key": "a", "Value": ""}]}}]`), &calls))
+	var got []string
+	for _, write := range l.writesIn(calls, g, nil, l.readsIn(calls, g, nil)) {
+		got = append(got, string(encode(write.document())))
+	}
+	want := `lookup:
+  version-id:
+    call: GetPolicy
+    input: {PolicyArn: '${self.arn}'}
+    query: Policy.DefaultVersionId
+call: DeletePolicyVersion
+input: {VersionId: '${version-id}'}
+call: PutRolePolicy
+input: {PolicyDocument: '!', PolicyName: a}
+call: PutRolePolicy
+input: {PolicyDocument: '$${aws:x} ${name}/* ad-12 10004', PolicyName: z}
+call: TagRole
+input: {Tags: [{Key: a, Value: ""}, {Key: z, Value: ""}]}
+`
+	if strings.Join(got, "") != want {
+		t.Errorf("got\n%s\nwant\n%s", strings.Join(got, ""), want)
+	}
+}
+
+func TestScenarioNames(t *testing.T) {
+	for name, want := range map[string]string{
+		"OpenIDConnectProvider": "open-id-connect-provider", "clientIDs": "client-ids", "VPC": "vpc", "kmsMasterKeyID": "kms-master-key-id",
+		"enablePrefixForIPv6SourceNAT": "enable-prefix-for-ipv6-source-nat", "DBInstance": "db-instance", "routeTableARNs": "route-table-arns",
+	} {
+		if got := kebab(name); got != want {
+			t.Errorf("%s gives %s, want %s", name, got, want)
+		}
+	}
+}

@@ -1,0 +1,119 @@
+package run
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"time"
+
+	"github.com/ackdrift/ackdrift/artifacts"
+	"github.com/ackdrift/ackdrift/internal/drift"
+	"github.com/ackdrift/ackdrift/internal/learn"
+	"github.com/ackdrift/ackdrift/internal/options"
+	"github.com/ackdrift/ackdrift/suites"
+)
+
+// manifestsToLearn returns nil if the run is not to learn.
+func manifestsToLearn(opts *options.Options, suite *suites.Suite, controllerDir string) (*learn.Input, error) {
+	if len(opts.Learn) > 0 {
+		input, err := suite.ReadManifests(opts.Learn)
+		if err != nil {
+			return nil, fmt.Errorf("--learn: %w", err)
+		}
+		return input, nil
+	}
+	if len(opts.Scenarios) > 0 || opts.Account() || opts.List || !suite.LacksScenarios() {
+		return nil, nil
+	}
+	input, err := suite.ReadManifests([]string{filepath.Join(controllerDir, learn.ResourcesDir)})
+	if errors.Is(err, learn.ErrNoManifests) {
+		return nil, nil
+	}
+	return input, err
+}
+
+// learn replaces the run's suite with one that has the learned scenarios. If there are none, the run has failed.
+func (r *run) learn() {
+	start := time.Now()
+	detail, err := r.learnScenarios()
+	if err == nil {
+		err = context.Cause(r.env.Context())
+	}
+	err = r.env.Explain(err)
+	if err == nil && r.failure != "" {
+		err = errors.New(r.failure)
+	}
+	r.env.Record("learn", start, detail, err)
+}
+
+func (r *run) learnScenarios() (detail string, err error) {
+	if err := r.env.Folder().ClearScenarios(r.manifests.ScenarioNames()); err != nil {
+		return "", err
+	}
+	heard := r.env.ExpectStatus()
+	defer heard()
+	config := r.env.EngineConfig()
+	config.Prefix, config.OnStatus = config.Prefix+"-l", heard
+	panics := &learn.Panics{}
+	r.env.DivertPanics(config.Prefix+"-", panics.Report)
+	learned := r.manifests.Learn(r.env.Context(), learn.Options{Engine: config, Panics: panics, Wanted: r.selects, OnField: r.showField})
+	if r.env.Context().Err() != nil {
+		return "", nil
+	}
+	r.learned = &learned
+	for _, notice := range learned.Notices {
+		r.env.Notice(notice)
+	}
+
+	files := learned.Files()
+	detail = fmt.Sprintf("%d of %d fields, in %s", len(files), len(learned.Fields), filepath.Join(r.opts.Artifacts, artifacts.ScenariosDir))
+	paths, err := r.env.Folder().WriteScenarios(files)
+	if err != nil {
+		return "", err
+	}
+	if len(paths) == 0 {
+		r.failure = "no scenario could be learned"
+		return detail, nil
+	}
+	sources := sourcesOf(r.opts, &r.env.Target)
+	if len(r.opts.Learn) > 0 {
+		sources.Scenarios = paths
+	} else {
+		sources.Learned = paths
+	}
+	suite, err := suites.Load(sources)
+	if err != nil {
+		return "", err
+	}
+	r.suite, r.manifests = suite, nil
+	if err := selectSpecs(r.opts, suite); err != nil {
+		r.failure = err.Error()
+	}
+	return detail, nil
+}
+
+// selects reports whether --focus-regex and --skip-regex could select a spec of a scenario. Both are known to be valid.
+func (r *run) selects(scenario string) bool {
+	focus, skip := regexp.MustCompile(r.opts.FocusRegex), regexp.MustCompile(r.opts.SkipRegex)
+	return slices.ContainsFunc(drift.CheckNames, func(check string) bool {
+		id := scenario + "/" + check
+		return focus.MatchString(id) && (r.opts.SkipRegex == "" || !skip.MatchString(id))
+	})
+}
+
+func (r *run) showField(field learn.Field, ended, total int) {
+	name := field.Kind + ".spec." + field.Name
+	switch {
+	case r.env.Context().Err() != nil || field.Unwanted:
+	case field.File == nil:
+		r.out.Printf("   not learned  %s: %s", name, field.Reason)
+	case field.Reason != "":
+		r.out.Printf("   faulty       %s: %s", name, field.Reason)
+	default:
+		r.out.Printf("   learned      %s", name)
+	}
+	r.out.Progress("learn", fmt.Sprintf("%d of %d fields", ended, total))
+}

@@ -1,0 +1,73 @@
+package suites
+
+import (
+	"path/filepath"
+
+	"github.com/ackdrift/ackdrift/internal/aws/model"
+	"github.com/ackdrift/ackdrift/internal/controller"
+	"github.com/ackdrift/ackdrift/internal/drift"
+	"github.com/ackdrift/ackdrift/internal/learn"
+	"github.com/ackdrift/ackdrift/internal/report"
+	"github.com/ackdrift/ackdrift/internal/scenario"
+)
+
+// LacksScenarios reports whether the controller's source has none, and the built-in ones leave most of its fields out.
+func (s *Suite) LacksScenarios() bool {
+	count := map[report.CoverageState]int{}
+	for _, field := range s.Coverage() {
+		count[field.State]++
+	}
+	return !s.hasOwn && count[report.Covered] < count[report.NotCovered]
+}
+
+// ReadManifests reads what to learn from, with the hints in the controller's source.
+func (s *Suite) ReadManifests(paths []string) (*learn.Input, error) {
+	service, err := model.Load(s.service)
+	if err != nil {
+		return nil, err
+	}
+	dir := s.sources.Controller.Dir
+	return learn.Read(learn.Sources{
+		Dir: dir, Paths: paths, Hints: filepath.Join(dir, controller.TestDir, scenario.HintsFile), Service: service, Kinds: s.kinds,
+	})
+}
+
+// LearnedCoverage is Coverage with the learner's reasons. A reference shares the fate of the field that it fills in.
+func (s *Suite) LearnedCoverage(learned learn.Result) []report.Coverage {
+	reasons := map[[2]string]string{}
+	for _, field := range learned.Fields {
+		reasons[[2]string{field.Kind, "spec." + field.Name}] = field.Reason
+	}
+	all := s.Coverage()
+	for i := range all {
+		c := &all[i]
+		field := c.Field
+		target := s.kinds[c.Kind].Target(field[len("spec."):])
+		if target != "" {
+			field = "spec." + target
+		}
+		c.Reason = reasons[[2]string{c.Kind, field}]
+		// A run that learned nothing has kept the default scenarios, and ran none of them.
+		if c.State == report.Covered && len(learned.Files()) == 0 {
+			c.State, c.Scenarios = report.NotCovered, nil
+		}
+		switch {
+		case c.State != report.NotCovered:
+		case s.kinds[c.Kind].Immutable(target):
+			c.State = report.Immutable
+		default:
+			c.State = report.NotLearned
+		}
+	}
+	return all
+}
+
+// DraftDefects returns the known-defect list that would have made a run with these results green.
+func (s *Suite) DraftDefects(results []report.Spec) []byte {
+	// A list for a checkout names no version, since it changes with the code.
+	draft := drift.Defects{Edition: s.defects.Edition, List: s.defects.List}
+	if s.sources.Controller.Version != "" {
+		draft.Controller = s.sources.Controller.String()
+	}
+	return draft.Amended(results).YAML()
+}

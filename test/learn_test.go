@@ -1,0 +1,91 @@
+//go:build moto
+
+package test
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	. "github.com/onsi/gomega"
+
+	"github.com/ackdrift/ackdrift/artifacts"
+	"github.com/ackdrift/ackdrift/internal/controller"
+	"github.com/ackdrift/ackdrift/internal/learn"
+	"github.com/ackdrift/ackdrift/internal/report"
+)
+
+// iamSource returns the folder of the released IAM controller.
+func (s *sandbox) iamSource() string {
+	source, err := controller.Parse(strings.TrimPrefix(withIAM, "--controller="))
+	s.must(err)
+	s.must(source.Fetch(s.t.Context()))
+	return source.Dir
+}
+
+// The two kinds have a fixture, a look-up, tags, a leak and dropped edits among them.
+func TestStandInLearnsTheBuiltInScenariosOfIAMAgain(t *testing.T) {
+	s := newSandbox(t)
+	resources := filepath.Join(s.iamSource(), learn.ResourcesDir)
+	output := s.startLocal(unhurried, withIAM, "--learn="+resources, "--focus-regex=^(instance-profile|policy)/.*/(reverted|edited)$").exits(0)
+	s.Expect(output).To(ContainSubstring("learned      Policy.spec.policyDocument"))
+
+	files := func(root string) map[string]string {
+		found := map[string]string{}
+		for _, kind := range []string{"instance-profile", "policy"} {
+			for _, path := range s.glob(root, kind, "*") {
+				found[kind+"/"+filepath.Base(path)] = s.read(path)
+			}
+		}
+		return found
+	}
+	learned := files(filepath.Join(s.artifacts, artifacts.ScenariosDir))
+	s.Expect(learned).To(HaveLen(7))
+	s.Expect(learned).To(Equal(files("../suites/iam")))
+
+	r := s.report()
+	s.Expect(r.Notices).To(ContainElement(MatchRegexp(`policy_adopt_or_create.yaml:1: .* AWS refused CreatePolicy: MalformedPolicyDocument`)))
+	s.Expect(r.Coverage).To(ContainElement(
+		report.Coverage{Kind: "Role", Field: "spec.policyRefs", State: report.NotLearned, Reason: "the filters select no spec of its kind"}))
+	s.expectNothingLeft()
+}
+
+func TestStandInFailsAControllerThatLostAnUpdate(t *testing.T) {
+	s := newSandbox(t)
+	checkout := filepath.Join(s.work, "iam-controller")
+	s.must(os.CopyFS(checkout, os.DirFS(s.iamSource())))
+	s.must(os.Remove(s.path("cache", "controllers"))) // Its build is of no use to anybody else.
+	hooks := filepath.Join(checkout, "pkg/resource/instance_profile/hooks.go")
+	const update = `if delta.DifferentAt("Spec.Tags") {`
+	s.Expect(s.read(hooks)).To(ContainSubstring(update))
+	s.must(os.WriteFile(hooks, []byte(strings.Replace(s.read(hooks), update, "if false {", 1)), 0o644))
+	run := func(exit int, args ...string) map[string]string {
+		s.startLocal(append(args, unhurried, "--controller="+checkout, "--focus-regex=^instance-profile/tags/(reverted|edited)$")...).exits(exit)
+		fails := map[string]string{}
+		for _, spec := range s.report().Specs {
+			fails[spec.ID] = string(spec.Outcome) + " " + spec.Fails
+		}
+		return fails
+	}
+
+	s.Expect(run(1)).To(Equal(map[string]string{"instance-profile/tags/reverted": "failed not-reverted"}))
+
+	manifest := filepath.Join(checkout, learn.ResourcesDir, "instance_profile_simple.yaml")
+	s.Expect(run(1, "--learn="+manifest)).To(Equal(map[string]string{"instance-profile/tags/edited": "failed edit-not-pushed"}))
+
+	// Copying two things makes the checkout green.
+	own := filepath.Join(checkout, controller.TestDir)
+	s.must(os.CopyFS(own, os.DirFS(filepath.Join(s.artifacts, artifacts.ScenariosDir))))
+	s.must(os.Rename(filepath.Join(s.artifacts, artifacts.DraftFile), filepath.Join(own, "known-defects.yaml")))
+	s.Expect(run(0)).To(Equal(map[string]string{"instance-profile/tags/edited": "known-defect edit-not-pushed"}))
+}
+
+func BenchmarkLearnIAM(b *testing.B) {
+	measure(b, func(s *sandbox, f figures) {
+		resources := filepath.Join(s.iamSource(), learn.ResourcesDir)
+		f.add("s", seconds(func() { s.startBuilt("--cluster=local", withIAM, "--learn="+resources).exits(0) }))
+		f.add("learn-s", phaseSeconds(s.report(), "learn"))
+		f.add("specs-s", phaseSeconds(s.report(), "specs"))
+	})
+}
