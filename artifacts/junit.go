@@ -2,6 +2,7 @@ package artifacts
 
 import (
 	"encoding/xml"
+	"slices"
 	"strings"
 	"time"
 
@@ -26,6 +27,8 @@ type testCase struct {
 	Time    float64  `xml:"time,attr"`
 	Failure *message `xml:"failure"`
 	Skipped *message `xml:"skipped"`
+	Output  string   `xml:"system-out,omitempty"`
+	rank    int
 }
 
 type message struct {
@@ -46,15 +49,28 @@ func junit(r *report.Report) []byte {
 	}
 	for _, phase := range r.Phases {
 		c := testCase{Name: phase.Name, Class: "ackdrift.phase", Time: phase.Seconds}
+		if phase.Name == "specs" && r.Comparison != nil {
+			c.Output, c.rank = comparisonText(r.Comparison), summaryRank
+		}
 		if phase.Error != "" {
-			c.Failure = fail(phase.Error)
+			c.Failure = fail(strings.TrimSuffix(phase.Error+"\n"+c.Output, "\n"))
 		}
 		suite.Cases = append(suite.Cases, c)
 	}
+	changes := changesByID(r.Comparison)
 	for _, spec := range r.Specs {
-		c := testCase{Name: spec.ID, Class: "ackdrift.spec", Time: spec.Seconds}
+		c := testCase{Name: spec.ID, Class: "ackdrift.spec", Time: spec.Seconds, rank: trendRanks[spec.Trend]}
+		change, differs := changes[spec.ID]
+		if differs {
+			c.Output = string(spec.Trend) + ": " + change.Text()
+		}
 		switch {
-		case spec.Outcome.Fails(r.Settings.Strict):
+		case spec.Trend == report.Regressed:
+			c.Failure = fail("regressed (" + change.Transition() + "): " + spec.Reason + "\n" + strings.Join(r.Explain(spec), "\n"))
+		case spec.Outcome == report.Failed && spec.Trend != "":
+			suite.Skipped++
+			c.Skipped = &message{Summary: "failed in the baseline too: " + spec.Reason}
+		case spec.FailsRun(r.Settings.Strict):
 			c.Failure = fail(spec.Reason + "\n" + strings.Join(r.Explain(spec), "\n"))
 		case spec.Outcome != report.Passed:
 			suite.Skipped++
@@ -62,6 +78,7 @@ func junit(r *report.Report) []byte {
 		}
 		suite.Cases = append(suite.Cases, c)
 	}
+	slices.SortStableFunc(suite.Cases, func(a, b testCase) int { return a.rank - b.rank })
 	suite.Tests = len(suite.Cases)
 	text, _ := xml.MarshalIndent(suite, "", "  ") // these types cannot fail
 	return append(append([]byte(xml.Header), text...), '\n')

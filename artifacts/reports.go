@@ -66,6 +66,18 @@ func (f *Folder) mergeMetadata(r *report.Report) error {
 	} {
 		metadata[key], _ = json.Marshal(value)
 	}
+	for key, value := range map[string]string{
+		"ackdrift-runtime":           r.Settings.Runtime,
+		"ackdrift-runtime-commit":    r.Settings.RuntimeCheckout.String(),
+		"ackdrift-controller-commit": r.Settings.ControllerCheckout.String(),
+		"ackdrift-kubernetes":        r.Settings.Kubernetes,
+	} {
+		// What this run does not know must not stay from an earlier one.
+		delete(metadata, key)
+		if value != "" {
+			metadata[key], _ = json.Marshal(value)
+		}
+	}
 	text, err := json.MarshalIndent(metadata, "", "  ")
 	if err != nil {
 		return err

@@ -71,6 +71,8 @@ type provider interface {
 
 // Cluster is the cluster of one run.
 type Cluster struct {
+	// Version is that of the API server, once Install has asked for it.
+	Version string
 	// Mode is kind, local or existing, and Why says how it was chosen.
 	Mode, Why string
 	// API and Kubeconfig are set by Up.

@@ -82,6 +82,7 @@ func (c *Cluster) Install(ctx context.Context, m *controller.Manifests) error {
 	if err != nil {
 		return fmt.Errorf("asking for the API server's version: %w", err)
 	}
+	c.Version = server.GitVersion
 	if err := checkVersion(server.GitVersion); err != nil {
 		return err
 	}

@@ -2,6 +2,7 @@
 package suites
 
 import (
+	"cmp"
 	"embed"
 	"errors"
 	"fmt"
@@ -36,6 +37,8 @@ type Sources struct {
 	Learned []string
 	// KnownDefects, if set, is the list to use.
 	KnownDefects string
+	// OwnScenarios, if set, is the folder to read in place of the scenarios in the controller's source.
+	OwnScenarios string
 }
 
 // Suite is the specs of a run.
@@ -135,7 +138,7 @@ func loadPaths(library *scenario.Library, paths []string) ([]*scenario.Scenario,
 // loadDefault lets a scenario in the controller's source replace the built-in one of the same name.
 // Its fixtures are its own: they change no built-in scenario.
 func (s *Suite) loadDefault(library *scenario.Library) ([]drift.Spec, error) {
-	own, err := scenario.Find(filepath.Join(s.sources.Controller.Dir, controller.TestDir))
+	own, err := scenario.Find(cmp.Or(s.sources.OwnScenarios, filepath.Join(s.sources.Controller.Dir, controller.TestDir)))
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
 	}

@@ -16,7 +16,7 @@ const module = "github.com/ackdrift/ackdrift/"
 var layers = [][]string{
 	{"kubetest2-tester-ackdrift", "hack", "test"},
 	{"internal/run"},
-	{"suites"},
+	{"suites", "internal/compare"},
 	{"harness"},
 	{"internal/environment"},
 	{"deployer", "artifacts", "config/prow"},

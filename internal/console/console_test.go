@@ -94,13 +94,24 @@ func TestWhichSpecsAreExplained(t *testing.T) {
 		r := sample()
 		r.Settings.Strict = tc.strict
 		for i := range tc.more {
-			r.Specs = append(r.Specs, check(fmt.Sprint(i), "quiet", report.Failed, "it wrote"))
+			r.Specs = append(r.Specs, check(fmt.Sprint(i), "quiet", report.Failed, fmt.Sprint("it wrote ", i)))
 		}
 		out := printed(tc.verbose, func(c *Console) { c.Results(r) })
 		listed := strings.Count(out, ": it wrote") + strings.Count(out, ": never read") + strings.Count(out, ": no control")
 		if listed != tc.listed || strings.Count(out, "Rule/r") != tc.explained {
 			t.Errorf("%+v gives:\n%s", tc, out)
 		}
+	}
+}
+
+func TestOneCauseIsPrintedOnce(t *testing.T) {
+	r := sample()
+	for _, name := range []string{"c", "d"} {
+		r.Specs = append(r.Specs, check(name, "ignored", report.Failed, report.ControlFailed+"it wrote"))
+	}
+	out := printed(false, func(c *Console) { c.Results(r) })
+	if strings.Count(out, "it wrote") != 1 || !strings.Contains(out, "2 more for the same cause: c/ignored, d/ignored\n") {
+		t.Errorf("got:\n%s", out)
 	}
 }
 

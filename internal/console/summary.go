@@ -7,25 +7,18 @@ import (
 	"github.com/ackdrift/ackdrift/internal/report"
 )
 
-// Beyond this many, failures get one line each unless -v is given.
+// Beyond this many, causes of failure get no evidence unless -v is given.
 const maxExplained = 8
 
-// Results prints each failure with its evidence, and then the matrix.
+// Results prints the comparison, each cause of failure with its evidence, and then the matrix.
 func (c *Console) Results(r *report.Report) {
 	if !slices.ContainsFunc(r.Specs, func(s report.Spec) bool { return len(s.Trials) > 0 }) && len(r.Diagnoses) > 0 || len(r.Specs) == 0 {
 		return
 	}
-	explained := 0
-	for _, s := range r.Specs {
-		shown := s.Outcome.Fails(r.Settings.Strict) && s.Fails != "stopped" || c.verbose && s.Outcome == report.KnownDefect
-		if !shown {
-			continue
-		}
-		c.print("\n " + c.sign(s.Outcome) + c.text(" "+s.ID+": "+s.Reason))
-		if explained++; explained <= maxExplained || c.verbose {
-			c.Printf("     %s", strings.Join(r.Explain(s), "\n     "))
-		}
+	if r.Comparison != nil {
+		c.comparison(r.Comparison)
 	}
+	c.failures(r)
 	c.print("\n" + strings.Join(c.matrix(r.Specs), "\n"))
 	c.skips(r.Specs)
 	var uncovered []string
@@ -40,6 +33,32 @@ func (c *Console) Results(r *report.Report) {
 		c.Printf("   not covered: %d fields, which -v lists", len(uncovered))
 	}
 	c.print("")
+}
+
+// failures prints each cause once, with the evidence of the first spec that has it.
+func (c *Console) failures(r *report.Report) {
+	groups := r.Failures()
+	specs := map[string]report.Spec{}
+	var excused []report.Spec
+	for _, s := range r.Specs {
+		specs[s.ID] = s
+		if (s.Outcome == report.KnownDefect || s.Outcome == report.Failed) && !s.FailsRun(r.Settings.Strict) {
+			excused = append(excused, s)
+		}
+	}
+	if c.verbose {
+		groups = append(groups, report.GroupByCause(excused)...)
+	}
+	for i, group := range groups {
+		first := specs[group.Specs[0]]
+		c.print("\n " + c.sign(first.Outcome) + c.text(" "+first.ID+": "+first.Reason))
+		if others := group.Specs[1:]; len(others) > 0 {
+			c.Printf("   %d more for the same cause: %s", len(others), strings.Join(c.abridge(others, maxListed), ", "))
+		}
+		if i < maxExplained || c.verbose {
+			c.Printf("     %s", strings.Join(r.Explain(first), "\n     "))
+		}
+	}
 }
 
 func (c *Console) skips(specs []report.Spec) {

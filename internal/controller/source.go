@@ -29,6 +29,8 @@ type Source struct {
 	Module string
 	// Version is empty for a checkout.
 	Version string
+	// Runtime, if set, is built in, in place of the runtime that go.mod names.
+	Runtime *Runtime
 }
 
 // String is the value of --controller that gives this source.
@@ -61,6 +63,13 @@ func (s *Source) Fetch(ctx context.Context) error {
 	if s.Version == "" {
 		return nil
 	}
+	if err := s.download(ctx); err != nil {
+		return err
+	}
+	return s.inspect()
+}
+
+func (s *Source) download(ctx context.Context) error {
 	// Away from the working folder, whose go.mod could replace the module or be rewritten.
 	out, err := proc.Output(ctx, gobuild.Command("/", []string{"GOWORK=off", "GOFLAGS="}, "mod", "download", "-json", s.String()))
 	var download struct{ Dir, Version, Error string }
@@ -71,7 +80,7 @@ func (s *Source) Fetch(ctx context.Context) error {
 		return fmt.Errorf("downloading %s: %w", s, err)
 	}
 	s.Dir, s.Version = download.Dir, download.Version
-	return s.inspect()
+	return nil
 }
 
 func (s *Source) inspect() error {

@@ -73,7 +73,7 @@ func TestFetch(t *testing.T) {
 		if (err == nil) != (want == "") || err != nil && !strings.Contains(err.Error(), want) {
 			t.Errorf("%s gives %v; want %q", version, err, want)
 		}
-		if err == nil && source != (Source{filepath.Join(modules, toyModule+"@v1.0.0"), toyModule, "v1.0.0"}) {
+		if err == nil && source != (Source{Dir: filepath.Join(modules, toyModule+"@v1.0.0"), Module: toyModule, Version: "v1.0.0"}) {
 			t.Errorf("%s gives %#v", version, source)
 		}
 	}

@@ -174,7 +174,7 @@ func (t *Trial) continueAs(id string) {
 	if t.field.isDrifted {
 		t.record.Drifted = before.Drifted
 	}
-	t.note(report.StepEvent, "go on with %s, as %s left it", before.Resource, before.ID)
+	t.note(report.StepEvent, report.Continued+"%s, as %s left it", before.Resource, before.ID)
 	t.field.judged = false
 }
 

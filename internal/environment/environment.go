@@ -45,6 +45,7 @@ type Environment struct {
 	home       *cache.Run
 	cluster    *deployer.Cluster
 	gates      gates.Choice
+	versions   report.Versions
 	backend    *backend
 	gateway    *gateway.Gateway
 	endpoint   string

@@ -45,8 +45,9 @@ func (e *Environment) Report() *report.Report {
 		Cluster: e.opts.Cluster, Controller: e.Target.Source.String(), FeatureGates: e.gates.Named.String(), AddedGates: e.gates.Added.String(),
 		AWS: cmp.Or(e.Target.AWS, e.opts.AWS), Seed: e.opts.Seed, Parallel: e.opts.Parallel, Isolate: e.opts.Isolate, Strict: e.opts.Strict,
 	}
+	out.Settings.Versions = e.versions
 	if e.cluster != nil {
-		out.Settings.Cluster = e.cluster.Mode
+		out.Settings.Cluster, out.Settings.Kubernetes = e.cluster.Mode, e.cluster.Version
 	}
 	if e.controller == nil {
 		return out

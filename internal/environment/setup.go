@@ -37,6 +37,7 @@ func (e *Environment) binary() string { return filepath.Join(e.home.Dir, "contro
 func (e *Environment) build(progress func(string)) (string, error) {
 	// The gates depend on the runtime's source, which a build has just fetched.
 	defer e.chooseGates()
+	defer e.noteVersions()
 	if e.opts.ControllerImage != "" {
 		return "prebuilt, " + e.opts.ControllerImage, nil
 	}
@@ -45,10 +46,14 @@ func (e *Environment) build(progress func(string)) (string, error) {
 
 func build(ctx context.Context, source controller.Source, platform controller.Platform, path string, progress func(string)) (string, error) {
 	compiled, err := source.Build(ctx, platform, path, progress)
-	if !compiled && err == nil {
-		return source.String() + ", from the cache", nil
+	name := source.String()
+	if source.Runtime != nil {
+		name += " with " + source.Runtime.String()
 	}
-	return source.String(), err
+	if !compiled && err == nil {
+		return name + ", from the cache", nil
+	}
+	return name, err
 }
 
 func (e *Environment) startCluster(progress func(string)) (string, error) {

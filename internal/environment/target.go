@@ -33,6 +33,9 @@ func (t *Target) Load(ctx context.Context, opts *options.Options, builtIn fs.FS)
 	if err := t.loadController(ctx, opts.Controller); err != nil {
 		return err
 	}
+	if err := t.loadRuntime(ctx, opts.Runtime); err != nil {
+		return err
+	}
 	name, err := scenario.ServiceOf(t.Manifests.CRDs)
 	if err != nil {
 		return badController(fmt.Errorf("%s: %w", t.Source, err))
@@ -69,6 +72,17 @@ func (t *Target) loadController(ctx context.Context, flag string) (err error) {
 	}
 	t.Kinds = scenario.KindsOf(t.Manifests.CRDs)
 	return nil
+}
+
+func (t *Target) loadRuntime(ctx context.Context, flag string) (err error) {
+	if flag == "" {
+		return nil
+	}
+	t.Source.Runtime, err = controller.FetchRuntime(ctx, flag)
+	if errors.Is(err, controller.ErrNotRuntime) {
+		return UsageError{fmt.Errorf("--runtime: %w", err)}
+	}
+	return err
 }
 
 func badController(err error) error { return UsageError{fmt.Errorf("--controller: %w", err)} }

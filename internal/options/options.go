@@ -40,6 +40,7 @@ type Flags struct {
 	NodeImage          string `flag:"node-image" desc:"image for a kind cluster that the tester creates, if not kind's own"`
 	KindConfig         string `flag:"kind-config" desc:"kind's own configuration file, for a cluster that the tester creates"`
 	Controller         string `flag:"controller" desc:"MODULE@VERSION, or the folder of a checkout; supplies the code and the manifests"`
+	Runtime            string `flag:"runtime" desc:"MODULE@VERSION or a checkout of ACK's runtime, to build the controller with instead of its own"`
 	ControllerImage    string `flag:"controller-image" desc:"a prebuilt image to run instead of building one"`
 	ControllerArgs     List   `flag:"controller-arg" desc:"one more argument for the controller; repeatable"`
 	ControllerLogLevel string `flag:"controller-log-level" desc:"debug, info, warn or error; every line that the controller writes is saved"`
@@ -56,6 +57,7 @@ type Flags struct {
 	Scenarios    List          `flag:"scenarios" desc:"a scenario file or folder to run instead of the default specs; repeatable"`
 	Learn        List          `flag:"learn" desc:"a manifest, or a folder of them, to learn scenarios from, which run instead of the default specs; repeatable. Unless given, test/e2e/resources of a controller that lacks scenarios"`
 	KnownDefects string        `flag:"known-defects" desc:"the list to use instead of the controller's test/ackdrift/known-defects.yaml, or the built-in one"`
+	Baseline     string        `flag:"baseline" desc:"a report.json, or a controller to run first, as MODULE@VERSION or a folder; only what got worse then fails the run"`
 	Strict       bool          `flag:"strict" desc:"known defects and inconclusive specs fail the run"`
 	FocusRegex   string        `flag:"focus-regex" desc:"run only the specs whose id matches"`
 	SkipRegex    string        `flag:"skip-regex" desc:"leave out the specs whose id matches"`
@@ -84,6 +86,9 @@ type Options struct {
 	Flags
 	// UserGates are those of $FEATURE_GATES and --feature-gates. Gates adds the default, for a runtime that has every gate.
 	UserGates, Gates gates.Gates
+
+	// Args is the command line as it was given.
+	Args []string
 
 	set *pflag.FlagSet
 }
@@ -116,6 +121,7 @@ func newOptions() *Options {
 // Parse reads and checks args, and has no side effect.
 func Parse(args []string) (*Options, error) {
 	o := newOptions()
+	o.Args = args
 	if err := o.set.Parse(args); err != nil {
 		return nil, err
 	}
@@ -154,3 +160,14 @@ func (o *Options) Account() bool { return o.AWS == Account }
 
 // Value is the value of a flag that is not a list, as the command line would give it.
 func (o *Options) Value(name string) string { return o.set.Lookup(name).Value.String() }
+
+// Filters gives the flags that select specs, and is empty if all are selected.
+func (o *Options) Filters() string {
+	var flags []string
+	for _, name := range []string{"focus-regex", "skip-regex", "label-filter"} {
+		if value := o.Value(name); value != "" {
+			flags = append(flags, "--"+name+"="+value)
+		}
+	}
+	return strings.Join(flags, " ")
+}

@@ -49,6 +49,8 @@ func (o *Options) checkValues() error {
 		return fmt.Errorf("--gateway-address is %q; want the one HOST or HOST:PORT at which pods reach this machine", o.GatewayAddress)
 	case o.ControllerImage != "" && o.Cluster == "local":
 		return errors.New("--cluster=local cannot run an image; drop --controller-image, or use --cluster=kind")
+	case o.ControllerImage != "" && o.Runtime != "":
+		return errors.New("--runtime needs a build, and --controller-image is built already; drop one of them")
 	case o.KindConfig != "" && o.Cluster != "kind":
 		return fmt.Errorf("--cluster=%s creates no kind cluster; drop --kind-config, or use --cluster=kind", o.Cluster)
 	case o.Given("exec") && strings.TrimSpace(o.Exec) == "":
@@ -136,7 +138,7 @@ func (o *Options) checkModes() error {
 	if slices.Sort(chosen); len(chosen) > 1 {
 		return fmt.Errorf("%s exclude one another", strings.Join(chosen, " and "))
 	}
-	for _, name := range []string{"scenarios", "learn", "focus-regex", "skip-regex", "label-filter", "isolate", "aws-read-lag"} {
+	for _, name := range []string{"scenarios", "learn", "focus-regex", "skip-regex", "label-filter", "baseline", "isolate", "aws-read-lag"} {
 		if o.Given(name) && o.Exec != "" {
 			return fmt.Errorf("--exec runs no specs, so --%s would do nothing", name)
 		}

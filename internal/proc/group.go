@@ -86,3 +86,22 @@ func Run(ctx context.Context, cmd *exec.Cmd) error {
 		return err
 	}
 }
+
+// RunGracefully is Run for a program that cleans up after itself. It gets SIGTERM when ctx ends, and is killed when grace does.
+func RunGracefully(ctx, grace context.Context, cmd *exec.Cmd) error {
+	group, err := NewGroup()
+	if err != nil {
+		return err
+	}
+	defer group.Kill()
+	if err := group.Start(cmd); err != nil {
+		return err
+	}
+	defer context.AfterFunc(ctx, func() { _ = cmd.Process.Signal(syscall.SIGTERM) })()
+	defer context.AfterFunc(grace, group.Kill)()
+	err = cmd.Wait()
+	if ctx.Err() != nil {
+		return context.Cause(ctx)
+	}
+	return err
+}

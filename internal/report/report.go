@@ -23,6 +23,8 @@ type Report struct {
 	// Verdict is one sentence for people.
 	Verdict  string   `json:"verdict"`
 	Settings Settings `json:"settings"`
+	// Comparison is set with --baseline.
+	Comparison *Comparison `json:"comparison,omitempty"`
 	// Diagnoses say how the environment failed. The first is what ended the run.
 	Diagnoses []Diagnosis `json:"diagnoses,omitempty"`
 	Notices   []string    `json:"notices,omitempty"`
@@ -37,9 +39,10 @@ type Report struct {
 
 // Settings is what the run was made of.
 type Settings struct {
-	Tester       string `json:"tester"`
-	Cluster      string `json:"cluster"`
-	Controller   string `json:"controller"`
+	Tester     string `json:"tester"`
+	Cluster    string `json:"cluster"`
+	Controller string `json:"controller"`
+	Versions
 	FeatureGates string `json:"featureGates"`
 	// AddedGates are those of FeatureGates that the tester turned on for its own sake.
 	AddedGates string `json:"addedGates,omitempty"`
@@ -48,8 +51,39 @@ type Settings struct {
 	Parallel   int    `json:"parallel"`
 	Isolate    bool   `json:"isolate,omitempty"`
 	Strict     bool   `json:"strict"`
+	// Scenarios are the paths of --scenarios and --learn, and Filters the flags that select among their specs.
+	Scenarios []string `json:"scenarios,omitempty"`
+	Filters   string   `json:"filters,omitempty"`
 	// Generation is that of the controller's Deployment when the run ended.
 	Generation int64 `json:"deploymentGeneration,omitempty"`
+}
+
+// Versions are known once the controller is built and the cluster is up.
+type Versions struct {
+	// Runtime is the MODULE@VERSION or the folder of ACK's runtime.
+	Runtime string `json:"runtime,omitempty"`
+	// The checkouts are set for a folder that git tracks.
+	ControllerCheckout *Checkout `json:"controllerCheckout,omitempty"`
+	RuntimeCheckout    *Checkout `json:"runtimeCheckout,omitempty"`
+	Kubernetes         string    `json:"kubernetes,omitempty"`
+}
+
+// Checkout is the state of a folder in git.
+type Checkout struct {
+	Commit string `json:"commit"`
+	// Modified says that it had changes or new files that were not committed.
+	Modified bool `json:"modified"`
+}
+
+// String gives the commit, and whether there were changes. It is empty for no checkout.
+func (c *Checkout) String() string {
+	switch {
+	case c == nil:
+		return ""
+	case c.Modified:
+		return c.Commit + ", with changes"
+	}
+	return c.Commit
 }
 
 // Phase is one step of the run. Phases can overlap.

@@ -34,6 +34,8 @@ type Spec struct {
 	Fails string `json:"fails,omitempty"`
 	// Blame is the party at fault: controller, scenario, stand-in or environment.
 	Blame string `json:"blame,omitempty"`
+	// Trend is set if the spec was compared with a baseline.
+	Trend Trend `json:"trend,omitempty"`
 	// OnlyInSequence means that it failed after other checks on one resource, and passed on a fresh one.
 	OnlyInSequence bool `json:"onlyInSequence,omitempty"`
 	// Scenario and Check are the spec's row and column in the matrix. Specs written in Go have neither.
@@ -89,6 +91,9 @@ const (
 
 // EndOfTrial is the text of the step after which events are only clean-up.
 const EndOfTrial = "done; clean up"
+
+// Continued and the resource start the text of the first step of a trial that goes on with another's resource.
+const Continued = "go on with "
 
 // Traffic is what a client saw during one step of a traffic spec.
 type Traffic struct {

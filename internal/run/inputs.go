@@ -3,6 +3,7 @@ package run
 import (
 	"context"
 	"fmt"
+	"os"
 	"strings"
 
 	"github.com/ackdrift/ackdrift/internal/console"
@@ -46,7 +47,7 @@ func loadInputs(opts *options.Options, target *environment.Target) (in inputs, e
 }
 
 func sourcesOf(opts *options.Options, target *environment.Target) suites.Sources {
-	return suites.Sources{Controller: target.Source, Kinds: target.Kinds, Scenarios: opts.Scenarios, KnownDefects: opts.KnownDefects}
+	return suites.Sources{Controller: target.Source, Kinds: target.Kinds, Scenarios: opts.Scenarios, KnownDefects: opts.KnownDefects, OwnScenarios: os.Getenv(scenariosVariable)}
 }
 
 func selectSpecs(opts *options.Options, suite *suites.Suite) error {

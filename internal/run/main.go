@@ -26,7 +26,7 @@ func Main(ctx context.Context, opts *options.Options, version string) int {
 	case opts.Sweep:
 		return exit(environment.Sweep(ctx, opts, out))
 	}
-	r := &run{opts: opts, out: out, version: version, env: environment.New(ctx, opts, out, redactor)}
+	r := &run{opts: opts, out: out, version: version, redactor: redactor, env: environment.New(ctx, opts, out, redactor)}
 	return r.do(grace)
 }
 

@@ -54,6 +54,11 @@ func (r *run) repeatCommand(result *report.Report) string {
 	} else if r.env.Target.Source.String() != options.DefaultController {
 		add("controller", r.env.Target.Source.String())
 	}
+	if runtime := r.env.Target.Source.Runtime; runtime != nil && runtime.Version != "" {
+		add("runtime", runtime.String())
+	} else {
+		addPath("runtime", o.Runtime)
+	}
 	add("controller-image", o.ControllerImage)
 	add("controller-arg", o.ControllerArgs...)
 	add("feature-gates", result.Settings.FeatureGates)
@@ -76,6 +81,11 @@ func (r *run) repeatCommand(result *report.Report) string {
 		addPath("scenarios", o.Scenarios...)
 		addPath("learn", o.Learn...)
 		addPath("known-defects", o.KnownDefects)
+		if source := r.baseline.controller; source != nil && source.Version != "" {
+			add("baseline", source.String())
+		} else {
+			addPath("baseline", o.Baseline)
+		}
 		add("seed", strconv.FormatInt(o.Seed, 10))
 		if focus := failedSpecs(result); focus != "" {
 			add("focus-regex", focus)
@@ -92,7 +102,7 @@ func (r *run) repeatCommand(result *report.Report) string {
 func failedSpecs(result *report.Report) string {
 	var ids []string
 	for _, spec := range result.Specs {
-		if !spec.Outcome.Fails(result.Settings.Strict) {
+		if !spec.FailsRun(result.Settings.Strict) {
 			continue
 		}
 		// Any spec may have caused a stray write.

@@ -25,9 +25,11 @@ func (r *run) writeReports() *report.Report {
 	return current
 }
 
-func (r *run) report() *report.Report {
+// gather returns the facts of the run, with no verdict.
+func (r *run) gather() *report.Report {
 	out := r.env.Report()
 	out.Settings.Tester = r.version
+	out.Settings.Scenarios, out.Settings.Filters = slices.Clone(r.opts.Scenarios), r.opts.Filters()
 	out.Specs = []report.Spec{}
 	if r.suite != nil && r.manifests == nil {
 		out.Specs, out.Coverage = r.suite.Unstarted(), r.suite.Coverage()
@@ -39,6 +41,14 @@ func (r *run) report() *report.Report {
 		out.Specs, out.Trials = r.results.Specs, r.trialsWithLogs()
 		out.Notices = append(out.Notices, r.suite.Notices(r.results.Specs)...)
 	}
+	return out
+}
+
+func (r *run) report() *report.Report {
+	out := r.gather()
+	if r.results != nil && r.baseline.report != nil {
+		r.compare(out)
+	}
 
 	switch {
 	case len(out.Diagnoses) > 0:
@@ -46,6 +56,8 @@ func (r *run) report() *report.Report {
 		out.Verdict, _, _ = strings.Cut(out.Diagnoses[0].Summary, "\n")
 	case r.failure != "":
 		out.ExitCode, out.Verdict = options.ExitFailed, r.failure
+	case out.Comparison != nil:
+		out.Verdict = out.Comparison.Tally()
 	default:
 		out.Verdict = cmp.Or(report.Tally(out.Specs), "the command succeeded")
 	}

@@ -8,15 +8,18 @@ import (
 	"github.com/ackdrift/ackdrift/internal/environment"
 	"github.com/ackdrift/ackdrift/internal/learn"
 	"github.com/ackdrift/ackdrift/internal/options"
+	"github.com/ackdrift/ackdrift/internal/redact"
 	"github.com/ackdrift/ackdrift/suites"
 )
 
 // run is one run, from validation to the last report.
 type run struct {
-	opts    *options.Options
-	out     *console.Console
-	version string
-	env     *environment.Environment
+	opts     *options.Options
+	out      *console.Console
+	version  string
+	env      *environment.Environment
+	redactor *redact.Redactor
+	baseline baseline
 	inputs
 	learned *learn.Result
 	results *suites.Results
@@ -29,6 +32,9 @@ func (r *run) do(grace context.Context) int {
 	defer r.env.Close()
 	if err := r.env.Open(r.validate); err != nil {
 		return exit(err)
+	}
+	if r.env.Context().Err() == nil && r.baseline.controller != nil {
+		r.runBaseline(grace)
 	}
 	r.env.Up()
 	if r.env.Context().Err() == nil && r.manifests != nil {
@@ -51,7 +57,10 @@ func (r *run) do(grace context.Context) int {
 
 func (r *run) validate(ctx context.Context) (detail string, err error) {
 	r.inputs, err = load(ctx, r.opts, &r.env.Target)
-	if r.suite == nil {
+	if err == nil {
+		r.baseline, err = loadBaseline(ctx, r.opts.Baseline)
+	}
+	if err != nil || r.suite == nil {
 		return "", err
 	}
 	if r.manifests != nil {

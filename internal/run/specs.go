@@ -57,5 +57,8 @@ func (r *run) runSpecs() string {
 	case !slices.ContainsFunc(results.Specs, func(s report.Spec) bool { return s.Outcome != report.Skipped }):
 		r.failure = "every selected spec was skipped"
 	}
+	if r.baseline.report != nil {
+		r.failure = r.compare(r.gather())
+	}
 	return tally
 }

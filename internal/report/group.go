@@ -1,0 +1,53 @@
+package report
+
+import (
+	"regexp"
+	"strings"
+)
+
+// ControlFailed is in the reason of a spec that has no fault of its own to show, because its control failed.
+const ControlFailed = "the control failed: "
+
+// Group is the specs that fail for one cause.
+type Group struct {
+	// Reason is that of the first of Specs.
+	Reason string   `json:"reason"`
+	Specs  []string `json:"specs"`
+}
+
+// particulars are the parts of a reason that differ between resources: a name's serial number, an id, and a call's number.
+var particulars = regexp.MustCompile(`[0-9a-f]{8}(-l)?-\d+|[0-9a-f]{16,}|\bcall \d+`)
+
+// GroupByCause keeps the order of specs, except that a group starts with a spec that failed by itself, if it has one.
+func GroupByCause(specs []Spec) []Group {
+	var groups []Group
+	places := map[string]int{}
+	for _, s := range specs {
+		cause := s.Fails + " " + particulars.ReplaceAllString(strings.Replace(s.Reason, ControlFailed, "", 1), "")
+		if _, known := places[cause]; !known {
+			places[cause], groups = len(groups), append(groups, Group{Reason: s.Reason})
+		}
+		group := &groups[places[cause]]
+		group.Specs = append(group.Specs, s.ID)
+		if strings.Contains(group.Reason, ControlFailed) && !strings.Contains(s.Reason, ControlFailed) {
+			last := len(group.Specs) - 1
+			group.Reason, group.Specs[0], group.Specs[last] = s.Reason, s.ID, group.Specs[0]
+		}
+	}
+	return groups
+}
+
+// Failures groups the specs that fail the run, with the regressions first.
+// It leaves out those that were only stopped, which a diagnosis explains.
+func (r *Report) Failures() []Group {
+	var regressed, others []Spec
+	for _, s := range r.Specs {
+		switch {
+		case s.Trend == Regressed:
+			regressed = append(regressed, s)
+		case s.FailsRun(r.Settings.Strict) && s.Fails != "stopped":
+			others = append(others, s)
+		}
+	}
+	return GroupByCause(append(regressed, others...))
+}

@@ -1,0 +1,28 @@
+package report
+
+import (
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+)
+
+func TestFailuresAreGroupedByCause(t *testing.T) {
+	r := Report{Specs: []Spec{
+		{ID: "a/ignored", Outcome: Failed, Reason: "controller: the control failed: the drift stays"},
+		{ID: "a/reverted", Outcome: Failed, Reason: "controller: the drift stays"},
+		{ID: "b/quiet", Outcome: Failed, Reason: "controller: Rule/ad-0a0a0a0a-7 was refused (call 12)"},
+		{ID: "c/quiet", Outcome: Failed, Reason: "controller: Rule/ad-0a0a0a0a-19 was refused (call 80)"},
+		{ID: "as before", Outcome: Failed, Trend: Same, Reason: "controller: the drift stays"},
+		{ID: "listed", Outcome: KnownDefect, Reason: "controller: it wrote"},
+		{ID: "listed, and worse", Outcome: KnownDefect, Trend: Regressed, Reason: "controller: it wrote"},
+		{ID: "cut short", Outcome: Failed, Fails: "stopped"},
+	}}
+	want := []Group{
+		{"controller: it wrote", []string{"listed, and worse"}},
+		{"controller: the drift stays", []string{"a/reverted", "a/ignored"}},
+		{"controller: Rule/ad-0a0a0a0a-7 was refused (call 12)", []string{"b/quiet", "c/quiet"}},
+	}
+	if diff := cmp.Diff(want, r.Failures()); diff != "" {
+		t.Errorf("groups (-want +got):\n%s", diff)
+	}
+}

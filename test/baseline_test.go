@@ -1,0 +1,84 @@
+package test
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"syscall"
+	"testing"
+
+	. "github.com/onsi/gomega"
+
+	"github.com/ackdrift/ackdrift/internal/controller"
+	"github.com/ackdrift/ackdrift/internal/options"
+	"github.com/ackdrift/ackdrift/internal/report"
+)
+
+// editTargetGroups makes a pull request of a checkout: a fix, a regression, another failure and another write.
+func (s *sandbox) editTargetGroups(checkout string) {
+	for _, edit := range []struct{ file, from, to string }{
+		{"hooks.go", "if _, ok := bm[*v.ID]; !ok {", "if t, ok := bm[*v.ID]; !ok || t.Port != nil && *t.Port != *v.Port {"},
+		{"delta.go", "if *a.ko.Spec.HealthCheckPath != *b.ko.Spec.HealthCheckPath {", "if false {"},
+		{"sdk.go", `rm.metrics.RecordAPICall("READ_MANY", "DescribeTargetGroups", err)`, `if err == nil && len(resp.TargetGroups) > 0 {
+			_, err = rm.sdkapi.DescribeTags(ctx, &svcsdk.DescribeTagsInput{ResourceArns: []string{*resp.TargetGroups[0].TargetGroupArn}})
+		}`},
+		{"sdk.go", "res := &svcsdk.ModifyTargetGroupInput{}", "res := &svcsdk.ModifyTargetGroupInput{}; defer func() { res.HealthCheckEnabled = nil }()"},
+	} {
+		path := filepath.Join(checkout, "pkg/resource/target_group", edit.file)
+		s.Expect(s.read(path)).To(ContainSubstring(edit.from))
+		s.must(os.WriteFile(path, []byte(strings.Replace(s.read(path), edit.from, edit.to, 1)), 0o644))
+	}
+}
+
+func TestReviewOfAnEditedController(t *testing.T) {
+	const focus = "--focus-regex=^target-group/(target-port|health-check-path|tags|matcher)/reverted$"
+	s := newSandbox(t)
+	dir := s.checkout()
+	s.editTargetGroups(dir)
+	s.command("sh", "-ec", `cd "$0"; git init -q; git add go.mod; git -c user.name=test -c user.email=test@example.invalid commit -qm start`, dir).exits(0)
+
+	output := s.startLocal(focus, "--controller="+dir, "--baseline="+options.DefaultController).exits(options.ExitFailed)
+	r := s.report()
+	s.Expect(r.Verdict).To(Equal("2 regressed, 1 fixed, 1 changed"))
+	s.Expect(r.Comparison.Differences).To(BeEmpty())
+	s.Expect(r.Comparison.Settings.Seed).To(Equal(r.Settings.Seed))
+	s.Expect(output).To(And(
+		ContainSubstring("regressed  target-group/health-check-path/reverted: passes → fails as not-reverted\n"),
+		ContainSubstring("regressed  target-group/tags/reverted: fails as never-read → fails as not-reverted\n"),
+		ContainSubstring("fixed      target-group/target-port/reverted: fails as not-reverted (RegisterTargets) → passes\n"),
+		ContainSubstring("changed    target-group/matcher/reverted: other writes\n       ModifyTargetGroup\n     -   HealthCheckEnabled: true\n"),
+		ContainSubstring("--baseline="+options.DefaultController),
+	))
+	s.Expect(s.junit().Cases[0].Failure).To(ContainSubstring("fixed target-group/target-port/reverted"))
+	s.Expect(s.junit().Cases[1].Failure).To(HavePrefix("regressed (passes → "))
+	s.Expect(s.glob(s.artifacts, "baseline", "junit*")).To(BeEmpty())
+	s.Expect(r.Settings.Runtime).To(Equal(controller.RuntimeModule + "@v0.68.0"))
+	s.Expect(r.Settings.Kubernetes).To(HavePrefix("v1."))
+	s.Expect(r.Settings.ControllerCheckout.String()).To(MatchRegexp("^[0-9a-f]{40}, with changes$"))
+
+	t.Log("with its own report as the baseline, the same failures fail nothing")
+	s.startLocal(focus, "--controller="+dir, "--baseline=_artifacts/report.json").exits(options.ExitPassed)
+	s.Expect(s.report().Specs).To(HaveEach(HaveField("Trend", report.Same)))
+	s.Expect(s.junit().failures()).To(BeEmpty())
+	s.expectNothingLeft()
+}
+
+func TestASignalEndsTheBaselineToo(t *testing.T) {
+	s := newSandbox(t)
+	p := s.startLocal("--baseline=" + options.DefaultController)
+	p.await("the baseline's cluster", func() bool { return len(s.glob(s.artifacts, "baseline", "cluster", "etcd.log")) > 0 })
+	p.signal(syscall.SIGTERM)
+	s.Expect(p.exits(options.ExitEnvironment)).To(ContainSubstring("FAIL interrupted by SIGTERM"))
+	s.expectNothingLeft()
+
+	refusal := s.startLocal("--baseline=_artifacts/baseline/report.json").exits(options.ExitUsage)
+	s.Expect(refusal).To(ContainSubstring("cannot be a baseline: its environment failed: interrupted by SIGTERM"))
+}
+
+func TestAnotherRuntime(t *testing.T) {
+	const runtime = controller.RuntimeModule + "@v0.67.0"
+	s := newSandbox(t)
+	s.startLocal("--runtime="+runtime, "--focus-regex=^target-group/matcher/(reverted|ignored)$").exits(options.ExitPassed)
+	s.Expect(s.report().Settings.Runtime).To(Equal(runtime))
+	s.Expect(s.artifact(localLog)).NotTo(ContainSubstring("runtime@v0.68.0"))
+}
