@@ -49,6 +49,8 @@ type Folder struct {
 	// ledger is the file that lock holds.
 	ledger     fs.FileInfo
 	hasJournal bool
+	// specLogs are those that this run has written.
+	specLogs []string
 	// deleted says that the folder had to be made again.
 	deleted bool
 }
@@ -111,7 +113,7 @@ func (f *Folder) claim() (err error) {
 }
 
 func (f *Folder) writeLedger() error {
-	entries := append(slices.Clone(ownFiles), logPrefix+f.deployment)
+	entries := slices.Concat(ownFiles, []string{logPrefix + f.deployment}, f.specLogs)
 	return os.WriteFile(f.path(ledgerFile), []byte(strings.Join(entries, "\n")+"\n"), 0o644)
 }
 
@@ -138,7 +140,7 @@ func (f *Folder) listed(ledger []string) []string {
 	for _, entry := range ledger {
 		if deployment, isLogs := strings.CutPrefix(entry, logPrefix); isLogs {
 			names = append(names, f.logsOf(deployment)...)
-		} else if slices.Contains(ownFiles, entry) {
+		} else if slices.Contains(ownFiles, entry) || isSpecLog(entry) {
 			names = append(names, entry, entry+partialSuffix)
 		}
 	}
@@ -155,7 +157,7 @@ func (f *Folder) clear(earlier []string) error {
 		if err := remove(path); err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return err
 		}
-		if dir := filepath.Dir(path); dir != f.Dir {
+		for dir := filepath.Dir(path); dir != f.Dir; dir = filepath.Dir(dir) {
 			_ = syscall.Rmdir(dir) // fails, as it should, on a link or while anything is left in it
 		}
 	}

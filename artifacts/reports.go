@@ -13,7 +13,7 @@ import (
 	"github.com/ackdrift/ackdrift/internal/report/page"
 )
 
-// WriteReports writes JUnit, report.json, report.html and the tester's keys in metadata.json.
+// WriteReports writes JUnit, report.json, report.html, the specs' logs and the tester's keys in metadata.json.
 // It can be called again as the run goes on.
 func (f *Folder) WriteReports(r *report.Report) error {
 	if err := f.reclaim(); err != nil {
@@ -31,6 +31,7 @@ func (f *Folder) WriteReports(r *report.Report) error {
 		f.write(reportFile, append(text, '\n')),
 		pageErr, f.write(pageFile, html.Bytes()),
 		f.mergeMetadata(r),
+		f.writeSpecLogs(r),
 	)
 }
 

@@ -76,8 +76,8 @@ func TestOneUnwritableReportDoesNotStopTheOthers(t *testing.T) {
 	f := open(t, t.TempDir())
 	must(t, os.Mkdir(f.path(junitFile), 0o755))
 	err := f.WriteReports(reportV1(t))
-	if files := contents(t, f.Dir); !strings.HasPrefix(fmt.Sprint(err), "writing "+junitFile) || len(files) != 3 || files[reportFile] == "" {
-		t.Errorf("got %v and %d files; want the error and the three others", err, len(files))
+	if files := contents(t, f.Dir); !strings.HasPrefix(fmt.Sprint(err), "writing "+junitFile) || len(files) != 6 || files[reportFile] == "" {
+		t.Errorf("got %v and %d files; want the error and the three others and three specs' logs", err, len(files))
 	}
 }
 
@@ -85,7 +85,8 @@ func TestNoReportHasASecret(t *testing.T) {
 	r := reportV1(t)
 	r.Specs[1].Reason, r.Phases[1].Error, r.Notices[0], r.Instances[0].Gaps[0] = secret, secret, secret, secret
 	for name, text := range written(t, r) {
-		if strings.Contains(text, "s3cr3t") || name != metadataFile && !strings.Contains(text, redact.Mark) {
+		unaffected := name == metadataFile || isSpecLog(name) && name != specLog(r.Specs[1].ID)
+		if strings.Contains(text, "s3cr3t") || !unaffected && !strings.Contains(text, redact.Mark) {
 			t.Errorf("%s has the secret, or no mark in its place", name)
 		}
 	}

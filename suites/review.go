@@ -49,6 +49,9 @@ func (s *Suite) Notices(results []report.Spec) []string {
 			notices = append(notices, fmt.Sprintf("there is no spec %s; correct or remove its entry at %s", symptom.ID, symptom.Position))
 		}
 	}
+	for _, unmatched := range s.defects.Remove {
+		notices = append(notices, fmt.Sprintf("the built-in list has no entry for %s; correct or delete that id at %s", unmatched.ID, unmatched.Position))
+	}
 	excused := slices.ContainsFunc(results, func(r report.Spec) bool { return r.Outcome == report.KnownDefect })
 	if listed := s.defects.Controller; excused && listed != "" && listed != s.sources.Controller.String() {
 		notices = append(notices, fmt.Sprintf("the known defects are those of %s; a checkout can carry its own in %s/", listed, controller.TestDir))

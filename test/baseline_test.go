@@ -52,6 +52,8 @@ func TestReviewOfAnEditedController(t *testing.T) {
 	s.Expect(s.junit().Cases[0].Failure).To(ContainSubstring("fixed target-group/target-port/reverted"))
 	s.Expect(s.junit().Cases[1].Failure).To(HavePrefix("regressed (passes → "))
 	s.Expect(s.glob(s.artifacts, "baseline", "junit*")).To(BeEmpty())
+	s.Expect(s.artifact("specs/target-group/tags/reverted.log")).To(And(
+		ContainSubstring(`"spec":"target-group/tags/reverted","action":"DescribeTags"`), ContainSubstring(`"msg":"created new resource"`), Not(ContainSubstring("target-group/matcher"))))
 	s.Expect(r.Settings.Runtime).To(Equal(controller.RuntimeModule + "@v0.68.0"))
 	s.Expect(r.Settings.Kubernetes).To(HavePrefix("v1."))
 	s.Expect(r.Settings.ControllerCheckout.String()).To(MatchRegexp("^[0-9a-f]{40}, with changes$"))
@@ -78,7 +80,13 @@ func TestASignalEndsTheBaselineToo(t *testing.T) {
 func TestAnotherRuntime(t *testing.T) {
 	const runtime = controller.RuntimeModule + "@v0.67.0"
 	s := newSandbox(t)
-	s.startLocal("--runtime="+runtime, "--focus-regex=^target-group/matcher/(reverted|ignored)$").exits(options.ExitPassed)
-	s.Expect(s.report().Settings.Runtime).To(Equal(runtime))
-	s.Expect(s.artifact(localLog)).NotTo(ContainSubstring("runtime@v0.68.0"))
+	const command = `go version -m "$ACKDRIFT_CACHE"/runs/*/controller; echo to stderr >&2`
+	s.startLocal("--runtime="+runtime, "--exec="+command).exits(options.ExitPassed)
+	r := s.report()
+	s.Expect(r.Settings.Runtime).To(Equal(runtime))
+	s.Expect(r.Command.Output).To(And(ContainSubstring("=>\t"+controller.RuntimeModule+"\tv0.67.0"), HaveSuffix("to stderr\n")))
+	s.Expect(r.Command.Calls).To(ContainElement(HaveField("Text", "GetCallerIdentity")))
+
+	s.startLocal("--runtime="+runtime, "--focus-regex=^target-group/matcher/ignored$").exits(options.ExitPassed)
+	s.Expect(s.report().Specs).To(ConsistOf(HaveField("Outcome", report.Passed)))
 }

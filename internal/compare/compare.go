@@ -18,7 +18,7 @@ import (
 // Reports compares now with a baseline that Read has accepted. It sets the Trend of each spec in now.
 func Reports(baseline, now *report.Report) *report.Comparison {
 	c := &report.Comparison{
-		RunID: baseline.RunID, Settings: baseline.Settings, Differences: differences(baseline.Settings, now.Settings),
+		RunID: baseline.RunID, Settings: baseline.Settings, Differences: differences(baseline, now),
 		Regressed: lostCoverage(baseline, now), Fixed: []report.Change{}, Changed: []report.Change{},
 	}
 	before, after := newRun(baseline, now), newRun(now, baseline)
@@ -151,7 +151,7 @@ func isWorse(was, is report.Spec, before run) bool {
 }
 
 // sameScenarios goes by the files' and folders' names, since two machines keep them in different places.
-func sameScenarios(a, b report.Settings) bool {
+func sameScenarios(a, b report.Selection) bool {
 	names := func(paths []string) []string {
 		var all []string
 		for _, path := range paths {
@@ -165,7 +165,7 @@ func sameScenarios(a, b report.Settings) bool {
 
 func lostCoverage(baseline, now *report.Report) []report.Change {
 	lost := []report.Change{}
-	if !sameScenarios(baseline.Settings, now.Settings) {
+	if !sameScenarios(baseline.Selection, now.Selection) {
 		return lost
 	}
 	covered := map[string]bool{}
@@ -174,7 +174,7 @@ func lostCoverage(baseline, now *report.Report) []report.Change {
 	}
 	for _, field := range now.Coverage {
 		// A run learns only the fields that its filters select.
-		unselected := field.State == "not learned" && baseline.Settings.Filters != now.Settings.Filters
+		unselected := field.State == report.NotLearned && baseline.Selection.Filters != now.Selection.Filters
 		if id := field.Kind + "." + field.Field; covered[id] && field.State != report.Covered && !unselected {
 			lost = append(lost, report.Change{ID: id, IsField: true, Was: string(report.Covered), Now: string(field.State)})
 		}
@@ -182,19 +182,20 @@ func lostCoverage(baseline, now *report.Report) []report.Change {
 	return lost
 }
 
-func differences(baseline, now report.Settings) []string {
+func differences(baseline, now *report.Report) []string {
+	was, is := baseline.Settings, now.Settings
 	var found []string
 	for _, setting := range [][3]string{
-		{"other feature gates", baseline.FeatureGates, now.FeatureGates},
-		{"another AWS back end", baseline.AWS, now.AWS},
-		{"another cluster", baseline.Cluster, now.Cluster},
-		{"another tester", baseline.Tester, now.Tester},
+		{"other feature gates", was.FeatureGates, is.FeatureGates},
+		{"another AWS back end", was.AWS, is.AWS},
+		{"another cluster", was.Cluster, is.Cluster},
+		{"another tester", was.Tester, is.Tester},
 	} {
 		if setting[1] != setting[2] {
 			found = append(found, fmt.Sprintf("the baseline had %s: %q, not %q", setting[0], setting[1], setting[2]))
 		}
 	}
-	if !sameScenarios(baseline, now) {
+	if !sameScenarios(baseline.Selection, now.Selection) {
 		found = append(found, "the baseline had other scenario files, so coverage is not compared")
 	}
 	return found

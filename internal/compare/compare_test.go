@@ -97,7 +97,7 @@ func TestLostCoverage(t *testing.T) {
 	was.Coverage = []report.Coverage{{Kind: "Rule", Field: "spec.tags", State: report.Covered}, {Kind: "Rule", Field: "spec.x", State: report.NotCovered}}
 	now.Coverage = []report.Coverage{{Kind: "Rule", Field: "spec.tags", State: report.NotCovered}, {Kind: "Rule", Field: "spec.x", State: report.NotCovered}}
 	g.Expect(Reports(was, now).Regressed).To(ConsistOf(report.Change{ID: "Rule.spec.tags", IsField: true, Was: "covered", Now: "not covered"}))
-	now.Settings.Scenarios = []string{"mine.yaml"}
+	now.Selection.Scenarios = []string{"mine.yaml"}
 	g.Expect(Reports(was, now).Regressed).To(BeEmpty())
 }
 

@@ -20,6 +20,9 @@ type Defects struct {
 	// Edition is that of the built-in list that this one was copied from.
 	Edition int
 	List    []Defect
+	// Extends says that the list has all of the built-in one too, except the entries with the ids in Remove.
+	Extends bool
+	Remove  []Symptom
 }
 
 // Defect is one fault of the controller, with the specs that show it.
@@ -53,10 +56,10 @@ func ReadDefects(fsys fs.FS, path, shown string) (*Defects, error) {
 	var r yamltree.Reader
 	document, defects := documents[0], &Defects{}
 	r.Version(document, DefectsFormatVersion)
-	r.Keys(document, "formatVersion", "controller", "edition", "defects")
+	r.Keys(document, "formatVersion", "controller", "edition", "extends", "remove", "defects")
 	defects.Controller = r.Text(document.Get("controller"))
 	defects.Edition = readEdition(&r, document.Get("edition"))
-	for _, n := range r.Need(document, "defects").OneOrMany() {
+	for _, n := range defects.readExtension(&r, document).OneOrMany() {
 		r.Keys(n, "title", "cause", "specs")
 		defect := Defect{Title: r.Text(r.Need(n, "title")), Cause: strings.TrimSpace(r.Text(r.Need(n, "cause")))}
 		for _, spec := range r.Need(n, "specs").OneOrMany() {
@@ -65,6 +68,25 @@ func ReadDefects(fsys fs.FS, path, shown string) (*Defects, error) {
 		defects.List = append(defects.List, defect)
 	}
 	return defects, r.Err
+}
+
+// readExtension reads `extends` and `remove`, and returns `defects`, which only a list that extends may lack.
+func (d *Defects) readExtension(r *yamltree.Reader, document *yamltree.Node) *yamltree.Node {
+	extends, remove := document.Get("extends"), document.Get("remove")
+	if extends == nil {
+		if remove != nil {
+			r.Fail(remove.Errorf("`remove` needs `extends: built-in`"))
+		}
+		return r.Need(document, "defects")
+	}
+	if r.Text(extends) != "built-in" {
+		r.Fail(extends.Errorf("a list can extend only `built-in`, not %q", extends.Text))
+	}
+	d.Extends = true
+	for _, n := range remove.OneOrMany() {
+		d.Remove = append(d.Remove, Symptom{ID: r.Text(n), Position: n.Position()})
+	}
+	return document.Get("defects")
 }
 
 func readSymptom(r *yamltree.Reader, n *yamltree.Node) Symptom {
@@ -92,9 +114,20 @@ func readEdition(r *yamltree.Reader, n *yamltree.Node) int {
 
 // Inherit adds the entries that the built-in list has gained since this list's edition. Whoever wrote
 // this one could not know of them, so their absence does not say that they were fixed.
+//
+// A list that extends the built-in one gets every entry that it does not remove. Remove then keeps the ids that matched none.
 func (d *Defects) Inherit(builtIn *Defects) {
+	leftOut := func(s Symptom) bool { return s.Since <= d.Edition }
+	if d.Extends {
+		removed := slices.Clone(d.Remove)
+		leftOut = func(s Symptom) bool {
+			return slices.ContainsFunc(removed, func(gone Symptom) bool { return gone.ID == s.ID })
+		}
+		d.Edition = builtIn.Edition
+		d.Remove = slices.DeleteFunc(d.Remove, func(gone Symptom) bool { return builtIn.Symptoms(func(id string) bool { return id == gone.ID }) != nil })
+	}
 	for _, defect := range builtIn.List {
-		defect.Specs = slices.DeleteFunc(slices.Clone(defect.Specs), func(s Symptom) bool { return s.Since <= d.Edition })
+		defect.Specs = slices.DeleteFunc(slices.Clone(defect.Specs), leftOut)
 		if len(defect.Specs) > 0 {
 			d.List = append(d.List, defect)
 		}

@@ -29,6 +29,9 @@ func eventsOf(calls []*gateway.Call) []report.Event {
 	return events
 }
 
+// EventOf gives a call as a timeline shows it.
+func EventOf(call *gateway.Call) report.Event { return eventsOf([]*gateway.Call{call})[0] }
+
 func (e *Engine) file(record report.Trial) {
 	e.mu.Lock()
 	defer e.mu.Unlock()

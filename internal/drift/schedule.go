@@ -21,6 +21,8 @@ type task struct {
 	*Script
 	// listedAs are the spec ids under which the known defects may list its failure.
 	listedAs []string
+	// spec is the id of the spec that it belongs to, or else of one whose control it is.
+	spec string
 
 	done    chan struct{}
 	started bool
@@ -53,9 +55,11 @@ func Start(ctx context.Context, config Config, specs []Spec) *Engine {
 		if result.spec.Reason == "" {
 			for _, script := range spec.Scripts {
 				own = append(own, need(script, spec.ID))
+				byScript[script].spec = spec.ID
 			}
 			if spec.Control != nil {
 				control = need(spec.Control, cmp.Or(spec.ControlListedAs, spec.ID))
+				control.spec = cmp.Or(control.spec, spec.ID)
 			}
 		}
 		e.running.Go(func() {

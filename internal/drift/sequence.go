@@ -53,7 +53,10 @@ func (t *task) canContinue(trial *Trial) bool {
 
 func (t *task) runIn(ctx context.Context, trial *Trial) {
 	start := time.Now()
-	trial.sequence = t.sequence
+	trial.sequence, trial.spec = t.sequence, t.spec
+	for _, r := range trial.resources {
+		r.subject.SetSpec(t.spec)
+	}
 	t.failure = trial.conclude(ctx, trial.run(ctx, t.Script))
 	t.started, t.took = true, t.took+time.Since(start)
 	t.trials = append([]string{t.ID}, trial.failedFixtures...)

@@ -31,6 +31,8 @@ type Trial struct {
 	// sequence is that of the script, and field is what the next script of it goes on with.
 	sequence string
 	field    *Field
+	// spec is the id that the journal gives the calls about its resources.
+	spec string
 	// recorded is the journal's sequence number up to which the calls are in earlier scripts' records.
 	recorded int64
 }
@@ -80,6 +82,7 @@ func (t *Trial) newResource(kind string) *Resource {
 // adopt makes the trial judge a resource, and then delete it.
 func (t *Trial) adopt(r *Resource) {
 	t.Defer(r.cleanUp)
+	r.subject.SetSpec(t.spec)
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	t.resources = append(t.resources, r)

@@ -2,6 +2,7 @@ package environment
 
 import (
 	"errors"
+	"io"
 	"os"
 	"path/filepath"
 	"slices"
@@ -13,7 +14,8 @@ import (
 )
 
 // Exec runs the command of --exec, and returns its error. A failure of the environment ends Context instead.
-func (e *Environment) Exec() error {
+// Record gets a copy of its output, except of what goes to a terminal.
+func (e *Environment) Exec(record io.Writer) error {
 	if e.cluster.Mode == "local" {
 		standIn, err := e.standInForCluster()
 		if err != nil {
@@ -22,7 +24,7 @@ func (e *Environment) Exec() error {
 		}
 		defer standIn.Stop()
 	}
-	return proc.Shell(e.ctx, e.opts.Exec, e.commandEnv())
+	return proc.Shell(e.ctx, e.opts.Exec, e.commandEnv(), record)
 }
 
 // standInForCluster keeps the command from waiting for the parts of a cluster that the local one lacks.

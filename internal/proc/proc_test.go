@@ -82,7 +82,7 @@ func (f *family) awaitDeath() (lastWords string) {
 // starters are the ways to start a script. Each returns when the script has ended.
 var starters = map[string]func(ctx context.Context, script string) error{
 	"Run":   func(ctx context.Context, script string) error { return Run(ctx, exec.Command("/bin/sh", "-c", script)) },
-	"Shell": func(ctx context.Context, script string) error { return Shell(ctx, script, os.Environ()) },
+	"Shell": func(ctx context.Context, script string) error { return Shell(ctx, script, os.Environ(), io.Discard) },
 	"Output": func(ctx context.Context, script string) error {
 		_, err := Output(ctx, exec.Command("/bin/sh", "-c", script))
 		return err
@@ -141,7 +141,7 @@ func TestShellLetsTheCommandCleanUp(t *testing.T) {
 	f := newFamily(t)
 	ctx, cancel := context.WithCancel(t.Context())
 	done := background(func() error {
-		return Shell(ctx, `trap 'echo "$WORDS" >&3; exit' TERM; `+prologue+"wait", []string{"FAMILY=" + f.dir, "WORDS=cleaned"})
+		return Shell(ctx, `trap 'echo "$WORDS" >&3; exit' TERM; `+prologue+"wait", []string{"FAMILY=" + f.dir, "WORDS=cleaned"}, io.Discard)
 	})
 	f.awaitBirth()
 	cancel()

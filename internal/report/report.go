@@ -21,18 +21,21 @@ type Report struct {
 	// Unfinished marks the report that is written before teardown, which may yet fail.
 	Unfinished bool `json:"unfinished,omitempty"`
 	// Verdict is one sentence for people.
-	Verdict  string   `json:"verdict"`
-	Settings Settings `json:"settings"`
+	Verdict   string    `json:"verdict"`
+	Settings  Settings  `json:"settings"`
+	Selection Selection `json:"selection,omitzero"`
 	// Comparison is set with --baseline.
 	Comparison *Comparison `json:"comparison,omitempty"`
 	// Diagnoses say how the environment failed. The first is what ended the run.
 	Diagnoses []Diagnosis `json:"diagnoses,omitempty"`
 	Notices   []string    `json:"notices,omitempty"`
 	// Repeat is a shell command that repeats a failed run.
-	Repeat    string     `json:"repeat,omitempty"`
-	Phases    []Phase    `json:"phases"`
-	Specs     []Spec     `json:"specs"`
-	Trials    []Trial    `json:"trials,omitempty"`
+	Repeat string  `json:"repeat,omitempty"`
+	Phases []Phase `json:"phases"`
+	Specs  []Spec  `json:"specs"`
+	Trials []Trial `json:"trials,omitempty"`
+	// Command is set with --exec.
+	Command   *Command   `json:"command,omitempty"`
 	Instances []Instance `json:"instances,omitempty"`
 	Coverage  []Coverage `json:"coverage,omitempty"`
 }
@@ -51,11 +54,16 @@ type Settings struct {
 	Parallel   int    `json:"parallel"`
 	Isolate    bool   `json:"isolate,omitempty"`
 	Strict     bool   `json:"strict"`
-	// Scenarios are the paths of --scenarios and --learn, and Filters the flags that select among their specs.
-	Scenarios []string `json:"scenarios,omitempty"`
-	Filters   string   `json:"filters,omitempty"`
 	// Generation is that of the controller's Deployment when the run ended.
 	Generation int64 `json:"deploymentGeneration,omitempty"`
+}
+
+// Selection is how the specs were chosen. The zero value is all of the default ones.
+type Selection struct {
+	// Scenarios are the paths of --scenarios and --learn.
+	Scenarios []string `json:"scenarios,omitempty"`
+	// Filters are the flags that select among their specs.
+	Filters string `json:"filters,omitempty"`
 }
 
 // Versions are known once the controller is built and the cluster is up.
@@ -93,6 +101,16 @@ type Phase struct {
 	Seconds float64   `json:"seconds"`
 	Detail  string    `json:"detail,omitempty"`
 	Error   string    `json:"error,omitempty"`
+}
+
+// Command is the evidence of --exec.
+type Command struct {
+	Line string `json:"line"`
+	// Output is the end of what it printed, except to a terminal.
+	Output string `json:"output"`
+	// Calls are the last in the journal, the controller's included. EarlierCalls counts the others.
+	Calls        []Event `json:"calls"`
+	EarlierCalls int     `json:"earlierCalls,omitempty"`
 }
 
 // Diagnosis explains a failure of the environment. It is also an error.

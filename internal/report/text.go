@@ -77,6 +77,12 @@ func (r *Report) MapText(f func(string) string) {
 	}
 	each(&r.Verdict, &r.Repeat)
 	list(r.Notices)
+	if c := r.Command; c != nil {
+		each(&c.Line, &c.Output)
+		for i := range c.Calls {
+			each(&c.Calls[i].Text)
+		}
+	}
 	for _, instance := range r.Instances {
 		list(instance.Gaps)
 	}

@@ -29,8 +29,8 @@ func (r *run) writeReports() *report.Report {
 func (r *run) gather() *report.Report {
 	out := r.env.Report()
 	out.Settings.Tester = r.version
-	out.Settings.Scenarios, out.Settings.Filters = slices.Clone(r.opts.Scenarios), r.opts.Filters()
-	out.Specs = []report.Spec{}
+	out.Selection = report.Selection{Scenarios: slices.Concat(r.opts.Scenarios, r.opts.Learn), Filters: r.opts.Filters()}
+	out.Specs, out.Command = []report.Spec{}, r.command
 	if r.suite != nil && r.manifests == nil {
 		out.Specs, out.Coverage = r.suite.Unstarted(), r.suite.Coverage()
 	}

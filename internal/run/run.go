@@ -9,6 +9,7 @@ import (
 	"github.com/ackdrift/ackdrift/internal/learn"
 	"github.com/ackdrift/ackdrift/internal/options"
 	"github.com/ackdrift/ackdrift/internal/redact"
+	"github.com/ackdrift/ackdrift/internal/report"
 	"github.com/ackdrift/ackdrift/suites"
 )
 
@@ -23,6 +24,7 @@ type run struct {
 	inputs
 	learned *learn.Result
 	results *suites.Results
+	command *report.Command
 	// failure is why the specs or the command failed, if they did.
 	failure string
 }

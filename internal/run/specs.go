@@ -27,7 +27,10 @@ func (r *run) test() {
 }
 
 func (r *run) runCommand() string {
-	if err := r.env.Exec(); err != nil {
+	var output tail
+	err := r.env.Exec(&output)
+	r.command = r.commandRecord(output.String())
+	if err != nil {
 		r.failure = "the command failed: " + err.Error()
 		return err.Error()
 	}

@@ -28,7 +28,9 @@ type Call struct {
 	End      time.Time `json:"end"`
 	Caller   Caller    `json:"caller"`
 	// Resource is the KIND/NAME of the Subject that the call is about, if any.
-	Resource   string         `json:"resource,omitempty"`
+	Resource string `json:"resource,omitempty"`
+	// Spec is the id of the spec that had the resource at the time. A fixture is no one spec's.
+	Spec       string         `json:"spec,omitempty"`
 	Action     string         `json:"action"`
 	Parameters cloud.Document `json:"parameters"`
 	Status     int            `json:"status"`
@@ -62,6 +64,13 @@ func (g *Gateway) Gaps() []*Call {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	return slices.Clone(g.gaps)
+}
+
+// SetSpec names the spec for the journal's lines about the subject, from now on.
+func (s *Subject) SetSpec(id string) {
+	s.gateway.mu.Lock()
+	defer s.gateway.mu.Unlock()
+	s.spec = id
 }
 
 // HeardFrom reports whether caller has made any call.
@@ -145,7 +154,7 @@ func (g *Gateway) remember(call *Call, subject *Subject) {
 		g.gaps = appendFirst(g.gaps, call)
 	}
 	if subject != nil {
-		call.Resource = subject.resource
+		call.Resource, call.Spec = subject.resource, subject.spec
 		subject.keep(call)
 	} else if call.Caller == Controller && call.IsWrite() {
 		g.strays = appendFirst(g.strays, call)

@@ -30,6 +30,7 @@ type Subject struct {
 
 	// The gateway's lock guards the rest.
 	profile profile
+	spec    string
 	calls   []*Call
 	reads   int
 	written time.Time

@@ -87,7 +87,7 @@ func TestHostileTextStaysText(t *testing.T) {
 			b.eval(open)
 			b.expect(tags, wantTags...)
 			b.expect("all('main')[0].textContent", strings.ReplaceAll(wantText, "HARMLESS", shown))
-			b.expectTexts("h1, blockquote, #matrix tbody th, .events .text", shown, shown, shown, shown, shown)
+			b.expectTexts("h1, blockquote, #matrix tbody th, .events .text", shown, shown, shown, shown, shown, shown)
 		})
 	}
 }
@@ -115,7 +115,9 @@ func TestKeyboard(t *testing.T) {
 	for name, wrap := range map[string]func(string) string{"plain": plain, "srcdoc": framed} {
 		t.Run(name, func(t *testing.T) {
 			b := show(t, wrap(render(t, sample())), "")
-			b.press("Tab")
+			b.press("Tab", "Tab")
+			b.expectFocus("Search the specs")
+			b.press("Tab", "Tab")
 			b.expectFocus("listener/weights/applied: passed")
 			b.press("ArrowRight", "ArrowDown")
 			b.expectFocus("rule/tags/ignored: inconclusive")
@@ -160,8 +162,8 @@ func TestAddressOpensTimeline(t *testing.T) {
 func TestSections(t *testing.T) {
 	b := show(t, render(t, sample()), "")
 	b.expect("all('section').map((e) => e.id)",
-		"diagnoses", "notices", "repeat", "matrix", "others", "traffic", "phases", "instances", "coverage", "settings")
-	b.expectTexts(".diagnosis > *", "The controller restarted.", "panic: nil map", "Log: controller_logs/0.log")
+		"diagnoses", "failures", "notices", "repeat", "matrix", "others", "traffic", "phases", "instances", "coverage", "settings")
+	b.expectTexts("#diagnoses .diagnosis > *", "The controller restarted.", "panic: nil map", "Log: controller_logs/0.log")
 	b.expectTexts(".matrix thead th", "Scenario", "applied", "quiet", "reverted", "ignored", "edit-retained", "unrelated-edit", "resumed")
 	b.expectTexts(".matrix tbody tr:nth-child(2) > *", "rule/priority", "✓passed", "·", "◆known-defect", "·", "·", "·", "–skipped")
 	b.expectTexts(".others tbody th", "feature/gate-off", "traffic/canary")
@@ -170,6 +172,43 @@ func TestSections(t *testing.T) {
 	b.expectTexts(".gap", "Gap in the log: the log was rotated")
 	b.expectTexts("summary", "Listener 1 covered, 1 not covered", "TargetGroup 1 immutable")
 	b.expectTexts("#settings dd:nth-of-type(6)", "4611686018427387905")
+}
+
+func TestComparisonLeads(t *testing.T) {
+	b := show(t, framed(render(t, reviewed())), "")
+	b.expect("all('section').slice(0, 2).map((e) => e.id)", "comparison", "failures")
+	b.expectTexts(".changes h3", "1 regressed", "1 fixed", "1 changed")
+	b.expectTexts(".transition", "passes → fails as drift-lost", "fails as not-applied → passes", "other writes")
+	b.expectTexts(".removed, .added", "-   Port: 80\n", "+   Port: 81\n")
+	b.eval("all('.changes .link')[1].click()")
+	b.expectTexts(".timeline h3", "listener/weights/applied")
+}
+
+func TestFailuresAreGrouped(t *testing.T) {
+	r := reviewed()
+	r.Comparison = nil
+	b := show(t, render(t, r), "")
+	b.expectTexts("#failures .prose", "The controller wrote the declared weights back.", "controller: the control failed: it cannot create Rule/ad-0a0a0a0a-0")
+	b.expectTexts("#failures summary", "8 specs")
+	b.expect("all('#failures')[0].getBoundingClientRect().bottom < innerHeight", "true")
+}
+
+func TestSearchAndFilterInALargeRun(t *testing.T) {
+	b := show(t, render(t, large()), "")
+	const enter = "Object.assign(all(%q)[0], {value: %q}).dispatchEvent(new Event('input'))"
+	b.eval(fmt.Sprintf(enter, "input", "FIELD-99 quiet"))
+	b.expectTexts("[role=status]", "11 of 3000 specs")
+	b.eval(fmt.Sprintf(enter, "input", "field-9"))
+	b.eval(fmt.Sprintf(enter, "select", "failed"))
+	b.expectTexts(".matrix tbody tr:not([hidden]) th", "kind/field-900", "kind/field-933", "kind/field-966")
+	b.eval("all('#failures .link')[0].click()")
+	b.expect("all('.events li').length", "40")
+}
+
+func TestCommand(t *testing.T) {
+	command := &report.Command{Line: "pytest", Output: "1 failed\n", Calls: sampleTrial("").Events[4:5]}
+	b := show(t, render(t, &report.Report{Command: command}), "")
+	b.expectTexts("#command pre, #command .text", "pytest", "1 failed\n", "ModifyListener")
 }
 
 func TestEmptyReport(t *testing.T) {

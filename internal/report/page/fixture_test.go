@@ -3,6 +3,7 @@ package page
 import (
 	"fmt"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -88,6 +89,41 @@ func sampleTrial(id string) report.Trial {
 	}
 }
 
+// reviewed is the sample with a baseline, and with a broken control on which eight specs depend.
+func reviewed() *report.Report {
+	r := sample()
+	r.Diagnoses, r.Notices, r.Verdict = nil, nil, "1 regressed, 1 fixed, 1 changed"
+	r.Specs[0].Trend = report.Regressed
+	for i := range 8 {
+		spec := &r.Specs[10+i]
+		spec.Outcome, spec.Reason = report.Failed, fmt.Sprintf("controller: %sit cannot create Rule/ad-0a0a0a0a-%d", report.ControlFailed, i)
+	}
+	r.Comparison = &report.Comparison{
+		Baseline: "main/report.json", RunID: "1b1b1b1b", Compared: 170, Differences: []string{"the baseline had another cluster"},
+		Regressed: []report.Change{{ID: r.Specs[0].ID, Was: "passes", Now: "fails as drift-lost", Reason: r.Specs[0].Reason}},
+		Fixed:     []report.Change{{ID: r.Specs[1].ID, Was: "fails as not-applied", Now: "passes"}},
+		Changed:   []report.Change{{ID: r.Specs[2].ID, Was: "passes", Now: "passes", Diff: []string{"@ trial", "  ModifyRule", "-   Port: 80", "+   Port: 81"}}},
+	}
+	return r
+}
+
+// large has 3,000 specs with 40 events each. One in a hundred fails.
+func large() *report.Report {
+	r := &report.Report{}
+	for i := range 3000 {
+		spec := report.Spec{Scenario: fmt.Sprintf("kind/field-%d", i/3), Check: []string{"applied", "quiet", "reverted"}[i%3], Outcome: report.Passed}
+		spec.ID = spec.Scenario + "/" + spec.Check
+		spec.Trials = []string{spec.ID}
+		if i%100 == 0 {
+			spec.Outcome, spec.Reason = report.Failed, "the drift stays"
+		}
+		trial := sampleTrial(spec.ID)
+		trial.Events = slices.Repeat(trial.Events, 7)[:40]
+		r.Specs, r.Trials = append(r.Specs, spec), append(r.Trials, trial)
+	}
+	return r
+}
+
 // poisoned has text in every string of the model, including those that are added later.
 func poisoned(text string) *report.Report {
 	r := &report.Report{}
@@ -102,6 +138,9 @@ func fill(v reflect.Value, text string) {
 	case reflect.Slice:
 		v.Set(reflect.MakeSlice(v.Type(), 1, 1))
 		fill(v.Index(0), text)
+	case reflect.Pointer:
+		v.Set(reflect.New(v.Type().Elem()))
+		fill(v.Elem(), text)
 	case reflect.Map:
 		v.Set(reflect.ValueOf(map[string]int{text: 1}))
 	case reflect.Struct:

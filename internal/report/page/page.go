@@ -10,6 +10,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 	"text/template"
 	"unicode"
@@ -26,8 +27,9 @@ var layout = template.Must(template.ParseFS(assets, "assets/*"))
 
 // payload is what the scripts draw.
 type payload struct {
-	Report *report.Report `json:"report"`
-	Tally  string         `json:"tally"`
+	Report   *report.Report `json:"report"`
+	Tally    string         `json:"tally"`
+	Failures []report.Group `json:"failures"`
 	// Seed is a string because JavaScript rounds numbers above 2^53.
 	Seed int64 `json:"seed,string"`
 }
@@ -35,7 +37,7 @@ type payload struct {
 // Write writes r as one self-contained HTML page.
 func Write(w io.Writer, r *report.Report) error {
 	// Marshal escapes <, > and &, and replaces invalid UTF-8.
-	data, err := json.Marshal(payload{Report: r, Tally: report.Tally(r.Specs), Seed: r.Settings.Seed})
+	data, err := json.Marshal(payload{Report: abridged(r), Tally: report.Tally(r.Specs), Failures: r.Failures(), Seed: r.Settings.Seed})
 	if err != nil {
 		return fmt.Errorf("encoding the report for its page: %w", err)
 	}
@@ -43,6 +45,32 @@ func Write(w io.Writer, r *report.Report) error {
 		return fmt.Errorf("writing the report's page: %w", err)
 	}
 	return nil
+}
+
+// maxEvents is several times what the built-in specs leave.
+const maxEvents = 25_000
+
+// abridged keeps a large run's page small. It leaves out the trials that only unchanged, passing specs have.
+func abridged(r *report.Report) *report.Report {
+	events := 0
+	for _, t := range r.Trials {
+		events += len(t.Events)
+	}
+	if events <= maxEvents {
+		return r
+	}
+	needed := map[string]bool{}
+	for _, s := range r.Specs {
+		if s.Outcome != report.Passed || s.Trend == report.Fixed || s.Trend == report.Changed {
+			needed[s.Control] = true
+			for _, id := range s.Trials {
+				needed[id] = true
+			}
+		}
+	}
+	short := *r
+	short.Trials = slices.DeleteFunc(slices.Clone(r.Trials), func(t report.Trial) bool { return !needed[t.ID] && len(t.Traffic) == 0 })
+	return &short
 }
 
 // toASCII escapes the rest of a JSON text, so that it reads the same whatever charset a server claims.

@@ -87,3 +87,17 @@ func TestWriteErrorIsReturned(t *testing.T) {
 		t.Errorf("got %v, want %v", err, io.ErrClosedPipe)
 	}
 }
+
+func TestALargeRunKeepsOnlyTheTrialsThatFailed(t *testing.T) {
+	r := large()
+	page := render(t, r)
+	data, _ := split(t, page)
+	var got payload
+	if err := json.Unmarshal([]byte(data), &got); err != nil {
+		t.Fatal(err)
+	}
+	if len(got.Report.Trials) != 30 || len(got.Report.Trials[0].Events) != 40 || len(r.Trials) != 3000 || len(page) > 1<<20 {
+		t.Errorf("the page has %d bytes and %d of %d trials; want at most 1 MiB, and 30 of 3000", len(page), len(got.Report.Trials), len(r.Trials))
+	}
+	t.Logf("the page has %d bytes", len(page))
+}

@@ -42,11 +42,14 @@ function coverageSection(coverage) {
   return section('coverage', 'Field coverage', kinds);
 }
 
+const atCommit = (name, checkout) => (checkout ? `${name}, at ${checkout.commit}${checkout.modified ? ', with changes' : ''}` : name);
+
 function settingsSection(settings, seed) {
   return section('settings', 'Settings', facts([
     ['Tester', settings.tester],
-    ['Cluster', settings.cluster],
-    ['Controller', settings.controller],
+    ['Cluster', [settings.cluster, settings.kubernetes].filter(Boolean).join(', Kubernetes ')],
+    ['Controller', atCommit(settings.controller, settings.controllerCheckout)],
+    ['Runtime', atCommit(settings.runtime, settings.runtimeCheckout)],
     ['Feature gates', settings.featureGates + (settings.addedGates ? ` (the tester added ${settings.addedGates})` : '')],
     ['AWS', settings.aws],
     ['Seed', seed],
@@ -56,16 +59,20 @@ function settingsSection(settings, seed) {
   ]));
 }
 
-function draw({report, tally, seed}) {
+function draw({report, tally, failures, seed}) {
   const timelines = new Timelines(report.trials ?? []);
   const axis = timeAxis(report);
   document.title = printable(`ackdrift: ${report.verdict || 'report'}`);
   document.getElementById('report').replaceChildren(el('div',
     verdictHeader(report, tally),
     diagnosesSection(report.diagnoses ?? []),
+    comparisonSection(report.comparison, timelines),
+    failuresSection(failures ?? [], timelines),
     noticesSection(report.notices ?? []),
     repeatSection(report.repeat),
-    specSections(report.specs ?? [], timelines),
+    commandSection(report.command),
+    specFilter(report.specs ?? [], timelines),
+    report.command && !report.specs?.length ? null : specSections(report.specs ?? [], timelines),
     trafficSection(report.trials ?? []),
     phasesSection(report.phases ?? [], axis),
     instancesSection(report.instances ?? [], axis),

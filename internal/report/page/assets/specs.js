@@ -10,15 +10,16 @@ function arrowKeys(matrix) {
     button.addEventListener('focus', () => enter(button));
     button.addEventListener('keydown', (event) => {
       if (event.altKey || event.ctrlKey || event.metaKey) return;
-      const vertical = buttons.filter((other) => column(other) === column(button));
+      const visible = buttons.filter((other) => !other.closest('tr').hidden);
+      const vertical = visible.filter((other) => column(other) === column(button));
       const step = (line, by) => line[line.indexOf(button) + by] ?? button;
       const next = {
-        ArrowLeft: step(buttons, -1),
-        ArrowRight: step(buttons, 1),
+        ArrowLeft: step(visible, -1),
+        ArrowRight: step(visible, 1),
         ArrowUp: step(vertical, -1),
         ArrowDown: step(vertical, 1),
-        Home: buttons[0],
-        End: buttons.at(-1),
+        Home: visible[0],
+        End: visible.at(-1),
       }[event.key];
       if (!next) return;
       event.preventDefault();

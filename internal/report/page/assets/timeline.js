@@ -37,7 +37,7 @@ function timeline(spec, trials, onClose) {
     facts([['Fails as', spec.fails], ['Labels', spec.labels?.join(', ')]]),
     columns.length
       ? el('div.columns', columns.map((column) => el('div', column)))
-      : el('p.muted', 'This spec recorded no trial.'));
+      : el('p.muted', spec.trials ? 'The page of a large run leaves out the trials that passed. They are in report.json.' : 'This spec recorded no trial.'));
   return set(panel, {id: 'timeline', role: 'region', tabindex: -1, 'aria-label': `Timeline of ${spec.id}`});
 }
 
@@ -68,6 +68,26 @@ class Timelines {
     return button;
   }
 
+  // link leads to the timeline of a spec. It is no anchor, which would take a srcdoc frame to another page.
+  link(id) {
+    const link = el('button.link', id);
+    link.addEventListener('click', () => this.#reveal(this.#buttons.get(id)));
+    return link;
+  }
+
+  // filter shows only the rows that have a spec that matches, and returns how many specs do.
+  filter(matches) {
+    this.#hide();
+    const all = [...this.#buttons.values()];
+    const found = all.filter(({spec}) => matches(spec));
+    const shown = new Set(found.map(({button}) => button.closest('tr')));
+    for (const {button} of all) button.closest('tr').hidden = !shown.has(button.closest('tr'));
+    // The matrix has one tab stop, which may just have been hidden.
+    const first = found.find(({spec}) => spec.scenario);
+    for (const {spec, button} of all) if (spec.scenario) button.tabIndex = button === first?.button ? 0 : -1;
+    return found.length;
+  }
+
   // followAddress opens the spec that the address names after its #.
   followAddress() {
     const id = location.hash.slice(1);
@@ -77,7 +97,12 @@ class Timelines {
     } catch {
       // A stray % is part of the id.
     }
+    this.#reveal(found);
+  }
+
+  #reveal(found) {
     if (!found) return;
+    found.button.closest('tr').hidden = false;
     this.#open(found.spec, found.button);
     found.button.scrollIntoView({block: 'start'});
   }

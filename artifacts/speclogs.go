@@ -1,0 +1,176 @@
+package artifacts
+
+import (
+	"bufio"
+	"bytes"
+	"cmp"
+	"crypto/sha256"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net/url"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/ackdrift/ackdrift/internal/report"
+)
+
+const (
+	specsPrefix = "specs/"
+	// maxSegment is below the 255 bytes that file systems allow, with room for the suffixes.
+	maxSegment = 200
+	// logLag is how long after a trial's last event the controller may still be logging its last reconcile.
+	logLag = 250 * time.Millisecond
+)
+
+// specLog is the path of a spec's log. Whatever the id, that is inside specs/, has no white space, and is no other id's.
+func specLog(id string) string {
+	segments := strings.Split(id, "/")
+	for i, segment := range segments {
+		segment = cmp.Or(url.PathEscape(segment), "%")
+		if strings.Trim(segment, ".") == "" || strings.HasSuffix(segment, ".log") {
+			segment = strings.ReplaceAll(segment, ".", "%2E")
+		}
+		if len(segment) > maxSegment {
+			segment = fmt.Sprintf("%.100s%%%x", segment, sha256.Sum256([]byte(segment)))
+		}
+		segments[i] = segment
+	}
+	return specsPrefix + strings.Join(segments, "/") + ".log"
+}
+
+func isSpecLog(name string) bool {
+	return strings.HasPrefix(name, specsPrefix) && strings.HasSuffix(name, ".log") && filepath.Clean(name) == name
+}
+
+// evidence is what the journal and the controller's logs have about one trial.
+type evidence struct {
+	report.Trial
+	calls, lines []byte
+}
+
+// writeSpecLogs writes a file for each spec that ran and did not pass. It leaves alone one that somebody else wrote.
+func (f *Folder) writeSpecLogs(r *report.Report) error {
+	specs := map[string]report.Spec{}
+	trials := map[string]*evidence{}
+	for _, spec := range r.Specs {
+		if spec.Outcome == report.Passed || spec.Outcome == report.Skipped {
+			continue
+		}
+		name := specLog(spec.ID)
+		if _, err := os.Lstat(f.path(name)); errors.Is(err, os.ErrNotExist) {
+			f.specLogs = append(f.specLogs, name)
+		} else if !slices.Contains(f.specLogs, name) {
+			continue
+		}
+		specs[name] = spec
+		for _, t := range r.Evidence(spec) {
+			trials[t.ID] = &evidence{Trial: t}
+		}
+	}
+	if len(specs) == 0 {
+		return nil
+	}
+	if err := f.writeLedger(); err != nil {
+		return err
+	}
+	f.gatherLines(r.Instances, f.gatherCalls(trials))
+	for name, spec := range specs {
+		text := fmt.Appendf(nil, "%s: %s\n%s\n", spec.ID, spec.Outcome, spec.Reason)
+		for _, id := range append(slices.Clone(spec.Trials), spec.Control) {
+			if t := trials[id]; t != nil {
+				text = t.appendTo(text)
+			}
+		}
+		if err := f.write(name, f.redactor.Bytes(text)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// gatherCalls gives each trial its lines of the journal, and returns the trials by the KIND/NAME of their resources.
+func (f *Folder) gatherCalls(trials map[string]*evidence) map[string][]*evidence {
+	bySequence, byResource := map[int64][]*evidence{}, map[string][]*evidence{}
+	for _, t := range trials {
+		byResource[t.Resource] = append(byResource[t.Resource], t)
+		for _, e := range t.Events {
+			if e.Sequence != 0 {
+				bySequence[e.Sequence] = append(bySequence[e.Sequence], t)
+			}
+		}
+	}
+	f.eachLine(journalFile, func(line []byte) {
+		var call struct {
+			Sequence int64
+			Resource string
+		}
+		_ = json.Unmarshal(line, &call) // A line that is still being written is no trial's.
+		for _, t := range bySequence[call.Sequence] {
+			t.calls = append(t.calls, line...)
+			if !slices.Contains(byResource[call.Resource], t) {
+				byResource[call.Resource] = append(byResource[call.Resource], t)
+			}
+		}
+	})
+	delete(byResource, "")
+	return byResource
+}
+
+// gatherLines goes by time as well, since the trials of a sequence share their resource.
+func (f *Folder) gatherLines(logs []report.Instance, byResource map[string][]*evidence) {
+	for _, log := range logs {
+		f.eachLine(log.Path, func(line []byte) {
+			var entry struct{ Kind, ControllerKind, Name, TS string }
+			_ = json.Unmarshal(line, &entry) // Any other line names no resource.
+			at, err := time.Parse("2006-01-02T15:04:05Z0700", entry.TS)
+			for _, t := range byResource[cmp.Or(entry.Kind, entry.ControllerKind)+"/"+entry.Name] {
+				if err != nil || t.spans(at) {
+					t.lines = append(t.lines, line...)
+				}
+			}
+		})
+	}
+}
+
+// eachLine reads what it can. CheckLoss speaks of a file that has gone.
+func (f *Folder) eachLine(name string, do func(line []byte)) {
+	file, err := os.Open(f.path(name))
+	if err != nil {
+		return
+	}
+	defer file.Close()
+	reader := bufio.NewReader(file)
+	for err == nil {
+		var line []byte
+		line, err = reader.ReadBytes('\n')
+		if err == nil || errors.Is(err, io.EOF) && len(line) > 0 {
+			do(line)
+		}
+	}
+}
+
+func (t *evidence) spans(at time.Time) bool {
+	return len(t.Events) > 0 && !at.Before(t.Events[0].Time.Truncate(time.Millisecond)) && at.Before(t.Events[len(t.Events)-1].Time.Add(logLag))
+}
+
+func (t *evidence) appendTo(text []byte) []byte {
+	text = fmt.Appendf(text, "\n=== %s, on %s\n", t.ID, t.Resource)
+	for _, fact := range [][2]string{{"failure", t.Failure}, {"declared", t.Declared}, {"drifted", t.Drifted}, {"observed", t.Observed}} {
+		if fact[1] != "" {
+			text = fmt.Appendf(text, "%-9s %s\n", fact[0], fact[1])
+		}
+	}
+	text = append(text, "\n--- timeline\n"...)
+	for _, e := range t.Events {
+		text = fmt.Appendf(text, "%s %-10s %s\n", e.Time.UTC().Format("15:04:05.000"), cmp.Or(e.Caller, string(e.Type)), e.Text)
+	}
+	return fmt.Appendf(text, "\n--- AWS calls\n%s\n\n--- the controller's log\n%s\n", bytes.TrimSpace(t.calls), bytes.TrimSpace(t.lines))
+}
+
+// ReadCalls gives each line of the journal so far to do.
+func (f *Folder) ReadCalls(do func(line []byte)) { f.eachLine(journalFile, do) }
