@@ -94,6 +94,8 @@ spec:
   policies: ["arn:aws:iam::111122223333:policy/elsewhere", "arn:aws:iam::aws:policy/ReadOnlyAccess"]
 ---
 {apiVersion: iam.services.k8s.aws/v1alpha1, kind: Role, metadata: {name: adopted}}
+---
+{apiVersion: iam.services.k8s.aws/v1alpha1, kind: InstanceProfile, spec: {name: alias/$MINE.fifo, role: elsewhere}}
 `, "\n", "\r\n")})
 	must(t, err)
 	var got []string
@@ -107,6 +109,7 @@ spec:
 		`{"assumeRolePolicyDocument":"{}","description":"for ${name}","maxSessionDuration":3601,"name":"${name}","path":"/hinted/",` +
 			`"policyRefs":[{"from":{"name":"${policy-reader.name}"}},{"from":{"name":"${policy1.name}"}},{"from":{"name":"${policy2.name}"}}]}`,
 		`{"name":"${name}","permissionsBoundary":"${policy-reader.arn}","policies":["${policy1.arn}","arn:aws:iam::aws:policy/ReadOnlyAccess"]}`,
+		`{"name":"alias/${name}.fifo","role":"${role1.name}"}`,
 	}
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Errorf("specs (-want +got):\n%s", diff)

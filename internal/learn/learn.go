@@ -22,8 +22,9 @@ type Options struct {
 	// Wanted says whether the run has any use for a scenario of some name. A kind is learned whole or not at all,
 	// since each of its scenarios takes its unrelated edit from another.
 	Wanted func(scenario string) bool
-	// OnField is called as each field ends, from any goroutine.
-	OnField func(field Field, ended, total int)
+	// OnField is called as each field ends, and Progress as each step starts, both from any goroutine.
+	OnField  func(Field)
+	Progress func(text string)
 }
 
 // Field is what became of one mutable top-level field of a spec.
@@ -58,11 +59,12 @@ func (r Result) Files() map[string][]byte {
 
 type learner struct {
 	*Input
-	engine  *drift.Engine
-	panics  *Panics
-	library *scenario.Library
-	network map[string]string
-	result  Result
+	engine   *drift.Engine
+	panics   *Panics
+	progress func(string)
+	library  *scenario.Library
+	network  map[string]string
+	result   Result
 
 	// findModels fills these in, and nothing changes them afterwards.
 
@@ -87,7 +89,7 @@ type task struct {
 func (in *Input) Learn(ctx context.Context, opts Options) Result {
 	opts.Engine.Kinds = in.Kinds
 	l := newLearner(in, drift.New(opts.Engine))
-	l.panics = opts.Panics
+	l.panics, l.progress = opts.Panics, opts.Progress
 	defer func() {
 		inParallel(l.engine.Parallel, l.releases, func(release func(context.Context)) { release(ctx) })
 	}()
@@ -102,6 +104,7 @@ func (in *Input) Learn(ctx context.Context, opts Options) Result {
 		return func(t *task) {
 			slots <- struct{}{}
 			defer func() { <-slots }()
+			l.progress(fmt.Sprintf("%d of %d fields; trying %s", ended.Load(), len(tasks), t.Scenario))
 			do(t)
 		}
 	}
@@ -110,7 +113,8 @@ func (in *Input) Learn(ctx context.Context, opts Options) Result {
 		inParallel(-1, own, limited(func(t *task) { l.explore(ctx, t) }))
 		inParallel(-1, own, limited(func(t *task) {
 			l.conclude(ctx, t, own)
-			opts.OnField(t.Field, int(ended.Add(1)), len(tasks))
+			ended.Add(1)
+			opts.OnField(t.Field)
 		}))
 	})
 	for _, t := range tasks {
@@ -211,7 +215,7 @@ func (l *learner) explore(ctx context.Context, t *task) {
 			}
 		}
 	}
-	models := append(having, lacking...)
+	models := slices.Concat(having, lacking)
 	var first error
 	for _, model := range models[:min(len(models), maxModels)] {
 		drafts, err := l.probeField(ctx, t, model)

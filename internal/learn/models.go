@@ -3,6 +3,7 @@ package learn
 import (
 	"context"
 	"fmt"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strconv"
@@ -55,7 +56,10 @@ func (l *learner) findModels(ctx context.Context) {
 		if len(ready) == 0 {
 			break
 		}
-		inParallel(l.engine.Parallel, ready, func(p *pending) { p.spec, p.err = l.repair(ctx, p.resource) })
+		inParallel(l.engine.Parallel, ready, func(p *pending) {
+			l.progress("creating the " + p.kind + " of " + filepath.Base(p.manifests[0].position))
+			p.spec, p.err = l.repair(ctx, p.resource)
+		})
 		for _, p := range ready {
 			l.adopt(p)
 		}

@@ -15,7 +15,7 @@ var (
 	// ownVariable is one that means something in a scenario. A manifest may use it too.
 	ownVariable = regexp.MustCompile(`^\$\{(name|port[23]?|priority[23]?|[a-z][a-z0-9-]*\.[A-Za-z0-9.]+)\}$`)
 	// accountID is a name for something in the author's account, which this run does not have.
-	accountID = regexp.MustCompile(`^(arn:[^:]*:[^:]*:[^:]*:\d{12}:.*|[a-z]+-[0-9a-f]{8,17})$`)
+	accountID = regexp.MustCompile(`^(arn:[^:]*:[^:]*:[^:]*:\d{12}:.*|[a-z]+-[0-9a-f]{3,17})$`)
 	example   = regexp.MustCompile(`For example:\s+([\w.-]+\w)`)
 )
 
@@ -39,7 +39,7 @@ func (l *learner) resolve(m *manifest) (object, error) {
 		isName := field == "name" || strings.EqualFold(field, m.kind+"Name") || text == m.name && s.endsIn("name", "identifier", "id")
 		switch {
 		case isText && isName && !strings.Contains(text, "${name}") && r.hints.variables[strings.Trim(text, "${}")] == "":
-			value = variable(scenario.Name)
+			value = r.text(uniqueName(text))
 		case kind.Unique(field) && (field == scenario.Port || field == scenario.Priority):
 			value = variable(field)
 		default:
@@ -48,6 +48,14 @@ func (l *learner) resolve(m *manifest) (object, error) {
 		spec = with(spec, field, value)
 	}
 	return spec, r.err
+}
+
+// nameParts are a prefix such as alias/, the name itself, and a suffix that tells the sort of resource.
+var nameParts = regexp.MustCompile(`^([a-z/]*/)?.*?(\.[a-z]+)?$`)
+
+// uniqueName keeps the parts of a name that AWS may insist on.
+func uniqueName(name string) string {
+	return nameParts.ReplaceAllString(name, "${1}$${name}${2}")
 }
 
 func (r *resolver) value(s slot, data any) any {
@@ -108,7 +116,8 @@ func (r *resolver) reference(s slot, data object) any {
 func (r *resolver) scalar(s slot, text string) any {
 	name := strings.Trim(text, "${}")
 	isVariable := text != "" && placeholder.FindString(text) == text && name == strings.ToUpper(name)
-	if !isVariable && !accountID.MatchString(text) {
+	sibling, attribute := r.sibling(s.kind, s.name)
+	if !isVariable && !accountID.MatchString(text) && (attribute != "name" || ownVariable.MatchString(text)) {
 		return r.text(text)
 	}
 	if hinted, known := r.hints.variables[name]; known {
@@ -118,12 +127,15 @@ func (r *resolver) scalar(s slot, text string) any {
 		if other != r.manifest && other.arn == text {
 			return variable(r.fixtureOf(other) + ".arn")
 		}
+		if !isVariable && other.kind == sibling && attribute == "name" && other.spec["name"] == text {
+			return variable(r.fixtureOf(other) + ".name")
+		}
 	}
 	if related := r.relatedValues(s, ""); len(related) > 0 {
 		return r.nth(s, text, related)
 	}
 	if !isVariable {
-		return text
+		return r.text(text)
 	}
 	if text == r.manifest.name {
 		return variable(scenario.Name)

@@ -57,9 +57,13 @@ func (r *run) learnScenarios() (detail string, err error) {
 	defer heard()
 	config := r.env.EngineConfig()
 	config.Prefix, config.OnStatus = config.Prefix+"-l", heard
+	config.Notice = nil // A made-up value may keep a resource from being deleted, which says nothing of the controller.
 	panics := &learn.Panics{}
 	r.env.DivertPanics(config.Prefix+"-", panics.Report)
-	learned := r.manifests.Learn(r.env.Context(), learn.Options{Engine: config, Panics: panics, Wanted: r.selects, OnField: r.showField})
+	learned := r.manifests.Learn(r.env.Context(), learn.Options{
+		Engine: config, Panics: panics, Wanted: r.selects,
+		OnField: r.showField, Progress: func(text string) { r.out.Progress("learn", text) },
+	})
 	if r.env.Context().Err() != nil {
 		return "", nil
 	}
@@ -104,7 +108,7 @@ func (r *run) selects(scenario string) bool {
 	})
 }
 
-func (r *run) showField(field learn.Field, ended, total int) {
+func (r *run) showField(field learn.Field) {
 	name := field.Kind + ".spec." + field.Name
 	switch {
 	case r.env.Context().Err() != nil || field.Unwanted:
@@ -115,5 +119,4 @@ func (r *run) showField(field learn.Field, ended, total int) {
 	default:
 		r.out.Printf("   learned      %s", name)
 	}
-	r.out.Progress("learn", fmt.Sprintf("%d of %d fields", ended, total))
 }
