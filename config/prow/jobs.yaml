@@ -136,13 +136,51 @@ presubmits:
           - image: placeholder.invalid/ackdrift:REPLACE-ME
             command: [ackdrift-entrypoint]
             args:
-              - --workspace=.,../elbv2-controller
               - --
               - kubetest2-tester-ackdrift
               - --cluster=kind
               - --kind-config=/etc/ackdrift/kind.yaml
               - --node-image=kindest/node:v1.30.0
               - --controller=../elbv2-controller
+              - --runtime=.
+              - --timeout=30m
+            env:
+              - {name: FEATURE_GATES, value: ResourceAdoption=true}
+            securityContext:
+              privileged: true
+            resources:
+              requests: {cpu: "4", memory: 8Gi}
+              limits: {cpu: "4", memory: 8Gi}
+
+    - name: runtime-iam-drift
+      run_if_changed: ^(apis/|pkg/|go\.mod$|go\.sum$)
+      path_alias: github.com/aws-controllers-k8s/runtime
+      cluster: build
+      decorate: true
+      decoration_config:
+        timeout: 50m
+        grace_period: 20m
+      labels:
+        preset-dind-enabled: "true"
+        preset-kind-volume-mounts: "true"
+      extra_refs:
+        - org: aws-controllers-k8s
+          repo: iam-controller
+          base_ref: main
+          path_alias: github.com/aws-controllers-k8s/iam-controller
+      spec:
+        serviceAccountName: pre-submit-service-account
+        containers:
+          - image: placeholder.invalid/ackdrift:REPLACE-ME
+            command: [ackdrift-entrypoint]
+            args:
+              - --
+              - kubetest2-tester-ackdrift
+              - --cluster=kind
+              - --kind-config=/etc/ackdrift/kind.yaml
+              - --node-image=kindest/node:v1.30.0
+              - --controller=../iam-controller
+              - --runtime=.
               - --timeout=30m
             env:
               - {name: FEATURE_GATES, value: ResourceAdoption=true}

@@ -81,7 +81,8 @@ func TestJobsRunWhatTheyAreFor(t *testing.T) {
 		"elbv2-drift":          {controllerRepo, "elbv2-controller", false},
 		"elbv2-drift-account":  {controllerRepo, "elbv2-controller", true},
 		"iam-drift":            {"aws-controllers-k8s/iam-controller", "iam-controller", false},
-		"runtime-elbv2-drift":  {runtimeRepo, "elbv2-controller runtime", false},
+		"runtime-elbv2-drift":  {runtimeRepo, "elbv2-controller", false},
+		"runtime-iam-drift":    {runtimeRepo, "iam-controller", false},
 		"elbv2-drift-periodic": {"", "elbv2-controller", false},
 	}
 	c := load[config](t, "jobs.yaml")
@@ -110,8 +111,11 @@ func TestJobsRunWhatTheyAreFor(t *testing.T) {
 			if !strings.Contains(read(t, "Dockerfile"), "\nCOPY config/prow/kind.yaml "+got.run.KindConfig+"\n") || got.run.NodeImage != ackNodeImage {
 				t.Errorf("its cluster is made from %q and %q", got.run.KindConfig, got.run.NodeImage)
 			}
-			if dir := filepath.Join(got.workdir, got.run.Controller); filepath.Base(dir) != strings.Fields(want.modules)[0] {
+			if dir := filepath.Join(got.workdir, got.run.Controller); filepath.Base(dir) != want.modules {
 				t.Errorf("the controller is %s", dir)
+			}
+			if (got.run.Runtime == ".") != (want.repository == runtimeRepo) {
+				t.Errorf("its --runtime is %q", got.run.Runtime)
 			}
 			if modules := got.await("modules "); modules != want.modules {
 				t.Errorf("the controller is built from the checkouts of %q, want %q", modules, want.modules)
