@@ -34,6 +34,9 @@ func (s *Suite) Coverage() []report.Coverage {
 	return all
 }
 
+// KnownDefects gives the list in force, with all that it inherits, as a file that stands by itself.
+func (s *Suite) KnownDefects() []byte { return s.defects.Amended(nil).YAML() }
+
 // Notices says which entries of the known-defect list should go.
 func (s *Suite) Notices(results []report.Spec) []string {
 	var notices []string

@@ -90,3 +90,13 @@ func TestAnotherRuntime(t *testing.T) {
 	s.startLocal("--runtime="+runtime, "--focus-regex=^target-group/matcher/ignored$").exits(options.ExitPassed)
 	s.Expect(s.report().Specs).To(ConsistOf(HaveField("Outcome", report.Passed)))
 }
+
+func TestThePrintedListIsTheOneInForce(t *testing.T) {
+	s := newSandbox(t)
+	s.write("short.yaml", "formatVersion: 1\nextends: built-in\nremove: [feature/draining-target]\n")
+	printed := s.start("--print-known-defects", "--known-defects=short.yaml").exits(options.ExitPassed)
+	s.Expect(printed).To(And(ContainSubstring("listener/tags/reverted"), Not(ContainSubstring("feature/draining-target"))))
+	s.write("printed.yaml", printed)
+	s.Expect(s.start("--print-known-defects", "--known-defects=printed.yaml").exits(options.ExitPassed)).To(Equal(printed))
+	s.Expect(s.artifacts).NotTo(BeAnExistingFile())
+}

@@ -69,14 +69,15 @@ type Flags struct {
 	WaitTimeout  time.Duration `flag:"wait-timeout" desc:"for each wait on the controller; 30s unless given, or 10m for an account"`
 	Artifacts    string        `flag:"artifacts" desc:"the output folder; $ARTIFACTS unless given, else ./_artifacts"`
 
-	Exec        string        `flag:"exec" desc:"a shell command to run in the prepared environment instead of the specs"`
-	Prepare     bool          `flag:"prepare" desc:"download and build all that a run with these flags needs, then exit"`
-	Sweep       bool          `flag:"sweep" desc:"remove what dead runs left, then exit"`
-	SweepMinAge time.Duration `flag:"sweep-min-age" desc:"with --sweep, leave the AWS resources of runs that started less than this long ago"`
-	DryRun      bool          `flag:"dry-run" desc:"with --sweep, only list what would be removed"`
-	List        bool          `flag:"list" desc:"print the ids of the selected specs, then exit"`
-	Verbose     bool          `flag:"verbose v" desc:"say more"`
-	Version     bool          `flag:"version" desc:"print the version, then exit"`
+	Exec              string        `flag:"exec" desc:"a shell command to run in the prepared environment instead of the specs"`
+	Prepare           bool          `flag:"prepare" desc:"download and build all that a run with these flags needs, then exit"`
+	Sweep             bool          `flag:"sweep" desc:"remove what dead runs left, then exit"`
+	SweepMinAge       time.Duration `flag:"sweep-min-age" desc:"with --sweep, leave the AWS resources of runs that started less than this long ago"`
+	DryRun            bool          `flag:"dry-run" desc:"with --sweep, only list what would be removed"`
+	List              bool          `flag:"list" desc:"print the ids of the selected specs, then exit"`
+	PrintKnownDefects bool          `flag:"print-known-defects" desc:"print the known-defect list in force, then exit"`
+	Verbose           bool          `flag:"verbose v" desc:"say more"`
+	Version           bool          `flag:"version" desc:"print the version, then exit"`
 	// Ours, so that the arguments after it are still checked: kubetest2 calls with --help first.
 	Help bool `flag:"help h" desc:"print this help, then exit"`
 }

@@ -130,7 +130,7 @@ func (o *Options) checkModes() error {
 		}
 	}
 	var chosen []string
-	for name, on := range map[string]bool{"--exec": o.Exec != "" && !o.Prepare, "--prepare": o.Prepare, "--sweep": o.Sweep, "--list": o.List} {
+	for name, on := range map[string]bool{"--exec": o.Exec != "" && !o.Prepare, "--prepare": o.Prepare, "--sweep": o.Sweep, "--list": o.List, "--print-known-defects": o.PrintKnownDefects} {
 		if on {
 			chosen = append(chosen, name)
 		}

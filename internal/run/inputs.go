@@ -66,6 +66,15 @@ func list(ctx context.Context, opts *options.Options) error {
 	return nil
 }
 
+func printKnownDefects(ctx context.Context, opts *options.Options) error {
+	in, err := load(ctx, opts, &environment.Target{})
+	if err != nil {
+		return err
+	}
+	_, err = os.Stdout.Write(in.suite.KnownDefects())
+	return err
+}
+
 func prepare(ctx context.Context, opts *options.Options, out *console.Console) error {
 	var target environment.Target
 	if _, err := load(ctx, opts, &target); err != nil {

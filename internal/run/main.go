@@ -21,6 +21,8 @@ func Main(ctx context.Context, opts *options.Options, version string) int {
 	switch {
 	case opts.List:
 		return exit(list(ctx, opts))
+	case opts.PrintKnownDefects:
+		return exit(printKnownDefects(ctx, opts))
 	case opts.Prepare:
 		return exit(prepare(ctx, opts, out))
 	case opts.Sweep:
