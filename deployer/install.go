@@ -61,11 +61,6 @@ func newManifest(kind, namespace, name string) *unstructured.Unstructured {
 	return manifest
 }
 
-// Namespace is where the run's custom resources go.
-func (c *Cluster) Namespace() string { return namespaceOf(c.opts.RunID) }
-
-func namespaceOf(runID string) string { return namespacePrefix + runID }
-
 func (c *Cluster) runLabels() labels.Set { return labels.Set{runLabel: c.opts.RunID} }
 
 // Install applies all of the manifests but the Deployment, and returns once the CRDs are served.
@@ -87,7 +82,7 @@ func (c *Cluster) Install(ctx context.Context, m *controller.Manifests) error {
 		return err
 	}
 	mapper := restmapper.NewDiscoveryRESTMapper(groups)
-	objects := []*object{c.object(namespaces, newManifest("Namespace", "", c.Namespace()))}
+	objects := c.runNamespaces(m)
 	for _, manifest := range m.Objects {
 		kind := manifest.GroupVersionKind()
 		mapping, err := mapper.RESTMapping(kind.GroupKind(), kind.Version)

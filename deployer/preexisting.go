@@ -98,17 +98,19 @@ func (c *Cluster) resolveConflicts(ctx context.Context, m *controller.Manifests,
 	return missing, c.removeLeftovers(ctx, m, leftovers)
 }
 
-// removeLeftovers deletes objects of an ended run, with that run's namespace, and waits until they are gone.
+// removeLeftovers deletes objects of an ended run, with that run's namespaces, and waits until they are gone.
 func (c *Cluster) removeLeftovers(ctx context.Context, m *controller.Manifests, leftovers []*object) error {
 	// A run that tore down leaves at most a namespace that is still being deleted.
 	i := slices.IndexFunc(leftovers, func(o *object) bool { return o.GetKind() != "Namespace" })
 	if i >= 0 {
 		runID := leftovers[i].GetLabels()[runLabel]
-		namespace := newManifest("Namespace", "", namespaceOf(runID))
-		namespace.SetLabels(map[string]string{runLabel: runID})
-		leftovers = append(leftovers, c.object(namespaces, namespace))
-		if err := c.Release(ctx, m, namespace.GetName(), false); err != nil {
-			return err
+		for _, name := range []string{namespaceOf(runID), retainingNamespaceOf(runID)} {
+			namespace := newManifest("Namespace", "", name)
+			namespace.SetLabels(map[string]string{runLabel: runID})
+			leftovers = append(leftovers, c.object(namespaces, namespace))
+			if err := c.Release(ctx, m, name, false); err != nil {
+				return err
+			}
 		}
 	}
 	if err := c.remove(ctx, leftovers); err != nil {

@@ -46,8 +46,12 @@ func (r *Resource) callsDuring(ctx context.Context, reconcile func(context.Conte
 // Journal returns the controller's calls about the resource, from its creation on.
 func (r *Resource) Journal() Calls { return r.journalAfter(0) }
 
-func (r *Resource) journalAfter(sequence int64) (calls Calls) {
-	for _, call := range r.resource.Calls() {
+func (r *Resource) journalAfter(sequence int64) Calls {
+	return controllerCalls(r.resource.Calls(), sequence)
+}
+
+func controllerCalls(all []*gateway.Call, sequence int64) (calls Calls) {
+	for _, call := range all {
 		if call.Sequence > sequence && call.Caller == gateway.Controller {
 			calls = append(calls, Call{Action: call.Action, Write: call.IsWrite(), Input: call.Parameters, Reply: call.Reply, Error: call.Error})
 		}

@@ -3,14 +3,18 @@ package suites
 import (
 	"fmt"
 	"regexp"
+	"slices"
+	"strings"
 
 	"github.com/onsi/ginkgo/v2/types"
 
 	"github.com/ackdrift/ackdrift/internal/controller"
 	"github.com/ackdrift/ackdrift/internal/drift"
+	"github.com/ackdrift/ackdrift/suites/gospecs"
 )
 
 // Select keeps the specs that match focus, do not match skip, and satisfy labels. Each may be empty.
+// The exhaustive specs are kept only if labels names that label, or focus spells out their id.
 func (s *Suite) Select(focus, skip, labels string) error {
 	focused, err := regexp.Compile(focus)
 	if err != nil {
@@ -26,6 +30,10 @@ func (s *Suite) Select(focus, skip, labels string) error {
 	}
 	var selected []drift.Spec
 	for _, spec := range s.all {
+		exhaustive := spec.Scenario == "" && slices.Contains(spec.Labels, gospecs.Exhaustive)
+		if exhaustive && !strings.Contains(strings.ToLower(labels), gospecs.Exhaustive) && !strings.Contains(focus, spec.ID) {
+			continue
+		}
 		if focused.MatchString(spec.ID) && (skip == "" || !skipped.MatchString(spec.ID)) && labelled(spec.Labels) {
 			selected = append(selected, spec)
 		}

@@ -17,6 +17,7 @@ import (
 	"github.com/ackdrift/ackdrift/internal/controller"
 	"github.com/ackdrift/ackdrift/internal/drift"
 	"github.com/ackdrift/ackdrift/internal/scenario"
+	"github.com/ackdrift/ackdrift/suites/gospecs"
 )
 
 // builtIn has a folder for each service, under ACK's name for it. Any of its files may be absent.
@@ -33,7 +34,8 @@ type Sources struct {
 	Kinds      map[string]scenario.Kind
 	// Scenarios, if any, are the files and folders to run instead of the default specs.
 	Scenarios []string
-	// Learned are files that count as if the controller's source had them.
+	// Learned are files that count as if the controller's source had them. With Scenarios, they are those
+	// same files, and then the specs of each kind's life run too.
 	Learned []string
 	// KnownDefects, if set, is the list to use.
 	KnownDefects string
@@ -76,7 +78,10 @@ func Load(sources Sources) (*Suite, error) {
 	var written []drift.Spec
 	if len(sources.Scenarios) > 0 {
 		s.scenarios, err = loadPaths(library, sources.Scenarios)
-		s.kinds = library.Kinds()
+		s.kinds, s.named = library.Kinds(), byName(s.scenarios)
+		if len(sources.Learned) > 0 {
+			written = s.goSpecs(nil)
+		}
 	} else {
 		written, err = s.loadDefault(library)
 	}
@@ -166,13 +171,18 @@ func (s *Suite) loadDefault(library *scenario.Library) ([]drift.Spec, error) {
 	if err != nil {
 		return nil, fmt.Errorf("a built-in scenario does not fit %s; replace it with one of the same name in %s/: %w", s.sources.Controller, controller.TestDir, err)
 	}
-	s.named = map[string]*scenario.Scenario{}
-	for _, each := range slices.Concat(s.scenarios, loaded) {
-		s.named[each.Name] = each
-	}
+	s.named = byName(slices.Concat(s.scenarios, loaded))
 	// The files in parts/ are resources for the specs written in Go, and not in the matrix.
 	s.scenarios = append(s.scenarios, slices.DeleteFunc(loaded, func(each *scenario.Scenario) bool { return strings.HasPrefix(each.Name, "parts/") })...)
-	return s.goSpecs(s.service), nil
+	return s.goSpecs(gospecs.For(s.service)), nil
+}
+
+func byName(scenarios []*scenario.Scenario) map[string]*scenario.Scenario {
+	named := map[string]*scenario.Scenario{}
+	for _, each := range scenarios {
+		named[each.Name] = each
+	}
+	return named
 }
 
 // loadDefects reads the list in force: the user's, else the checkout's, else the built-in one.

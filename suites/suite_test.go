@@ -111,8 +111,15 @@ func TestAServiceWithNoFilesOfOursRunsTheUsers(t *testing.T) {
 	}
 	must(t, os.WriteFile(filepath.Join(dir, "a.yaml"), []byte(`{formatVersion: 1, service: sqs, name: a, resource: {kind: Queue, spec: {}},
   field: spec.delaySeconds, observe: {call: GetQueueAttributes, query: a}, declared: 1, drift: {call: SetQueueAttributes}}`), 0o644))
-	if ids := load(t, sources).IDs(); len(ids) != 7 {
+	suite := load(t, sources)
+	must(t, suite.Select("", "", "!lifecycle && !fault"))
+	if ids := suite.IDs(); len(ids) != 7 {
 		t.Errorf("got %q; want the scenario's checks alone", ids)
+	}
+	must(t, suite.Select("", "", "fault"))
+	want := []string{"feature/refused-create-queue", "feature/lost-create-queue", "feature/refused-delete-queue", "feature/lost-delete-queue"}
+	if ids := suite.IDs(); !slices.Equal(ids, want) {
+		t.Errorf("for a scenario with no edit, got %q; want %q", ids, want)
 	}
 }
 
@@ -123,6 +130,9 @@ func TestSelect(t *testing.T) {
 		{"^listener/port/re", "resumed", "", "listener/port/reverted"},
 		{"/tags/", "", "quiet && (Rule || Listener)", "listener/tags/quiet rule/tags/quiet"},
 		{"^traffic/rule", "", "", "traffic/rule-condition traffic/rule-priority"},
+		{"create-rule", "", "fault", "feature/refused-create-rule feature/lost-create-rule"},
+		{"create-rule", "", "exhaustive", "feature/repeated-calls-create-rule"},
+		{"^(feature/repeated-calls-create-rule)$", "", "", "feature/repeated-calls-create-rule"},
 		{"^parts/", "", "", fmt.Sprintf("the filters select none of the %d specs; --list prints their ids", len(suite.all))},
 	} {
 		err := suite.Select(tc.focus, tc.skip, tc.labels)

@@ -2,32 +2,75 @@ package suites
 
 import (
 	"context"
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/ackdrift/ackdrift/harness"
 	"github.com/ackdrift/ackdrift/internal/drift"
+	"github.com/ackdrift/ackdrift/internal/scenario"
 	"github.com/ackdrift/ackdrift/suites/gospecs"
 )
 
-// goSpecs makes the service's specs that are written in Go into ones that the engine can run.
-func (s *Suite) goSpecs(service string) []drift.Spec {
+// goSpecs makes the specs that are written in Go into ones that the engine can run: the service's own, and those of each kind.
+func (s *Suite) goSpecs(own []gospecs.Spec) []drift.Spec {
 	var specs []drift.Spec
-	for _, written := range gospecs.For(service) {
-		scenario := s.named[written.Scenario]
-		script := func(id string, script gospecs.Script) *drift.Script {
-			return &drift.Script{ID: id, Uses: scenario.Uses, Run: func(ctx context.Context, t *drift.Trial) error {
-				return script.Run(ctx, (*harness.Env)(t), scenario.Name)
-			}}
-		}
-		label, _, _ := strings.Cut(written.ID, "/")
+	all := slices.Concat(own, s.kindSpecs())
+	scripts := map[string]*drift.Script{}
+	for _, written := range all {
+		scripts[written.ID] = s.scriptOf(written)
+	}
+	for _, written := range all {
+		group, _, _ := strings.Cut(written.ID, "/")
+		example := s.named[written.Scenario]
 		spec := drift.Spec{
-			ID: written.ID, Labels: []string{label, scenario.Resource.Kind}, Gates: written.Gates, DataPlane: written.DataPlane,
-			Scripts: []*drift.Script{script(written.ID, written.Script)},
+			ID: written.ID, Labels: slices.Concat([]string{group, example.Resource.Kind}, written.Labels), Gates: written.Gates, DataPlane: written.DataPlane,
+			Scripts: []*drift.Script{scripts[written.ID]}, Control: scripts[written.ControlID], ControlListedAs: written.ControlID,
 		}
 		if written.Control != nil {
-			spec.Control = script(written.ID+", control", written.Control)
+			spec.Control = script(written.ID+", control", example, written.Control)
 		}
 		specs = append(specs, spec)
 	}
 	return specs
+}
+
+// kindSpecs returns the specs about the life of each kind that has a scenario or a fixture.
+func (s *Suite) kindSpecs() (specs []gospecs.Spec) {
+	byKind := scenario.Examples(slices.Collect(maps.Values(s.named)), s.kinds)
+	for _, kind := range slices.Sorted(maps.Keys(byKind)) {
+		var examples []gospecs.Example
+		for _, each := range byKind[kind] {
+			s.named[each.Name] = each
+			examples = append(examples, gospecs.Example{
+				Scenario: each.Name, Field: each.Field != "", Edit: each.Edit != nil, References: len(each.References()) > 0, StandsAlone: each.StandsAlone(),
+			})
+		}
+		specs = append(specs, gospecs.ForKind(kind, examples)...)
+	}
+	return specs
+}
+
+func (s *Suite) scriptOf(written gospecs.Spec) *drift.Script {
+	example := s.named[written.Scenario]
+	if written.Cases == nil {
+		return script(written.ID, example, written.Script)
+	}
+	return &drift.Script{ID: written.ID, Uses: example.Uses, Run: func(ctx context.Context, t *drift.Trial) error {
+		cases, err := written.Cases.List(ctx, (*harness.Env)(t), example.Name)
+		if err != nil {
+			return err
+		}
+		var scripts []*drift.Script
+		for _, each := range cases {
+			scripts = append(scripts, script(each.Name, example, each.Script))
+		}
+		return t.RunCases(ctx, scripts)
+	}}
+}
+
+func script(id string, example *scenario.Scenario, written gospecs.Script) *drift.Script {
+	return &drift.Script{ID: id, Uses: example.Uses, Run: func(ctx context.Context, t *drift.Trial) error {
+		return written.Run(ctx, (*harness.Env)(t), example.Name)
+	}}
 }

@@ -14,12 +14,13 @@ import (
 // The tester has only files for IAM, so this is also the test that a service needs no Go.
 func TestStandInRunsTheBuiltInScenariosOfIAM(t *testing.T) {
 	s := newSandbox(t)
-	s.startLocal(unhurried, withIAM).exits(0)
+	// The specs of every kind's life would double the time, so only those of Policy run.
+	s.startLocal(unhurried, withIAM, "--skip-regex=^feature/.*-(group|profile|provider|role|user)$").exits(0)
 	r := s.report()
 	s.Expect(r.Notices).To(BeEmpty())
 
 	// With no notice, each listed spec has failed as listed.
-	s.Expect(report.Tally(r.Specs)).To(Equal("132 passed, 13 known-defect, 1 skipped"))
+	s.Expect(report.Tally(r.Specs)).To(Equal("151 passed, 17 known-defect, 1 skipped"))
 
 	var covered []string
 	for _, field := range r.Coverage {

@@ -1,6 +1,7 @@
 package test
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -39,6 +40,8 @@ type rig struct {
 	// fault is in the way of the controller's calls, and testerFault of the tester's.
 	fault, testerFault atomic.Pointer[fault]
 	runs               int
+	// prefix, if set, starts the names of the next run's resources.
+	prefix string
 	// engine is that of the last run.
 	engine *drift.Engine
 
@@ -47,6 +50,14 @@ type rig struct {
 }
 
 func newRig(t testing.TB, controllerGates gates.Gates) *rig {
+	return newRigOf(t, controllerGates, func(binary string) error {
+		_, err := released.Build(t.Context(), deployer.Platform("local"), binary, func(string) {})
+		return err
+	})
+}
+
+// newRigOf is newRig for the controller that build puts at a path.
+func newRigOf(t testing.TB, controllerGates gates.Gates, build func(binary string) error) *rig {
 	r := &rig{sandbox: newSandbox(t), emulator: emulator.New("us-west-2"), watched: map[string]int{}}
 	t.Cleanup(func() { r.emulator.Close() })
 	r.plane = &countingPlane{DataPlane: r.emulator, served: make(chan struct{})}
@@ -59,8 +70,7 @@ func newRig(t testing.TB, controllerGates gates.Gates) *rig {
 	r.manifests, err = released.Render()
 	r.must(err)
 	r.must(cluster.Install(ctx, r.manifests))
-	_, err = released.Build(ctx, deployer.Platform("local"), r.path("controller"), quiet)
-	r.must(err)
+	r.must(build(r.path("controller")))
 
 	listener, endpoint, err := cluster.ListenGateway(ctx)
 	r.must(err)
@@ -73,7 +83,7 @@ func newRig(t testing.TB, controllerGates gates.Gates) *rig {
 	r.must(err)
 	t.Cleanup(api.Close)
 	r.config = drift.Config{
-		Cluster: api, Namespace: cluster.Namespace(), Gates: gates.Gates{gates.IgnoreFieldDrift: true},
+		Cluster: api, Namespace: cluster.Namespace(), RetainingNamespace: cluster.RetainingNamespace(), Gates: gates.Gates{gates.IgnoreFieldDrift: true},
 		Service: elbv2.Service, Gateway: g, Network: r.emulator.Network(), DataPlane: r.plane, Parallel: 8, Wait: patience,
 	}
 
@@ -99,7 +109,7 @@ func (r *rig) run(f fault, focus string, scenarios ...string) (results []report.
 	r.must(suite.Select(focus, "", ""))
 	r.fault.Store(&f)
 	r.runs++
-	r.config.Prefix = fmt.Sprint("run", r.runs)
+	r.config.Prefix = fmt.Sprint(cmp.Or(r.prefix, "run"), r.runs)
 	r.engine = suite.Start(context.Background(), r.config)
 	for _, id := range suite.IDs() {
 		results = append(results, r.engine.Await(id))

@@ -29,6 +29,8 @@ const (
 	logWidth = 120
 	// More rows than this go into two columns.
 	maxSingleColumn = 10
+	// A group with more specs than this has no spaces between their signs.
+	maxSpacedSigns = 20
 )
 
 // matrix draws scenarios against checks, and then a row for each group of the other specs.
@@ -37,7 +39,7 @@ func (c *Console) matrix(specs []report.Spec) []string {
 	cells, others := map[string]report.Outcome{}, map[string][]report.Spec{}
 	nameWidth := 0
 	for _, s := range specs {
-		if group, _, _ := strings.Cut(s.ID, "/"); s.Scenario == "" {
+		if group := groupOf(s); s.Scenario == "" {
 			if others[group] = append(others[group], s); len(others[group]) == 1 {
 				groups = append(groups, group)
 			}
@@ -73,14 +75,42 @@ func (c *Console) matrix(specs []report.Spec) []string {
 		}
 		lines = append(lines, c.paint(faint, "   "+strings.Join(legend, "  ")))
 	}
-	for _, group := range groups {
-		line := "   " + group + "/*"
-		for _, s := range others[group] {
-			line += " " + c.sign(s.Outcome)
-		}
-		lines = append(lines, line)
-	}
+	lines = append(lines, c.groupRows(groups, others)...)
 	return append(lines, c.paint(faint, "   ✓ passed  ✗ failed  ! known defect  ? inconclusive  - skipped"))
+}
+
+// groupRows draws a sign for each spec of each group, with as many groups on a line as fit.
+func (c *Console) groupRows(groups []string, specs map[string][]report.Spec) (lines []string) {
+	room := 0
+	for _, group := range groups {
+		gap := " "
+		if len(specs[group]) > maxSpacedSigns {
+			gap = ""
+		}
+		var row []string
+		for _, s := range specs[group] {
+			row = append(row, c.sign(s.Outcome))
+		}
+		label := "   " + group + " "
+		width := len(label) + len(row)*(1+len(gap))
+		if width > room {
+			lines, room = append(lines, ""), cmp.Or(c.width, logWidth)
+		}
+		lines[len(lines)-1] += label + strings.Join(row, gap)
+		room -= width
+	}
+	return lines
+}
+
+// groupOf names the row of a spec that is not a scenario's: by its label, or else by the start of its id.
+func groupOf(s report.Spec) string {
+	for _, label := range []string{"lifecycle", "fault"} {
+		if slices.Contains(s.Labels, label) {
+			return label
+		}
+	}
+	prefix, _, _ := strings.Cut(s.ID, "/")
+	return prefix + "/*"
 }
 
 func (c *Console) sign(outcome report.Outcome) string {

@@ -22,7 +22,7 @@ type Settings struct {
 	Gates            gates.Gates
 	Region, Endpoint string
 	Keys             aws.Credentials
-	// WatchNamespace is empty for all namespaces.
+	// WatchNamespace lists namespaces with commas between, and is empty for all.
 	WatchNamespace string
 	// Workers is how many resources of a kind it reconciles at once.
 	Workers int

@@ -26,6 +26,8 @@ const (
 	denied
 	// unsupported means that the stand-in for AWS lacks what was asked.
 	unsupported
+	// injected means that the tester refused the call on purpose, which is nobody's fault.
+	injected
 )
 
 var deniedCodes = []string{
@@ -42,6 +44,8 @@ func answerTo(call *gateway.Call, kind string) answer {
 	switch {
 	case call.Error == "":
 		return accepted
+	case call.Injected == gateway.Refused:
+		return injected
 	case code == cloud.NotImplemented:
 		return unsupported
 	case throttled || call.Status >= http.StatusInternalServerError || call.Status == http.StatusTooManyRequests:

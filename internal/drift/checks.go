@@ -132,7 +132,7 @@ func Checks(s *scenario.Scenario) []Spec {
 			spec.Skip = "the scenario has no unrelatedEdit"
 		}
 	}
-	return specs
+	return varied(s, specs)
 }
 
 func scriptsOf(s *scenario.Scenario) map[*check]*Script {

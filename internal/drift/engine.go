@@ -22,8 +22,10 @@ type Config struct {
 	Prefix    string
 	Cluster   *kube.Cluster
 	Namespace string
-	Kinds     map[string]scenario.Kind
-	Gates     gates.Gates
+	// RetainingNamespace is a second one that the controller watches. Its deletion policy is retain.
+	RetainingNamespace string
+	Kinds              map[string]scenario.Kind
+	Gates              gates.Gates
 
 	Service cloud.Service
 	Gateway *gateway.Gateway
@@ -69,6 +71,8 @@ type Engine struct {
 	serial  atomic.Int64
 	// undeleted has the kinds of which a failed clean-up has had its notice.
 	undeleted sync.Map
+	// cleanRuns has a *cleanRun for each cleanKey.
+	cleanRuns sync.Map
 
 	running sync.WaitGroup
 	order   []string

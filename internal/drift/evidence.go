@@ -24,6 +24,9 @@ func eventsOf(calls []*gateway.Call) []report.Event {
 		if call.Error != "" {
 			event.Text += " failed: " + call.Error
 		}
+		if call.Injected != "" {
+			event.Text = "[injected: " + string(call.Injected) + "] " + event.Text
+		}
 		events = append(events, event)
 	}
 	return events

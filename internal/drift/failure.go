@@ -24,6 +24,12 @@ const (
 	EditNotPushed FailureKind = "edit-not-pushed"
 	NotDeleted    FailureKind = "not-deleted"
 	WrongTraffic  FailureKind = "wrong-traffic"
+	Leaked        FailureKind = "leaked"
+	Destroyed     FailureKind = "destroyed"
+	Duplicated    FailureKind = "duplicated"
+	FalselySynced FailureKind = "falsely-synced"
+	Unreported    FailureKind = "unreported"
+	NotAdopted    FailureKind = "not-adopted"
 )
 
 // Ways of reaching no verdict. No list can excuse them.
@@ -39,7 +45,8 @@ const (
 
 // Listable are the kinds that a known-defect list may name.
 var Listable = []FailureKind{NotApplied, NeverRead, NotReverted, Wrote, Refused, Terminal, NotSynced,
-	SpecRewritten, DriftLost, EditPushed, EditNotPushed, NotDeleted, WrongTraffic}
+	SpecRewritten, DriftLost, EditPushed, EditNotPushed, NotDeleted, WrongTraffic,
+	Leaked, Destroyed, Duplicated, FalselySynced, Unreported, NotAdopted}
 
 func (k FailureKind) listable() bool { return slices.Contains(Listable, k) }
 

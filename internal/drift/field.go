@@ -54,6 +54,9 @@ func (f *Field) Create(ctx context.Context, paths ...string) error {
 		annotations[IgnoreAnnotation] = strings.Join(paths, ",")
 		manifest.SetAnnotations(annotations)
 	}
+	if f.scenario.Adoption != "" {
+		return f.adoptExisting(ctx, manifest)
+	}
 	return f.create(ctx, manifest)
 }
 
@@ -120,8 +123,11 @@ func (f *Field) confirmDrift(before scenario.Value) error {
 	return err
 }
 
-// ExpectApplied fails unless AWS has the declared value.
+// ExpectApplied fails unless AWS has the declared value. A fixture that stands in for a scenario declares none.
 func (f *Field) ExpectApplied(ctx context.Context) error {
+	if f.scenario.Field == "" {
+		return nil
+	}
 	want, got, err := f.awaitDeclared(ctx)
 	if err != nil || got.Equal(want) {
 		return err

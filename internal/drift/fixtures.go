@@ -91,7 +91,7 @@ func (r *Resource) useFixtures(ctx context.Context, definitions []*scenario.Fixt
 	for i, f := range fixtures {
 		if f.failure != nil {
 			r.trial.mu.Lock()
-			r.trial.failedFixtures = append([]string{f.trial.record.ID}, f.trial.failedFixtures...)
+			r.trial.cited = append([]string{f.trial.record.ID}, f.trial.cited...)
 			r.trial.mu.Unlock()
 			return fixtureFailure(definitions[i].Name, f.failure)
 		}

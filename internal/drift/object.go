@@ -65,7 +65,7 @@ type metadataPatch struct {
 }
 
 type statusPatch struct {
-	Conditions []metav1.Condition `json:"conditions"`
+	Conditions []any `json:"conditions"`
 }
 
 func (o *object) patch(ctx context.Context, p patch, subresource ...string) (state, error) {

@@ -51,6 +51,8 @@ type Resource struct {
 	abandoned bool
 	// deleted means that its deletion has begun, and gone that it has ended.
 	deleted, gone bool
+	// sweep, if set, deletes what is left in AWS once the custom resource has been cleaned up.
+	sweep func(context.Context)
 }
 
 // Name returns the custom resource's name.
@@ -105,11 +107,14 @@ func (r *Resource) create(ctx context.Context, manifest *unstructured.Unstructur
 }
 
 func (r *Resource) firstApply(ctx context.Context, manifest *unstructured.Unstructured) (err error) {
-	r.subject, err = r.engine.Gateway.Register(ctx, r.kind, r.name, state{manifest}.part("spec"))
-	if err != nil {
-		return err
+	// A custom resource that is made again after its deletion keeps its journal.
+	if r.subject == nil {
+		r.subject, err = r.engine.Gateway.Register(ctx, r.kind, r.name, state{manifest}.part("spec"))
+		if err != nil {
+			return err
+		}
+		r.trial.adopt(r)
 	}
-	r.trial.adopt(r)
 	ctx, cancel := r.engine.deadline(ctx)
 	defer cancel()
 	resource := r.engine.Kinds[r.kind].Resource

@@ -140,7 +140,7 @@ func (r *Resource) admitUntilEnd(ctx context.Context, turn *gateway.Turn) error 
 		return err
 	}
 	p := progress{opening: turn.Action, clearedAt: cleared.GetResourceVersion(), held: turn.Action, current: true}
-	latest := cleared
+	latest, start := cleared, r.LastSequence()
 	for {
 		cached, changed := r.cached()
 		if !p.current {
@@ -157,6 +157,9 @@ func (r *Resource) admitUntilEnd(ctx context.Context, turn *gateway.Turn) error 
 				return r.noReconcile("did not finish reconciling")
 			}
 		case admit:
+			if p.current && endedSilently(byController(r.subject.Calls(start)), r.kind, turn) {
+				return r.endSilentRound(ctx, turn)
+			}
 			turn.Admit()
 			p, turn = p.admitted(), nil
 		case askServer:

@@ -59,7 +59,7 @@ func (t *task) runIn(ctx context.Context, trial *Trial) {
 	}
 	t.failure = trial.conclude(ctx, trial.run(ctx, t.Script))
 	t.started, t.took = true, t.took+time.Since(start)
-	t.trials = append([]string{t.ID}, trial.failedFixtures...)
+	t.trials = append([]string{t.ID}, trial.cited...)
 }
 
 func (e *Engine) isListed(t *task) bool {

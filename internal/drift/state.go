@@ -65,7 +65,11 @@ func (s state) unresolved() bool {
 }
 
 // stalled reports whether the conditions are ones that a reconcile can write without any call to AWS.
-func (s state) stalled() bool { return s.condition(terminalCondition).holds() || s.unresolved() }
+func (s state) stalled() bool {
+	// The SDK checks an input before it sends it.
+	unsent := strings.Contains(s.condition(recoverableCondition).message, "validation error(s) found")
+	return s.condition(terminalCondition).holds() || s.unresolved() || unsent
+}
 
 func (s state) at(path string) scenario.Value {
 	value, _, _ := unstructured.NestedFieldNoCopy(s.Object, strings.Split(path, ".")...)

@@ -25,8 +25,8 @@ type Trial struct {
 	resources []*Resource
 	// cleanups run in reverse order when the trial closes, and then those in last.
 	cleanups, last []func(context.Context)
-	// failedFixtures are the ids of the trials that kept this one from starting.
-	failedFixtures []string
+	// cited are the ids of other trials that are evidence for this one: its cases, or a fixture that failed.
+	cited []string
 
 	// sequence is that of the script, and field is what the next script of it goes on with.
 	sequence string

@@ -11,6 +11,7 @@ func (e *Environment) EngineConfig() drift.Config {
 		Service: e.Target.Service.Service, Gateway: e.gateway, Network: e.backend.network, DataPlane: e.backend.dataPlane,
 		Parallel: e.opts.Parallel, Seed: e.opts.Seed, Isolate: e.opts.Isolate, Wait: e.opts.WaitTimeout, Lag: 2 * e.opts.AWSReadLag,
 		Diagnose: e.controller.Diagnose, Fail: e.Fail, Notice: e.Notice, Healthy: e.ctx,
+		RetainingNamespace: e.cluster.RetainingNamespace(),
 	}
 }
 

@@ -112,7 +112,7 @@ func (e *Environment) openGateway() (err error) {
 func (e *Environment) settings() controller.Settings {
 	s := controller.Settings{
 		Gates: e.gates.Named, Region: e.backend.region, Endpoint: e.endpoint, Keys: e.gateway.Keys(gateway.Controller),
-		WatchNamespace: e.watched(), Tag: e.backend.controllerTag, LogLevel: e.opts.ControllerLogLevel, Args: e.opts.ControllerArgs,
+		WatchNamespace: strings.Join(e.watched(), ","), Tag: e.backend.controllerTag, LogLevel: e.opts.ControllerLogLevel, Args: e.opts.ControllerArgs,
 		// Each spec in flight holds one worker at the gateway, and fixtures need some too.
 		Workers: 2*e.opts.Parallel + 8,
 	}
@@ -123,10 +123,10 @@ func (e *Environment) settings() controller.Settings {
 	return s
 }
 
-// watched is the namespace that the controller watches, or empty for all.
-func (e *Environment) watched() string {
+// watched lists the namespaces that the controller watches. An empty name stands for all.
+func (e *Environment) watched() []string {
 	if e.opts.Exec != "" {
-		return ""
+		return []string{""}
 	}
-	return e.cluster.Namespace()
+	return []string{e.cluster.Namespace(), e.cluster.RetainingNamespace()}
 }

@@ -82,7 +82,11 @@ func (e *Environment) Down(grace context.Context) {
 
 	if plan.deleteResources {
 		undo("deleting the custom resources", releaseTimeout+e.deletionTimeout(), func(ctx context.Context) error {
-			return e.cluster.Release(ctx, e.Target.Manifests, e.watched(), plan.awaitController)
+			var err error
+			for _, namespace := range e.watched() {
+				err = errors.Join(err, e.cluster.Release(ctx, e.Target.Manifests, namespace, plan.awaitController))
+			}
+			return err
 		})
 	}
 	if e.controller != nil {

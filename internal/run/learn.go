@@ -83,10 +83,9 @@ func (r *run) learnScenarios() (detail string, err error) {
 		return detail, nil
 	}
 	sources := sourcesOf(r.opts, &r.env.Target)
+	sources.Learned = paths
 	if len(r.opts.Learn) > 0 {
 		sources.Scenarios = paths
-	} else {
-		sources.Learned = paths
 	}
 	suite, err := suites.Load(sources)
 	if err != nil {

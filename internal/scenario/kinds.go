@@ -1,6 +1,7 @@
 package scenario
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -23,6 +24,8 @@ type Kind struct {
 	immutable []string
 	// unique lists the spec fields in which AWS lets no two resources agree, at least under one parent.
 	unique []string
+	// example, if set, names the scenario that is to stand for the kind.
+	example string
 }
 
 // Fields lists the top-level fields of the kind's spec.
@@ -127,7 +130,7 @@ func (p *parser) readKinds(documents []*yamltree.Node) map[string]Kind {
 		}
 		for _, entry := range described.Entries {
 			name := p.kind(entry.Key)
-			p.Keys(entry.Value, "immutable", "unique")
+			p.Keys(entry.Value, "immutable", "unique", "example")
 			if p.Err != nil {
 				return kinds
 			}
@@ -140,6 +143,7 @@ func (p *parser) readKinds(documents []*yamltree.Node) map[string]Kind {
 			if unique := entry.Value.Get("unique"); unique != nil {
 				kind.unique = p.specFields(unique, kind)
 			}
+			kind.example = cmp.Or(p.Text(entry.Value.Get("example")), kind.example)
 			kinds[name] = kind
 		}
 	}

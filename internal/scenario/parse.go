@@ -32,9 +32,11 @@ type itemParser struct {
 
 var (
 	headerKeys   = []string{"formatVersion", "service", "fixtures", "kinds"}
-	scenarioKeys = []string{"name", "labels", "needs", "resource", "field", "alsoIgnore", "observe", "declared", "drift", "edit", "unrelatedEdit", "editOnly"}
-	validName    = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9._-]*(/[A-Za-z0-9][A-Za-z0-9._-]*)*$`)
-	validLabel   = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9._-]*$`)
+	scenarioKeys = []string{
+		"name", "labels", "needs", "adoption", "resource", "field", "alsoIgnore", "observe", "declared", "drift", "edit", "unrelatedEdit", "editOnly",
+	}
+	validName  = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9._-]*(/[A-Za-z0-9][A-Za-z0-9._-]*)*$`)
+	validLabel = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9._-]*$`)
 )
 
 // header checks what every document has, and reports whether this one is a scenario.
@@ -89,14 +91,8 @@ func (p *parser) scenario(document *yamltree.Node, fixtures scope) *Scenario {
 	}
 	s.Observe = u.observation(p.Need(document, "observe"))
 	s.Declared = u.expected(document, "declared", s.Observe)
-	drift := p.Need(document, "drift")
-	for _, call := range drift.OneOrMany() {
-		p.Keys(call, "call", "input", "lookup")
-		s.Drift = append(s.Drift, u.call(call))
-	}
-	if drift != nil && len(s.Drift) == 0 {
-		p.Fail(drift.Errorf("drift needs at least one call"))
-	}
+	s.Adoption = p.adoption(document.Get("adoption"))
+	s.Drift, s.DriftDeletes = u.drift(p.Need(document, "drift"))
 	if edit := document.Get("edit"); p.Keys(edit, "spec", "expect") {
 		s.Edit = u.edit(edit, s, s.Observe, true)
 	}
@@ -104,6 +100,29 @@ func (p *parser) scenario(document *yamltree.Node, fixtures scope) *Scenario {
 		s.UnrelatedEdit = u.edit(edit, s, u.observation(p.Need(edit, "observe")), false)
 	}
 	return s
+}
+
+func (p *parser) adoption(n *yamltree.Node) string {
+	policy := p.Text(n)
+	if n != nil && p.Err == nil && policy != Adopt && policy != AdoptOrCreate {
+		p.Fail(n.Unknown("adoption policy", []string{Adopt, AdoptOrCreate}))
+	}
+	return policy
+}
+
+// drift reads the calls of a drift, or the word delete.
+func (u *itemParser) drift(n *yamltree.Node) (calls []Call, deletes bool) {
+	if n != nil && n.Kind == yamltree.Scalar && n.Text == "delete" {
+		return nil, true
+	}
+	for _, call := range n.OneOrMany() {
+		u.Keys(call, "call", "input", "lookup")
+		calls = append(calls, u.call(call))
+	}
+	if n != nil && len(calls) == 0 {
+		u.Fail(n.Errorf("drift needs at least one call"))
+	}
+	return calls, false
 }
 
 // path checks a dotted path as the annotation takes it.
@@ -194,7 +213,7 @@ func patched(edit *yamltree.Node, path string) *yamltree.Node {
 }
 
 func (u *itemParser) editOnly(document *yamltree.Node, s *Scenario) *Template {
-	for _, key := range []string{"observe", "declared", "drift", "edit", "unrelatedEdit"} {
+	for _, key := range []string{"adoption", "observe", "declared", "drift", "edit", "unrelatedEdit"} {
 		if other := document.Get(key); other != nil {
 			u.Fail(other.Errorf("give either editOnly or %s", key))
 		}

@@ -5,6 +5,12 @@ package scenario
 // FormatVersion is the version of the scenario files that this package reads.
 const FormatVersion = 1
 
+// The adoption policies of ACK's runtime.
+const (
+	Adopt         = "adopt"
+	AdoptOrCreate = "adopt-or-create"
+)
+
 // Scenario says how to declare, observe, drift and edit one field.
 type Scenario struct {
 	Name     string
@@ -18,6 +24,10 @@ type Scenario struct {
 	Observe  Observation
 	Declared Template
 	Drift    []Call
+	// DriftDeletes means that the drift is the deletion of the whole resource, and has no calls.
+	DriftDeletes bool
+	// Adoption, if set, is the policy by which the resource takes over one that is in AWS already.
+	Adoption string
 	// Edit changes the field, and UnrelatedEdit another one. Either may be nil.
 	Edit, UnrelatedEdit *Edit
 	// EditOnly is a merge patch of the spec. A scenario that has it has no Observe, Declared, Drift or edits.

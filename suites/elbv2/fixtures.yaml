@@ -6,14 +6,18 @@ service: elbv2
 # What the CRDs do not say.
 kinds:
   Listener:
+    example: listener/weights
     unique: port
     immutable: [loadBalancerARN, loadBalancerRef]
   LoadBalancer:
+    example: load-balancer/security-groups
     immutable: [customerOwnedIPv4Pool, name, scheme, type]
   Rule:
+    example: rule/actions
     unique: priority
     immutable: [listenerARN, listenerRef]
   TargetGroup:
+    example: target-group/health-check-path
     immutable: [ipAddressType, name, port, protocol, protocolVersion, targetType, vpcID, vpcRef]
 
 fixtures:

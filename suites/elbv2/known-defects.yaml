@@ -139,3 +139,40 @@ defects:
     specs:
       - {id: target-group/http-to-tcp-health-check/ignored, fails: wrote, match: "refused ModifyTargetGroup: ValidationError", since: 2}
       - {id: target-group/http-to-tcp-health-check/resumed, fails: wrote, match: "refused ModifyTargetGroup: ValidationError", since: 2}
+
+  - title: an adopted resource that is not in AWS gets no status
+    cause: >-
+      Sync in the runtime's pkg/runtime/reconciler.go returns no resource with AdoptedResourceNotFound, and
+      HandleReconcileError writes a status only if it has one. So the error reaches the log alone: a resource that is
+      yet to be adopted has no conditions, and one that was adopted stays Synced.
+    specs:
+      - {id: feature/adopt-missing-listener, fails: unreported, since: 2}
+      - {id: feature/adopt-missing-load-balancer, fails: unreported, since: 2}
+      - {id: feature/adopt-missing-rule, fails: unreported, since: 2}
+      - {id: feature/adopt-missing-target-group, fails: unreported, since: 2}
+      - {id: feature/adopt-vanished-listener, fails: falsely-synced, since: 2}
+      - {id: feature/adopt-vanished-load-balancer, fails: falsely-synced, since: 2}
+      - {id: feature/adopt-vanished-rule, fails: falsely-synced, since: 2}
+      - {id: feature/adopt-vanished-target-group, fails: falsely-synced, since: 2}
+
+  - title: an adopted load balancer's spec lacks its subnets
+    cause: >-
+      sdkFind in pkg/resource/load_balancer/sdk.go copies the observed subnets only to status.availabilityZones. So
+      spec.subnets stays as it was applied: empty, or with two of a network load balancer's three subnets.
+    specs:
+      - {id: feature/adopt-load-balancer, fails: not-adopted, since: 2}
+
+  - title: a rule that is adopted with no spec is never reconciled again
+    cause: >-
+      DescribeRules does not return the listener, so adoption leaves spec.listenerARN empty. validateReferenceFields in
+      pkg/resource/rule/references.go then stops every later reconcile, since it wants that or listenerRef.
+    specs:
+      - {id: feature/adopt-rule, fails: not-synced, since: 2}
+
+  - title: a rule whose ARN is lost sticks on PriorityInUse, and leaks
+    cause: >-
+      sdkFind in pkg/resource/rule/sdk.go looks a rule up only by the ARN in its status. Without it, after a restore
+      or a lost reply, the controller calls CreateRule again. When AWS refuses, the runtime's createResource drops the finalizer.
+    specs:
+      - {id: feature/restored-rule, fails: leaked, match: "refused CreateRule: PriorityInUse", since: 2}
+      - {id: feature/lost-create-rule, fails: not-synced, match: "refused CreateRule: PriorityInUse", since: 2}

@@ -2,7 +2,6 @@ package gospecs
 
 import (
 	"context"
-	"strings"
 
 	"github.com/ackdrift/ackdrift/harness"
 )
@@ -19,7 +18,7 @@ var (
 // featureSpecs test the annotation itself, and what surrounds it.
 func featureSpecs() []Spec {
 	const weights = "listener/weights"
-	specs := []Spec{
+	return []Spec{
 		{ID: "feature/several-paths", Scenario: weights, Gates: gateOn, Script: bothFieldsIgnored, Control: neitherFieldIgnored},
 		{ID: "feature/ignored-and-managed", Scenario: weights, Gates: gateOn, Script: oneFieldIgnored, Control: neitherFieldIgnored},
 		{ID: "feature/malformed-path", Scenario: weights, Gates: gateOn, Script: malformedPath},
@@ -31,14 +30,6 @@ func featureSpecs() []Spec {
 		// Its last reconcile must not deregister again a target that is on its way out.
 		{ID: "feature/draining-target", Scenario: "parts/slow-draining-group", Script: revertedDespite()},
 	}
-	for _, scenario := range []string{weights, "rule/actions", "target-group/health-check-path", "load-balancer/security-groups"} {
-		kind, _, _ := strings.Cut(scenario, "/")
-		specs = append(specs,
-			Spec{ID: "feature/recreated-" + kind, Scenario: scenario, Script: recreated},
-			Spec{ID: "feature/deleted-" + kind, Scenario: scenario, Script: deleted},
-			Spec{ID: "feature/reapplied-" + kind, Scenario: scenario, Script: reapplied})
-	}
-	return specs
 }
 
 func bothFieldsIgnored(ctx context.Context, _ *harness.Env, weights *harness.Field) {
@@ -123,33 +114,6 @@ func readOnlyKeepsDrift(ctx context.Context, _ *harness.Env, f *harness.Field) {
 	check(f.Drift(ctx))
 	must(f.Reconcile(ctx))
 	check(f.ExpectIgnored(ctx))
-	// Deleting a read-only resource would leave the listener behind.
+	// Deleting a read-only resource would leave it behind in AWS.
 	check(f.Annotate(ctx, readOnlyAnnotation, ""))
-}
-
-func recreated(ctx context.Context, env *harness.Env, f *harness.Field) {
-	check(f.Create(ctx))
-	kind, arn := f.Object().GetKind(), must(f.Var("self.arn"))
-	must(env.Call(ctx, "Delete"+kind, harness.Document{kind + "Arn": arn}))
-	must(f.Settle(ctx))
-	if must(f.Var("self.arn")) == arn {
-		check(f.Failf("not-reverted", "the %s was deleted in AWS, and its status still has the old ARN", kind))
-	}
-	check(f.ExpectApplied(ctx))
-}
-
-func deleted(ctx context.Context, _ *harness.Env, f *harness.Field) {
-	check(f.Create(ctx, f.Paths()...))
-	check(f.ExpectApplied(ctx))
-	check(f.Drift(ctx))
-	check(f.Delete(ctx))
-	check(f.ExpectGone(ctx))
-}
-
-func reapplied(ctx context.Context, _ *harness.Env, f *harness.Field) {
-	check(f.Create(ctx))
-	check(f.Reapply(ctx))
-	must(f.Settle(ctx))
-	check(f.ExpectNoWrite(ctx))
-	check(f.ExpectSpecDeclared())
 }

@@ -12,6 +12,8 @@ import (
 type Spec struct {
 	// ID starts with the spec's label.
 	ID string
+	// Labels are those that it has besides.
+	Labels []string
 	// Scenario names the one from which the scripts take their resource.
 	Scenario string
 	// Gates must not have been set otherwise.
@@ -19,12 +21,31 @@ type Spec struct {
 	DataPlane bool
 	// Control is the same as Script without the annotation, or nil.
 	Script, Control Script
+	// ControlID, if set, names the spec whose script is the control.
+	ControlID string
+	// Cases, if set, take the place of Script.
+	Cases Cases
+}
+
+// Cases works out scripts that all must hold. Each gets a resource of its own.
+type Cases func(context.Context, *harness.Life) []Case
+
+// Case is one of them.
+type Case struct {
+	Name   string
+	Script Script
+}
+
+// List returns the cases for the resource of a scenario.
+func (c Cases) List(ctx context.Context, env *harness.Env, scenario string) (cases []Case, err error) {
+	err = onLife(func(ctx context.Context, l *harness.Life) { cases = c(ctx, l) }).Run(ctx, env, scenario)
+	return cases, err
 }
 
 // Script is what happens to a scenario's resource, which is yet to be created.
 type Script func(context.Context, *harness.Env, *harness.Field)
 
-// For returns the specs of a service, which may be none.
+// For returns the specs that only one service has, which may be none.
 func For(service string) []Spec {
 	if service != "elbv2" {
 		return nil

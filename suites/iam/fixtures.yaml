@@ -4,10 +4,19 @@ service: iam
 
 # What the CRDs do not say.
 kinds:
+  Group:
+    example: group/policies
+  InstanceProfile:
+    example: instance-profile/role
   OpenIDConnectProvider:
+    example: open-id-connect-provider/thumbprints
     unique: url
+  Policy:
+    example: policy/policy-document
   ServiceLinkedRole:
     unique: customSuffix
+  User:
+    example: user/tags
 
 fixtures:
   # These policies only deny, and only EC2 can assume these roles, so a run grants nobody anything.

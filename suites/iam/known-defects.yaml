@@ -39,3 +39,50 @@ defects:
       any delta that it has no hook for with UpdateRole, which takes only the description and the session's duration.
     specs:
       - {id: role/path/edited, fails: edit-not-pushed, match: UpdateRole}
+
+  - title: an adopted resource that is not in AWS gets no status
+    cause: >-
+      Sync in the runtime's pkg/runtime/reconciler.go returns no resource with AdoptedResourceNotFound, and
+      HandleReconcileError writes a status only if it has one. So the error reaches the log alone: a resource that is
+      yet to be adopted has no conditions, and one that was adopted stays Synced.
+    specs:
+      - {id: feature/adopt-missing-group, fails: unreported}
+      - {id: feature/adopt-missing-instance-profile, fails: unreported}
+      - {id: feature/adopt-missing-open-id-connect-provider, fails: unreported}
+      - {id: feature/adopt-missing-policy, fails: unreported}
+      - {id: feature/adopt-missing-role, fails: unreported}
+      - {id: feature/adopt-missing-service-linked-role, fails: unreported}
+      - {id: feature/adopt-missing-user, fails: unreported}
+      - {id: feature/adopt-vanished-group, fails: falsely-synced}
+      - {id: feature/adopt-vanished-instance-profile, fails: falsely-synced}
+      - {id: feature/adopt-vanished-open-id-connect-provider, fails: falsely-synced}
+      - {id: feature/adopt-vanished-policy, fails: falsely-synced}
+      - {id: feature/adopt-vanished-role, fails: falsely-synced}
+      - {id: feature/adopt-vanished-service-linked-role, fails: falsely-synced}
+      - {id: feature/adopt-vanished-user, fails: falsely-synced}
+
+  - title: an OIDC provider, a policy or a service-linked role whose status is lost is never found again, and leaks
+    cause: >-
+      Each is looked up only by an ARN or a name in its status. Without it, after a restore or a lost reply, the controller
+      calls the creation again. When AWS answers EntityAlreadyExists, the runtime's createResource drops the finalizer.
+    specs:
+      - {id: feature/restored-open-id-connect-provider, fails: leaked, match: "refused CreateOpenIDConnectProvider: EntityAlreadyExists"}
+      - {id: feature/restored-policy, fails: leaked, match: "refused CreatePolicy: EntityAlreadyExists"}
+      - {id: feature/restored-service-linked-role, fails: leaked, match: "refused CreateServiceLinkedRole: EntityAlreadyExists"}
+      - {id: feature/lost-create-open-id-connect-provider, fails: not-synced, match: "refused CreateOpenIDConnectProvider: EntityAlreadyExists"}
+      - {id: feature/lost-create-policy, fails: not-synced, match: "refused CreatePolicy: EntityAlreadyExists"}
+      - {id: feature/lost-create-service-linked-role, fails: not-synced, match: "refused CreateServiceLinkedRole: EntityAlreadyExists"}
+
+  - title: an OIDC provider that is adopted with its URL in the spec is overwritten
+    cause: >-
+      sdkFind in pkg/resource/open_id_connect_provider/sdk.go copies AWS's URL, which lacks https://, into the immutable
+      spec.url. The API server rejects that patch after the resource was marked as adopted, so the next reconcile pushes the old spec.
+    specs:
+      - {id: feature/adopt-over-spec-open-id-connect-provider, fails: wrote, match: UpdateOpenIDConnectProviderThumbprint}
+
+  - title: a service-linked role cannot be adopted without a spec
+    cause: >-
+      newDescribeRequestPayload in pkg/resource/service_linked_role/hooks.go does not take the role's name from
+      status.roleName, where adoption puts it, unless the spec names a service. GetRole then has no name, and is never sent.
+    specs:
+      - {id: feature/adopt-service-linked-role, fails: not-synced}

@@ -151,6 +151,11 @@ const (
 
 var identifierKey = regexp.MustCompile(`^(.*)(arn|id|url|name)s?$`)
 
+// Identifiers returns the ids of a resource of some kind in its status, or in the reply to its creation.
+func Identifiers(kind string, document cloud.Document) []string {
+	return identifiers(kind, document, nestedOnce)
+}
+
 // identifiers returns the values of the keys that identify a resource of this kind, by AWS's
 // conventions. For a SecurityGroup those are SecurityGroupArn, GroupId or Name, but not VpcId.
 func identifiers(kind string, document cloud.Document, depth int) []string {

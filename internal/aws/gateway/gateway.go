@@ -146,22 +146,30 @@ func (g *Gateway) serve(w http.ResponseWriter, r *http.Request) {
 	r.Header.Del(tokenHeader) // It means nothing to the back end.
 	if subject != nil {
 		subject.delay(r.Context(), call)
+		call.Injected = subject.takeFault(call)
 	}
 	if r.Context().Err() != nil {
 		panic(http.ErrAbortHandler) // An empty reply would look like a success.
 	}
 
 	call.Start = time.Now()
-	reply := g.answer(r, request)
+	reply := g.answer(r, request, call.Injected)
 	call.End = time.Now()
 	g.readReply(call, request, reply)
 	// Before the reply, so that whoever sees a call's effect also finds the call.
 	g.record(call, subject)
+	if call.Injected == ReplyLost {
+		loseReply(w)
+		return
+	}
 	reply.Send(w)
 }
 
 // answer returns the back end's reply, or the gateway's refusal.
-func (g *Gateway) answer(r *http.Request, request *wire.Request) wire.Reply {
+func (g *Gateway) answer(r *http.Request, request *wire.Request, fault FaultKind) wire.Reply {
+	if fault == Refused {
+		return injectedRefusal(request)
+	}
 	if refusal := g.authorize(request); refusal != nil {
 		return request.ErrorReply(refusal)
 	}

@@ -3,11 +3,16 @@ package gateway
 import (
 	"context"
 	"time"
+
+	"github.com/ackdrift/ackdrift/internal/aws/cloud"
 )
 
 // Turn is one of the controller's calls, which waits to be let through.
 type Turn struct {
-	Action   string
+	Action     string
+	Parameters cloud.Document
+	// Done closes when the call is in the journal, or its caller has given up.
+	Done     <-chan struct{}
 	admitted chan struct{}
 }
 
@@ -17,15 +22,15 @@ func (t *Turn) Admit() { close(t.admitted) }
 // delay returns when a call about the subject may go to the back end, or when ctx has ended.
 func (s *Subject) delay(ctx context.Context, call *Call) {
 	if call.Caller == Controller {
-		s.hold(ctx, call.Action)
+		s.hold(ctx, call)
 	}
 	if !call.IsWrite() {
 		s.awaitFreshReads(ctx)
 	}
 }
 
-func (s *Subject) hold(ctx context.Context, action string) {
-	turn := &Turn{action, make(chan struct{})}
+func (s *Subject) hold(ctx context.Context, call *Call) {
+	turn := &Turn{call.Action, call.Parameters, ctx.Done(), make(chan struct{})}
 	select {
 	case s.waiting <- turn:
 	case <-s.released:

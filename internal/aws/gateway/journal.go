@@ -36,6 +36,8 @@ type Call struct {
 	Status     int            `json:"status"`
 	Reply      cloud.Document `json:"reply"`
 	Error      string         `json:"error,omitempty"`
+	// Injected is set if the tester made the call fail. Status, Reply and Error of a lost reply are AWS's, which the caller never saw.
+	Injected FaultKind `json:"injected,omitempty"`
 	// Undecoded says why Parameters or Reply could not be read in full. The call was forwarded all the same.
 	Undecoded string `json:"undecoded,omitempty"`
 }

@@ -34,6 +34,7 @@ type Subject struct {
 	calls   []*Call
 	reads   int
 	written time.Time
+	fault   Fault
 }
 
 // Register starts to keep and hold the calls about a custom resource that is about to be created.
@@ -89,7 +90,7 @@ func (s *Subject) Update(spec, status cloud.Document) {
 
 // learn takes the resource's ids from its status, or from the reply to its creation. It needs the gateway's lock.
 func (s *Subject) learn(document cloud.Document) {
-	for _, id := range identifiers(s.profile.kind, document, nestedOnce) {
+	for _, id := range Identifiers(s.profile.kind, document) {
 		s.profile.ids[id] = true
 		s.identify()
 	}

@@ -1,0 +1,96 @@
+package drift
+
+import (
+	"encoding/json"
+	"testing"
+
+	"github.com/ackdrift/ackdrift/internal/aws/cloud"
+	"github.com/ackdrift/ackdrift/internal/aws/gateway"
+	"github.com/ackdrift/ackdrift/internal/scenario"
+)
+
+func document(t *testing.T, text string) (parsed cloud.Document) {
+	t.Helper()
+	if err := json.Unmarshal([]byte(text), &parsed); err != nil {
+		t.Fatal(err)
+	}
+	return parsed
+}
+
+func TestFootprintCountsAndFindsResources(t *testing.T) {
+	call := func(action, parameters, reply string) *gateway.Call {
+		return &gateway.Call{Caller: gateway.Controller, Action: action, Parameters: document(t, parameters), Reply: document(t, reply)}
+	}
+	create := func(name, id string) *gateway.Call {
+		return call("CreateThing", `{"Name":"`+name+`"}`, `{"Thing":{"ThingId":"`+id+`"}}`)
+	}
+	const shown = `{"Things":[{"ThingId":"id-0","Name":"clean"}]}`
+	for name, tc := range map[string]struct {
+		read      string
+		creations []*gateway.Call
+		count     int
+		wantRead  string
+	}{
+		"by id":                    {`{"Ids":["id-0"]}`, []*gateway.Call{create("a", "id-1")}, 1, `{"Ids":["id-1"]}`},
+		"by id, made twice":        {`{"Ids":["id-0"]}`, []*gateway.Call{create("a", "id-1"), create("a", "id-2")}, 2, ""},
+		"by id, an idempotent one": {`{"Ids":["id-0"]}`, []*gateway.Call{create("a", "id-1"), create("a", "id-1")}, 1, `{"Ids":["id-1"]}`},
+		"by name, made again":      {`{"Name":"clean","Max":5}`, []*gateway.Call{create("a", "id-1"), create("a", "id-2")}, 1, `{"Max":5,"Name":"a"}`},
+		"in a list, made twice":    {`{}`, []*gateway.Call{create("a", "id-1"), create("a", "id-2")}, 2, `{}`},
+	} {
+		t.Run(name, func(t *testing.T) {
+			f, _ := newFootprint("Thing", "clean", []*gateway.Call{create("clean", "id-0")}, []*gateway.Call{call("DescribeThings", tc.read, shown)})
+			found := f.instances(tc.creations)
+			if len(found) != tc.count {
+				t.Fatalf("got %d resources; want %d", len(found), tc.count)
+			}
+			if read := scenario.ValueOf(found[0].input(f.read)).String(); tc.wantRead != "" && read != tc.wantRead {
+				t.Errorf("it is read by %s; want %s", read, tc.wantRead)
+			}
+			for reply, want := range map[string]bool{
+				`{"Things":[{"Name":"other"},{"Name":"a"}]}`: true, `{"Things":[]}`: false, shown: false,
+				`{"Things":[{"Name":"a","State":"deleted"}]}`: false,
+			} {
+				if got := found[0].isIn(f, document(t, reply)); got != want {
+					t.Errorf("isIn(%s) = %t", reply, got)
+				}
+			}
+		})
+	}
+}
+
+func TestEndedSilently(t *testing.T) {
+	call := func(action, failure string) *gateway.Call {
+		return &gateway.Call{Action: action, Parameters: cloud.Document{"Name": "a"}, Error: failure}
+	}
+	read, missing, throttled := call("GetThing", ""), call("GetThing", "NoSuchEntity: no"), call("GetThing", "Throttling: wait")
+	lost := call("UpdateThing", "")
+	lost.Injected = gateway.ReplyLost
+	for name, tc := range map[string]struct {
+		calls []*gateway.Call
+		want  bool
+	}{
+		"the first call":               {nil, false},
+		"not found, and asked again":   {[]*gateway.Call{missing}, true},
+		"read again for defaults":      {[]*gateway.Call{read}, false},
+		"an empty list, over and over": {[]*gateway.Call{read, read, read}, true},
+		"the SDK's own retries":        {[]*gateway.Call{throttled, throttled, throttled}, false},
+		"not yet there after creation": {[]*gateway.Call{missing, call("CreateThing", ""), missing}, false},
+		"a part that is not set":       {[]*gateway.Call{read, call("GetThingPolicy", "NoSuchPolicy: no")}, false},
+		"started over after a fault":   {[]*gateway.Call{read, lost}, true},
+		"a read that opened nothing":   {[]*gateway.Call{lost}, false},
+	} {
+		if got := endedSilently(tc.calls, "Thing", &gateway.Turn{Action: "GetThing", Parameters: cloud.Document{"Name": "a"}}); got != tc.want {
+			t.Errorf("%s: got %t", name, got)
+		}
+	}
+}
+
+func TestUndescribed(t *testing.T) {
+	declared := document(t, `{"subnets":["a","b","c"],"password":"secret","roleRef":{"from":{"name":"admin"}}}`)
+	shown := texts("a", "b", "c", "admin")
+	for spec, want := range map[string]string{`{"subnets":["c","b","a"]}`: "", `{"subnets":["a","b"]}`: "c", `{}`: "a"} {
+		if _, got := undescribed(declared, document(t, spec), shown); got != want {
+			t.Errorf("%s lacks %q; want %q", spec, got, want)
+		}
+	}
+}
