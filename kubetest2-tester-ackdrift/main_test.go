@@ -18,10 +18,11 @@ func TestMain(m *testing.M) {
 		os.Exit(m.Run())
 	}
 	code := tester(os.Args[1:])
-	// Ginkgo never removes its signal handlers.
+	// Ginkgo never removes its signal handlers, and at a signal it abandons the It that is waiting.
 	if err := goleak.Find(
 		goleak.IgnoreAnyFunction("github.com/onsi/ginkgo/v2/internal/interrupt_handler.(*InterruptHandler).registerForInterrupts.func2"),
 		goleak.IgnoreAnyFunction("github.com/onsi/ginkgo/v2/internal.RegisterForProgressSignal.func1"),
+		goleak.IgnoreAnyFunction("github.com/onsi/ginkgo/v2/internal.(*Suite).runNode.func3"),
 	); err != nil {
 		fmt.Println(err)
 		code = 99

@@ -73,7 +73,7 @@ func TestHelpCallOfKubetest2(t *testing.T) {
 
 func TestList(t *testing.T) {
 	s := newSandbox(t)
-	s.Expect(s.start("--list", "--label-filter=Rule && ignored", "--skip-regex=tags|trans|cond").exits(0)).To(
+	s.Expect(s.start("--list", "--label-filter=Rule && ignored", "--skip-regex=tags|trans|cond|oidc|two-").exits(0)).To(
 		Equal("rule/actions/ignored\nrule/priority/ignored\n"))
 }
 

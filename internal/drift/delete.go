@@ -114,10 +114,15 @@ func (r *Resource) isStuck(after int64) bool {
 			return true
 		}
 	}
+	// A reconcile that began before the deletion may still create, or repeat a write that AWS was refusing already.
+	repeatable := lastRefusal(r.kind, slices.DeleteFunc(r.Calls(), func(call *gateway.Call) bool { return call.Sequence > after }))
 	for _, call := range calls {
-		got := answerTo(call, r.kind)
-		// A creation comes from a reconcile that began before the deletion.
-		if call.IsWrite() && !gateway.IsCreate(call.Action) && !slices.Contains([]answer{accepted, unavailable, injected}, got) {
+		failed := !slices.Contains([]answer{accepted, unavailable, injected}, answerTo(call, r.kind))
+		switch {
+		case !failed || !call.IsWrite() || gateway.IsCreate(call.Action):
+		case repeatable != nil && call.Action == repeatable.Action:
+			repeatable = nil
+		default:
 			return true
 		}
 	}
