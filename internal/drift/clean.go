@@ -59,7 +59,7 @@ func (t *Trial) cleanRun(ctx context.Context, key cleanKey) *cleanRun {
 // failureOf passes a clean run's failure on to a trial that needs it.
 func (t *Trial) failureOf(run *cleanRun) error {
 	t.cite(run.id)
-	return run.failure.within("the " + run.id + " failed")
+	return run.failure.reworded("%w (in the %s)", run.failure.cause, run.id)
 }
 
 func (c *cleanRun) record(ctx context.Context, t *Trial, key cleanKey) error {
