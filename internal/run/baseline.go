@@ -121,6 +121,13 @@ func (r *run) baselineFailure(code int) error {
 	return diagnosis
 }
 
+// replacesBaseline reports whether --baseline names this run's own report.json, which is by now no baseline for it.
+func (r *run) replacesBaseline() bool {
+	stored, errStored := os.Stat(r.opts.Baseline)
+	own, errOwn := os.Stat(filepath.Join(r.opts.Artifacts, "report.json"))
+	return errStored == nil && errOwn == nil && os.SameFile(stored, own)
+}
+
 // compare adds the comparison to out, and returns why the specs fail the run all the same, if they do.
 func (r *run) compare(out *report.Report) (failure string) {
 	// The stored report has no secrets either.

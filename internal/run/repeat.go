@@ -83,7 +83,7 @@ func (r *run) repeatCommand(result *report.Report) string {
 		addPath("known-defects", o.KnownDefects)
 		if source := r.baseline.controller; source != nil && source.Version != "" {
 			add("baseline", source.String())
-		} else {
+		} else if !r.replacesBaseline() {
 			addPath("baseline", o.Baseline)
 		}
 		add("seed", strconv.FormatInt(o.Seed, 10))

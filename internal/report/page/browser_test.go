@@ -178,6 +178,7 @@ func TestComparisonLeads(t *testing.T) {
 	b := show(t, framed(render(t, reviewed())), "")
 	b.expect("all('section').slice(0, 2).map((e) => e.id)", "comparison", "failures")
 	b.expectTexts(".changes h3", "1 regressed", "1 fixed", "1 changed")
+	b.expectTexts(".changes .prose, #failures summary", "The controller wrote the declared weights back.", "8 specs")
 	b.expectTexts(".transition", "passes → fails as drift-lost", "fails as not-applied → passes", "other writes")
 	b.expectTexts(".removed, .added", "-   Port: 80\n", "+   Port: 81\n")
 	b.eval("all('.changes .link')[1].click()")

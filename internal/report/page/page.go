@@ -50,7 +50,7 @@ func Write(w io.Writer, r *report.Report) error {
 // maxEvents is several times what the built-in specs leave.
 const maxEvents = 25_000
 
-// abridged keeps a large run's page small. It leaves out the trials that only unchanged, passing specs have.
+// abridged keeps a large run's page small. It leaves out the trials that passed, unless their spec failed or differs from the baseline.
 func abridged(r *report.Report) *report.Report {
 	events := 0
 	for _, t := range r.Trials {
@@ -61,7 +61,7 @@ func abridged(r *report.Report) *report.Report {
 	}
 	needed := map[string]bool{}
 	for _, s := range r.Specs {
-		if s.Outcome != report.Passed || s.Trend == report.Fixed || s.Trend == report.Changed {
+		if s.Outcome == report.Failed || s.Trend != "" && s.Trend != report.Same {
 			needed[s.Control] = true
 			for _, id := range s.Trials {
 				needed[id] = true
@@ -69,7 +69,7 @@ func abridged(r *report.Report) *report.Report {
 		}
 	}
 	short := *r
-	short.Trials = slices.DeleteFunc(slices.Clone(r.Trials), func(t report.Trial) bool { return !needed[t.ID] && len(t.Traffic) == 0 })
+	short.Trials = slices.DeleteFunc(slices.Clone(r.Trials), func(t report.Trial) bool { return !needed[t.ID] && t.Failure == "" && len(t.Traffic) == 0 })
 	return &short
 }
 

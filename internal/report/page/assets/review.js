@@ -6,7 +6,10 @@ function specList(ids, timelines) {
   return ids.length > maxUnfolded ? el('details', el('summary', `${ids.length} specs`), links) : el('p', links);
 }
 
-function failuresSection(groups, timelines) {
+// failuresSection leaves the regressions to the comparison.
+function failuresSection(all, comparison, timelines) {
+  const regressed = new Set(comparison?.regressed?.map((change) => change.id));
+  const groups = all.map(({reason, specs}) => ({reason, specs: specs.filter((id) => !regressed.has(id))})).filter(({specs}) => specs.length);
   if (!groups.length) return null;
   return section('failures', 'Failures', groups.map((group) =>
     el('div.card.diagnosis', el('p.prose', group.reason), specList(group.specs, timelines))));
@@ -22,23 +25,32 @@ function diffView(lines, open) {
   return view;
 }
 
-function changeList(trend, changes, timelines) {
-  if (!changes?.length) return null;
-  const rows = changes.map((change, i) => el('li',
+function changeRows(changes, timelines, openFirst = false) {
+  const rows = el('ul', changes.map((change, i) => el('li',
     change.isField ? el('code', change.id) : timelines.link(change.id), ' ',
     el('span.transition', change.was === change.now ? 'other writes' : `${change.was} \u2192 ${change.now}`),
-    trend === 'regressed' ? optional('p.prose', change.reason) : null,
-    diffView(change.diff, trend === 'changed' && i === 0)));
-  return set(el('div.card.changes', el('h3', `${changes.length} ${trend}`), el('ul', rows)), {'data-trend': trend});
+    diffView(change.diff, openFirst && i === 0))));
+  return changes.length > 2 * maxUnfolded ? el('details', el('summary', `${changes.length} specs`), rows) : rows;
 }
 
-function comparisonSection(comparison, timelines) {
+// regressionRows gives each cause once, above the specs that have it. A field has none.
+function regressionRows(changes, groups, timelines) {
+  const causes = new Map(groups.flatMap((group) => group.specs.map((id) => [id, group.reason])));
+  return [...groupBy(changes, (change) => causes.get(change.id))].map(([cause, same]) =>
+    [optional('p.prose', cause), changeRows(same, timelines)]);
+}
+
+function comparisonSection(comparison, groups, timelines) {
   if (!comparison) return null;
-  const lists = ['regressed', 'fixed', 'changed'].map((trend) => changeList(trend, comparison[trend], timelines)).filter(Boolean);
+  const cards = ['regressed', 'fixed', 'changed'].filter((trend) => comparison[trend]?.length).map((trend) => {
+    const changes = comparison[trend];
+    const rows = trend === 'regressed' ? regressionRows(changes, groups, timelines) : changeRows(changes, timelines, trend === 'changed');
+    return set(el('div.card.changes', el('h3', `${changes.length} ${trend}`), rows), {'data-trend': trend});
+  });
   return section('comparison', 'Compared with the baseline',
     el('p.muted', el('code', comparison.baseline), `, run ${comparison.runId}; ${comparison.compared} specs have a verdict in both.`),
     comparison.differences ? el('ul.differences', comparison.differences.map((text) => el('li.prose', text))) : null,
-    lists.length ? lists : el('p', 'Nothing differs.'));
+    cards.length ? cards : el('p', 'Nothing differs.'));
 }
 
 function commandSection(command) {
