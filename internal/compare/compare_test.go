@@ -128,6 +128,7 @@ func TestWrites(t *testing.T) {
 			is:  events{`Tag {"Tags":[{"Key":"services.k8s.aws/controller-version","Value":"2"},{"Key":"a"}]}`},
 		},
 		"retries":           {was: events{`Put {} failed: Busy: request 1`}, is: events{`Put {} failed: Busy: request 2`, `Put {} failed: Busy: request 3`}},
+		"an injected fault": {was: events{`[injected: refused] Put {"Port":10004}`}, is: events{`[injected: refused] Put {"Port":10008}`}},
 		"a last reconcile":  {was: events{report.EndOfTrial, `Delete {}`}, is: events{report.EndOfTrial, `Put {}`, `Delete {}`}},
 		"a longer sequence": {was: events{report.EndOfTrial, `Delete {}`}},
 		"another start":     {was: events{`Create {}`}, is: events{report.Continued + "Rule/ad-RUN-1, as a/a left it"}},

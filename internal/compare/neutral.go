@@ -61,7 +61,9 @@ func newNeutraliser(r, other *report.Report) *neutraliser {
 // write turns the text of an event into the action, and then a line for each parameter. Resource is the trial's KIND/NAME.
 func (n *neutraliser) write(text, resource string) string {
 	_, self, _ := strings.Cut(resource, "/")
-	action, rest, _ := strings.Cut(text, " ")
+	// The action may follow a mark, such as that of an injected fault.
+	action, _, _ := strings.Cut(text, " {")
+	rest := text[len(action):]
 	decoder := json.NewDecoder(strings.NewReader(rest))
 	decoder.UseNumber()
 	var parameters any
