@@ -70,14 +70,18 @@ func (r *Resource) LastRound() []*gateway.Call { return byController(r.lastRound
 // Offer edits the spec, and lets the controller act on that. It returns the controller's calls, and any refusal: Refused
 // if it is AWS's, Terminal if the controller's, BadScenario if the API server's, and NotEmulated if the stand-in's.
 func (r *Resource) Offer(ctx context.Context, spec cloud.Document) (calls []*gateway.Call, refusal *Failure, err error) {
-	before := r.LastSequence()
+	before, settle := r.LastSequence(), r.Settle
+	// A controller that did not come to rest before will not now, so one more reconcile is enough to read the result.
+	if r.seen.synced() && !r.atRest() {
+		settle = r.Reconcile
+	}
 	err = r.Edit(ctx, spec)
 	if err == nil {
 		err = r.Reconcile(ctx)
 	}
 	refused := func() *gateway.Call { return lastRefusal(r.kind, r.subject.Calls(before)) }
 	if err == nil && !r.atRest() && !r.seen.stalled() && refused() == nil {
-		err = r.Settle(ctx)
+		err = settle(ctx)
 	}
 	calls = byController(r.subject.Calls(before))
 	failure, classified := errors.AsType[*Failure](err)

@@ -24,6 +24,8 @@ func each(form string) family {
 	return values
 }
 
+var httpMethods = family{"GET", "PUT", "POST", "DELETE", "HEAD"}
+
 var ipv4 = regexp.MustCompile(`^((?:\d+\.){3})\d+$`)
 
 // scalarValues has the rules for the shapes of single values.
@@ -60,6 +62,11 @@ func (l *learner) scalarValues(s slot, current any) []family {
 		return documentValues(text)
 	case s.endsIn("policy", "policies", "document") && !s.says("ssl", "tls", "alpn"):
 		return append(documentValues(l.policy(false)), documentValues(l.policy(true))...)
+	case slices.Contains(httpMethods, any(text)):
+		return []family{slices.Clone(httpMethods)}
+	case text == "" && s.name == "id":
+		// It does not say of what, so each sort of thing in the run's network gets a try.
+		return slices.Concat(l.networkValues("address"), l.networkValues("instance"), s.texts(text))
 	case ipv4.MatchString(text):
 		return []family{each(ipv4.ReplaceAllString(text, "${1}20NUMBER"))}
 	case strings.Contains(text, variable(scenario.Name)):
@@ -146,6 +153,11 @@ func (l *learner) relatedValues(s slot, current string) family {
 	if match := networkVariable.FindStringSubmatch(current); match != nil {
 		sort = match[1]
 	}
+	return slices.Concat(l.networkValues(sort)...)
+}
+
+// networkValues returns one family with the run's things of a sort, or none.
+func (l *learner) networkValues(sort string) []family {
 	var values family
 	for _, suffix := range []string{"", "1", "2", "3"} {
 		name := "network." + sort + suffix
@@ -153,7 +165,10 @@ func (l *learner) relatedValues(s slot, current string) family {
 			values = append(values, variable(name))
 		}
 	}
-	return values
+	if len(values) == 0 {
+		return nil
+	}
+	return []family{values}
 }
 
 // policy returns a policy that only denies. One that is attached to a resource, and not to an identity, names a principal.

@@ -32,6 +32,10 @@ func (in *Input) fieldSlot(kind, field string) slot {
 			continue
 		}
 		shape := memberShape(operation.Input.Shape, field, kind+field, singular+"List", field+"Configuration", kind+field+"Configuration")
+		// A call such as PutThingEncryption has the field as its whole body, under whatever name.
+		if shape.Type == "" && strings.EqualFold(action, "Put"+kind+field) {
+			shape = memberShape(operation.Input.Shape, operation.Input.Shape.Payload)
+		}
 		if shape.Type != "" {
 			s.shape = shape
 			break

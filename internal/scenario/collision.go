@@ -23,6 +23,10 @@ func (l *Library) collision(s *Scenario) error {
 		}
 		for _, call := range s.Drift {
 			value := call.Input.node.Find(func(key string, _ *yamltree.Node) bool { return strings.EqualFold(key, field) })
+			// The input's own member counts before one of the same name further down, such as a redirect's port.
+			if own := call.Input.node.Filter(func(key string) bool { return strings.EqualFold(key, field) }); own != nil && len(own.Entries) > 0 {
+				value = own.Entries[0].Value
+			}
 			if isShared(value) {
 				return value.Errorf("every check of %s would drift spec.%s to %q, which only one %s can have; use ${%s} in it",
 					s.Name, field, value.Text, s.Resource.Kind, spare)
