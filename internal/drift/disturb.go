@@ -147,6 +147,7 @@ func (l *Life) missingFact(ctx context.Context) (string, error) {
 				return "", err
 			}
 			got.add(read.Action, reply, prefix)
+			own.pair(read.Reply, reply) // A later read may name what this one found, such as a VPC's default group.
 		}
 	}
 	for _, fact := range slices.Sorted(maps.Keys(want)) {

@@ -92,11 +92,11 @@ func (f footprint) instances(calls []*gateway.Call) []instance {
 	return slices.Collect(maps.Values(distinct))
 }
 
-// pair notes the texts that differ at the same place in two JSON values.
+// pair notes the texts that differ at the same place in two JSON values. The first that is found for a text stays.
 func (i instance) pair(from, to any) {
 	switch from := from.(type) {
 	case string:
-		if text, isText := to.(string); isText && text != from {
+		if text, isText := to.(string); isText && text != from && i[from] == "" {
 			i[from] = text
 		}
 	case []any:

@@ -8,3 +8,11 @@ defects:
       absent one, so there is no delta, and syncPolicy is not called.
     specs:
       - {id: bucket/policy/applied, fails: not-applied, match: with the annotation}
+
+  - title: an adopted resource that is not in AWS gets no status
+    cause: >-
+      Sync in the runtime's pkg/runtime/reconciler.go returns no resource with AdoptedResourceNotFound, and
+      HandleReconcileError writes a status only if it has one. So the error reaches the log alone.
+    specs:
+      - {id: feature/adopt-missing-bucket, fails: unreported}
+      - {id: feature/adopt-vanished-bucket, fails: falsely-synced}
