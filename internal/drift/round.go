@@ -82,6 +82,15 @@ func (r *Resource) awaitOpening(ctx context.Context) (*gateway.Turn, error) {
 	if !canPoke && !r.due && r.seen.condition(terminalCondition).holds() {
 		return nil, nil
 	}
+	// A reconcile that stalls again makes no call, so only its conditions can show that it ran.
+	// The controller retries by itself unless the resource is Terminal.
+	if r.seen.stalled() && (canPoke || !r.seen.condition(terminalCondition).holds()) {
+		cleared, err := r.clearConditions(ctx)
+		if err != nil {
+			return nil, err
+		}
+		r.seen, r.due = cleared, false
+	}
 	if canPoke {
 		if err := r.poke(ctx); err != nil {
 			return nil, err
@@ -117,14 +126,6 @@ func (r *Resource) takeHeldCall() *gateway.Turn {
 
 // poke asks for a reconcile, unless one is on its way.
 func (r *Resource) poke(ctx context.Context) error {
-	// A reconcile that stalls again makes no call, so only its conditions can show that it ran.
-	if r.seen.stalled() {
-		cleared, err := r.clearConditions(ctx)
-		if err != nil {
-			return err
-		}
-		r.seen, r.due = cleared, false
-	}
 	if r.due {
 		return nil
 	}
