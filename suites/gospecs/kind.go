@@ -113,12 +113,11 @@ func complaint(r *harness.Resource) string {
 }
 
 // settleSynced lets the controller come to rest, and fails unless it is content.
-func settleSynced(ctx context.Context, r *harness.Resource, when string) harness.Calls {
-	calls := must(r.Settle(ctx))
+func settleSynced(ctx context.Context, r *harness.Resource, when string) {
+	must(r.Settle(ctx))
 	if !isSynced(r) {
 		check(r.Failf("not-synced", "%s, it does not become Synced: %s", when, strings.Join(strings.Fields(complaint(r)), " ")))
 	}
-	return calls
 }
 
 // expectOne fails unless AWS has exactly one such resource. If it has none, the spec fails as none says.
