@@ -62,8 +62,9 @@ func TestTrends(t *testing.T) {
 			result := Reports(runOf(named("a/b", c.was)), now)
 			g.Expect(now.Specs[0].Trend).To(Equal(c.trend))
 			g.Expect(now.Specs[0].FailsRun(false)).To(Equal(c.fails))
-			g.Expect(len(result.Regressed) == 1).To(Equal(c.trend == report.Regressed))
-			g.Expect(len(result.Fixed) == 1).To(Equal(c.trend == report.Fixed))
+			counts := map[report.Trend]int{c.trend: 1}
+			g.Expect(result.Regressed).To(HaveLen(counts[report.Regressed]))
+			g.Expect(result.Fixed).To(HaveLen(counts[report.Fixed]))
 		})
 	}
 }
