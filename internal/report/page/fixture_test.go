@@ -145,7 +145,7 @@ func fill(v reflect.Value, text string) {
 		v.Set(reflect.ValueOf(map[string]int{text: 1}))
 	case reflect.Struct:
 		for i := range v.NumField() {
-			if v.Field(i).CanSet() {
+			if v.Field(i).CanSet() && v.Type().Field(i).Tag.Get("json") != "-" {
 				fill(v.Field(i), text)
 			}
 		}
