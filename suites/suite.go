@@ -34,9 +34,10 @@ type Sources struct {
 	Kinds      map[string]scenario.Kind
 	// Scenarios, if any, are the files and folders to run instead of the default specs.
 	Scenarios []string
-	// Learned are files that count as if the controller's source had them. With Scenarios, they are those
-	// same files, and then the specs of each kind's life run too.
+	// Learned are files that count as if the controller's source had them.
 	Learned []string
+	// Lifecycle adds the lifecycle and fault specs to those of Scenarios.
+	Lifecycle bool
 	// KnownDefects, if set, is the list to use.
 	KnownDefects string
 	// OwnScenarios, if set, is the folder to read in place of the scenarios in the controller's source.
@@ -79,7 +80,7 @@ func Load(sources Sources) (*Suite, error) {
 	if len(sources.Scenarios) > 0 {
 		s.scenarios, err = loadPaths(library, sources.Scenarios)
 		s.kinds, s.named = library.Kinds(), byName(s.scenarios)
-		if len(sources.Learned) > 0 {
+		if sources.Lifecycle {
 			written = s.goSpecs(nil)
 		}
 	} else {

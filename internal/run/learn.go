@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/ackdrift/ackdrift/artifacts"
@@ -85,7 +86,7 @@ func (r *run) learnScenarios() (detail string, err error) {
 	sources := sourcesOf(r.opts, &r.env.Target)
 	sources.Learned = paths
 	if len(r.opts.Learn) > 0 {
-		sources.Scenarios = paths
+		sources.Scenarios, sources.Lifecycle = paths, r.opts.LabelFilter != ""
 	}
 	suite, err := suites.Load(sources)
 	if err != nil {
@@ -100,6 +101,10 @@ func (r *run) learnScenarios() (detail string, err error) {
 
 // selects reports whether --focus-regex and --skip-regex could select a spec of a scenario. Both are known to be valid.
 func (r *run) selects(scenario string) bool {
+	// The specs of a kind's life take their manifest from its scenarios, so repeating one needs those too.
+	if strings.Contains(r.opts.FocusRegex, "feature/") {
+		return true
+	}
 	focus, skip := regexp.MustCompile(r.opts.FocusRegex), regexp.MustCompile(r.opts.SkipRegex)
 	return slices.ContainsFunc(drift.CheckNames, func(check string) bool {
 		id := scenario + "/" + check

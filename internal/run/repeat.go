@@ -92,8 +92,8 @@ func (r *run) repeatCommand(result *report.Report) string {
 		} else {
 			add("focus-regex", o.FocusRegex)
 			add("skip-regex", o.SkipRegex)
-			add("label-filter", o.LabelFilter)
 		}
+		add("label-filter", o.LabelFilter) // Some specs exist only when it asks for them.
 	}
 	return checkouts.Before(r.env.Target.Source.Dir, shellescape.QuoteCommand(args))
 }
