@@ -28,7 +28,7 @@ run: build ## run the drift suite on a local control plane; ARGS are more flags
 	@$(WITH_CONTROL_PLANE) bin/$(TESTER) --cluster=local $(ARGS)
 
 test: ## unit tests, and the end-to-end tests on a local control plane
-	$(WITH_CONTROL_PLANE) $(GO_TEST) ./...
+	$(WITH_CONTROL_PLANE) $(GO_TEST) $(or $(PACKAGES),./...)
 
 test-kind: ## the end-to-end tests on kind; NODE_IMAGE picks the node image
 	$(WITH_CONTROL_PLANE) $(GO_TEST) -p=1 -tags=kind -run='^Test(On)?Kind' ./test ./internal/podlogs

@@ -34,7 +34,7 @@ func (s *sandbox) expectDefaultRun() {
 	s.t.Helper()
 	r := s.report()
 	s.Expect(cmp.Diff(s.expectedVerdicts(), verdicts(r))).To(BeEmpty())
-	s.Expect(r.Notices).To(BeEmpty())
+	s.Expect(r.Notices).NotTo(ContainElement(Not(HavePrefix("kind warns: "))), "only kind may have something to say of this machine")
 	s.expectWeightsProven(r)
 }
 
