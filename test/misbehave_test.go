@@ -81,6 +81,8 @@ func onceShifted(then func(set func(blue, green string))) fault {
 
 func TestEachCheckCanFail(t *testing.T) {
 	b := newRig(t, gates.Gates{gates.IgnoreFieldDrift: true})
+	// A spec then runs before its control, so that the one stray write is its own.
+	b.config.Parallel = 1
 	var stray sync.Once
 	repeatCreate := onceShifted(func(set func(string, string)) { set("90", "10") })
 	for _, c := range []struct {
@@ -115,6 +117,7 @@ func TestEachCheckCanFail(t *testing.T) {
 			g.Expect(result.Fails).To(BeEquivalentTo(c.fails))
 		})
 	}
+	b.config.Parallel = 8
 	b.Expect(b.run(nil, "listener/weights/|traffic/blue-green")).To(HaveEach(HaveField("Outcome", report.Passed)), "with no fault")
 	b.Expect(b.watches()).To(Equal(map[string]int{"listeners": 1, "loadbalancers": 1, "targetgroups": 1}))
 }
