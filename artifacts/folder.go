@@ -4,6 +4,7 @@ package artifacts
 import (
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -201,11 +202,16 @@ const partialSuffix = ".ackdrift-partial"
 
 // write replaces a file in one step, so that it is valid whenever the tester dies.
 func (f *Folder) write(name string, content []byte) error {
+	return f.writeFrom(name, func(w io.Writer) error {
+		_, err := w.Write(content)
+		return err
+	})
+}
+
+// writeFrom is write for content that is too large to hold at once.
+func (f *Folder) writeFrom(name string, produce func(io.Writer) error) error {
 	path := f.path(name)
-	err := os.MkdirAll(filepath.Dir(path), 0o755)
-	if err == nil {
-		err = os.WriteFile(path+partialSuffix, content, 0o644)
-	}
+	err := createFile(path+partialSuffix, produce)
 	if err == nil {
 		err = os.Rename(path+partialSuffix, path)
 	}
@@ -214,4 +220,15 @@ func (f *Folder) write(name string, content []byte) error {
 		return fmt.Errorf("writing %s: %w", name, err)
 	}
 	return nil
+}
+
+func createFile(path string, produce func(io.Writer) error) error {
+	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+		return err
+	}
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o644)
+	if err != nil {
+		return err
+	}
+	return errors.Join(produce(file), file.Close())
 }

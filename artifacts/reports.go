@@ -20,15 +20,11 @@ func (f *Folder) WriteReports(r *report.Report) error {
 		return err
 	}
 	r.MapText(f.redactor.String)
-	text, err := json.MarshalIndent(r, "", " ")
-	if err != nil {
-		return err
-	}
 	var html bytes.Buffer
 	pageErr := page.Write(&html, r)
 	return errors.Join(
 		f.write(junitFile, junit(r)),
-		f.write(reportFile, append(text, '\n')),
+		f.writeFrom(reportFile, r.WriteJSON),
 		pageErr, f.write(pageFile, html.Bytes()),
 		f.mergeMetadata(r),
 		f.writeSpecLogs(r),

@@ -50,7 +50,37 @@ func isSpecLog(name string) bool {
 // evidence is what the journal and the controller's logs have about one trial.
 type evidence struct {
 	report.Trial
-	calls, lines []byte
+	calls, lines []excerpt
+}
+
+// excerpt is a place in one of the folder's files. The lines of all failed specs would be too much to hold at once.
+type excerpt struct {
+	file       string
+	start, end int64
+}
+
+// extend adds a line, and joins it to the last excerpt if it follows that.
+func extend(excerpts []excerpt, line excerpt) []excerpt {
+	if last := len(excerpts) - 1; last >= 0 && excerpts[last].file == line.file && excerpts[last].end == line.start {
+		excerpts[last].end = line.end
+		return excerpts
+	}
+	return append(excerpts, line)
+}
+
+// read returns what it can. CheckLoss speaks of a file that has gone.
+func (f *Folder) read(excerpts []excerpt) (text []byte) {
+	var file *os.File
+	for i, e := range excerpts {
+		if i == 0 || e.file != excerpts[i-1].file {
+			file, _ = os.Open(f.path(e.file))
+			defer file.Close()
+		}
+		part := make([]byte, e.end-e.start)
+		n, _ := file.ReadAt(part, e.start)
+		text = append(text, part[:n]...)
+	}
+	return text
 }
 
 // writeSpecLogs writes a file for each spec that ran and did not pass. It leaves alone one that somebody else wrote.
@@ -83,7 +113,7 @@ func (f *Folder) writeSpecLogs(r *report.Report) error {
 		text := fmt.Appendf(nil, "%s: %s\n%s\n", spec.ID, spec.Outcome, spec.Reason)
 		for _, id := range append(slices.Clone(spec.Trials), spec.Control) {
 			if t := trials[id]; t != nil {
-				text = t.appendTo(text)
+				text = t.appendTo(text, f.read(t.calls), f.read(t.lines))
 			}
 		}
 		if err := f.write(name, f.redactor.Bytes(text)); err != nil {
@@ -104,14 +134,14 @@ func (f *Folder) gatherCalls(trials map[string]*evidence) map[string][]*evidence
 			}
 		}
 	}
-	f.eachLine(journalFile, func(line []byte) {
+	f.eachLine(journalFile, func(line []byte, at excerpt) {
 		var call struct {
 			Sequence int64
 			Resource string
 		}
 		_ = json.Unmarshal(line, &call) // A line that is still being written is no trial's.
 		for _, t := range bySequence[call.Sequence] {
-			t.calls = append(t.calls, line...)
+			t.calls = extend(t.calls, at)
 			if !slices.Contains(byResource[call.Resource], t) {
 				byResource[call.Resource] = append(byResource[call.Resource], t)
 			}
@@ -124,13 +154,13 @@ func (f *Folder) gatherCalls(trials map[string]*evidence) map[string][]*evidence
 // gatherLines goes by time as well, since the trials of a sequence share their resource.
 func (f *Folder) gatherLines(logs []report.Instance, byResource map[string][]*evidence) {
 	for _, log := range logs {
-		f.eachLine(log.Path, func(line []byte) {
+		f.eachLine(log.Path, func(line []byte, at excerpt) {
 			var entry struct{ Kind, ControllerKind, Name, TS string }
 			_ = json.Unmarshal(line, &entry) // Any other line names no resource.
-			at, err := time.Parse("2006-01-02T15:04:05Z0700", entry.TS)
+			when, err := time.Parse("2006-01-02T15:04:05Z0700", entry.TS)
 			for _, t := range byResource[cmp.Or(entry.Kind, entry.ControllerKind)+"/"+entry.Name] {
-				if err != nil || t.spans(at) {
-					t.lines = append(t.lines, line...)
+				if err != nil || t.spans(when) {
+					t.lines = extend(t.lines, at)
 				}
 			}
 		})
@@ -138,19 +168,20 @@ func (f *Folder) gatherLines(logs []report.Instance, byResource map[string][]*ev
 }
 
 // eachLine reads what it can. CheckLoss speaks of a file that has gone.
-func (f *Folder) eachLine(name string, do func(line []byte)) {
+func (f *Folder) eachLine(name string, do func(line []byte, at excerpt)) {
 	file, err := os.Open(f.path(name))
 	if err != nil {
 		return
 	}
 	defer file.Close()
 	reader := bufio.NewReader(file)
-	for err == nil {
+	for start := int64(0); err == nil; {
 		var line []byte
 		line, err = reader.ReadBytes('\n')
 		if err == nil || errors.Is(err, io.EOF) && len(line) > 0 {
-			do(line)
+			do(line, excerpt{name, start, start + int64(len(line))})
 		}
+		start += int64(len(line))
 	}
 }
 
@@ -158,7 +189,7 @@ func (t *evidence) spans(at time.Time) bool {
 	return len(t.Events) > 0 && !at.Before(t.Events[0].Time.Truncate(time.Millisecond)) && at.Before(t.Events[len(t.Events)-1].Time.Add(logLag))
 }
 
-func (t *evidence) appendTo(text []byte) []byte {
+func (t *evidence) appendTo(text, calls, lines []byte) []byte {
 	text = fmt.Appendf(text, "\n=== %s, on %s\n", t.ID, t.Resource)
 	for _, fact := range [][2]string{{"failure", t.Failure}, {"declared", t.Declared}, {"drifted", t.Drifted}, {"observed", t.Observed}} {
 		if fact[1] != "" {
@@ -169,8 +200,10 @@ func (t *evidence) appendTo(text []byte) []byte {
 	for _, e := range t.Events {
 		text = fmt.Appendf(text, "%s %-10s %s\n", e.Time.UTC().Format("15:04:05.000"), cmp.Or(e.Caller, string(e.Type)), e.Text)
 	}
-	return fmt.Appendf(text, "\n--- AWS calls\n%s\n\n--- the controller's log\n%s\n", bytes.TrimSpace(t.calls), bytes.TrimSpace(t.lines))
+	return fmt.Appendf(text, "\n--- AWS calls\n%s\n\n--- the controller's log\n%s\n", bytes.TrimSpace(calls), bytes.TrimSpace(lines))
 }
 
 // ReadCalls gives each line of the journal so far to do.
-func (f *Folder) ReadCalls(do func(line []byte)) { f.eachLine(journalFile, do) }
+func (f *Folder) ReadCalls(do func(line []byte)) {
+	f.eachLine(journalFile, func(line []byte, _ excerpt) { do(line) })
+}

@@ -2,6 +2,7 @@ package run
 
 import (
 	"cmp"
+	"runtime/debug"
 	"slices"
 	"sort"
 	"strings"
@@ -12,6 +13,8 @@ import (
 
 // writeReports writes what is known so far, and returns it.
 func (r *run) writeReports() *report.Report {
+	// This is a run's peak of memory, and the specs no longer need the CPU.
+	defer debug.SetGCPercent(debug.SetGCPercent(20))
 	r.env.CheckArtifacts()
 	current := r.report()
 	err := r.env.Folder().WriteReports(current)
