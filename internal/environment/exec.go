@@ -19,7 +19,7 @@ func (e *Environment) Exec(record io.Writer) error {
 	if e.cluster.Mode == "local" {
 		standIn, err := e.standInForCluster()
 		if err != nil {
-			e.Fail(err)
+			e.failUnlessEnded(err)
 			return errors.New("not started")
 		}
 		defer standIn.Stop()
@@ -34,7 +34,7 @@ func (e *Environment) standInForCluster() (*workloads.StandIn, error) {
 		Namespace: deployment.Namespace,
 		Name:      deployment.Name,
 		LogFile:   filepath.Join(e.folder.Dir, e.controller.Instances()[0].Path),
-	}, e.Fail)
+	}, e.failUnlessEnded)
 }
 
 func (e *Environment) commandEnv() []string {

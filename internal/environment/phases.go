@@ -31,6 +31,9 @@ func (e *Environment) Explain(err error) error {
 	return context.Cause(e.ctx)
 }
 
+// failUnlessEnded is Fail for an error that the ending of the run can itself cause.
+func (e *Environment) failUnlessEnded(err error) { _ = e.Explain(err) }
+
 // Record gives a phase its status line and its JUnit case.
 func (e *Environment) Record(name string, start time.Time, detail string, err error) {
 	phase := report.Phase{Name: name, Started: start, Seconds: report.Seconds(time.Since(start)), Detail: detail}
