@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/ackdrift/ackdrift/internal/aws/cloud"
+	"github.com/ackdrift/ackdrift/internal/aws/wire"
 )
 
 const tokenHeader = "X-Amz-Security-Token"
@@ -87,7 +88,7 @@ func (p profile) isTwinOf(other profile) bool {
 // named returns the index of the profile whose id is among the parameters, or -1.
 // A call that names several is about the one that is under test.
 func named(parameters cloud.Document, profiles []profile) int {
-	texts := appendTexts(nil, parameters)
+	texts := wire.Strings(parameters)
 	best, bestRank := -1, -1
 	for i, p := range profiles {
 		rank := count(p.reconciling, p.held)
@@ -138,8 +139,11 @@ func count(conditions ...bool) int {
 	return len(slices.DeleteFunc(conditions, func(holds bool) bool { return !holds }))
 }
 
-// IsCreate reports whether action makes a new resource.
+// IsCreate reports whether action makes a new resource. EC2's CreateTags only changes one that exists.
 func IsCreate(action string) bool {
+	if action == "CreateTags" {
+		return false
+	}
 	return strings.HasPrefix(action, "Create") || strings.HasPrefix(action, "Allocate") || strings.HasPrefix(action, "Run")
 }
 
@@ -191,21 +195,4 @@ func scalars(document cloud.Document) map[string]string {
 		}
 	}
 	return found
-}
-
-// appendTexts adds every string in a JSON value.
-func appendTexts(texts []string, value any) []string {
-	switch value := value.(type) {
-	case string:
-		texts = append(texts, value)
-	case []any:
-		for _, item := range value {
-			texts = appendTexts(texts, item)
-		}
-	case cloud.Document:
-		for _, item := range value {
-			texts = appendTexts(texts, item)
-		}
-	}
-	return texts
 }

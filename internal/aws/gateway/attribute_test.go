@@ -55,6 +55,7 @@ func TestSubjectOf(t *testing.T) {
 		{"a list, by who is reconciling", "Bucket", "ListBuckets", `{}`, "", "Bucket/busy"},
 		{"by its token", "Queue", "ListQueues", `{}`, "subject-12", "Queue/a"},
 		{"by its token, though it names only a part of itself", "VPC", "DisassociateVpcCidrBlock", `{"AssociationId":"a-1"}`, "subject-8", "VPC/old"},
+		{"its own tags", "VPC", "CreateTags", `{"Resources":["vpc-1"]}`, "subject-8", "VPC/old"},
 		{"the tester's, by what it names", "", "ModifyListener", `{"ListenerArn":"arn:old","TargetGroupArn":"arn:lb"}`, "", "Listener/old"},
 
 		{"a list that two could have asked for", "Queue", "ListQueues", `{}`, "", ""},
@@ -65,6 +66,8 @@ func TestSubjectOf(t *testing.T) {
 		{"a write to a resource of another kind", "Listener", "DeleteTargetGroup", `{"TargetGroupArn":"arn:tg"}`, "", ""},
 		{"a write to a neighbour, whatever its token", "Queue", "SetQueueAttributes", `{"QueueUrl":"http://b"}`, "subject-12", ""},
 		{"a write to a stranger, whatever its token", "Queue", "DeleteQueue", `{"QueueUrl":"http://c"}`, "subject-12", ""},
+		{"a neighbour's tags, whatever its token", "VPC", "CreateTags", `{"Resources":["sg-2"]}`, "subject-8", ""},
+		{"somebody else's tags", "VPC", "CreateTags", `{"Resources":["vpc-9"]}`, "", ""},
 		{"the token of a subject that is gone", "Bucket", "ListBuckets", `{}`, "subject-99", ""},
 	} {
 		header := http.Header{tokenHeader: {tc.token}}

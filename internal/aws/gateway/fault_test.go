@@ -1,10 +1,18 @@
 package gateway
 
 import (
+	"context"
 	"errors"
 	"io"
+	"net/http"
+	"net/http/httptest"
 	"slices"
 	"testing"
+
+	smithyhttp "github.com/aws/smithy-go/transport/http"
+
+	"github.com/ackdrift/ackdrift/internal/aws/cloud"
+	"github.com/ackdrift/ackdrift/internal/services/elbv2"
 )
 
 func TestRefusalTouchesOneCallOfOneSubject(t *testing.T) {
@@ -48,5 +56,31 @@ func TestLostReplyIsCarriedOut(t *testing.T) {
 	check(t, f.describeGroup(Controller, "blue"))
 	if call := f.lines()[0]; call.Injected != ReplyLost || call.Reply["TargetGroups"] == nil {
 		t.Errorf("the journal has %+v; want AWS's reply, marked as lost", call)
+	}
+}
+
+func TestAnAbandonedCallDoesNotUseUpTheFault(t *testing.T) {
+	f := start(t, Options{})
+	f.createGroup("blue")
+	blue := f.register("blue")
+	blue.Inject(Fault{Kind: Refused, Action: "DescribeTargetGroups"})
+
+	// This goes straight to the handler, so that the test knows when the gateway is done with the call.
+	ctx, abandon := context.WithCancel(f.ctx)
+	config := f.config(f.Keys(Controller))
+	config.HTTPClient = smithyhttp.ClientDoFunc(func(r *http.Request) (_ *http.Response, err error) {
+		abandon()
+		defer func() { err, _ = recover().(error) }()
+		f.serve(httptest.NewRecorder(), r)
+		return nil, nil
+	})
+	_, err := elbv2.Service.NewClient(config).Call(ctx, "DescribeTargetGroups", cloud.Document{"Names": []string{"blue"}})
+	if !errors.Is(err, http.ErrAbortHandler) {
+		t.Fatalf("the abandoned call gave %v; want it aborted", err)
+	}
+
+	blue.Release()
+	if err := f.describeGroup(Controller, "blue"); code(err) != "AccessDenied" {
+		t.Errorf("the next call gave %v; want the injected refusal", err)
 	}
 }

@@ -48,10 +48,12 @@ func start(t *testing.T, opts Options) *fixture {
 	t.Cleanup(cancel)
 	f := &fixture{t: t, ctx: ctx, network: backend.Network()}
 	opts.Service, opts.Region, opts.Redactor = elbv2.Service, region, &redact.Redactor{}
-	opts.Backend = http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		f.reached.Add(1)
-		backend.ServeHTTP(w, r)
-	})
+	if opts.Backend == nil {
+		opts.Backend = http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			f.reached.Add(1)
+			backend.ServeHTTP(w, r)
+		})
+	}
 	if opts.Journal == nil {
 		opts.Journal = &f.journal
 	}

@@ -6,6 +6,7 @@ package gateway
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"log"
 	"net"
@@ -146,10 +147,12 @@ func (g *Gateway) serve(w http.ResponseWriter, r *http.Request) {
 	r.Header.Del(tokenHeader) // It means nothing to the back end.
 	if subject != nil {
 		subject.delay(r.Context(), call)
-		call.Injected = subject.takeFault(call)
 	}
 	if r.Context().Err() != nil {
 		panic(http.ErrAbortHandler) // An empty reply would look like a success.
+	}
+	if subject != nil {
+		call.Injected = subject.takeFault(call)
 	}
 
 	call.Start = time.Now()
@@ -173,6 +176,18 @@ func (g *Gateway) answer(r *http.Request, request *wire.Request, fault FaultKind
 	if refusal := g.authorize(request); refusal != nil {
 		return request.ErrorReply(refusal)
 	}
+	return g.callBackend(r, request)
+}
+
+// callBackend turns a panic into an error reply. The HTTP server would only close the connection, so the
+// call would be missing from the journal, and the controller would be blamed for not having made it.
+func (g *Gateway) callBackend(r *http.Request, request *wire.Request) (reply wire.Reply) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			message := fmt.Sprintf("ackdrift: the back end panicked, which is a bug in the tester: %v", cause)
+			reply = request.ErrorReply(&wire.Error{Status: http.StatusInternalServerError, Code: "InternalFailure", Message: message})
+		}
+	}()
 	recorder := httptest.NewRecorder()
 	g.opts.Backend.ServeHTTP(recorder, r)
 	return wire.Reply{Status: recorder.Code, Header: recorder.Header(), Body: recorder.Body.Bytes()}

@@ -116,3 +116,14 @@ func TestSignedRequestsInOtherFormsAreRefused(t *testing.T) {
 		})
 	}
 }
+
+func TestAPanicInTheBackEndIsAnsweredAndJournalled(t *testing.T) {
+	f := start(t, Options{Backend: http.HandlerFunc(func(http.ResponseWriter, *http.Request) { panic("staged") })})
+	if err := f.describeGroup(Controller, "blue"); code(err) != "InternalFailure" {
+		t.Errorf("the caller got %v; want InternalFailure", err)
+	}
+	calls := f.lines()
+	if len(calls) != 1 || calls[0].Status != http.StatusInternalServerError || !strings.Contains(calls[0].Error, "staged") {
+		t.Errorf("the journal has %s; want the call, with the panic as its error", &f.journal)
+	}
+}

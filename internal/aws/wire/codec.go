@@ -22,10 +22,6 @@ import (
 	"github.com/ackdrift/ackdrift/internal/aws/model"
 )
 
-// Document is an input or an output as the AWS CLI shows it in JSON. Numbers are float64, which
-// is all that JMESPath knows. Times are in RFC 3339, and blobs in base64.
-type Document = map[string]any
-
 // Codec reads and writes the calls of one service. It is safe for concurrent use.
 type Codec struct {
 	service   *model.Service

@@ -24,6 +24,11 @@ func Errorf(code, format string, args ...any) *Error {
 	return &Error{Status: http.StatusBadRequest, Code: code, Message: fmt.Sprintf(format, args...)}
 }
 
+// Unavailable returns the error for a call that could not be forwarded, with status 503. The SDK retries it.
+func Unavailable(format string, args ...any) *Error {
+	return &Error{Status: http.StatusServiceUnavailable, Code: "ServiceUnavailable", Message: fmt.Sprintf(format, args...)}
+}
+
 func (e *Error) Error() string { return e.Code + ": " + e.Message }
 
 // ErrorCode implements smithy.APIError.
