@@ -3,6 +3,7 @@ package session
 import (
 	"cmp"
 	"maps"
+	"net/http"
 	"regexp"
 	"slices"
 	"strings"
@@ -11,7 +12,8 @@ import (
 	"github.com/ackdrift/ackdrift/internal/aws/wire"
 )
 
-// An action is a verb and a noun, which is plural where the call takes several.
+// An action is a verb and a noun. The patterns leave out a final s, so that RunInstances pairs with a
+// deletion of either one instance or several.
 var (
 	createAction = regexp.MustCompile(`^(Create|Allocate|Import|Provision|Register|Request|Run|Put)([A-Z].*?)s?$`)
 	deleteAction = regexp.MustCompile(`^(Delete|Deprovision|Deregister|Release|Terminate)([A-Z].*?)s?$`)
@@ -23,6 +25,8 @@ type ledger struct {
 	// kinds tell a Put that creates, such as PutRule, from one that only configures.
 	kinds   []string
 	entries []entry
+	// inFlight are the calls that have been sent, and not yet answered.
+	inFlight []*wire.Request
 }
 
 // entry is a creation.
@@ -32,32 +36,52 @@ type entry struct {
 	texts []string
 }
 
-// accepted takes note of a call that succeeded.
-func (l *ledger) accepted(call *wire.Request, output wire.Document) {
-	l.add(call, output, "")
-	if match := deleteAction.FindStringSubmatch(call.Action); match != nil && call.Operation() != nil {
-		l.entries = slices.DeleteFunc(l.entries, func(e entry) bool { return e.noun == match[2] && e.isNamedBy(call) })
+// sent takes note of a call that is on its way to AWS.
+func (l *ledger) sent(call *wire.Request) { l.inFlight = append(l.inFlight, call) }
+
+// answered takes note of the reply to a call that was sent.
+func (l *ledger) answered(call *wire.Request, reply wire.Reply) {
+	l.inFlight = slices.DeleteFunc(l.inFlight, func(other *wire.Request) bool { return other == call })
+	switch {
+	case !reply.Failed():
+		output, _ := call.DecodeReply(reply) // Without it, the input may still name the resource.
+		l.entries = l.appendCreation(l.entries, call, output, "")
+		l.removeDeleted(call)
+	case reply.Status >= http.StatusInternalServerError:
+		l.entries = l.appendCreation(l.entries, call, nil, unanswered)
 	}
 }
 
-// unanswered takes note of a call that may or may not have taken effect.
-func (l *ledger) unanswered(call *wire.Request) { l.add(call, nil, ", which got no clear answer") }
+// unanswered ends the description of a creation that may or may not have taken effect.
+const unanswered = ", which got no clear answer"
 
-func (l *ledger) add(call *wire.Request, output wire.Document, remark string) {
+// appendCreation adds an entry for the call, if it is a creation.
+func (l *ledger) appendCreation(entries []entry, call *wire.Request, output wire.Document, remark string) []entry {
 	match := createAction.FindStringSubmatch(call.Action)
 	if match == nil {
-		return
+		return entries
 	}
 	verb, noun := match[1], match[2]
 	if noun == "Tag" || verb == "Put" && !slices.Contains(l.kinds, noun) {
+		return entries
+	}
+	// The final s can be a part of the noun, as in DhcpOptions or Address.
+	whole := strings.TrimPrefix(call.Action, verb)
+	name := cmp.Or(nameIn(output, noun), nameIn(output, whole), nameIn(call.Input, noun), nameIn(call.Input, whole), "with no name")
+	return append(entries, entry{
+		noun:        noun,
+		description: whole + " " + name + ", from " + call.Action + remark,
+		texts:       append(wire.Strings(call.Input), wire.Strings(output)...),
+	})
+}
+
+// removeDeleted removes the entries that the call names, if it is a deletion.
+func (l *ledger) removeDeleted(call *wire.Request) {
+	match := deleteAction.FindStringSubmatch(call.Action)
+	if match == nil || call.Operation() == nil {
 		return
 	}
-	name := cmp.Or(nameIn(output, noun), nameIn(call.Input, noun), "with no name")
-	l.entries = append(l.entries, entry{
-		noun:        noun,
-		description: noun + " " + name + ", from " + call.Action + remark,
-		texts:       append(texts(call.Input), texts(output)...),
-	})
+	l.entries = slices.DeleteFunc(l.entries, func(e entry) bool { return e.noun == match[2] && e.isNamedBy(call) })
 }
 
 // isNamedBy reports whether a deletion is of this resource: each of its strings must have been in the
@@ -65,7 +89,7 @@ func (l *ledger) add(call *wire.Request, output wire.Document, remark string) {
 func (e entry) isNamedBy(deletion *wire.Request) bool {
 	named := false
 	for name, member := range deletion.Operation().Input.Shape.Members {
-		values := texts(deletion.Input[name])
+		values := wire.Strings(deletion.Input[name])
 		if len(values) == 0 || member.Shape.Enum != nil || member.IdempotencyToken || member.Location == model.InHeader {
 			continue
 		}
@@ -77,10 +101,15 @@ func (e entry) isNamedBy(deletion *wire.Request) bool {
 	return named
 }
 
+// left describes each creation that has no deletion, once.
 func (l *ledger) left() []string {
+	entries := slices.Clone(l.entries)
+	for _, call := range l.inFlight {
+		entries = l.appendCreation(entries, call, nil, unanswered)
+	}
 	var descriptions []string
 	seen := map[string]bool{}
-	for _, e := range l.entries {
+	for _, e := range entries {
 		if !seen[e.description] {
 			descriptions = append(descriptions, e.description)
 		}
@@ -114,22 +143,4 @@ func nameIn(document wire.Document, noun string) string {
 		}
 	}
 	return ""
-}
-
-// texts returns the strings in a JSON value.
-func texts(value any) []string {
-	var found []string
-	switch value := value.(type) {
-	case string:
-		found = append(found, value)
-	case []any:
-		for _, item := range value {
-			found = append(found, texts(item)...)
-		}
-	case wire.Document:
-		for _, item := range value {
-			found = append(found, texts(item)...)
-		}
-	}
-	return found
 }

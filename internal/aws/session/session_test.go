@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
@@ -134,7 +135,8 @@ func TestUnguardedListsWhatWasCreatedAndNotDeleted(t *testing.T) {
 			{"TerminateInstances", wire.Document{"InstanceIds": []any{"i-0", "i-1"}}, 200, ""},
 			{"CreateRoute", route("10.0.0.0/8"), 200, ""},
 			{"DeleteRoute", route("0.0.0.0/0"), 200, ""},
-		}, []string{"Subnet subnet-1, from CreateSubnet", "Route with no name, from CreateRoute"}},
+			{"CreateDhcpOptions", wire.Document{"DhcpConfigurations": []any{}}, 200, "<R><dhcpOptions><dhcpOptionsId>dopt-1</dhcpOptionsId></dhcpOptions></R>"},
+		}, []string{"Subnet subnet-1, from CreateSubnet", "Route with no name, from CreateRoute", "DhcpOptions dopt-1, from CreateDhcpOptions"}},
 		"eventbridge": {[]call{
 			{"PutRule", wire.Document{"Name": "r"}, 200, `{"RuleArn":"arn:rule/r"}`},
 			{"PutRule", wire.Document{"Name": "r"}, 200, `{"RuleArn":"arn:rule/r"}`},
@@ -155,4 +157,23 @@ func TestUnguardedListsWhatWasCreatedAndNotDeleted(t *testing.T) {
 		}
 		NewWithT(t).Expect(backend.Left()).To(Equal(tc.want))
 	}
+}
+
+func TestUnguardedListsACreationThatIsStillInFlight(t *testing.T) {
+	g := NewWithT(t)
+	arrived, answer := make(chan struct{}), make(chan struct{})
+	scripted(t, func(http.ResponseWriter, *http.Request) {
+		close(arrived)
+		<-answer
+	})
+	backend, client := unguarded(t, "s3")
+	var caller sync.WaitGroup
+	caller.Go(func() { _, _ = client.Call(t.Context(), "CreateBucket", wire.Document{"Bucket": "b"}) })
+	<-arrived
+	inFlight := backend.Left()
+	close(answer)
+	caller.Wait()
+
+	g.Expect(inFlight).To(Equal([]string{"Bucket b, from CreateBucket, which got no clear answer"}))
+	g.Expect(backend.Left()).To(Equal([]string{"Bucket b, from CreateBucket"}))
 }

@@ -41,28 +41,24 @@ func (u *Unguarded) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	if codec != u.codec {
 		to = u.session.STS
 	}
-	// A call is seen through even if its caller leaves, so that the ledger learns what it made.
+	u.mu.Lock()
+	u.ledger.sent(call)
+	u.mu.Unlock()
+
+	// The call goes on even if its caller leaves, so that the ledger learns what it made.
 	reply, err := u.session.Forward(context.WithoutCancel(r.Context()), to, call, func(string) bool { return false })
 	if err != nil {
-		reply = call.ErrorReply(&wire.Error{Status: http.StatusServiceUnavailable, Code: "ServiceUnavailable", Message: "ackdrift: " + err.Error()})
+		reply = call.ErrorReply(wire.Unavailable("ackdrift: %v", err))
 	}
-	u.note(call, reply)
+
+	u.mu.Lock()
+	u.ledger.answered(call, reply)
+	u.mu.Unlock()
 	reply.Send(w)
 }
 
-func (u *Unguarded) note(call *wire.Request, reply wire.Reply) {
-	u.mu.Lock()
-	defer u.mu.Unlock()
-	switch {
-	case !reply.Failed():
-		output, _ := call.DecodeReply(reply) // Without it, the input may still name the resource.
-		u.ledger.accepted(call, output)
-	case reply.Status >= http.StatusInternalServerError:
-		u.ledger.unanswered(call)
-	}
-}
-
-// Left describes what was seen to be created and not to be deleted, oldest first.
+// Left describes what was seen to be created and not to be deleted, oldest first. A creation that
+// AWS has yet to answer counts too, since a run can end in the middle of one.
 func (u *Unguarded) Left() []string {
 	u.mu.Lock()
 	defer u.mu.Unlock()

@@ -25,7 +25,7 @@ func (a *Account) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 	refusal, ok := errors.AsType[*wire.Error](err)
 	if !ok {
-		refusal = &wire.Error{Status: http.StatusServiceUnavailable, Code: "ServiceUnavailable", Message: "ackdrift: " + err.Error()}
+		refusal = wire.Unavailable("ackdrift: %v", err)
 	}
 	wire.MustLoad("elbv2").ErrorReply(refusal).Send(w)
 }
