@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -57,28 +58,29 @@ func (d *namespaceDeleter) stop() {
 }
 
 func finishDeletion(ctx context.Context, api *kube.Cluster, namespace string) error {
-	resources, err := deletableResources(api)
+	resources, err := deletableResources(ctx, api)
 	if err != nil {
 		return err
 	}
 	// All are deleted before any is awaited, since AWS keeps a target group until its listener is gone.
+	// NotFound means that the kind's CRD has been deleted meanwhile, and its objects with it.
 	for resource := range resources {
 		err := api.Dynamic.Resource(resource).Namespace(namespace).DeleteCollection(ctx, metav1.DeleteOptions{}, metav1.ListOptions{})
-		if err != nil {
+		if err != nil && !apierrors.IsNotFound(err) {
 			return fmt.Errorf("deleting its %s: %w", resource.Resource, err)
 		}
 	}
 	for resource := range resources {
 		err := awaitNone(ctx, api, resource, namespace)
-		if err != nil {
+		if err != nil && !apierrors.IsNotFound(err) {
 			return fmt.Errorf("waiting for its %s to go: %w", resource.Resource, err)
 		}
 	}
 	return retry.RetryOnConflict(retry.DefaultRetry, func() error { return removeFinalizer(ctx, api, namespace) })
 }
 
-func deletableResources(api *kube.Cluster) (map[schema.GroupVersionResource]struct{}, error) {
-	lists, err := api.Discovery().ServerPreferredNamespacedResources()
+func deletableResources(ctx context.Context, api *kube.Cluster) (map[schema.GroupVersionResource]struct{}, error) {
+	lists, err := discovery.ToDiscoveryInterfaceWithContext(api.Discovery()).ServerPreferredNamespacedResourcesWithContext(ctx)
 	if err != nil {
 		return nil, err
 	}
