@@ -12,7 +12,6 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
-	"sync/atomic"
 	"time"
 
 	"k8s.io/client-go/discovery"
@@ -134,21 +133,13 @@ func (p *Plane) run(ctx context.Context, name, log string, ready health.Probe, a
 	// Both live for seconds, and are short of CPU rather than memory. The user's own ETCD_ variables
 	// would override or clash with the flags.
 	cmd.Env = []string{"GOGC=400", "GOMEMLIMIT=1GiB", "HOME=" + p.config.Dir, "PATH=" + os.Getenv("PATH")}
-	var wasReady atomic.Bool
-	d, err := daemon.Start(cmd, daemon.Config{
-		Name: name, Artifacts: p.config.Artifacts, Log: log, Redactor: p.config.Redactor,
-		OnExit: func(diagnosis *report.Diagnosis) {
-			if wasReady.Load() && p.config.OnExit != nil {
-				p.config.OnExit(diagnosis)
-			}
-		},
-	})
-	if err != nil {
-		return fmt.Errorf("starting %s: %w", name, err)
+	config := daemon.Config{Name: name, Artifacts: p.config.Artifacts, Log: log, Redactor: p.config.Redactor, OnExit: p.config.OnExit}
+	d, err := daemon.StartReady(ctx, cmd, config, ready, startTimeout)
+	if err == nil {
+		p.daemons = append(p.daemons, d)
+		return nil
 	}
-	p.daemons = append(p.daemons, d)
-	err = d.AwaitReady(ctx, ready, startTimeout)
-	wasReady.Store(err == nil)
+	// Once ctx has ended, the diagnosis is its cause, and is about something else.
 	if diagnosis, ok := errors.AsType[*report.Diagnosis](err); ok && ctx.Err() == nil {
 		diagnosis.Summary = fmt.Sprintf("the control plane in %s did not start: %s", p.config.Binaries, diagnosis.Summary)
 	}

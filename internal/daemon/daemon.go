@@ -10,6 +10,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -30,7 +31,9 @@ type Config struct {
 	// Redactor and Logbook are optional.
 	Redactor *redact.Redactor
 	Logbook  *health.Logbook
-	// OnExit is called if the program ends before Stop.
+	// OnLine, if set, gets each line of output, in order and redacted. It must not block, or keep the line.
+	OnLine func(line []byte)
+	// OnExit, if set, is called if the program ends before Stop.
 	OnExit func(*report.Diagnosis)
 }
 
@@ -41,15 +44,40 @@ type Daemon struct {
 	log      *processLog
 	started  time.Time
 	stopping atomic.Bool
+	watching sync.WaitGroup
 
-	// exit and ended are set once done is closed.
+	// state and ended are set once done is closed.
 	done  chan struct{}
-	exit  *report.Diagnosis
+	state *os.ProcessState
 	ended time.Time
 }
 
 // Start starts cmd, whose output it takes over. The caller must Stop the result.
 func Start(cmd *exec.Cmd, config Config) (*Daemon, error) {
+	d, err := start(cmd, config)
+	if err != nil {
+		return nil, err
+	}
+	d.watching.Go(d.reportExit)
+	return d, nil
+}
+
+// StartReady is Start for a server. It polls probe, and returns once that succeeds. If the program ends
+// first, or takes longer than timeout, the error is a *report.Diagnosis, and OnExit is not called.
+func StartReady(ctx context.Context, cmd *exec.Cmd, config Config, probe health.Probe, timeout time.Duration) (*Daemon, error) {
+	d, err := start(cmd, config)
+	if err != nil {
+		return nil, fmt.Errorf("starting %s: %w", filepath.Base(cmd.Path), err)
+	}
+	if err := d.awaitReady(ctx, probe, timeout); err != nil {
+		_ = d.Stop() // The first error says more.
+		return nil, err
+	}
+	d.watching.Go(d.reportExit)
+	return d, nil
+}
+
+func start(cmd *exec.Cmd, config Config) (*Daemon, error) {
 	if config.Redactor == nil {
 		config.Redactor = &redact.Redactor{}
 	}
@@ -58,6 +86,9 @@ func Start(cmd *exec.Cmd, config Config) (*Daemon, error) {
 	}
 	log, err := newProcessLog(filepath.Join(config.Artifacts, config.Log), config.Redactor, func(line []byte) {
 		config.Logbook.Line(config.Log, line)
+		if config.OnLine != nil {
+			config.OnLine(line)
+		}
 	})
 	if err != nil {
 		return nil, err
@@ -74,18 +105,22 @@ func Start(cmd *exec.Cmd, config Config) (*Daemon, error) {
 		return nil, err
 	}
 	d := &Daemon{config: config, group: group, log: log, started: time.Now(), done: make(chan struct{})}
-	go d.watch(cmd)
+	go d.wait(cmd)
 	return d, nil
 }
 
-func (d *Daemon) watch(cmd *exec.Cmd) {
+func (d *Daemon) wait(cmd *exec.Cmd) {
 	defer close(d.done)
 	_ = cmd.Wait() // Any end is a failure, unless Stop caused it.
 	d.log.flush()
-	d.ended = time.Now()
-	d.exit = d.diagnosis(ending(cmd.ProcessState))
-	if !d.stopping.Load() {
-		d.config.OnExit(d.diagnosis(ending(cmd.ProcessState))) // It gets a copy of its own.
+	d.state, d.ended = cmd.ProcessState, time.Now()
+}
+
+// reportExit waits for the program to end, and calls OnExit unless Stop ended it.
+func (d *Daemon) reportExit() {
+	<-d.done
+	if !d.stopping.Load() && d.config.OnExit != nil {
+		d.config.OnExit(d.exitDiagnosis())
 	}
 }
 
@@ -93,20 +128,18 @@ func (d *Daemon) diagnosis(what string) *report.Diagnosis {
 	return &report.Diagnosis{Summary: d.config.Name + " " + what, Quotes: d.config.Logbook.LastWords(d.config.Log), Log: d.config.Log}
 }
 
-func ending(state *os.ProcessState) string {
-	if state.Exited() {
-		return fmt.Sprintf("ended with exit code %d", state.ExitCode())
+func (d *Daemon) exitDiagnosis() *report.Diagnosis {
+	if d.state.Exited() {
+		return d.diagnosis(fmt.Sprintf("ended with exit code %d", d.state.ExitCode()))
 	}
-	return "was ended by " + state.String()
+	return d.diagnosis("was ended by " + d.state.String())
 }
 
-// AwaitReady polls probe until it succeeds. If the program ends first, or takes longer than
-// timeout, the error is a *report.Diagnosis.
-func (d *Daemon) AwaitReady(ctx context.Context, probe health.Probe, timeout time.Duration) error {
+func (d *Daemon) awaitReady(ctx context.Context, probe health.Probe, timeout time.Duration) error {
 	var last error
 	err := wait.PollUntilContextTimeout(ctx, 20*time.Millisecond, timeout, true, func(ctx context.Context) (bool, error) {
 		if d.exited() {
-			return false, d.exit
+			return false, d.exitDiagnosis()
 		}
 		last = probe(ctx)
 		return last == nil, nil
@@ -117,7 +150,7 @@ func (d *Daemon) AwaitReady(ctx context.Context, probe health.Probe, timeout tim
 	case ctx.Err() != nil:
 		return context.Cause(ctx)
 	case d.exited():
-		return d.exit
+		return d.exitDiagnosis()
 	}
 	diagnosis := d.diagnosis(fmt.Sprintf("was not ready within %s", timeout))
 	diagnosis.Quotes = append(diagnosis.Quotes, fmt.Sprint(last))
@@ -144,10 +177,12 @@ func (d *Daemon) Instance() report.Instance {
 
 // Stop kills the program and its descendants, and waits for it. The error is from saving the log.
 func (d *Daemon) Stop() error {
-	if d.stopping.Swap(true) {
+	alreadyStopped := d.stopping.Swap(true)
+	if alreadyStopped {
 		return nil
 	}
 	d.group.Kill()
 	<-d.done
+	d.watching.Wait()
 	return d.log.close()
 }

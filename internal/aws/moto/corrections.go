@@ -84,22 +84,26 @@ func readService(r *yamltree.Reader, n *yamltree.Node) *model.Service {
 func readCorrection(r *yamltree.Reader, n *yamltree.Node, service *model.Service) correction {
 	r.Keys(n, "calls", "error", "reply", "find", "replace", "echo")
 	c := correction{service: service.Name, code: r.Text(n.Get("error"))}
-	for _, call := range r.Need(n, "calls").OneOrMany() {
+	calls := r.Need(n, "calls").OneOrMany()
+	if len(calls) == 0 {
+		r.Fail(n.Errorf("calls needs at least one operation"))
+	}
+	for _, call := range calls {
 		c.actions = append(c.actions, r.Text(call))
 		if service.Operations[call.Text] == nil {
 			r.Fail(call.Unknown(service.Name+" operation", slices.Collect(maps.Keys(service.Operations))))
 		}
 	}
-	find, reply := n.Get("find"), n.Get("reply")
+	if r.Err != nil {
+		return c
+	}
+	reply, find, replace, echo := n.Get("reply"), n.Get("find"), n.Get("replace"), n.Get("echo")
 	switch {
-	case n.Get("echo") != nil && reply == nil && find == nil:
-		c.echo = r.Text(n.Get("echo"))
-		if service.Metadata.Protocols[0] != model.Query {
-			r.Fail(n.Errorf("echo is only for services that speak the Query protocol"))
-		}
-	case reply != nil && find == nil && n.Get("replace") == nil:
+	case echo != nil && reply == nil && find == nil && replace == nil:
+		c.echo = readEcho(r, echo, service, c.actions)
+	case reply != nil && find == nil && replace == nil && echo == nil:
 		c.text = r.Text(reply)
-	case reply == nil && find != nil:
+	case find != nil && reply == nil && echo == nil:
 		c.text = r.Text(r.Need(n, "replace"))
 		var err error
 		c.find, err = regexp.Compile(r.Text(find))
@@ -110,6 +114,21 @@ func readCorrection(r *yamltree.Reader, n *yamltree.Node, service *model.Service
 		r.Fail(n.Errorf("give either reply, or find and replace, or echo"))
 	}
 	return c
+}
+
+// readEcho checks that each of the actions takes the member that n names.
+func readEcho(r *yamltree.Reader, n *yamltree.Node, service *model.Service, actions []string) string {
+	name := r.Text(n)
+	if service.Metadata.Protocols[0] != model.Query {
+		r.Fail(n.Errorf("echo is only for services that speak the Query protocol"))
+	}
+	for _, action := range actions {
+		members := service.Operations[action].Input.Shape.Members
+		if members[name] == nil {
+			r.Fail(n.Unknown("member of "+action+"'s input", slices.Collect(maps.Keys(members))))
+		}
+	}
+	return name
 }
 
 // Apply passes a reply through each correction that fits, in order.

@@ -8,8 +8,6 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"net/url"
-	"strings"
-	"time"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/credentials"
@@ -29,13 +27,11 @@ const identity = `<GetCallerIdentityResponse><GetCallerIdentityResult><Account>1
 // Forwarder is the gateway's back end for a stand-in. It takes calls to any service, and does not
 // check their signatures.
 type Forwarder struct {
-	url         string
-	codec       *wire.Codec
-	client      *http.Client
-	isMoto      bool
-	corrections Corrections
-	// turn, if set, has room for the one call that may be in flight.
-	turn chan struct{}
+	url    string
+	codec  *wire.Codec
+	client *http.Client
+	// moto is nil for any other stand-in.
+	moto *Server
 }
 
 // NewForwarder returns a back end for the stand-in at a URL. Codec is that of the service under test.
@@ -66,16 +62,57 @@ func (f *Forwarder) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		call.ErrorReply(refusal).Send(w)
 		return
 	}
-	if f.corrections.echoes(call) {
+	if f.moto != nil && f.moto.corrections.echoes(call) {
 		call = f.codec.For(r).DecodeRequest(r, body)
 	}
-	reply, err := f.send(r.Context(), call, wire.ScopeOf(r).Region)
-	if err != nil {
-		message := fmt.Sprintf("the stand-in for AWS at %s did not answer %s: %v", f.url, call.Action, err)
-		call.ErrorReply(&wire.Error{Status: http.StatusServiceUnavailable, Code: "ServiceUnavailable", Message: message}).Send(w)
-		return
+	forward := f.forwardToOther
+	if f.moto != nil {
+		forward = f.forwardToMoto
 	}
-	f.amend(call, reply).Send(w)
+	reply, err := forward(r.Context(), call, wire.ScopeOf(r).Region)
+	switch {
+	case err != nil:
+		reply = call.ErrorReply(wire.Unavailable("the stand-in for AWS at %s did not answer %s: %v", f.url, call.Action, err))
+	case call.Action == "GetCallerIdentity" && reply.Failed():
+		reply = wire.Reply{Status: http.StatusOK, Header: http.Header{"Content-Type": {"text/xml"}}, Body: []byte(identity)}
+	}
+	reply.Send(w)
+}
+
+func (f *Forwarder) forwardToOther(ctx context.Context, call *wire.Request, region string) (wire.Reply, error) {
+	reply, err := f.send(ctx, call, region)
+	if err != nil {
+		return wire.Reply{}, err
+	}
+	// The other stand-in may be a moto too, whose log is out of reach.
+	if reply.Status == http.StatusNotImplemented || isExceptionPage(reply) {
+		return notImplemented(call, "the stand-in at %s does not implement %s, or not for this input", f.url, call.Action), nil
+	}
+	return reply, nil
+}
+
+func (f *Forwarder) forwardToMoto(ctx context.Context, call *wire.Request, region string) (wire.Reply, error) {
+	unlock, err := f.moto.lock(ctx)
+	if err != nil {
+		return wire.Reply{}, err
+	}
+	defer unlock()
+	f.moto.exceptions.clear()
+	reply, err := f.send(ctx, call, region)
+	if err != nil {
+		return wire.Reply{}, err
+	}
+	var raised exception
+	if isExceptionPage(reply) {
+		raised = f.moto.exceptions.await(ctx)
+	}
+	switch {
+	case raised.isCrash():
+		reply = notImplemented(call, "moto crashed in %s, with %s; see %s", call.Action, raised.text, Log)
+	case reply.Status == http.StatusNotImplemented || isErrorPage(reply):
+		reply = notImplemented(call, "moto does not implement %s, or not for this input; see %s", call.Action, Log)
+	}
+	return f.moto.corrections.Apply(call, reply), nil
 }
 
 func (f *Forwarder) send(ctx context.Context, call *wire.Request, region string) (wire.Reply, error) {
@@ -83,11 +120,6 @@ func (f *Forwarder) send(ctx context.Context, call *wire.Request, region string)
 	if err != nil {
 		return wire.Reply{}, err
 	}
-	release, err := f.awaitTurn(ctx)
-	if err != nil {
-		return wire.Reply{}, err
-	}
-	defer release()
 	response, err := f.client.Do(request) //nolint:bodyclose // ReadReply closes it.
 	if err != nil {
 		return wire.Reply{}, err
@@ -95,50 +127,9 @@ func (f *Forwarder) send(ctx context.Context, call *wire.Request, region string)
 	return wire.ReadReply(response)
 }
 
-// maxTurn keeps a call that waits on purpose, such as a long poll of a queue, from holding up all others.
-const maxTurn = 5 * time.Second
-
-// awaitTurn lets one call through at a time. moto gives each request a thread, and has no locks:
-// attaching a policy while another is being created ends in an exception.
-func (f *Forwarder) awaitTurn(ctx context.Context) (release func(), err error) {
-	if f.turn == nil {
-		return func() {}, nil
-	}
-	select {
-	case f.turn <- struct{}{}:
-	case <-ctx.Done():
-		return nil, ctx.Err()
-	}
-	turn, release := context.WithTimeout(ctx, maxTurn)
-	context.AfterFunc(turn, func() { <-f.turn })
-	return release, nil
-}
-
-func (f *Forwarder) amend(call *wire.Request, reply wire.Reply) wire.Reply {
-	if call.Action == "GetCallerIdentity" && reply.Failed() {
-		return wire.Reply{Status: http.StatusOK, Header: http.Header{"Content-Type": {"text/xml"}}, Body: []byte(identity)}
-	}
-	if lack := f.lack(call, reply); lack != "" {
-		// The SDK does not retry this status, as it does 500.
-		reply = call.ErrorReply(&wire.Error{Status: http.StatusNotImplemented, Code: cloud.NotImplemented, Message: lack})
-	}
-	return f.corrections.Apply(call, reply)
-}
-
-// lack says what the stand-in lacks, if its reply means that it does.
-func (f *Forwarder) lack(call *wire.Request, reply wire.Reply) string {
-	// moto raises an exception for what it lacks. Its web server logs that, and shows a page that
-	// is the same for any exception. It shows another page for a path that it has no route for.
-	isPage := strings.HasPrefix(reply.Header.Get("Content-Type"), "text/html") && strings.HasPrefix(string(reply.Body), "<!doctype html>")
-	switch {
-	case !reply.Failed():
-		return ""
-	case f.isMoto && (isPage || reply.Status == http.StatusNotImplemented):
-		return fmt.Sprintf("moto does not implement %s, or not for this input; see %s", call.Action, Log)
-	case reply.Status == http.StatusNotImplemented || isPage && reply.Status == http.StatusInternalServerError:
-		return fmt.Sprintf("the stand-in at %s does not implement %s, or not for this input", f.url, call.Action)
-	}
-	return ""
+// notImplemented is the reply that blames the stand-in. The SDK does not retry its status, as it does 500.
+func notImplemented(call *wire.Request, format string, args ...any) wire.Reply {
+	return call.ErrorReply(&wire.Error{Status: http.StatusNotImplemented, Code: cloud.NotImplemented, Message: fmt.Sprintf(format, args...)})
 }
 
 // Config makes a client call the stand-in as the gateway does, but past the journal.

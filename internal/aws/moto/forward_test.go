@@ -54,7 +54,7 @@ func TestMotoGetsOneCallAtATime(t *testing.T) {
 	}))
 	defer standIn.Close()
 	codec := wire.MustLoad("sqs")
-	client := codec.Client((&Server{URL: standIn.URL}).Forwarder(t.Context(), codec).Config())
+	client := codec.Client(newServer(standIn.URL, Corrections{}).Forwarder(t.Context(), codec).Config())
 	var callers sync.WaitGroup
 	for range 16 {
 		callers.Go(func() {
@@ -64,6 +64,33 @@ func TestMotoGetsOneCallAtATime(t *testing.T) {
 		})
 	}
 	callers.Wait()
+}
+
+func TestACrashIsToldFromAMissingOperation(t *testing.T) {
+	const server = "Traceback (most recent call last):\n  File \"serving.py\", line 370, in run_wsgi\n    execute(self.server.app)\n"
+	const frames = server + "  File \"app.py\", line 902, in dispatch_request\n"
+	const cause = "Traceback (most recent call last):\n  File \"models.py\", line 1, in find\nKeyError: 'cause'\n\nDuring handling of the above exception, another exception occurred:\n\n"
+	for output, want := range map[string]string{
+		frames + "KeyError: 'Name'":                      "moto crashed in ListQueues, with KeyError: 'Name'; see moto.log",
+		frames + "NotImplementedError: not yet":          "moto does not implement ListQueues",
+		cause + frames + "NotImplementedError: not yet":  "moto does not implement ListQueues",
+		server + "AttributeError: no such service":       "moto does not implement ListQueues",
+		cause + frames + "TypeError: one\nline too many": "moto crashed in ListQueues, with TypeError: one;",
+	} {
+		moto, codec := newServer("", Corrections{}), wire.MustLoad("sqs")
+		standIn := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+			wire.Reply{Status: http.StatusInternalServerError, Header: http.Header{"Content-Type": {"text/html"}}, Body: []byte("<!doctype html>")}.Send(w)
+			_ = http.NewResponseController(w).Flush()
+			for line := range strings.SplitSeq(output, "\n") {
+				moto.exceptions.readLine([]byte(line))
+			}
+		}))
+		forwarder := NewForwarder(standIn.URL, codec)
+		forwarder.moto = moto
+		_, err := codec.Client(forwarder.Config()).Call(t.Context(), "ListQueues", nil)
+		standIn.Close()
+		NewWithT(t).Expect(err).To(MatchError(HavePrefix("NotImplemented: " + want)))
+	}
 }
 
 func TestAMissingMotoSaysHowToInstallIt(t *testing.T) {
@@ -84,12 +111,15 @@ func TestAMotoThatCannotStartIsQuoted(t *testing.T) {
 func TestBadCorrections(t *testing.T) {
 	const header = "formatVersion: 1\nservice: s3\nreplies:\n"
 	for text, want := range map[string]string{
-		header + "- {calls: GetBucketEncrypton, reply: a}":      `c.yaml:4: unknown s3 operation "GetBucketEncrypton"; did you mean "GetBucketEncryption"?`,
-		header + "- {calls: HeadBucket}":                        "c.yaml:4: give either reply, or find and replace",
-		header + "- {calls: HeadBucket, find: a}":               `the key "replace" is missing`,
-		header + "- {calls: HeadBucket, find: '(', replace: a}": "missing closing )",
-		header + "environment: {PYTHONPATH: .}":                 "not one of moto's settings",
-		header + "- {calls: HeadBucket, echo: Bucket}":          "only for services that speak the Query protocol",
+		header + "- {calls: GetBucketEncrypton, reply: a}":                                        `c.yaml:4: unknown s3 operation "GetBucketEncrypton"; did you mean "GetBucketEncryption"?`,
+		header + "- {calls: HeadBucket}":                                                          "c.yaml:4: give either reply, or find and replace",
+		header + "- {calls: HeadBucket, find: a}":                                                 `the key "replace" is missing`,
+		header + "- {calls: HeadBucket, find: '(', replace: a}":                                   "missing closing )",
+		header + "environment: {PYTHONPATH: .}":                                                   "not one of moto's settings",
+		header + "- {calls: HeadBucket, echo: Bucket}":                                            "only for services that speak the Query protocol",
+		header + "- {calls: [], reply: a}":                                                        "calls needs at least one operation",
+		strings.Replace(header, "s3", "iam", 1) + "- {calls: CreateRole, echo: Tag}":              `unknown member of CreateRole's input "Tag"; did you mean "Tags"?`,
+		strings.Replace(header, "s3", "iam", 1) + "- {calls: CreateRole, echo: Tags, replace: a}": "give either reply, or find and replace, or echo",
 		header + "- text": "want a mapping",
 		strings.Replace(header, "s3", "s4", 1) + "- {calls: A}": `unknown service "s4"`,
 		"formatVersion: 1\nreplies: [{calls: A, reply: a}]":     `the key "service" is missing`,

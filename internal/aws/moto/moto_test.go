@@ -121,10 +121,13 @@ func testErrors(t *testing.T, server *Server) {
 	} {
 		_, err := call(t, server, tc.service, tc.action, tc.input)
 		refusal, _ := err.(*wire.Error) //nolint:errorlint // The client does not wrap it.
-		if refusal == nil || refusal.Code != tc.code || tc.code == cloud.NotImplemented && !strings.Contains(refusal.Message, tc.action) {
+		if refusal == nil || refusal.Code != tc.code || tc.code == cloud.NotImplemented && !strings.Contains(refusal.Message, "does not implement "+tc.action) {
 			t.Errorf("%s: got %v; want %s", tc.action, err, tc.code)
 		}
 	}
+
+	g.Expect(call(t, server, "sqs", "CreateQueue", `{"QueueName": "crash", "Attributes": {"DelaySeconds": "soon"}}`)).Error().To(
+		MatchError(HavePrefix("NotImplemented: moto crashed in CreateQueue, with ValueError: ")))
 
 	g.Expect(call(t, server, "s3", "CreateBucket", `{"Bucket": "plain", "CreateBucketConfiguration": {"LocationConstraint": "us-west-2"}}`)).Error().NotTo(HaveOccurred())
 	uncorrected := wire.MustLoad("s3").Client(NewForwarder(server.URL, wire.MustLoad("s3")).Config())

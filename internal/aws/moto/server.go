@@ -1,5 +1,8 @@
 // Package moto runs moto, the stand-in for services that have no emulator here, and forwards calls
 // to it or to any other stand-in.
+//
+// A stand-in's faults must not be blamed on the controller. So a reply which means that the stand-in
+// could not serve a call becomes the error NotImplemented, and a file of Corrections can repair others.
 package moto
 
 import (
@@ -13,8 +16,6 @@ import (
 	"os/exec"
 	"slices"
 	"strings"
-	"sync"
-	"sync/atomic"
 	"time"
 
 	"github.com/ackdrift/ackdrift/internal/aws/cloud"
@@ -52,7 +53,7 @@ type Config struct {
 	// Artifacts is the folder that gets Log.
 	Artifacts string
 	Redactor  *redact.Redactor
-	// Fail is called once if moto, having been ready, ends or hangs before Stop.
+	// Fail is called if moto, having been ready, ends or hangs before Stop.
 	Fail func(*report.Diagnosis)
 }
 
@@ -61,8 +62,15 @@ type Server struct {
 	URL string
 
 	corrections Corrections
+	exceptions  *exceptionLog
 	daemon      *daemon.Daemon
 	heartbeat   *health.Heartbeat
+	// busy has room for the one call that may be in flight.
+	busy chan struct{}
+}
+
+func newServer(url string, corrections Corrections) *Server {
+	return &Server{URL: url, corrections: corrections, exceptions: newExceptionLog(), busy: make(chan struct{}, 1)}
 }
 
 // Start returns once moto is ready. The caller must Stop the result.
@@ -79,26 +87,16 @@ func Start(ctx context.Context, config Config) (*Server, error) {
 	cmd := exec.Command(path, "--host", host, "--port", port)
 	cmd.Env = environment(slices.Concat(config.Corrections.environment, os.Environ()))
 
-	var ready atomic.Bool
-	var failing sync.Once
-	fail := func(diagnosis *report.Diagnosis) {
-		if ready.Load() {
-			failing.Do(func() { config.Fail(diagnosis) })
-		}
-	}
 	const name = "the stand-in for AWS has failed: moto"
-	s := &Server{URL: "http://" + address, corrections: config.Corrections}
-	s.daemon, err = daemon.Start(cmd, daemon.Config{Name: name, Artifacts: config.Artifacts, Log: Log, Redactor: config.Redactor, OnExit: fail})
-	if err != nil {
-		return nil, fmt.Errorf("starting %s: %w", path, err)
-	}
+	s := newServer("http://"+address, config.Corrections)
 	probe := hangsUp(address)
-	if err := s.daemon.AwaitReady(ctx, probe, startTimeout); err != nil {
-		_ = s.daemon.Stop() // The first error says more.
+	s.daemon, err = daemon.StartReady(ctx, cmd, daemon.Config{
+		Name: name, Artifacts: config.Artifacts, Log: Log, Redactor: config.Redactor, OnLine: s.exceptions.readLine, OnExit: config.Fail,
+	}, probe, startTimeout)
+	if err != nil {
 		return nil, err
 	}
-	ready.Store(true)
-	s.heartbeat = health.StartHeartbeat(health.Check{Name: name, Probe: health.OnlySilence(probe), Timeout: maxSilence, Log: Log, Fail: fail})
+	s.heartbeat = health.StartHeartbeat(health.Check{Name: name, Probe: health.OnlySilence(probe), Timeout: maxSilence, Log: Log, Fail: config.Fail})
 	return s, nil
 }
 
@@ -143,11 +141,27 @@ func (s *Server) Stop() error {
 	return s.daemon.Stop()
 }
 
+// maxLockTime keeps a call that waits on purpose, such as a long poll of a queue, from holding up all others.
+const maxLockTime = 5 * time.Second
+
+// lock lets one call through at a time. moto gives each request a thread, and has no locks of its own:
+// attaching a policy while another is being created ends in an exception.
+func (s *Server) lock(ctx context.Context) (unlock func(), err error) {
+	select {
+	case s.busy <- struct{}{}:
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
+	locked, unlock := context.WithTimeout(ctx, maxLockTime)
+	context.AfterFunc(locked, func() { <-s.busy })
+	return unlock, nil
+}
+
 // Forwarder returns a back end for the gateway. It has moto load the service, which would
 // otherwise delay the controller's first call by seconds.
 func (s *Server) Forwarder(ctx context.Context, codec *wire.Codec) *Forwarder {
 	f := NewForwarder(s.URL, codec)
-	f.isMoto, f.corrections, f.turn = true, s.corrections, make(chan struct{}, 1)
+	f.moto = s
 	operations := codec.Service().Operations
 	for _, action := range slices.Sorted(maps.Keys(operations)) {
 		if cloud.IsRead(action) && len(operations[action].Input.Shape.Required) == 0 {
