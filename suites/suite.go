@@ -99,6 +99,7 @@ func Load(sources Sources) (*Suite, error) {
 	return s, err
 }
 
+// serviceOf asks any one kind, since a controller's kinds all belong to one service.
 func serviceOf(sources Sources) (*model.Service, error) {
 	for _, kind := range sources.Kinds {
 		return model.Load(kind.Service())
@@ -119,20 +120,9 @@ func (s *Suite) builtInFiles(keep func(name string) bool) ([]scenario.File, erro
 }
 
 func loadPaths(library *scenario.Library, paths []string) ([]*scenario.Scenario, error) {
-	var files []scenario.File
-	for _, where := range paths {
-		found, err := scenario.Find(where)
-		if err != nil {
-			return nil, fmt.Errorf("--scenarios: %w", err)
-		}
-		if len(found) == 0 {
-			return nil, fmt.Errorf("--scenarios: %s has no .yaml or .yml file", where)
-		}
-		for _, file := range found {
-			if !slices.ContainsFunc(files, func(f scenario.File) bool { return filepath.Clean(f.Shown) == filepath.Clean(file.Shown) }) {
-				files = append(files, file)
-			}
-		}
+	files, err := scenario.FindAll(paths)
+	if err != nil {
+		return nil, fmt.Errorf("--scenarios: %w", err)
 	}
 	scenarios, err := library.Load(files)
 	if err == nil && len(scenarios) == 0 {
@@ -155,8 +145,9 @@ func (s *Suite) loadDefault(library *scenario.Library) ([]drift.Spec, error) {
 		}
 		own = append(own, learned...)
 	}
-	fork := *library
-	if s.scenarios, err = fork.Load(own); err != nil {
+	fork := *library // Loading into a copy keeps the controller's fixtures from the built-in scenarios.
+	s.scenarios, err = fork.Load(own)
+	if err != nil {
 		return nil, err
 	}
 	s.kinds, s.hasOwn = fork.Kinds(), len(s.scenarios) > 0
@@ -174,7 +165,8 @@ func (s *Suite) loadDefault(library *scenario.Library) ([]drift.Spec, error) {
 	}
 	s.named = byName(slices.Concat(s.scenarios, loaded))
 	// The files in parts/ are resources for the specs written in Go, and not in the matrix.
-	s.scenarios = append(s.scenarios, slices.DeleteFunc(loaded, func(each *scenario.Scenario) bool { return strings.HasPrefix(each.Name, "parts/") })...)
+	isPart := func(each *scenario.Scenario) bool { return strings.HasPrefix(each.Name, "parts/") }
+	s.scenarios = append(s.scenarios, slices.DeleteFunc(loaded, isPart)...)
 	return s.goSpecs(gospecs.For(s.service)), nil
 }
 

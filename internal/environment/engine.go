@@ -7,15 +7,32 @@ import (
 // EngineConfig describes the environment to the drift engine, once Up has succeeded.
 func (e *Environment) EngineConfig() drift.Config {
 	return drift.Config{
-		Prefix: "ad-" + e.ID, Cluster: e.cluster.API, Namespace: e.cluster.Namespace(), Kinds: e.Target.Kinds, Gates: e.gates.Effective(),
-		Service: e.Target.Service.Service, Gateway: e.gateway, Network: e.backend.network, DataPlane: e.backend.dataPlane,
-		Parallel: e.opts.Parallel, Seed: e.opts.Seed, Isolate: e.opts.Isolate, Wait: e.opts.WaitTimeout, Lag: 2 * e.opts.AWSReadLag,
-		Diagnose: e.controller.Diagnose, Fail: e.Fail, Notice: e.Notice, Healthy: e.ctx,
+		Prefix:             "ad-" + e.ID,
+		Cluster:            e.cluster.API,
+		Namespace:          e.cluster.Namespace(),
 		RetainingNamespace: e.cluster.RetainingNamespace(),
+		Kinds:              e.Target.Kinds,
+		Gates:              e.gates.Effective(),
+
+		Service:   e.Target.Service.Service,
+		Gateway:   e.gateway,
+		Network:   e.backend.network,
+		DataPlane: e.backend.dataPlane,
+
+		Parallel: e.opts.Parallel,
+		Seed:     e.opts.Seed,
+		Isolate:  e.opts.Isolate,
+		Wait:     e.opts.WaitTimeout,
+		Lag:      2 * e.opts.AWSReadLag,
+
+		Diagnose: e.controller.Diagnose,
+		Fail:     e.Fail,
+		Notice:   e.Notice,
+		Healthy:  e.ctx,
 	}
 }
 
-// ExpectStatus diagnoses a controller that stays silent, unless heard is called in time. Heard may be called often.
+// ExpectStatus fails the run unless the controller soon writes a status. Call heard each time that it has.
 func (e *Environment) ExpectStatus() (heard func()) {
 	return e.controller.Expect(e.ctx, "has written no status")
 }

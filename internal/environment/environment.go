@@ -1,8 +1,12 @@
 // Package environment brings up all that specs need, and takes it down again: a cluster, a back end for AWS,
 // the gateway, and the controller. The tester and the harness library share it.
 //
-// The first failure of any part is the environment's diagnosis. It ends Context, so that nothing
-// waits out its own deadline, and Down then undoes as much as Up did.
+// A run calls New, Open and Up, then runs its specs with EngineConfig or its command with Exec, and then
+// calls Down, Report and Close.
+//
+// Up and Down return no error, because a part can fail at any time and in any goroutine. Each failure
+// goes to Fail, which keeps it as a diagnosis for the report and ends Context, so that nothing waits out
+// its own deadline. Down then undoes as much as Up did.
 package environment
 
 import (
@@ -35,20 +39,20 @@ type Environment struct {
 	out      *console.Console
 	redactor *redact.Redactor
 	started  time.Time
-	ctx      context.Context
-	end      context.CancelCauseFunc
-	// outside is the part of ctx that signals and the time-out end.
-	outside context.Context
+	// parent ends with a signal or the run's time-out. ctx also ends with the first failure.
+	parent, ctx context.Context
+	cancel      context.CancelCauseFunc
 
 	// Open and Up fill these in, and Down undoes those that are set.
-	folder     *artifacts.Folder
-	home       *cache.Run
-	cluster    *deployer.Cluster
-	gates      gates.Choice
-	versions   report.Versions
-	backend    *backend
-	gateway    *gateway.Gateway
-	endpoint   string
+	folder   *artifacts.Folder
+	runDir   *cache.Run
+	cluster  *deployer.Cluster
+	gates    gates.Choice
+	versions report.Versions
+	backend  *backend
+	gateway  *gateway.Gateway
+	// gatewayURL is the address that the controller is given, which from a pod need not be gateway.URL.
+	gatewayURL string
 	journal    *os.File
 	controller *deployer.Controller
 
@@ -64,7 +68,7 @@ type UsageError struct{ Err error }
 func (u UsageError) Error() string { return u.Err.Error() }
 func (u UsageError) Unwrap() error { return u.Err }
 
-// NewRedactor returns one that hides the user's own AWS keys.
+// NewRedactor returns a redactor that hides the user's own AWS keys.
 func NewRedactor() *redact.Redactor {
 	redactor := &redact.Redactor{}
 	for _, name := range []string{"AWS_ACCESS_KEY_ID", "AWS_SECRET_ACCESS_KEY", "AWS_SESSION_TOKEN"} {
@@ -75,8 +79,10 @@ func NewRedactor() *redact.Redactor {
 
 // New returns an environment that has created nothing yet. It lasts until ctx ends, or until Close.
 func New(ctx context.Context, opts *options.Options, out *console.Console, redactor *redact.Redactor) *Environment {
-	e := &Environment{ID: newID(), opts: opts, out: out, redactor: redactor, started: time.Now(), outside: ctx, gates: gates.Choice{Named: opts.Gates}}
-	e.ctx, e.end = context.WithCancelCause(ctx)
+	e := &Environment{ID: newID(), opts: opts, out: out, redactor: redactor, started: time.Now(), parent: ctx}
+	// A run that fails before its build reports these gates. Up chooses again, once it knows the runtime.
+	e.gates = gates.Choose(opts.UserGates, nil, false)
+	e.ctx, e.cancel = context.WithCancelCause(ctx)
 	return e
 }
 
@@ -102,19 +108,23 @@ func (e *Environment) Open(load func(context.Context) (detail string, err error)
 	if err == nil {
 		err = e.chooseCluster()
 	}
-	refusal, refused := errors.AsType[UsageError](err)
-	if !refused {
-		refusal.Err = e.openFolder()
+	if usage, isUsage := errors.AsType[UsageError](err); isUsage {
+		e.undoOpen()
+		return usage
 	}
-	if refusal.Err != nil {
-		e.out.Clear()
-		if e.home != nil {
-			_ = e.home.Remove()
-		}
-		return refusal
+	if err := e.openFolder(); err != nil {
+		e.undoOpen()
+		return UsageError{err}
 	}
 	e.Record("validate", start, "run "+e.ID+detail, e.Explain(err))
 	return nil
+}
+
+func (e *Environment) undoOpen() {
+	e.out.Clear()
+	if e.runDir != nil {
+		_ = e.runDir.Remove() // The usage error says more, and --sweep removes what is left.
+	}
 }
 
 func (e *Environment) openFolder() (err error) {
@@ -127,27 +137,31 @@ func (e *Environment) openFolder() (err error) {
 }
 
 func (e *Environment) chooseCluster() (err error) {
-	e.home, err = cache.NewRun(e.ctx, e.ID)
+	e.runDir, err = cache.NewRun(e.ctx, e.ID)
 	if err != nil {
 		return err
 	}
 	e.cluster, err = deployer.Choose(e.ctx, deployer.Options{
 		Mode: e.opts.Cluster, NodeImage: e.opts.NodeImage, KindConfig: e.opts.KindConfig, GatewayAddress: e.opts.GatewayAddress,
-		RunID: e.ID, Dir: e.home.Dir, Artifacts: e.opts.Artifacts, Redactor: e.redactor, Fail: e.Fail, Notice: e.Notice,
+		RunID: e.ID, Dir: e.runDir.Dir, Artifacts: e.opts.Artifacts, Redactor: e.redactor, Fail: e.Fail, Notice: e.Notice,
 		ReleaseTimeout: e.deletionTimeout(),
 	})
 	switch {
-	case err != nil && e.opts.Cluster == "existing", errors.Is(err, deployer.ErrKindConfig):
+	case errors.Is(err, deployer.ErrKindConfig):
 		return UsageError{err}
-	case err == nil && e.cluster.NeedsImage() && e.opts.ControllerImage == "":
+	case err != nil && e.opts.Cluster == "existing": // The kubeconfig is the user's input too.
+		return UsageError{err}
+	case err != nil:
+		return err
+	case e.cluster.NeedsImage() && e.opts.ControllerImage == "":
 		return UsageError{errors.New("the tester can load an image only into kind; give one that this cluster can pull with --controller-image")}
 	}
-	return err
+	return nil
 }
 
 // Close comes after Down and the last report, and lets another run use the artifacts folder.
 func (e *Environment) Close() {
-	e.end(nil)
+	e.cancel(nil)
 	if e.folder != nil {
 		e.folder.Close()
 	}

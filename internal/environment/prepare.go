@@ -16,16 +16,17 @@ import (
 // Prepare fills the caches, and starts nothing.
 func Prepare(ctx context.Context, opts *options.Options, target Target, out *console.Console) error {
 	defer out.Clear()
-	// A cluster that cannot be had now, as in an image build, is one with nodes.
+	// No cluster can be chosen while an image is being built. The run that uses the image will have one with nodes.
 	mode := "kind"
-	if cluster, err := deployer.Choose(ctx, deployer.Options{Mode: opts.Cluster}); err == nil {
+	cluster, err := deployer.Choose(ctx, deployer.Options{Mode: opts.Cluster})
+	if err == nil {
 		mode = cluster.Mode
 	}
-	home, err := cache.NewRun(ctx, newID())
+	runDir, err := cache.NewRun(ctx, newID())
 	if err != nil {
 		return err
 	}
-	defer func() { _ = home.Remove() }()
+	defer func() { _ = runDir.Remove() }()
 
 	phase := func(name string, do Step) error {
 		start := time.Now()
@@ -37,7 +38,7 @@ func Prepare(ctx context.Context, opts *options.Options, target Target, out *con
 	}
 	if opts.ControllerImage == "" {
 		err = phase("build", func(progress func(string)) (string, error) {
-			return build(ctx, target.Source, deployer.Platform(mode), filepath.Join(home.Dir, "controller"), progress)
+			return compile(ctx, target.Source, deployer.Platform(mode), filepath.Join(runDir.Dir, "controller"), progress)
 		})
 	}
 	if err == nil && mode == "local" {

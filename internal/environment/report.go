@@ -15,7 +15,14 @@ import (
 	"github.com/ackdrift/ackdrift/internal/report"
 )
 
-// snapshot is the part of the report that other goroutines add to.
+// Notice adds to the report what the user should know although the run goes on.
+func (e *Environment) Notice(text string) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	e.notices = append(e.notices, text)
+}
+
+// snapshot copies the part of the report that other goroutines add to.
 func (e *Environment) snapshot() *report.Report {
 	e.mu.Lock()
 	defer e.mu.Unlock()
@@ -39,13 +46,23 @@ func (e *Environment) CheckArtifacts() {
 // Report returns what is known so far of the environment. It has no specs, and no verdict.
 func (e *Environment) Report() *report.Report {
 	out := e.snapshot()
-	out.FormatVersion, out.RunID, out.Started, out.Seconds = report.FormatVersion, e.ID, e.started, report.Seconds(time.Since(e.started))
+	out.FormatVersion = report.FormatVersion
+	out.RunID = e.ID
+	out.Started = e.started
+	out.Seconds = report.Seconds(time.Since(e.started))
 	out.Unfinished = !slices.ContainsFunc(out.Phases, func(p report.Phase) bool { return p.Name == "teardown" })
 	out.Settings = report.Settings{
-		Cluster: e.opts.Cluster, Controller: e.Target.Source.String(), FeatureGates: e.gates.Named.String(), AddedGates: e.gates.Added.String(),
-		AWS: cmp.Or(e.Target.AWS, e.opts.AWS), Seed: e.opts.Seed, Parallel: e.opts.Parallel, Isolate: e.opts.Isolate, Strict: e.opts.Strict,
+		Cluster:      e.opts.Cluster,
+		Controller:   e.Target.Source.String(),
+		FeatureGates: e.gates.Named.String(),
+		AddedGates:   e.gates.Added.String(),
+		AWS:          cmp.Or(e.Target.AWS, e.opts.AWS),
+		Seed:         e.opts.Seed,
+		Parallel:     e.opts.Parallel,
+		Isolate:      e.opts.Isolate,
+		Strict:       e.opts.Strict,
+		Versions:     e.versions,
 	}
-	out.Settings.Versions = e.versions
 	if e.cluster != nil {
 		out.Settings.Cluster, out.Settings.Kubernetes = e.cluster.Mode, e.cluster.Version
 	}
@@ -61,8 +78,8 @@ func (e *Environment) Report() *report.Report {
 	for _, call := range e.gateway.Gaps() {
 		out.Notices = append(out.Notices, fmt.Sprintf("the stand-in for AWS could not serve the %s's %s (call %d): %s", call.Caller, call.Action, call.Sequence, call.Error))
 	}
-	if len(out.Instances) > 0 && len(out.Diagnoses) > 0 && e.mayBeCutOff(out.Diagnoses[0]) {
-		out.Notices = append(out.Notices, gatewayAdvice(e.cluster.Mode, e.endpoint)...)
+	if len(out.Instances) > 0 && len(out.Diagnoses) > 0 && e.mayNotReachGateway(out.Diagnoses[0]) {
+		out.Notices = append(out.Notices, gatewayAdvice(e.cluster.Mode, e.gatewayURL)...)
 	}
 	return out
 }
@@ -72,10 +89,14 @@ func (e *Environment) LogAbout(resource string) []report.Event {
 	return e.controller.Logbook.About(resource)
 }
 
-// mayBeCutOff reports whether the controller has made no call, and gave no reason other than the gateway.
-func (e *Environment) mayBeCutOff(d report.Diagnosis) bool {
-	words := strings.Join(d.Quotes, "")
-	return !e.gateway.HeardFrom(gateway.Controller) && e.outside.Err() == nil && (words == "" || strings.Contains(words, e.endpoint))
+// mayNotReachGateway reports whether the controller has made no call, and gave no reason other than the gateway.
+func (e *Environment) mayNotReachGateway(d report.Diagnosis) bool {
+	interrupted := e.parent.Err() != nil
+	if interrupted || e.gateway.HeardFrom(gateway.Controller) {
+		return false
+	}
+	quotes := strings.Join(d.Quotes, "")
+	return quotes == "" || strings.Contains(quotes, e.gatewayURL)
 }
 
 // gatewayAdvice is for a controller that never reached the gateway. No firewall stands on loopback.

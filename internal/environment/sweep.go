@@ -25,31 +25,35 @@ func Sweep(ctx context.Context, opts *options.Options, out *console.Console) err
 	}
 
 	dead, err := cache.DeadRuns(ctx)
-	errs := []error{err}
 	for _, run := range dead {
-		cluster, err := deployer.Sweep(ctx, run.ID, run.Dir, opts.DryRun)
-		if err != nil || opts.DryRun {
-			run.Leave()
-		} else {
-			err = run.Remove()
-		}
-		if err != nil {
-			errs = append(errs, err)
-			continue
-		}
-		if cluster != "" {
-			found("kind cluster " + cluster)
-		}
-		found(run.Dir)
+		err = errors.Join(err, sweepRun(ctx, run, opts.DryRun, found))
 	}
-
 	if opts.Account() {
-		errs = append(errs, sweepAccount(ctx, opts, out, found))
+		err = errors.Join(err, sweepAccount(ctx, opts, out, found))
 	}
-	if err = errors.Join(errs...); err == nil && count == 0 {
+	if err == nil && count == 0 {
 		out.Printf("nothing to remove")
 	}
 	return err
+}
+
+// sweepRun removes a dead run's kind cluster and then its folder. If the cluster stays, so does the folder,
+// by which the next sweep finds it.
+func sweepRun(ctx context.Context, run *cache.Run, dryRun bool, found func(string)) error {
+	cluster, err := deployer.Sweep(ctx, run.ID, run.Dir, dryRun)
+	if err != nil || dryRun {
+		run.Leave()
+	} else {
+		err = run.Remove()
+	}
+	if err != nil {
+		return err
+	}
+	if cluster != "" {
+		found("kind cluster " + cluster)
+	}
+	found(run.Dir)
+	return nil
 }
 
 // sweepAccount sweeps for every service that has rules for it, since no controller is named.

@@ -9,7 +9,6 @@ import (
 	"path"
 	"path/filepath"
 
-	"github.com/ackdrift/ackdrift/internal/aws/model"
 	"github.com/ackdrift/ackdrift/internal/aws/moto"
 	"github.com/ackdrift/ackdrift/internal/controller"
 	"github.com/ackdrift/ackdrift/internal/options"
@@ -45,10 +44,13 @@ func (t *Target) Load(ctx context.Context, opts *options.Options, builtIn fs.FS)
 		return badController(err)
 	}
 	t.AWS, err = chooseBackend(opts.Flags, t.Service)
-	if t.AWS == options.Moto {
-		err = t.readCorrections(builtIn)
-	}
 	if err != nil {
+		return UsageError{err}
+	}
+	if t.AWS != options.Moto {
+		return nil
+	}
+	if err := t.readCorrections(builtIn); err != nil {
 		return UsageError{err}
 	}
 	return nil
@@ -101,17 +103,9 @@ func (t *Target) readCorrections(builtIn fs.FS) error {
 
 // LoadScenarios reads scenario files and folders, without any built-in fixtures.
 func (t *Target) LoadScenarios(paths []string) ([]*scenario.Scenario, error) {
-	service, err := model.Load(t.Service.Name)
+	files, err := scenario.FindAll(paths)
 	if err != nil {
 		return nil, err
 	}
-	var files []scenario.File
-	for _, where := range paths {
-		found, err := scenario.Find(where)
-		if err != nil {
-			return nil, err
-		}
-		files = append(files, found...)
-	}
-	return scenario.NewLibrary(service, t.Kinds).Load(files)
+	return scenario.NewLibrary(t.Service.Model(), t.Kinds).Load(files)
 }

@@ -15,13 +15,14 @@ import (
 const (
 	dumpTimeout    = 2 * time.Second
 	releaseTimeout = 30 * time.Second
-	// Long enough for a replacement pod to start, unless somebody is waiting for the run to end.
-	logsTimeout, hurriedLogsTimeout = 20 * time.Second, 2 * time.Second
+	// logsTimeout is long enough for a replacement pod to start. After a signal, somebody is waiting for the run to end.
+	logsTimeout            = 20 * time.Second
+	interruptedLogsTimeout = 2 * time.Second
 	// A deleted load balancer's network interfaces linger for minutes.
 	awsTimeout     = 10 * time.Minute
 	clusterTimeout = 2 * time.Minute
-	// windDown is how long a step has, after its deadline, to say how far it got.
-	windDown = 2 * time.Second
+	// abandonAfter is how long a step has, after its deadline, to say how far it got.
+	abandonAfter = 2 * time.Second
 )
 
 // runState is what decides how a run is torn down.
@@ -43,13 +44,16 @@ type teardownPlan struct {
 }
 
 func planTeardown(s runState) teardownPlan {
+	// After a failure the controller may be broken. After a signal it is sound, but nobody wants to wait
+	// for it unless nothing else can clean up.
+	worthWaiting := !s.failed || s.unguarded && s.interrupted
 	plan := teardownPlan{
 		deleteResources: s.deployed && (s.account || s.preexistingCluster),
-		awaitController: s.deployed && s.account && (!s.failed || s.unguarded && s.interrupted),
+		awaitController: s.deployed && s.account && worthWaiting,
 		logsTimeout:     logsTimeout,
 	}
 	if s.interrupted {
-		plan.logsTimeout = hurriedLogsTimeout
+		plan.logsTimeout = interruptedLogsTimeout
 	}
 	return plan
 }
@@ -68,12 +72,12 @@ func (e *Environment) Down(grace context.Context) {
 	start := time.Now()
 	plan := planTeardown(runState{
 		deployed: e.controller != nil, account: e.opts.Account(), preexistingCluster: e.cluster != nil && e.cluster.Preexisting(),
-		failed: e.ctx.Err() != nil, interrupted: e.outside.Err() != nil, unguarded: e.unguarded(),
+		failed: e.ctx.Err() != nil, interrupted: e.parent.Err() != nil, unguarded: e.unguarded(),
 	})
 	var errs []error
 	undo := func(what string, timeout time.Duration, step func(context.Context) error) (succeeded bool) {
 		e.out.Progress("teardown", what)
-		err := within(grace, timeout, step)
+		err := runWithTimeout(grace, timeout, step)
 		if err != nil {
 			errs = append(errs, fmt.Errorf("%s: %w", what, err))
 		}
@@ -82,11 +86,7 @@ func (e *Environment) Down(grace context.Context) {
 
 	if plan.deleteResources {
 		undo("deleting the custom resources", releaseTimeout+e.deletionTimeout(), func(ctx context.Context) error {
-			var err error
-			for _, namespace := range e.watched() {
-				err = errors.Join(err, e.cluster.Release(ctx, e.Target.Manifests, namespace, plan.awaitController))
-			}
-			return err
+			return e.deleteResources(ctx, plan.awaitController)
 		})
 	}
 	if e.controller != nil {
@@ -109,21 +109,29 @@ func (e *Environment) Down(grace context.Context) {
 		clusterRemoved = undo("removing the cluster", clusterTimeout, e.cluster.Down)
 	}
 	if !clusterRemoved {
-		e.home.Leave() // The run's folder is how --sweep finds the cluster.
-	} else if e.home != nil {
-		undo("removing the run's folder", time.Minute, func(context.Context) error { return e.home.Remove() })
+		e.runDir.Leave() // The run's folder is how --sweep finds the cluster.
+	} else if e.runDir != nil {
+		undo("removing the run's folder", time.Minute, func(context.Context) error { return e.runDir.Remove() })
 	}
 
 	for _, err := range errs {
 		e.Fail(err)
 	}
 	e.NoteEnding()
-	e.Record("teardown", start, "", e.unreported())
+	e.Record("teardown", start, "", e.unreportedDiagnoses())
 }
 
-// within runs one step of teardown. It abandons a step that ignores its context, such as one that
+func (e *Environment) deleteResources(ctx context.Context, awaitController bool) error {
+	var errs []error
+	for _, namespace := range e.watchedNamespaces() {
+		errs = append(errs, e.cluster.Release(ctx, e.Target.Manifests, namespace, awaitController))
+	}
+	return errors.Join(errs...)
+}
+
+// runWithTimeout runs one step of teardown. It abandons a step that ignores its context, such as one that
 // is stuck in a system call, since the process is about to end anyway.
-func within(ctx context.Context, timeout time.Duration, step func(context.Context) error) error {
+func runWithTimeout(ctx context.Context, timeout time.Duration, step func(context.Context) error) error {
 	ctx, cancel := context.WithTimeoutCause(ctx, timeout, fmt.Errorf("not done within %s", timeout))
 	defer cancel()
 	done := make(chan error, 1)
@@ -136,14 +144,14 @@ func within(ctx context.Context, timeout time.Duration, step func(context.Contex
 	select {
 	case err := <-done:
 		return err
-	case <-time.After(windDown):
+	case <-time.After(abandonAfter):
 		return context.Cause(ctx)
 	}
 }
 
-// unreported returns the diagnoses that no phase has failed with: teardown's own, what the health
+// unreportedDiagnoses returns the diagnoses that no phase has failed with: teardown's own, what the health
 // watch saw only now, and what happened between phases. Each must be a failure in JUnit.
-func (e *Environment) unreported() error {
+func (e *Environment) unreportedDiagnoses() error {
 	var errs []error
 	known := e.snapshot()
 	for _, diagnosis := range known.Diagnoses {
@@ -156,7 +164,7 @@ func (e *Environment) unreported() error {
 
 // DumpCluster saves the state of the controller's Deployment and pods, and the cluster's events.
 func (e *Environment) DumpCluster(grace context.Context) {
-	// Before the run's own, a Deployment of that name is somebody else's.
+	// Until the run has deployed its controller, a Deployment of that name is somebody else's.
 	if e.controller == nil {
 		return
 	}

@@ -19,8 +19,8 @@ func TestAStepOfTeardownKeepsItsDeadline(t *testing.T) {
 	}{
 		{"quick", func(context.Context) error { return nil }, false, 0, "<nil>"},
 		{"says how far it got", func(ctx context.Context) error { <-ctx.Done(); return errors.New("2 left") }, false, time.Minute, "2 left"},
-		{"ignores its deadline", func(context.Context) error { time.Sleep(time.Hour); return nil }, false, time.Minute + windDown, "not done within 1m0s"},
-		{"ignores a second signal", func(context.Context) error { time.Sleep(time.Hour); return nil }, true, windDown, "cut short"},
+		{"ignores its deadline", func(context.Context) error { time.Sleep(time.Hour); return nil }, false, time.Minute + abandonAfter, "not done within 1m0s"},
+		{"ignores a second signal", func(context.Context) error { time.Sleep(time.Hour); return nil }, true, abandonAfter, "cut short"},
 	} {
 		synctest.Test(t, func(t *testing.T) {
 			grace, abort := context.WithCancelCause(t.Context())
@@ -29,7 +29,7 @@ func TestAStepOfTeardownKeepsItsDeadline(t *testing.T) {
 				abort(errors.New("cut short"))
 			}
 			start := time.Now()
-			err := within(grace, time.Minute, tc.step)
+			err := runWithTimeout(grace, time.Minute, tc.step)
 			if took := time.Since(start); took != tc.took || fmt.Sprint(err) != tc.wantError {
 				t.Errorf("%s: got %v after %s; want %s after %s", tc.name, err, took, tc.wantError, tc.took)
 			}
@@ -48,8 +48,8 @@ func TestPlanTeardown(t *testing.T) {
 		{"the cluster stays", runState{deployed: true, preexistingCluster: true}, teardownPlan{true, false, logsTimeout}},
 		{"an account", runState{deployed: true, account: true}, teardownPlan{true, true, logsTimeout}},
 		{"an account, after a crash", runState{deployed: true, account: true, failed: true}, teardownPlan{true, false, logsTimeout}},
-		{"an account, after a signal", runState{deployed: true, account: true, failed: true, interrupted: true}, teardownPlan{true, false, hurriedLogsTimeout}},
-		{"unguarded, after a signal", runState{deployed: true, account: true, unguarded: true, failed: true, interrupted: true}, teardownPlan{true, true, hurriedLogsTimeout}},
+		{"an account, after a signal", runState{deployed: true, account: true, failed: true, interrupted: true}, teardownPlan{true, false, interruptedLogsTimeout}},
+		{"unguarded, after a signal", runState{deployed: true, account: true, unguarded: true, failed: true, interrupted: true}, teardownPlan{true, true, interruptedLogsTimeout}},
 		{"the resources are somebody else's", runState{account: true, preexistingCluster: true, failed: true}, teardownPlan{false, false, logsTimeout}},
 	} {
 		if got := planTeardown(tc.state); got != tc.want {

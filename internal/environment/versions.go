@@ -9,7 +9,8 @@ import (
 	"github.com/ackdrift/ackdrift/internal/report"
 )
 
-// noteVersions comes after the build, which fetches the runtime, and before a run can change anything in a checkout.
+// noteVersions records for the report what the controller was built from. It must come before the specs or the
+// command, which may change a checkout.
 func (e *Environment) noteVersions() {
 	source := e.Target.Source
 	if source.Version == "" {
@@ -29,7 +30,7 @@ func (e *Environment) noteVersions() {
 	}
 }
 
-// checkoutOf returns nil unless git tracks the module in dir. The run's own artifacts are no change.
+// checkoutOf returns nil unless git tracks the module in dir. The run's own artifacts do not count as a modification.
 func checkoutOf(ctx context.Context, dir, artifacts string) *report.Checkout {
 	git := func(args ...string) (string, error) {
 		// Otherwise `git status` would rewrite the user's index.

@@ -18,18 +18,18 @@ type Choice struct {
 	lacking []string
 }
 
-// Choose completes the user's gates, which always win. IgnoreFieldDrift is on by default. If attribute is set,
+// Choose completes the user's gates, which always win. IgnoreFieldDrift is on by default. If wantRoles is set,
 // IAMRoleSelector is added, so that the gateway can tell whose each call is.
-func Choose(user Gates, lacking []string, attribute bool) Choice {
+func Choose(user Gates, lacking []string, wantRoles bool) Choice {
 	c := Choice{Named: Gates{}, Added: Gates{}, lacking: lacking}
-	open := func(name string) bool {
+	mayAdd := func(name string) bool {
 		_, named := user[name]
 		return !named && !slices.Contains(lacking, name)
 	}
-	if open(IgnoreFieldDrift) {
+	if mayAdd(IgnoreFieldDrift) {
 		c.Named[IgnoreFieldDrift] = true
 	}
-	if attribute && open(IAMRoleSelector) && !user[TeamLevelCARM] && !user[ServiceLevelCARM] {
+	if wantRoles && mayAdd(IAMRoleSelector) && !user[TeamLevelCARM] && !user[ServiceLevelCARM] {
 		c.Added[IAMRoleSelector] = true
 	}
 	maps.Copy(c.Named, c.Added)

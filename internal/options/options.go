@@ -78,15 +78,15 @@ type Flags struct {
 	PrintKnownDefects bool          `flag:"print-known-defects" desc:"print the known-defect list in force, then exit"`
 	Verbose           bool          `flag:"verbose v" desc:"say more"`
 	Version           bool          `flag:"version" desc:"print the version, then exit"`
-	// Ours, so that the arguments after it are still checked: kubetest2 calls with --help first.
+	// pflag would stop at its own --help. kubetest2 puts that first, and the arguments after it must still be checked.
 	Help bool `flag:"help h" desc:"print this help, then exit"`
 }
 
 // Options is a valid command line, with its defaults filled in.
 type Options struct {
 	Flags
-	// UserGates are those of $FEATURE_GATES and --feature-gates. Gates adds the default, for a runtime that has every gate.
-	UserGates, Gates gates.Gates
+	// UserGates are those of $FEATURE_GATES and --feature-gates.
+	UserGates gates.Gates
 
 	// Args is the command line as it was given.
 	Args []string
@@ -134,7 +134,12 @@ func Parse(args []string) (*Options, error) {
 	if err != nil {
 		return nil, err
 	}
-	o.Gates = gates.Choose(o.UserGates, nil, false).Named
+	o.setDefaults()
+	return o, o.validate()
+}
+
+// setDefaults fills in the defaults that depend on other flags, or on the environment.
+func (o *Options) setDefaults() {
 	o.Artifacts = cmp.Or(o.Artifacts, os.Getenv("ARTIFACTS"), "_artifacts")
 	if o.Cluster == "auto" && (o.ControllerImage != "" || o.KindConfig != "") {
 		o.Cluster = "kind"
@@ -146,11 +151,11 @@ func Parse(args []string) (*Options, error) {
 		o.AWSReadLag = 3 * time.Second
 	}
 	if !o.Given("wait-timeout") {
-		if o.WaitTimeout = 30 * time.Second; o.Account() {
-			o.WaitTimeout = 10 * time.Minute // a load balancer takes minutes to provision
+		o.WaitTimeout = 30 * time.Second
+		if o.Account() {
+			o.WaitTimeout = 10 * time.Minute // A load balancer takes minutes to provision.
 		}
 	}
-	return o, o.validate()
 }
 
 // Given reports whether a flag was on the command line.

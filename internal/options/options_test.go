@@ -131,11 +131,11 @@ func TestFlagsWinOverTheEnvironment(t *testing.T) {
 	t.Setenv("FEATURE_GATES", "A=true,B=true")
 	t.Setenv("ARTIFACTS", "prow")
 	for args, want := range map[string]string{
-		"": "A=true,B=true,IgnoreFieldDrift=true prow",
+		"": "A=true,B=true prow",
 		"--feature-gates=B=false,IgnoreFieldDrift=false --artifacts=mine": "A=true,B=false,IgnoreFieldDrift=false mine",
 	} {
-		if o := parse(t, strings.Fields(args)...); o.Gates.String()+" "+o.Artifacts != want {
-			t.Errorf("%q gives %s %s; want %s", args, o.Gates, o.Artifacts, want)
+		if o := parse(t, strings.Fields(args)...); o.UserGates.String()+" "+o.Artifacts != want {
+			t.Errorf("%q gives %s %s; want %s", args, o.UserGates, o.Artifacts, want)
 		}
 	}
 }

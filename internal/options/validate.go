@@ -135,7 +135,8 @@ func (o *Options) checkModes() error {
 			chosen = append(chosen, name)
 		}
 	}
-	if slices.Sort(chosen); len(chosen) > 1 {
+	if len(chosen) > 1 {
+		slices.Sort(chosen)
 		return fmt.Errorf("%s exclude one another", strings.Join(chosen, " and "))
 	}
 	for _, name := range []string{"scenarios", "learn", "focus-regex", "skip-regex", "label-filter", "baseline", "isolate", "aws-read-lag"} {

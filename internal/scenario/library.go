@@ -3,61 +3,11 @@ package scenario
 import (
 	"errors"
 	"fmt"
-	"io/fs"
-	"os"
-	"path"
-	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/ackdrift/ackdrift/internal/aws/model"
 	"github.com/ackdrift/ackdrift/internal/yamltree"
 )
-
-// The YAML files in a folder of scenarios that are not read as scenarios.
-const (
-	DefectsFile     = "known-defects.yaml"
-	CorrectionsFile = "moto-corrections.yaml"
-	HintsFile       = "hints.yaml"
-)
-
-// File is a scenario file. Shown is what errors call it.
-type File struct {
-	FS          fs.FS
-	Path, Shown string
-}
-
-// Find lists the files at a path of the user's: the file itself, or a folder's YAML files at any depth.
-func Find(where string) ([]File, error) {
-	info, err := os.Stat(where)
-	if err != nil {
-		return nil, err
-	}
-	if !info.IsDir() {
-		return []File{{os.DirFS(filepath.Dir(where)), filepath.Base(where), where}}, nil
-	}
-	return FindIn(os.DirFS(where), where)
-}
-
-// FindIn lists the YAML files of fsys, except hidden ones and those named above.
-func FindIn(fsys fs.FS, shown string) ([]File, error) {
-	var files []File
-	err := fs.WalkDir(fsys, ".", func(name string, entry fs.DirEntry, err error) error {
-		if err != nil {
-			return fmt.Errorf("%s: %w", shown, err)
-		}
-		hidden := name != "." && strings.HasPrefix(entry.Name(), ".")
-		extension := strings.ToLower(path.Ext(name))
-		special := slices.Contains([]string{DefectsFile, CorrectionsFile, HintsFile}, entry.Name())
-		if hidden && entry.IsDir() {
-			return fs.SkipDir
-		} else if !hidden && !entry.IsDir() && !special && (extension == ".yaml" || extension == ".yml") {
-			files = append(files, File{fsys, name, filepath.Join(shown, name)})
-		}
-		return nil
-	})
-	return files, err
-}
 
 // Library reads sets of files. Each set can use, or replace, the shared fixtures of earlier ones.
 type Library struct {

@@ -19,19 +19,19 @@ type Controller struct {
 	LogFile         string
 }
 
-// StandIn plays the missing parts of the cluster until it is stopped.
-type StandIn struct {
+// Simulator does the work of the missing parts of the cluster until it is stopped.
+type Simulator struct {
 	kubelet    *kubelet
 	namespaces *namespaceDeleter
 }
 
 // Start returns once all is in force. A later failure goes to fail, from any goroutine.
-func Start(ctx context.Context, api *kube.Cluster, controller Controller, fail func(error)) (*StandIn, error) {
+func Start(ctx context.Context, api *kube.Cluster, controller Controller, fail func(error)) (*Simulator, error) {
 	kubelet, err := startKubelet(controller.LogFile)
 	if err != nil {
 		return nil, fmt.Errorf("serving the controller's log: %w", err)
 	}
-	s := &StandIn{kubelet: kubelet}
+	s := &Simulator{kubelet: kubelet}
 	err = s.start(ctx, api, controller, fail)
 	if err != nil {
 		s.Stop()
@@ -40,7 +40,7 @@ func Start(ctx context.Context, api *kube.Cluster, controller Controller, fail f
 	return s, nil
 }
 
-func (s *StandIn) start(ctx context.Context, api *kube.Cluster, controller Controller, fail func(error)) error {
+func (s *Simulator) start(ctx context.Context, api *kube.Cluster, controller Controller, fail func(error)) error {
 	err := showRunning(ctx, api, controller, s.kubelet.port)
 	if err != nil {
 		return fmt.Errorf("showing the controller as a running pod: %w", err)
@@ -55,7 +55,7 @@ func (s *StandIn) start(ctx context.Context, api *kube.Cluster, controller Contr
 }
 
 // Stop cuts the streams of logs, and abandons any deletion that is under way.
-func (s *StandIn) Stop() {
+func (s *Simulator) Stop() {
 	if s.namespaces != nil {
 		s.namespaces.stop()
 	}
