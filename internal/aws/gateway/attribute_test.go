@@ -84,7 +84,7 @@ func TestSubjectOf(t *testing.T) {
 	}
 }
 
-func TestTwinsAreCreatedOneAtATime(t *testing.T) {
+func TestResourcesThatLookAlikeAreCreatedOneAtATime(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		g, spec := &Gateway{}, cloud.Document{"port": 80}
 		first, err := g.Register(t.Context(), "Listener", "first", spec)
@@ -96,7 +96,7 @@ func TestTwinsAreCreatedOneAtATime(t *testing.T) {
 		}()
 		synctest.Wait()
 		if len(registered) > 0 {
-			t.Fatal("the twin did not wait")
+			t.Fatal("the second did not wait")
 		}
 		g.mu.Lock()
 		first.keep(&Call{Caller: Controller, Action: "CreateListener", Reply: document(t, `{"Listeners":[{"ListenerArn":"arn:first"}]}`)})

@@ -29,8 +29,9 @@ func (s *Subject) delay(ctx context.Context, call *Call) {
 	}
 }
 
+// hold offers the call to the engine, and waits until the engine admits it or releases the subject.
 func (s *Subject) hold(ctx context.Context, call *Call) {
-	turn := &Turn{call.Action, call.Parameters, ctx.Done(), make(chan struct{})}
+	turn := &Turn{Action: call.Action, Parameters: call.Parameters, Done: ctx.Done(), admitted: make(chan struct{})}
 	select {
 	case s.waiting <- turn:
 	case <-s.released:
@@ -43,7 +44,8 @@ func (s *Subject) hold(ctx context.Context, call *Call) {
 	}
 }
 
-// awaitFreshReads looks again after each wait, since another write may have come during it.
+// awaitFreshReads waits until ReadLag has passed since the last write. It looks again after each wait, since
+// another write may have come during it.
 func (s *Subject) awaitFreshReads(ctx context.Context) {
 	for ctx.Err() == nil {
 		stale := time.Until(s.Written().Add(s.gateway.opts.ReadLag))

@@ -68,18 +68,11 @@ func (g *Gateway) Gaps() []*Call {
 	return slices.Clone(g.gaps)
 }
 
-// SetSpec names the spec for the journal's lines about the subject, from now on.
-func (s *Subject) SetSpec(id string) {
-	s.gateway.mu.Lock()
-	defer s.gateway.mu.Unlock()
-	s.spec = id
-}
-
 // HeardFrom reports whether caller has made any call.
 func (g *Gateway) HeardFrom(caller Caller) bool {
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	return g.callers[caller]
+	return g.heardFrom[caller]
 }
 
 func (g *Gateway) newCall(caller Caller, request *wire.Request) *Call {
@@ -106,30 +99,6 @@ func (g *Gateway) readReply(call *Call, request *wire.Request, reply wire.Reply)
 	}
 }
 
-// secretSuffixes end the keys of secrets. The models mark much else as sensitive, such as names and tags.
-var secretSuffixes = []string{
-	"clientsecret", "password", "passwords", "privatekey", "keymaterial", "secretaccesskey", "secretstring", "secretbinary", "sessiontoken", "authtoken",
-}
-
-// hideSecrets keeps the secrets in a JSON value out of every artifact from now on.
-func (g *Gateway) hideSecrets(key string, value any) {
-	switch value := value.(type) {
-	case string:
-		key = strings.ToLower(key)
-		if slices.ContainsFunc(secretSuffixes, func(suffix string) bool { return strings.HasSuffix(key, suffix) }) {
-			g.opts.Redactor.Add(value)
-		}
-	case []any:
-		for _, item := range value {
-			g.hideSecrets(key, item)
-		}
-	case cloud.Document:
-		for key, item := range value {
-			g.hideSecrets(key, item)
-		}
-	}
-}
-
 // record journals a call that has been answered. Subject may be nil.
 func (g *Gateway) record(call *Call, subject *Subject) {
 	g.mu.Lock()
@@ -148,7 +117,7 @@ func (g *Gateway) record(call *Call, subject *Subject) {
 
 // remember keeps in memory what will be asked about the call. It needs g.mu.
 func (g *Gateway) remember(call *Call, subject *Subject) {
-	g.callers[call.Caller] = true
+	g.heardFrom[call.Caller] = true
 	if account, isText := call.Reply["Account"].(string); isText && call.Action == "GetCallerIdentity" {
 		g.account = account
 	}

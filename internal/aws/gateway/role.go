@@ -6,6 +6,8 @@ import (
 	"net/http"
 	"strings"
 	"time"
+
+	"github.com/ackdrift/ackdrift/internal/aws/wire"
 )
 
 const rolePrefix = ":role/ackdrift/"
@@ -19,23 +21,33 @@ func (s *Subject) RoleARN() string {
 	return fmt.Sprintf("arn:aws:iam::%s%s%s", s.gateway.account, rolePrefix, s.token)
 }
 
-// roleToken returns the session token of a role from RoleARN, and "" for any other.
-func roleToken(roleARN string) string {
+// assumedToken returns the subject's token if the request assumes a role from RoleARN, and otherwise "".
+func assumedToken(request *wire.Request) string {
+	if request.Action != "AssumeRole" {
+		return ""
+	}
+	roleARN, _ := request.Input["RoleArn"].(string)
 	_, token, _ := strings.Cut(roleARN, rolePrefix)
 	return token
 }
 
+// assumeRoleResponse is STS's reply to AssumeRole.
+type assumeRoleResponse struct {
+	XMLName         xml.Name  `xml:"AssumeRoleResponse"`
+	AccessKeyID     string    `xml:"AssumeRoleResult>Credentials>AccessKeyId"`
+	SecretAccessKey string    `xml:"AssumeRoleResult>Credentials>SecretAccessKey"`
+	SessionToken    string    `xml:"AssumeRoleResult>Credentials>SessionToken"`
+	Expiration      time.Time `xml:"AssumeRoleResult>Credentials>Expiration"`
+}
+
 // assumeRole answers in the place of STS. The reply holds the controller's keys, so it is not journalled.
 func (g *Gateway) assumeRole(w http.ResponseWriter, token string) {
-	type credentials struct {
-		AccessKeyID     string `xml:"AccessKeyId"`
-		SecretAccessKey string
-		SessionToken    string
-		Expiration      time.Time
-	}
 	keys := g.keys[Controller]
-	_ = xml.NewEncoder(w).Encode(struct {
-		XMLName     xml.Name    `xml:"AssumeRoleResponse"`
-		Credentials credentials `xml:"AssumeRoleResult>Credentials"`
-	}{Credentials: credentials{keys.AccessKeyID, keys.SecretAccessKey, token, time.Now().Add(24 * time.Hour).UTC().Truncate(time.Second)}})
+	// Encoding fails only when the caller has gone.
+	_ = xml.NewEncoder(w).Encode(assumeRoleResponse{
+		AccessKeyID:     keys.AccessKeyID,
+		SecretAccessKey: keys.SecretAccessKey,
+		SessionToken:    token,
+		Expiration:      time.Now().Add(24 * time.Hour).UTC().Truncate(time.Second),
+	})
 }

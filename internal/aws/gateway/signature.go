@@ -13,7 +13,7 @@ import (
 	"github.com/ackdrift/ackdrift/internal/aws/wire"
 )
 
-// As in AWS.
+// maxClockSkew is the same as in AWS.
 const maxClockSkew = 15 * time.Minute
 
 var authorization = regexp.MustCompile(
@@ -50,6 +50,7 @@ func (g *Gateway) authenticate(r *http.Request, body []byte) (Caller, *wire.Erro
 	return "", forbidden("InvalidClientTokenId", "the access key is not one of this run's")
 }
 
+// signedPart returns a copy of the request with only the headers that its signature covers.
 func signedPart(r *http.Request, headers []string) *http.Request {
 	address := *r.URL
 	part := &http.Request{Method: r.Method, URL: &address, Host: r.Host, Header: http.Header{}}

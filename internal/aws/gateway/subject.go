@@ -10,7 +10,8 @@ import (
 	"github.com/ackdrift/ackdrift/internal/aws/cloud"
 )
 
-// Under a short resync period, a fixture would otherwise gather reads without end. Writes are all kept.
+// maxReadsKept bounds the reads that a subject keeps. Under a short resync period, a fixture would gather
+// them without end. Writes are all kept.
 const maxReadsKept = 512
 
 // Subject is a custom resource whose AWS calls the gateway keeps. Until Release it also holds the
@@ -22,16 +23,20 @@ type Subject struct {
 	// resource is KIND/NAME.
 	resource string
 
-	waiting    chan *Turn
-	released   chan struct{}
-	release    func()
+	waiting chan *Turn
+	// released is closed, by release, when calls are no longer held.
+	released chan struct{}
+	release  func()
+	// identified is closed, by identify, when AWS has given the resource an id.
 	identified chan struct{}
 	identify   func()
 
 	// The gateway's lock guards the rest.
 	profile profile
-	spec    string
-	calls   []*Call
+	// spec is the id of the spec that has the resource, for the journal.
+	spec  string
+	calls []*Call
+	// reads counts the reads among calls.
 	reads   int
 	written time.Time
 	fault   Fault
@@ -49,24 +54,25 @@ func (g *Gateway) Register(ctx context.Context, kind, name string, spec cloud.Do
 	s.release = sync.OnceFunc(func() { close(s.released) })
 	s.identify = sync.OnceFunc(func() { close(s.identified) })
 	for {
-		twin := g.addUnlessTwin(s)
-		if twin == nil {
+		alike := g.addUnlessAmbiguous(s)
+		if alike == nil {
 			return s, nil
 		}
 		select {
-		case <-twin.identified:
-		case <-twin.released:
+		case <-alike.identified:
+		case <-alike.released:
 		case <-ctx.Done():
 			return nil, context.Cause(ctx)
 		}
 	}
 }
 
-func (g *Gateway) addUnlessTwin(s *Subject) (twin *Subject) {
+// addUnlessAmbiguous adds s, or else returns the subject whose calls could not be told from those of s.
+func (g *Gateway) addUnlessAmbiguous(s *Subject) (alike *Subject) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	for _, other := range g.subjects {
-		if s.profile.isTwinOf(other.profile) {
+		if s.profile.isAmbiguousWith(other.profile) {
 			return other
 		}
 	}
@@ -80,16 +86,12 @@ func (g *Gateway) addUnlessTwin(s *Subject) (twin *Subject) {
 func (s *Subject) Update(spec, status cloud.Document) {
 	s.gateway.mu.Lock()
 	defer s.gateway.mu.Unlock()
-	s.profile.fields = scalars(spec)
-	s.learn(status)
-	// An edit can give the resource another name.
-	for _, id := range identifiers(s.profile.kind, spec, topLevel) {
-		s.profile.ids[id] = true
-	}
+	s.profile.setSpec(spec)
+	s.addIDs(status)
 }
 
-// learn takes the resource's ids from its status, or from the reply to its creation. It needs the gateway's lock.
-func (s *Subject) learn(document cloud.Document) {
+// addIDs takes the resource's ids from its status, or from the reply to its creation. It needs the gateway's lock.
+func (s *Subject) addIDs(document cloud.Document) {
 	for _, id := range Identifiers(s.profile.kind, document) {
 		s.profile.ids[id] = true
 		s.identify()
@@ -101,6 +103,13 @@ func (s *Subject) SetReconciling(reconciling bool) {
 	s.gateway.mu.Lock()
 	defer s.gateway.mu.Unlock()
 	s.profile.reconciling = reconciling
+}
+
+// SetSpec names the spec for the journal's lines about the subject, from now on.
+func (s *Subject) SetSpec(id string) {
+	s.gateway.mu.Lock()
+	defer s.gateway.mu.Unlock()
+	s.spec = id
 }
 
 // Waiting yields a Turn for each of the controller's calls that is held.
@@ -136,7 +145,7 @@ func (s *Subject) Written() time.Time {
 	return s.written
 }
 
-// keep needs the gateway's lock.
+// keep adds a call that has been answered. It needs the gateway's lock.
 func (s *Subject) keep(call *Call) {
 	s.calls = append(s.calls, call)
 	switch {
@@ -149,7 +158,7 @@ func (s *Subject) keep(call *Call) {
 		s.calls = slices.Delete(s.calls, oldest, oldest+1)
 	}
 	if call.Caller == Controller && IsCreate(call.Action) {
-		s.learn(call.Reply)
+		s.addIDs(call.Reply)
 	}
 }
 

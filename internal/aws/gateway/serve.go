@@ -1,0 +1,97 @@
+package gateway
+
+import (
+	"errors"
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"time"
+
+	"github.com/ackdrift/ackdrift/internal/aws/wire"
+)
+
+func (g *Gateway) serve(w http.ResponseWriter, r *http.Request) {
+	codec := g.codec.For(r)
+	body, refusal := wire.ReadBody(w, r)
+	var caller Caller
+	if refusal == nil {
+		caller, refusal = g.authenticate(r, body)
+	}
+	if refusal != nil {
+		codec.Identify(r, body).ErrorReply(refusal).Send(w)
+		return
+	}
+	request := codec.DecodeRequest(r, body)
+	if token := assumedToken(request); token != "" && caller == Controller {
+		g.assumeRole(w, token)
+		return
+	}
+
+	call := g.newCall(caller, request)
+	subject := g.subjectOf(call, r.Header)
+	r.Header.Del(tokenHeader) // The token means nothing to the back end.
+	if subject != nil {
+		subject.delay(r.Context(), call)
+	}
+	if r.Context().Err() != nil {
+		// The caller has left, or the gateway is closing. Returning would send an empty reply, which looks like a success.
+		panic(http.ErrAbortHandler)
+	}
+	if subject != nil {
+		call.Injected = subject.takeFault(call)
+	}
+
+	call.Start = time.Now()
+	reply := g.answer(r, request, call.Injected)
+	call.End = time.Now()
+	g.readReply(call, request, reply)
+	// The call is recorded before the reply is sent, so that whoever sees its effect also finds it.
+	g.record(call, subject)
+	if call.Injected == ReplyLost {
+		loseReply(w)
+		return
+	}
+	reply.Send(w)
+}
+
+// answer returns the back end's reply, or the gateway's refusal.
+func (g *Gateway) answer(r *http.Request, request *wire.Request, fault FaultKind) wire.Reply {
+	if fault == Refused {
+		return injectedRefusal(request)
+	}
+	if refusal := g.authorize(request); refusal != nil {
+		return request.ErrorReply(refusal)
+	}
+	return g.callBackend(r, request)
+}
+
+// callBackend turns a panic into an error reply. The HTTP server would only close the connection, so the
+// call would be missing from the journal, and the controller would be blamed for not having made it.
+func (g *Gateway) callBackend(r *http.Request, request *wire.Request) (reply wire.Reply) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			message := fmt.Sprintf("ackdrift: the back end panicked, which is a bug in the tester: %v", cause)
+			reply = request.ErrorReply(&wire.Error{Status: http.StatusInternalServerError, Code: "InternalFailure", Message: message})
+		}
+	}()
+	recorder := httptest.NewRecorder()
+	g.opts.Backend.ServeHTTP(recorder, r)
+	return wire.Reply{Status: recorder.Code, Header: recorder.Header(), Body: recorder.Body.Bytes()}
+}
+
+// authorize lets through the service and GetCallerIdentity. It refuses a call that the back end
+// might read in another way than the journal does, but not one that is merely new to the model.
+func (g *Gateway) authorize(request *wire.Request) *wire.Error {
+	own, called := g.codec.Service().Metadata.SigningName, request.Service().Metadata.SigningName
+	isIdentity := called == "sts" && request.Action == "GetCallerIdentity"
+	isOtherService := called != own && !isIdentity
+	switch {
+	case isOtherService && g.opts.AnyService:
+		return nil
+	case isOtherService:
+		return forbidden("AccessDenied", "the gateway serves only %s and sts:GetCallerIdentity, not %s:%s", own, called, request.Action)
+	case errors.Is(request.Err, wire.ErrAmbiguous):
+		return wire.Errorf("InvalidRequest", "%v", request.Err)
+	}
+	return nil
+}
