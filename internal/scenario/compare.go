@@ -73,7 +73,8 @@ func embeddedJSON(text string) (document any, embedded bool) {
 	if strings.HasPrefix(text, "%") {
 		text, _ = url.PathUnescape(text) // an error leaves it empty
 	}
-	if text = strings.TrimSpace(text); !strings.HasPrefix(text, "{") && !strings.HasPrefix(text, "[") {
+	text = strings.TrimSpace(text)
+	if !strings.HasPrefix(text, "{") && !strings.HasPrefix(text, "[") {
 		return nil, false
 	}
 	err := json.Unmarshal([]byte(text), &document)

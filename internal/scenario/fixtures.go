@@ -24,7 +24,7 @@ type definition struct {
 	read      bool
 }
 
-var validFixtureName = regexp.MustCompile(`^[A-Za-z][A-Za-z0-9-]*$`)
+var validIdentifier = regexp.MustCompile(`^[A-Za-z][A-Za-z0-9-]*$`)
 
 // define returns outer with the fixtures of documents laid over it, all of them read.
 func (p *parser) define(outer scope, documents []*yamltree.Node) scope {
@@ -32,13 +32,9 @@ func (p *parser) define(outer scope, documents []*yamltree.Node) scope {
 	maps.Copy(inner, outer)
 	var own []*definition
 	for _, document := range documents {
-		fixtures := document.Get("fixtures")
-		if !p.Is(fixtures, yamltree.Mapping) {
-			continue
-		}
-		for _, entry := range fixtures.Entries {
+		for _, entry := range p.Entries(document.Get("fixtures")) {
 			name := entry.Key.Text
-			if !validFixtureName.MatchString(name) || name == "self" || name == "network" {
+			if !validIdentifier.MatchString(name) || name == "self" || name == "network" {
 				p.Fail(entry.Key.Errorf("%q cannot name a fixture: use letters, digits and hyphens, and neither self nor network", name))
 			}
 			if other := inner[name]; slices.Contains(own, other) {
@@ -54,6 +50,7 @@ func (p *parser) define(outer scope, documents []*yamltree.Node) scope {
 	return inner
 }
 
+// fixture reads a definition, unless it has been read already.
 func (p *parser) fixture(d *definition) *Fixture {
 	if i := slices.Index(p.reading, d); i >= 0 {
 		var cycle []string
@@ -62,24 +59,27 @@ func (p *parser) fixture(d *definition) *Fixture {
 		}
 		p.Fail(d.key.Errorf("fixtures need one another in a cycle: %s", strings.Join(cycle, " -> ")))
 	}
-	if !d.read && p.Err == nil {
-		d.read = true
-		p.reading = append(p.reading, d)
-		u := &itemParser{parser: p, scope: d.scope, uses: &d.fixture.Uses}
-		if p.Keys(d.body, fixtureKeys...) {
-			u.needs(d.body.Get("needs"))
-			d.fixture.Resource = u.resource(d.body)
-		}
-		p.reading = p.reading[:len(p.reading)-1]
+	if d.read || p.Err != nil {
+		return d.fixture
 	}
+	d.read = true
+	p.Keys(d.body, fixtureKeys...)
+	if p.Err != nil {
+		return d.fixture
+	}
+	p.reading = append(p.reading, d)
+	u := &itemParser{parser: p, scope: d.scope, uses: &d.fixture.Uses}
+	u.needs(d.body.Get("needs"))
+	d.fixture.Resource = u.resource(d.body)
+	p.reading = p.reading[:len(p.reading)-1]
 	return d.fixture
 }
 
-// named returns the fixture that a scalar names, or an empty one after an error.
-func (u *itemParser) named(n *yamltree.Node) *Fixture {
+// fixtureNamed returns the fixture that a scalar names, or an empty one after an error.
+func (u *itemParser) fixtureNamed(n *yamltree.Node) *Fixture {
 	d := u.scope[u.Text(n)]
 	if d == nil {
-		if u.Err == nil { // a suggestion is costly, and only the first error is kept
+		if u.Err == nil { // A suggestion is costly, and only the first error is kept.
 			u.Fail(n.Unknown("fixture", u.scope.names()))
 		}
 		return &Fixture{}
@@ -89,16 +89,20 @@ func (u *itemParser) named(n *yamltree.Node) *Fixture {
 
 func (u *itemParser) needs(list *yamltree.Node) {
 	for _, n := range list.OneOrMany() {
-		fixture := u.named(n)
-		if err := u.uses.add(Uses{[]*Fixture{fixture}, fixture.Network}); err != nil {
+		fixture := u.fixtureNamed(n)
+		if err := u.uses.addFixture(fixture); err != nil {
 			u.Fail(n.Errorf("%w", err))
 			return
 		}
 	}
 }
 
-// Every resource that is like a fixture has a copy of its list of fixtures.
+// maxFixturesNamed bounds memory, since every resource that is like a fixture has a copy of its list of fixtures.
 const maxFixturesNamed = 256
+
+func (u *Uses) addFixture(fixture *Fixture) error {
+	return u.add(Uses{Fixtures: []*Fixture{fixture}, Network: fixture.Network})
+}
 
 func (u *Uses) add(more Uses) error {
 	for _, fixture := range more.Fixtures {
@@ -111,4 +115,18 @@ func (u *Uses) add(more Uses) error {
 		return fmt.Errorf("one scenario or fixture names more than the limit of %d fixtures", maxFixturesNamed)
 	}
 	return nil
+}
+
+// allFixtures lists those that are named directly, and those that they need in turn.
+func (u Uses) allFixtures() []*Fixture {
+	var all []*Fixture
+	seen := map[*Fixture]bool{}
+	for queue := slices.Clone(u.Fixtures); len(queue) > 0; queue = queue[1:] {
+		if fixture := queue[0]; !seen[fixture] {
+			seen[fixture] = true
+			all = append(all, fixture)
+			queue = append(queue, fixture.Fixtures...)
+		}
+	}
+	return all
 }

@@ -6,6 +6,9 @@ import (
 	"github.com/jmespath/go-jmespath"
 )
 
+// This file estimates the work of a JMESPath query from its syntax tree. A short query can double its input
+// at each step, and the library cannot be stopped once it runs.
+
 // valueBytes is what any JSON value counts for, besides its text and its members.
 const valueBytes = 16
 

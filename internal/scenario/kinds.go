@@ -124,11 +124,7 @@ func immutableFields(spec *apiextensionsv1.JSONSchemaProps) []string {
 func (p *parser) readKinds(documents []*yamltree.Node) map[string]Kind {
 	kinds := maps.Clone(p.kinds)
 	for _, document := range documents {
-		described := document.Get("kinds")
-		if !p.Is(described, yamltree.Mapping) {
-			continue
-		}
-		for _, entry := range described.Entries {
+		for _, entry := range p.Entries(document.Get("kinds")) {
 			name := p.kind(entry.Key)
 			p.Keys(entry.Value, "immutable", "unique", "example")
 			if p.Err != nil {

@@ -36,44 +36,63 @@ func (l *Library) Fixture(name string) *Fixture {
 // Load reads a set of files, and returns the first error of each. The fixtures of a document
 // with no scenario are shared; those beside a scenario are its own.
 func (l *Library) Load(files []File) ([]*Scenario, error) {
+	shared, byFile, err := l.readDocuments(files)
+	if err != nil {
+		return nil, err
+	}
+	// The work is done on a copy, so that a set with an error leaves the library as it was.
+	next := *l
+	p := parser{Library: &next}
+	next.kinds = p.readKinds(slices.Concat(shared, slices.Concat(byFile...)))
+	next.shared = p.define(l.shared, shared)
+	if p.Err != nil {
+		return nil, p.Err
+	}
+	scenarios, err := next.readScenarios(byFile)
+	if err != nil {
+		return nil, err
+	}
+	*l = next
+	return scenarios, nil
+}
+
+// readDocuments returns the documents that have no scenario, and for each file those that have one.
+func (l *Library) readDocuments(files []File) (shared []*yamltree.Node, byFile [][]*yamltree.Node, err error) {
 	var errs []error
-	var libraries []*yamltree.Node
-	documents := make([][]*yamltree.Node, len(files))
+	byFile = make([][]*yamltree.Node, len(files))
 	for i, file := range files {
-		all, err := yamltree.Read(file.FS, file.Path, file.Shown)
-		if err == nil && len(all) == 0 {
+		documents, err := yamltree.Read(file.FS, file.Path, file.Shown)
+		if err == nil && len(documents) == 0 {
 			err = fmt.Errorf("%s: the file is empty", file.Shown)
 		}
 		p := parser{Reader: yamltree.Reader{Err: err}, Library: l}
-		for _, document := range all {
-			if p.header(document) {
-				documents[i] = append(documents[i], document)
+		for _, document := range documents {
+			p.checkHeader(document)
+			if isScenario(document) {
+				byFile[i] = append(byFile[i], document)
 			} else {
-				libraries = append(libraries, document)
+				shared = append(shared, document)
 			}
 		}
 		errs = append(errs, p.Err)
 	}
-	// A set with an error leaves the library as it was.
-	next := *l
-	p := parser{Reader: yamltree.Reader{Err: errors.Join(errs...)}, Library: &next}
-	next.kinds = p.readKinds(slices.Concat(libraries, slices.Concat(documents...)))
-	next.shared = p.define(l.shared, libraries)
-	if p.Err != nil {
-		return nil, p.Err
-	}
+	return shared, byFile, errors.Join(errs...)
+}
 
+func (l *Library) readScenarios(byFile [][]*yamltree.Node) ([]*Scenario, error) {
 	var scenarios []*Scenario
+	var errs []error
 	positions := map[string]string{}
-	for _, inFile := range documents {
-		p := parser{Library: &next}
-		for _, document := range inFile {
-			s := p.scenario(document, p.define(next.shared, []*yamltree.Node{document}))
+	for _, documents := range byFile {
+		p := parser{Library: l}
+		for _, document := range documents {
+			fixtures := p.define(l.shared, []*yamltree.Node{document})
+			s := p.scenario(document, fixtures)
 			if p.Err != nil {
 				break
 			}
-			s.Collision = next.collision(s)
-			p.Fail(next.checkFixtureNames(s))
+			s.Collision = l.collision(s)
+			p.Fail(l.checkFixtureNames(s))
 			if other, repeated := positions[s.Name]; repeated {
 				p.Fail(fmt.Errorf("%s: the scenario name %q is repeated; it is also at %s", s.Position, s.Name, other))
 			}
@@ -82,9 +101,5 @@ func (l *Library) Load(files []File) ([]*Scenario, error) {
 		}
 		errs = append(errs, p.Err)
 	}
-	if err := errors.Join(errs...); err != nil {
-		return nil, err
-	}
-	*l = next
-	return scenarios, nil
+	return scenarios, errors.Join(errs...)
 }

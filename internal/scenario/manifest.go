@@ -8,7 +8,7 @@ import (
 	"github.com/ackdrift/ackdrift/internal/yamltree"
 )
 
-// Each resource holds all of its layers, so a chain's cost grows with the square of its length.
+// maxLikeDepth bounds a chain of `like`. Each resource holds all of its layers, so a chain's cost grows with the square of its length.
 const maxLikeDepth = 32
 
 var (
@@ -29,7 +29,7 @@ var (
 
 // resource reads a manifest, or `like` and what differs.
 func (u *itemParser) resource(n *yamltree.Node) Resource {
-	resource := u.model(n)
+	resource := u.base(n)
 	if u.Err != nil {
 		return resource
 	}
@@ -54,22 +54,22 @@ func (u *itemParser) resource(n *yamltree.Node) Resource {
 	return resource
 }
 
-// model returns what a resource starts from: a copy of the fixture that it is like, or its bare kind.
-func (u *itemParser) model(n *yamltree.Node) Resource {
+// base returns what a resource starts from: a copy of the fixture that it is like, or its bare kind.
+func (u *itemParser) base(n *yamltree.Node) Resource {
 	like := n.Get("like")
 	if like == nil {
 		return u.bareKind(n)
 	}
-	model := u.named(like)
-	if err := u.uses.add(model.Uses); err != nil {
+	fixture := u.fixtureNamed(like)
+	if err := u.uses.add(fixture.Uses); err != nil {
 		u.Fail(like.Errorf("%w", err))
 	}
 	if n.Get("kind") != nil {
 		u.Fail(like.Errorf("give either kind or like"))
-	} else if len(model.Resource.layers) > maxLikeDepth {
+	} else if len(fixture.Resource.layers) > maxLikeDepth {
 		u.Fail(like.Errorf("like goes deeper than the limit of %d fixtures", maxLikeDepth))
 	}
-	resource := model.Resource
+	resource := fixture.Resource
 	resource.layers = slices.Clone(resource.layers)
 	return resource
 }
@@ -91,9 +91,10 @@ func (u *itemParser) bareKind(n *yamltree.Node) Resource {
 }
 
 func (u *itemParser) metadata(n *yamltree.Node) layer {
-	if n == nil || n.Kind == yamltree.Null || !u.Keys(n, metadataKeys...) {
+	if n == nil || n.Kind == yamltree.Null {
 		return layer{}
 	}
+	u.Keys(n, metadataKeys...)
 	annotations := n.Get("annotations")
 	kept := annotations.Filter(func(key string) bool { return key != IgnoreAnnotation && key != corev1.LastAppliedConfigAnnotation })
 	return layer{
@@ -118,7 +119,8 @@ func (u *itemParser) spec(n *yamltree.Node, kind string) Template {
 	}
 	spec := n.Get("spec")
 	// A pasted manifest names one resource, and each check needs its own.
-	if name := spec.Get("name"); n.Get("apiVersion") != nil && isLiteral(name) && slices.Contains(u.kinds[kind].unique, "name") {
+	isPasted := n.Get("apiVersion") != nil
+	if name := spec.Get("name"); isPasted && isLiteral(name) && u.kinds[kind].Unique("name") {
 		u.pastedName = name.Text
 		spec = spec.With("name", "${"+Name+"}")
 	}
@@ -126,5 +128,5 @@ func (u *itemParser) spec(n *yamltree.Node, kind string) Template {
 }
 
 func isLiteral(n *yamltree.Node) bool {
-	return n != nil && n.Kind == yamltree.Scalar && !reference.MatchString(n.Text)
+	return n != nil && n.Kind == yamltree.Scalar && !variablePattern.MatchString(n.Text)
 }

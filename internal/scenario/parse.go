@@ -14,6 +14,7 @@ import (
 type parser struct {
 	yamltree.Reader
 	*Library
+	// reading holds the fixtures that are being read, outermost first, to find a cycle among them.
 	reading []*definition
 }
 
@@ -39,16 +40,22 @@ var (
 	validLabel = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9._-]*$`)
 )
 
-// header checks what every document has, and reports whether this one is a scenario.
-func (p *parser) header(document *yamltree.Node) bool {
+// checkHeader checks what every document has.
+func (p *parser) checkHeader(document *yamltree.Node) {
 	if apiVersion := document.Get("apiVersion"); apiVersion != nil {
 		p.Fail(apiVersion.Errorf("this is a Kubernetes manifest, not a scenario; indent it under the key resource of one"))
 	}
 	p.Version(document, FormatVersion)
 	p.Keys(document, slices.Concat(headerKeys, scenarioKeys)...)
-	if n := p.Need(document, "service"); n != nil && p.Text(n) != p.service {
-		p.Fail(n.Errorf("the file is for the service %q, and the controller is for %s; correct the one, or choose the other with --controller", n.Text, p.service))
+	n := p.Need(document, "service")
+	service := p.Text(n)
+	if n != nil && service != p.service {
+		p.Fail(n.Errorf("the file is for the service %q, and the controller is for %s; correct the one, or choose the other with --controller", service, p.service))
 	}
+}
+
+// isScenario also holds for a document with nothing to share, so that its error names the keys that a scenario needs.
+func isScenario(document *yamltree.Node) bool {
 	has := func(key string) bool { return document.Get(key) != nil }
 	return slices.ContainsFunc(scenarioKeys, has) || !has("fixtures") && !has("kinds")
 }
@@ -57,23 +64,15 @@ func (p *parser) scenario(document *yamltree.Node, fixtures scope) *Scenario {
 	s := &Scenario{Position: document.Position()}
 	u := &itemParser{parser: p, scope: fixtures, uses: &s.Uses}
 
-	if name := p.Need(document, "name"); name != nil {
-		s.Name, s.Position = p.Text(name), name.Position()
-		if group, _, _ := strings.Cut(s.Name, "/"); !validName.MatchString(s.Name) || len(s.Name) > 100 {
-			p.Fail(name.Errorf("%q cannot name a scenario: use up to 100 letters, digits and ._- with slashes between, as in listener/port", s.Name))
-		} else if group == "feature" || group == "traffic" {
-			p.Fail(name.Errorf("names that start with %s/ are kept for the built-in specs", group))
-		}
+	name := p.Need(document, "name")
+	if name != nil {
+		s.Name, s.Position = p.name(name), name.Position()
 	}
-	for _, label := range document.Get("labels").OneOrMany() {
-		s.Labels = append(s.Labels, p.Text(label))
-		if !validLabel.MatchString(label.Text) {
-			p.Fail(label.Errorf("%q cannot be a label: use letters, digits and ._-", label.Text))
-		}
-	}
+	s.Labels = p.labels(document.Get("labels"))
 	u.needs(document.Get("needs"))
 	resource := p.Need(document, "resource")
-	if p.Keys(resource, resourceKeys...) {
+	p.Keys(resource, resourceKeys...)
+	if p.Err == nil {
 		s.Resource = u.resource(resource)
 	}
 	if s.Resource.IsSecret() {
@@ -93,13 +92,32 @@ func (p *parser) scenario(document *yamltree.Node, fixtures scope) *Scenario {
 	s.Declared = u.expected(document, "declared", s.Observe)
 	s.Adoption = p.adoption(document.Get("adoption"))
 	s.Drift, s.DriftDeletes = u.drift(p.Need(document, "drift"))
-	if edit := document.Get("edit"); p.Keys(edit, "spec", "expect") {
-		s.Edit = u.edit(edit, s, s.Observe, true)
-	}
-	if edit := document.Get("unrelatedEdit"); p.Keys(edit, "spec", "observe", "expect") {
-		s.UnrelatedEdit = u.edit(edit, s, u.observation(p.Need(edit, "observe")), false)
-	}
+	s.Edit = u.edit(document.Get("edit"), s)
+	s.UnrelatedEdit = u.unrelatedEdit(document.Get("unrelatedEdit"), s)
 	return s
+}
+
+func (p *parser) name(n *yamltree.Node) string {
+	name := p.Text(n)
+	group, _, _ := strings.Cut(name, "/")
+	switch {
+	case !validName.MatchString(name) || len(name) > 100:
+		p.Fail(n.Errorf("%q cannot name a scenario: use up to 100 letters, digits and ._- with slashes between, as in listener/port", name))
+	case group == "feature" || group == "traffic":
+		p.Fail(n.Errorf("names that start with %s/ are kept for the built-in specs", group))
+	}
+	return name
+}
+
+func (p *parser) labels(list *yamltree.Node) []string {
+	var labels []string
+	for _, n := range list.OneOrMany() {
+		labels = append(labels, p.Text(n))
+		if !validLabel.MatchString(n.Text) {
+			p.Fail(n.Errorf("%q cannot be a label: use letters, digits and ._-", n.Text))
+		}
+	}
+	return labels
 }
 
 func (p *parser) adoption(n *yamltree.Node) string {
@@ -167,7 +185,8 @@ func (p *parser) paths(document *yamltree.Node, resource Resource) []string {
 	}
 	var paths []string
 	for _, n := range nodes {
-		if path := p.path(n, resource.Kind); p.Err == nil && !slices.Contains(paths, path) {
+		path := p.path(n, resource.Kind)
+		if !slices.Contains(paths, path) {
 			paths = append(paths, path)
 		}
 	}
@@ -179,53 +198,4 @@ func (u *itemParser) expected(parent *yamltree.Node, key string, o Observation) 
 	t := u.template(u.Need(parent, key), anything, key)
 	t.compare = o.compare
 	return t
-}
-
-// edit reads an edit that must touch the scenario's field, or must not.
-func (u *itemParser) edit(n *yamltree.Node, s *Scenario, observe Observation, related bool) *Edit {
-	spec := u.Need(n, "spec")
-	if !u.Is(spec, yamltree.Mapping) {
-		return nil
-	}
-	edit := &Edit{
-		Spec:    u.template(spec, u.kinds[s.Resource.Kind].spec, s.Resource.Kind+".spec"),
-		Observe: observe,
-		Expect:  u.expected(n, "expect", observe),
-	}
-	touched := patched(n, s.Field)
-	if related && touched == nil {
-		u.Fail(spec.Errorf("edit must change %s", s.Field))
-	} else if !related && touched != nil {
-		u.Fail(touched.Errorf("unrelatedEdit must leave %s alone", s.Field))
-	}
-	return edit
-}
-
-// patched returns what an edit does to a dotted path, or nil if it leaves that alone.
-func patched(edit *yamltree.Node, path string) *yamltree.Node {
-	touched := edit
-	for name := range strings.SplitSeq(path, ".") {
-		if touched != nil && touched.Kind != yamltree.Null { // null removes all that is under it
-			touched = touched.Get(name)
-		}
-	}
-	return touched
-}
-
-func (u *itemParser) editOnly(document *yamltree.Node, s *Scenario) *Template {
-	for _, key := range []string{"adoption", "observe", "declared", "drift", "edit", "unrelatedEdit"} {
-		if other := document.Get(key); other != nil {
-			u.Fail(other.Errorf("give either editOnly or %s", key))
-		}
-	}
-	edit := document.Get("editOnly")
-	u.Keys(edit, "spec")
-	spec := u.Need(edit, "spec")
-	if !u.Is(spec, yamltree.Mapping) {
-		return nil
-	}
-	if patched(edit, s.Field) == nil {
-		u.Fail(spec.Errorf("editOnly must change %s", s.Field))
-	}
-	return new(u.template(spec, u.kinds[s.Resource.Kind].spec, s.Resource.Kind+".spec"))
 }

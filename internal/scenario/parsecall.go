@@ -12,11 +12,12 @@ import (
 // call reads the keys call, input and lookup.
 func (u *itemParser) call(n *yamltree.Node) Call {
 	action := u.Need(n, "call")
-	operation, known := u.operations[u.Text(action)]
-	if !known || u.Err != nil {
-		if action != nil && u.Err == nil {
-			u.Fail(action.Unknown(u.service+" operation", slices.Collect(maps.Keys(u.operations))))
-		}
+	operation := u.operations[u.Text(action)]
+	if u.Err != nil {
+		return Call{}
+	}
+	if operation == nil {
+		u.Fail(action.Unknown(u.service+" operation", slices.Collect(maps.Keys(u.operations))))
 		return Call{}
 	}
 	input := n.Get("input")
@@ -32,20 +33,18 @@ func (u *itemParser) call(n *yamltree.Node) Call {
 	return call
 }
 
-// Look-ups are made again before every call, and an observation is made many times.
+// maxLookups is small, because look-ups are made again before every call, and an observation is made many times.
 const maxLookups = 8
 
 func (u *itemParser) readLookups(n *yamltree.Node) []lookup {
-	if !u.Is(n, yamltree.Mapping) {
-		return nil
-	}
-	if len(n.Entries) > maxLookups {
+	entries := u.Entries(n)
+	if len(entries) > maxLookups {
 		u.Fail(n.Errorf("one call has more than the limit of %d look-ups", maxLookups))
 	}
 	var lookups []lookup
-	for _, entry := range n.Entries {
+	for _, entry := range entries {
 		name := entry.Key.Text
-		if !validFixtureName.MatchString(name) || slices.Contains(builtinVariables, name) {
+		if !validIdentifier.MatchString(name) || slices.Contains(builtinVariables, name) {
 			u.Fail(entry.Key.Errorf("%q cannot name a look-up: use letters, digits and hyphens, and no built-in variable's name", name))
 		}
 		u.Keys(entry.Value, "call", "input", "query")
@@ -69,7 +68,8 @@ func (u *itemParser) observation(n *yamltree.Node) Observation {
 func (u *itemParser) read(n *yamltree.Node) Observation {
 	query := u.Need(n, "query")
 	o := Observation{Call: u.call(n), query: u.template(query, textShape, "query")}
-	if !u.Is(query, yamltree.Scalar) || u.Err != nil {
+	u.Is(query, yamltree.Scalar)
+	if u.Err != nil {
 		return o
 	}
 	if !cloud.IsRead(o.Action) {

@@ -18,7 +18,7 @@ const IgnoreAnnotation = "services.k8s.aws/ignore-field-drift"
 type Resource struct {
 	Kind string
 	API  schema.GroupVersionResource
-	// layers are those of the models that `like` leads to, and then its own.
+	// layers are those of the fixtures that `like` leads to, and then its own.
 	layers []layer
 }
 

@@ -1,5 +1,3 @@
-// Package scenario reads and validates scenario files, whose format docs/scenarios.md gives.
-// It knows no AWS service: the operations and the CRDs are passed in.
 package scenario
 
 // FormatVersion is the version of the scenario files that this package reads.

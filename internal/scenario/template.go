@@ -36,6 +36,7 @@ func (t Template) Document(vars Variables) (cloud.Document, error) {
 	return document, err
 }
 
+// render expands the variables in n, and converts it to the shape that is wanted. Errors call it path.
 func (t Template) render(n *yamltree.Node, want *shape, path string, vars Variables) (any, error) {
 	if n == nil || n.Kind == yamltree.Null {
 		return nil, nil
@@ -55,24 +56,29 @@ func (t Template) render(n *yamltree.Node, want *shape, path string, vars Variab
 	case n.Kind == yamltree.Mapping:
 		return t.renderMapping(n, want, path, vars)
 	case n.Kind == yamltree.List:
-		list := make([]any, len(n.Items))
-		for i, item := range n.Items {
-			var err error
-			if list[i], err = t.render(item, want.element, path+"[]", vars); err != nil {
-				return nil, err
-			}
-		}
-		return list, nil
+		return t.renderList(n, want, path, vars)
 	}
 	text, err := t.text(n, vars)
 	if err != nil {
 		return nil, err
 	}
-	value, wanted := scalar(text, want.kind)
+	value, wanted := convertScalar(text, want.kind)
 	if value == nil {
 		return nil, n.Errorf("%s: want %s, found %q", path, wanted, n.Text)
 	}
 	return value, nil
+}
+
+func (t Template) renderList(n *yamltree.Node, want *shape, path string, vars Variables) ([]any, error) {
+	list := make([]any, len(n.Items))
+	for i, item := range n.Items {
+		value, err := t.render(item, want.element, path+"[]", vars)
+		if err != nil {
+			return nil, err
+		}
+		list[i] = value
+	}
+	return list, nil
 }
 
 func (t Template) renderMapping(n *yamltree.Node, want *shape, path string, vars Variables) (cloud.Document, error) {
@@ -84,20 +90,21 @@ func (t Template) renderMapping(n *yamltree.Node, want *shape, path string, vars
 		}
 		field := want.element
 		if want.kind == objectShape {
-			if field = want.fields[key]; field == nil {
-				return nil, entry.Key.Errorf("%s has no field %q; %s", path, entry.Key.Text,
-					yamltree.Suggest(key, slices.Collect(maps.Keys(want.fields))))
-			}
+			field = want.fields[key]
 		}
-		if object[key], err = t.render(entry.Value, field, path+"."+key, vars); err != nil {
+		if field == nil {
+			return nil, entry.Key.Errorf("%s has no field %q; %s", path, entry.Key.Text, yamltree.Suggest(key, slices.Collect(maps.Keys(want.fields))))
+		}
+		object[key], err = t.render(entry.Value, field, path+"."+key, vars)
+		if err != nil {
 			return nil, err
 		}
 	}
 	return object, nil
 }
 
-// scalar returns nil and what was wanted if text does not fit.
-func scalar(text string, kind shapeKind) (value any, wanted string) {
+// convertScalar gives text the type that a shape wants. If it does not fit, the value is nil, and wanted says what would.
+func convertScalar(text string, kind shapeKind) (value any, wanted string) {
 	integer, integerErr := strconv.ParseInt(text, 10, 64)
 	switch kind {
 	case integerShape:
@@ -116,7 +123,7 @@ func scalar(text string, kind shapeKind) (value any, wanted string) {
 			return nil, "true or false"
 		}
 		return strings.EqualFold(text, "true"), ""
-	case anyShape: // only for looks, since values compare by their text
+	case anyShape: // The type only shows in messages, since values are compared by their text.
 		if strconv.FormatInt(integer, 10) == text {
 			return integer, ""
 		} else if text == "true" || text == "false" {

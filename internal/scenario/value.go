@@ -64,20 +64,15 @@ func (v Value) Equal(w Value) bool { return matches(v.data, w.data, false) }
 // Within reports whether w has all that v has. A controller may add defaults to a spec.
 func (v Value) Within(w Value) bool { return matches(v.data, w.data, true) }
 
+// matches compares two JSON values. With subset, an object in b may have keys that the one in a lacks.
 func matches(a, b any, subset bool) bool {
 	objectA, isObjectA := a.(cloud.Document)
 	objectB, isObjectB := b.(cloud.Document)
-	if (isObjectA || empty(a)) && (isObjectB || empty(b)) {
-		subset = subset && isObjectA // null asks for a field to be gone
-		keys := slices.Collect(maps.Keys(objectA))
-		for key := range objectB {
-			if _, shared := objectA[key]; !shared && !subset {
-				keys = append(keys, key)
-			}
-		}
-		return !slices.ContainsFunc(keys, func(key string) bool { return !matches(objectA[key], objectB[key], subset) })
+	if (isObjectA || isEmpty(a)) && (isObjectB || isEmpty(b)) {
+		// A null in a asks for the field to be gone, so nothing more is allowed under it.
+		return objectsMatch(objectA, objectB, subset && isObjectA)
 	}
-	if isObjectA || isObjectB || empty(a) || empty(b) {
+	if isObjectA || isObjectB || isEmpty(a) || isEmpty(b) {
 		return false
 	}
 	listA, isListA := a.([]any)
@@ -85,11 +80,27 @@ func matches(a, b any, subset bool) bool {
 	if isListA || isListB {
 		return slices.EqualFunc(listA, listB, func(a, b any) bool { return matches(a, b, subset) })
 	}
-	return spells(scalarText(a), b) || spells(scalarText(b), a)
+	return canBeWrittenAs(b, scalarText(a)) || canBeWrittenAs(a, scalarText(b))
 }
 
-// spells reports whether text is a way to write a scalar. True spells a boolean and 1.50 a number, but text must be exact.
-func spells(text string, scalar any) bool {
+func objectsMatch(a, b cloud.Document, subset bool) bool {
+	for key := range a {
+		if !matches(a[key], b[key], subset) {
+			return false
+		}
+	}
+	for key := range b {
+		_, inBoth := a[key]
+		if !subset && !inBoth && !matches(nil, b[key], false) {
+			return false
+		}
+	}
+	return true
+}
+
+// canBeWrittenAs reports whether text is a way to write a scalar. A boolean may be written as True, and
+// a number as 1.50, but a string must be exact.
+func canBeWrittenAs(scalar any, text string) bool {
 	switch scalar := scalar.(type) {
 	case bool:
 		return strings.EqualFold(text, strconv.FormatBool(scalar))
@@ -101,7 +112,7 @@ func spells(text string, scalar any) bool {
 	}
 }
 
-func empty(data any) bool {
+func isEmpty(data any) bool {
 	switch data := data.(type) {
 	case []any:
 		return len(data) == 0

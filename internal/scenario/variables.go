@@ -1,7 +1,6 @@
 package scenario
 
 import (
-	"errors"
 	"fmt"
 	"maps"
 	"regexp"
@@ -67,54 +66,10 @@ const (
 	SelfARN   = "self.arn"
 )
 
-const networkPrefix = "network."
-
-// NetworkVariables gives the value of each ${network.…}, or "" if the network lacks it.
-func NetworkVariables(network cloud.Network) map[string]string {
-	variables := map[string]string{
-		networkPrefix + "vpc":            network.VPC,
-		networkPrefix + "userPool":       network.UserPool,
-		networkPrefix + "userPoolClient": network.UserPoolClient,
-		networkPrefix + "userPoolDomain": network.UserPoolDomain,
-	}
-	numbered := func(name string, count int, values []string) {
-		values = append(slices.Clone(values), make([]string, count)...)
-		for i := range count {
-			variables[fmt.Sprintf("%s%s%d", networkPrefix, name, i+1)] = values[i]
-		}
-	}
-	numbered("subnet", 3, network.Subnets)
-	numbered("securityGroup", 2, network.SecurityGroups)
-	numbered("address", 16, network.Addresses)
-	numbered("certificate", 2, network.Certificates)
-	numbered("ipv6Address", 4, network.IPv6Addresses)
-	numbered("elasticAddress", 3, network.ElasticAddresses)
-	numbered("instance", 3, network.Instances)
-	numbered("function", 3, network.Functions)
-	numbered("trustStore", 2, network.TrustStores)
-	if !network.IPv6 {
-		network.Subnets = nil
-	}
-	numbered("dualStackSubnet", 3, network.Subnets)
-	return variables
-}
-
-// NetworkLacks says why a spec that uses the variable is skipped, and what would supply it.
-func NetworkLacks(variable string) string {
-	switch strings.TrimRight(strings.TrimPrefix(variable, networkPrefix), "0123456789") {
-	case "certificate":
-		return fmt.Sprintf("needs ${%s}; name two certificates with --aws-certificate-arns", variable)
-	case "subnet", "dualStackSubnet", "address":
-		return fmt.Sprintf("needs ${%s}, which the run's network lacks; see --aws-subnets", variable)
-	default:
-		return fmt.Sprintf("needs ${%s}, which this AWS back end lacks; the emulator has it", variable)
-	}
-}
-
 var (
 	builtinVariables = slices.AppendSeq([]string{Name, Port, Port2, Port3, Priority, Priority2, Priority3, SelfARN}, maps.Keys(NetworkVariables(cloud.Network{})))
 	// $${ stands for a literal ${.
-	reference = regexp.MustCompile(`\$\$\{|\$\{[^}]*\}?`)
+	variablePattern = regexp.MustCompile(`\$\$\{|\$\{[^}]*\}?`)
 )
 
 // text expands the variables in a scalar.
@@ -123,7 +78,7 @@ func (t Template) text(n *yamltree.Node, vars Variables) (string, error) {
 		return n.Text, nil
 	}
 	var failure error
-	text := reference.ReplaceAllStringFunc(n.Text, func(match string) (value string) {
+	text := variablePattern.ReplaceAllStringFunc(n.Text, func(match string) (value string) {
 		if match == "$${" || failure != nil {
 			return "${"
 		}
@@ -164,51 +119,4 @@ func (t Template) variable(match string) (Variable, error) {
 		return Variable{}, fmt.Errorf("unknown variable %s; a fixture has a name, an arn and status.FIELD", match)
 	}
 	return Variable{Fixture: t.fixtures[owner].fixture, Name: attribute}, nil
-}
-
-// placeholder stands for any variable during validation. It fits both text and numbers.
-const placeholder = "1"
-
-// template validates by rendering, and notes the variables that are used.
-func (u *itemParser) template(n *yamltree.Node, want *shape, name string) Template {
-	t := Template{node: n, shape: want, name: name, fixtures: u.scope, lookups: u.lookups}
-	if u.Err == nil {
-		_, err := t.Value(func(v Variable) (string, error) { return placeholder, u.use(v) })
-		u.Fail(err)
-	}
-	return t
-}
-
-func (u *itemParser) use(v Variable) error {
-	owner := u.self
-	if v.Fixture != nil {
-		fixture := u.fixture(u.scope[v.Fixture.Name])
-		if err := u.uses.add(Uses{[]*Fixture{fixture}, fixture.Network}); err != nil {
-			return err
-		}
-		owner = &fixture.Resource
-	}
-	switch {
-	case u.Err != nil:
-		return u.Err
-	case strings.HasPrefix(v.Name, networkPrefix):
-		return u.uses.add(Uses{Network: []string{v.Name}})
-	case owner == nil && v.Name == SelfARN:
-		return errors.New("${self.arn} is not known before the resource exists")
-	case owner == nil && v.Name == Status:
-		return fmt.Errorf("${self.%s} is not known before the resource exists", v.path)
-	case v.Fixture != nil && owner.IsSecret() && v.Name != Name:
-		return fmt.Errorf("the fixture %s is a Secret, which has only a name", v.Fixture.Name)
-	case v.Name == Status:
-		return u.checkStatusField(owner.Kind, v.path)
-	}
-	return nil
-}
-
-func (p *parser) checkStatusField(kind, path string) error {
-	field, err := fieldAt(kind, path, "status", p.kinds[kind].status)
-	if err == nil && slices.Contains([]shapeKind{objectShape, mapShape, listShape}, field.kind) {
-		return fmt.Errorf("%s of %s is not a single value; for an item of a list, use a lookup", path, kind)
-	}
-	return err
 }

@@ -6,8 +6,8 @@ import (
 	"strings"
 )
 
-// Reader takes a tree apart and keeps the first error, so that a format reads as a list of its keys.
-// Its methods take nil for an absent node, and then return nothing.
+// Reader takes a tree apart and keeps the first error, as bufio.Scanner does, so that the code for a format
+// reads as a list of its keys. Its methods take nil for an absent node, and then return nothing.
 type Reader struct{ Err error }
 
 // Fail keeps err if it is the first.
@@ -32,17 +32,23 @@ func (r *Reader) Is(n *Node, kind Kind) bool {
 	return false
 }
 
+// Entries checks that a node that is present is a mapping, and returns its entries.
+func (r *Reader) Entries(n *Node) []Entry {
+	r.Is(n, Mapping)
+	if n == nil {
+		return nil
+	}
+	return n.Entries
+}
+
 // Keys checks that n is a mapping with no other keys. Those that start with "x-" are for anchors.
 func (r *Reader) Keys(n *Node, keys ...string) bool {
-	if !r.Is(n, Mapping) {
-		return false
-	}
-	for _, entry := range n.Entries {
+	for _, entry := range r.Entries(n) {
 		if !slices.Contains(keys, entry.Key.Text) && !strings.HasPrefix(entry.Key.Text, "x-") {
 			r.Fail(entry.Key.Unknown("key", keys))
 		}
 	}
-	return true
+	return n != nil && n.Kind == Mapping
 }
 
 // Need returns the value of a key that n must have.
@@ -56,7 +62,8 @@ func (r *Reader) Need(n *Node, key string) *Node {
 
 // Text returns a scalar.
 func (r *Reader) Text(n *Node) string {
-	if !r.Is(n, Scalar) {
+	r.Is(n, Scalar)
+	if n == nil {
 		return ""
 	}
 	return n.Text
@@ -64,10 +71,10 @@ func (r *Reader) Text(n *Node) string {
 
 // Version checks a document's formatVersion.
 func (r *Reader) Version(document *Node, supported int) {
-	if !r.Is(document, Mapping) {
-		return
-	}
-	if n := r.Need(document, "formatVersion"); r.Is(n, Scalar) && n.Text != strconv.Itoa(supported) {
-		r.Fail(n.Errorf("formatVersion is %s, and this tester reads %d; a newer file needs a newer tester", n.Text, supported))
+	r.Is(document, Mapping)
+	n := r.Need(document, "formatVersion")
+	version := r.Text(n)
+	if n != nil && version != strconv.Itoa(supported) {
+		r.Fail(n.Errorf("formatVersion is %s, and this tester reads %d; a newer file needs a newer tester", version, supported))
 	}
 }

@@ -56,7 +56,7 @@ func syntaxError(file string, lines []string, failure error) error {
 		cause += ` (inside [] or {}, a ${variable} needs quotes)`
 	}
 	// YAML takes a line such as "key:<non-breaking space>value" for text, and fails only on a later one.
-	if mendedBySpaces(lines[:at.Line]) {
+	if decodesWithPlainSpaces(lines[:at.Line]) {
 		for at.Line > 1 && !at.lookalikes[at.Line].layout {
 			at.Line--
 		}
@@ -73,15 +73,15 @@ func failingLine(lines []string, failure error) int {
 	})
 }
 
-// mendedBySpaces reports whether lines that fail would decode with ordinary spaces in their layout.
-func mendedBySpaces(lines []string) bool {
-	var mended strings.Builder
+// decodesWithPlainSpaces reports whether lines that fail would decode with ordinary spaces in their layout.
+func decodesWithPlainSpaces(lines []string) bool {
+	var plain strings.Builder
 	for _, line := range lines {
 		if inLayout.MatchString(line) {
 			line = oddSpaces.ReplaceAllString(line, " ")
 		}
-		mended.WriteString(line)
+		plain.WriteString(line)
 	}
-	_, err := decode(mended.String())
+	_, err := decode(plain.String())
 	return err == nil
 }

@@ -60,11 +60,8 @@ func (c *Corrections) Read(fsys fs.FS, path, shown string) error {
 }
 
 func readEnvironment(r *yamltree.Reader, n *yamltree.Node) []string {
-	if !r.Is(n, yamltree.Mapping) {
-		return nil
-	}
 	var variables []string
-	for _, entry := range n.Entries {
+	for _, entry := range r.Entries(n) {
 		if !strings.HasPrefix(entry.Key.Text, "MOTO_") {
 			r.Fail(entry.Key.Errorf("%q is not one of moto's settings, which start with MOTO_", entry.Key.Text))
 		}
