@@ -85,16 +85,18 @@ type Cluster struct {
 	kind *kindcluster.Cluster
 	// preexisting says that the cluster outlives the run, and may hold what is not ours.
 	preexisting bool
-	added       []*object
+	// added is what the run has tried to create, in order.
+	added []*object
 
 	heartbeat *health.Heartbeat
 	// healthy ends, with the diagnosis as its cause, when the cluster fails.
-	healthy    context.Context
-	markFailed context.CancelCauseFunc
-	failed     sync.Once
+	healthy       context.Context
+	markFailed    context.CancelCauseFunc
+	reportFailure sync.Once
 }
 
-// Choose decides on a cluster. It creates nothing, and sends no request to any cluster.
+// Choose decides on a cluster. The mode auto means kind if a container engine can be used, and otherwise local.
+// It creates nothing, and sends no request to any cluster.
 func Choose(ctx context.Context, opts Options) (*Cluster, error) {
 	c := &Cluster{Mode: opts.Mode, opts: opts.withDefaults(), Kubeconfig: filepath.Join(opts.Dir, "kubeconfig")}
 	c.healthy, c.markFailed = context.WithCancelCause(context.Background())

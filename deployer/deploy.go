@@ -1,10 +1,7 @@
 package deployer
 
 import (
-	"cmp"
 	"context"
-	"errors"
-	"sync"
 	"time"
 
 	appsv1 "k8s.io/api/apps/v1"
@@ -52,34 +49,6 @@ type runner interface {
 	stop() error
 }
 
-// Controller is a deployed controller, under watch.
-type Controller struct {
-	// Logbook has the lines of its logs that explain failures.
-	Logbook *health.Logbook
-
-	cluster *Cluster
-	plan    Plan
-	runner  runner
-	monitor *health.Monitor
-	running sync.WaitGroup
-
-	// healthy ends with the first failure of the controller or the cluster, which is its cause.
-	healthy    context.Context
-	markFailed context.CancelCauseFunc
-	// Each of these failures is reported once, however many goroutines see it.
-	panicked, frozen     sync.Once
-	reportClusterFailure func()
-
-	stopWatchingCluster, stopProbing func()
-}
-
-func newController(cluster *Cluster, plan Plan) *Controller {
-	d := &Controller{Logbook: &health.Logbook{}, cluster: cluster, plan: plan, stopProbing: func() {}}
-	d.healthy, d.markFailed = context.WithCancelCause(context.Background())
-	d.reportClusterFailure = sync.OnceFunc(func() { d.fail(context.Cause(cluster.healthy)) })
-	return d
-}
-
 // Deploy creates the Deployment, once, and returns when the controller is ready. If it returns a
 // Controller, even with an error, the caller must Close it.
 //
@@ -117,7 +86,7 @@ func (c *Cluster) Deploy(ctx context.Context, plan Plan) (*Controller, error) {
 func (c *Cluster) watchController(ctx context.Context, plan Plan, deployment *appsv1.Deployment) (*Controller, error) {
 	d := newController(c, plan)
 	fail := func(diagnosis *report.Diagnosis) { d.fail(diagnosis) }
-	d.Logbook.OnPanic = func(diagnosis *report.Diagnosis) { d.panicked.Do(func() { d.fail(diagnosis) }) }
+	d.Logbook.OnPanic = func(diagnosis *report.Diagnosis) { d.reportPanic.Do(func() { d.fail(diagnosis) }) }
 	var err error
 	d.monitor, err = health.Watch(ctx, health.Config{
 		Client: c.API, Namespace: deployment.Namespace, Name: deployment.Name, Selector: c.runLabels().String(),
@@ -141,45 +110,4 @@ func (c *Cluster) watchController(ctx context.Context, plan Plan, deployment *ap
 		}
 	})
 	return d, nil
-}
-
-// Expect fails the run, in the controller's own words, unless met is called soon. What is the end of
-// the sentence "the controller runs, but it…".
-func (d *Controller) Expect(ctx context.Context, what string) (met func()) {
-	ctx, met = context.WithCancel(ctx)
-	d.running.Go(func() {
-		diagnosis := health.Silence(ctx, d.Logbook, cmp.Or(d.plan.ReadyTimeout, d.plan.Patience), what)
-		if diagnosis != nil {
-			d.fail(diagnosis)
-		}
-	})
-	return met
-}
-
-// Generation is that of the Deployment.
-func (d *Controller) Generation() int64 { return d.monitor.Generation() }
-
-// Instances lists each run of each of the controller's containers so far.
-func (d *Controller) Instances() []report.Instance { return d.runner.instances() }
-
-// Logs lists the files in the artifacts folder to which the controller and its cluster have written so far.
-func (d *Controller) Logs() []string {
-	var paths []string
-	for _, instance := range d.Instances() {
-		if instance.Lines > 0 {
-			paths = append(paths, instance.Path)
-		}
-	}
-	return append(paths, d.cluster.provider.logs()...)
-}
-
-// Close ends the watch, catches up with the logs until ctx ends, and stops a controller that is a process.
-func (d *Controller) Close(ctx context.Context) error {
-	ctx, cancel := d.cluster.WhileUp(ctx)
-	defer cancel()
-	d.stopProbing()
-	err := d.monitor.Close(ctx)
-	d.stopWatchingCluster()
-	d.running.Wait()
-	return errors.Join(err, d.runner.stop())
 }

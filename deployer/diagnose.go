@@ -14,8 +14,8 @@ const (
 	// clusterTimeout is for how long the API server or etcd may give no healthy answer. It leaves
 	// time to delete a kind cluster, and still end the run within 25 s.
 	clusterTimeout = 15 * time.Second
-	// minFreeze keeps a tiny wait time-out from taking a busy controller for a frozen one.
-	minFreeze = 5 * time.Second
+	// minFreezeTimeout keeps a tiny wait time-out from taking a busy controller for a frozen one.
+	minFreezeTimeout = 5 * time.Second
 )
 
 // Diagnose is for a caller whose wait has timed out, or whose request has failed, before it blames
@@ -55,10 +55,10 @@ func (d *Controller) watchForFreeze(ctx context.Context) {
 		return
 	}
 	d.stopProbing = d.cluster.heartbeat.Add(health.Check{
-		Name: "the controller is frozen: it", Probe: health.OnlySilence(probe), Timeout: max(d.plan.WaitTimeout, minFreeze),
+		Name: "the controller is frozen: it", Probe: health.OnlySilence(probe), Timeout: max(d.plan.WaitTimeout, minFreezeTimeout),
 		Fail: func(diagnosis *report.Diagnosis) {
 			_, diagnosis.Log = d.Logbook.Errors()
-			d.frozen.Do(func() { d.fail(diagnosis) })
+			d.reportFreeze.Do(func() { d.fail(diagnosis) })
 		},
 	})
 }
@@ -84,7 +84,7 @@ func (c *Cluster) startHeartbeat() {
 
 // fail takes note that the cluster has failed. Only the first diagnosis counts, since the others follow from it.
 func (c *Cluster) fail(diagnosis *report.Diagnosis) {
-	c.failed.Do(func() {
+	c.reportFailure.Do(func() {
 		c.opts.Fail(diagnosis)
 		c.markFailed(diagnosis)
 	})

@@ -52,8 +52,9 @@ func canBind(ctx context.Context, host string) bool {
 		return false
 	}
 	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", net.JoinHostPort(host, "0"))
-	if err == nil {
-		_ = listener.Close()
+	if err != nil {
+		return false
 	}
-	return err == nil
+	_ = listener.Close()
+	return true
 }

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"golang.org/x/sync/errgroup"
+	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/labels"
@@ -81,15 +82,9 @@ func (c *Cluster) Install(ctx context.Context, m *controller.Manifests) error {
 	if err := checkVersion(server.GitVersion); err != nil {
 		return err
 	}
-	mapper := restmapper.NewDiscoveryRESTMapper(groups)
-	objects := c.runNamespaces(m)
-	for _, manifest := range m.Objects {
-		kind := manifest.GroupVersionKind()
-		mapping, err := mapper.RESTMapping(kind.GroupKind(), kind.Version)
-		if err != nil {
-			return fmt.Errorf("the controller's %s %s: %w", kind.Kind, manifest.GetName(), err)
-		}
-		objects = append(objects, c.object(mapping.Resource, manifest.DeepCopy()))
+	objects, err := c.objectsOf(m, restmapper.NewDiscoveryRESTMapper(groups))
+	if err != nil {
+		return err
 	}
 	if c.preexisting {
 		objects, err = c.resolveConflicts(ctx, m, objects)
@@ -97,20 +92,41 @@ func (c *Cluster) Install(ctx context.Context, m *controller.Manifests) error {
 			return err
 		}
 	}
-	// The namespaces must exist before anything is created in them.
+	if err := c.createAll(ctx, objects); err != nil {
+		return err
+	}
+	return c.awaitServed(ctx, objects)
+}
+
+// objectsOf returns all that Install creates in an empty cluster.
+func (c *Cluster) objectsOf(m *controller.Manifests, mapper meta.RESTMapper) ([]*object, error) {
+	objects := c.runNamespaces(m)
+	for _, manifest := range m.Objects {
+		kind := manifest.GroupVersionKind()
+		mapping, err := mapper.RESTMapping(kind.GroupKind(), kind.Version)
+		if err != nil {
+			return nil, fmt.Errorf("the controller's %s %s: %w", kind.Kind, manifest.GetName(), err)
+		}
+		objects = append(objects, c.object(mapping.Resource, manifest.DeepCopy()))
+	}
+	return objects, nil
+}
+
+// createAll works in two batches, because the namespaces must exist before anything is created in them.
+func (c *Cluster) createAll(ctx context.Context, objects []*object) error {
 	for _, namespaced := range []bool{false, true} {
-		group, ctx := errgroup.WithContext(ctx)
+		batch, ctx := errgroup.WithContext(ctx)
 		for _, o := range objects {
 			if (o.GetNamespace() != "") == namespaced {
 				c.added = append(c.added, o)
-				group.Go(func() error { return c.create(ctx, o) })
+				batch.Go(func() error { return c.create(ctx, o) })
 			}
 		}
-		if err := group.Wait(); err != nil {
+		if err := batch.Wait(); err != nil {
 			return err
 		}
 	}
-	return c.awaitServed(ctx, objects)
+	return nil
 }
 
 // checkVersion refuses an API server on which every spec would time out. Before 1.21 it rejects

@@ -84,14 +84,14 @@ func kubetest2Cluster(ctx context.Context, engine kindcluster.Engine) (*kindclus
 		return nil, nil
 	}
 	cluster := kindOf(ctx, engine, kubeconfig)
-	if cluster == nil || !newerThan(ctx, cluster, runDir) {
+	if cluster == nil || !isNewerThan(ctx, cluster, runDir) {
 		return nil, nil
 	}
 	return cluster, kubeconfig
 }
 
-// newerThan tells a cluster that this kubetest2 run brought up from a person's own.
-func newerThan(ctx context.Context, cluster *kindcluster.Cluster, runDir string) bool {
+// isNewerThan tells a cluster that this kubetest2 run brought up from a person's own.
+func isNewerThan(ctx context.Context, cluster *kindcluster.Cluster, runDir string) bool {
 	began, err := birthTime(runDir)
 	if err != nil {
 		return false

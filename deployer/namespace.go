@@ -16,7 +16,8 @@ func namespaceOf(runID string) string { return namespacePrefix + runID }
 
 func retainingNamespaceOf(runID string) string { return namespaceOf(runID) + "-retain" }
 
-// runNamespaces returns both. The policy is there before the controller starts, so no cache of its can miss it.
+// runNamespaces returns the run's two namespaces. They are created before the controller starts, so that
+// its cache cannot miss the deletion policy.
 func (c *Cluster) runNamespaces(m *controller.Manifests) []*object {
 	policies := map[string]string{}
 	for _, crd := range m.CRDs {

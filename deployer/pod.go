@@ -40,7 +40,7 @@ type pod struct {
 func (p *pod) prepare(ctx context.Context, d *appsv1.Deployment) error {
 	c := controller.ContainerOf(d)
 	c.Image, c.ImagePullPolicy = p.plan.Image, corev1.PullIfNotPresent
-	// The kubelet must not restart the controller for a freeze that the run would sit out.
+	// The kubelet must not restart the controller for a freeze that is shorter than the run's own time-out.
 	if probe := c.LivenessProbe; probe != nil {
 		period := time.Duration(cmp.Or(probe.PeriodSeconds, 10)) * time.Second
 		probe.FailureThreshold = max(probe.FailureThreshold, int32(p.plan.WaitTimeout/period)+3)
@@ -54,7 +54,8 @@ func (p *pod) prepare(ctx context.Context, d *appsv1.Deployment) error {
 	if err := p.awaitNode(ctx); err != nil {
 		return err
 	}
-	// On a new cluster the API server's Service leads nowhere until kube-proxy is up.
+	// On a new cluster the API server's Service leads nowhere until kube-proxy is up, so the pod gets the
+	// server's own address. If that cannot be read, the pod only starts more slowly.
 	endpoints, err := p.cluster.API.DiscoveryV1().EndpointSlices(metav1.NamespaceDefault).Get(ctx, "kubernetes", metav1.GetOptions{})
 	if err == nil && len(endpoints.Endpoints) > 0 && len(endpoints.Ports) > 0 {
 		controller.SetEnv(c, "KUBERNETES_SERVICE_HOST", endpoints.Endpoints[0].Addresses[0])
@@ -118,7 +119,7 @@ func (p *pod) awaitReady(ctx context.Context) error { return p.monitor.AwaitRead
 // probe asks for the readiness probe's path through the API server's proxy. Not every cluster lets
 // its API server reach pods, and a new one needs a moment for its routes, so one request must succeed first.
 func (p *pod) probe(ctx context.Context) (health.Probe, error) {
-	ready := p.monitor.ReadyPod(ctx)
+	ready := p.monitor.ReadyPod()
 	if ready == nil {
 		return nil, errors.New("its pod is no longer ready")
 	}

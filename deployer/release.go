@@ -34,17 +34,17 @@ func resourcesOf(m *controller.Manifests) []schema.GroupVersionResource {
 // Release deletes the custom resources in a namespace, or in all if it is empty. With awaitController
 // the controller first gets the chance to delete them from AWS. Then their finalizers are dropped.
 func (c *Cluster) Release(ctx context.Context, m *controller.Manifests, namespace string, awaitController bool) error {
-	if c.probe(ctx) != reachable {
+	if c.reachability(ctx) != reachable {
 		return nil // Down says what is left.
 	}
 	resources := resourcesOf(m)
-	deleteErr := c.forEach(ctx, resources, namespace, func(o *object) error {
+	deleteErr := c.forEachObject(ctx, resources, namespace, func(o *object) error {
 		return o.client.Delete(ctx, o.GetName(), metav1.DeleteOptions{})
 	})
 	if deleteErr == nil && awaitController {
 		c.awaitDeleted(ctx, resources, namespace)
 	}
-	patchErr := c.forEach(ctx, resources, namespace, func(o *object) error {
+	patchErr := c.forEachObject(ctx, resources, namespace, func(o *object) error {
 		_, err := o.client.Patch(ctx, o.GetName(), types.MergePatchType, []byte(`{"metadata":{"finalizers":null}}`), metav1.PatchOptions{})
 		return err
 	})
@@ -52,14 +52,14 @@ func (c *Cluster) Release(ctx context.Context, m *controller.Manifests, namespac
 	if err == nil {
 		return nil
 	}
-	if c.probe(ctx) == gone {
+	if c.reachability(ctx) == gone {
 		return nil
 	}
 	return fmt.Errorf("deleting the run's custom resources: %w", err)
 }
 
-// forEach goes on after an error, and takes no offence at a kind or an object that has gone meanwhile.
-func (c *Cluster) forEach(ctx context.Context, resources []schema.GroupVersionResource, namespace string, do func(*object) error) error {
+// forEachObject goes on after an error, and ignores a kind or an object that has gone meanwhile.
+func (c *Cluster) forEachObject(ctx context.Context, resources []schema.GroupVersionResource, namespace string, do func(*object) error) error {
 	var errs []error
 	for _, resource := range resources {
 		list, err := c.API.Dynamic.Resource(resource).Namespace(namespace).List(ctx, metav1.ListOptions{})

@@ -10,14 +10,13 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
-	utilnet "k8s.io/apimachinery/pkg/util/net"
 	"k8s.io/apimachinery/pkg/util/wait"
 )
 
-// uninstall removes what the run added. It does not wait for namespaces, which take seconds to go. The next run does.
+// uninstall removes what the run added. It leaves it to the next run to wait for the namespaces, which take seconds to go.
 func (c *Cluster) uninstall(ctx context.Context) error {
 	var err error
-	switch c.probe(ctx) {
+	switch c.reachability(ctx) {
 	case gone:
 		return nil
 	case unresponsive:
@@ -28,8 +27,8 @@ func (c *Cluster) uninstall(ctx context.Context) error {
 	if err == nil {
 		return nil
 	}
-	if c.probe(ctx) == gone {
-		return nil
+	if c.reachability(ctx) == gone {
+		return nil // The cluster went meanwhile, and took all with it.
 	}
 	return fmt.Errorf("%s; what is left has the label %s=%s, and the next run from this machine replaces it", firstLine(err), runLabel, c.opts.RunID)
 }
@@ -90,36 +89,6 @@ func awaitGone(ctx context.Context, objects []*object) error {
 		}
 	}
 	return nil
-}
-
-// reachability is what teardown can expect of the cluster.
-type reachability int
-
-const (
-	reachable reachability = iota
-	// unresponsive means that the cluster has failed and has not come back, so that requests would only hang.
-	unresponsive
-	// gone means that all that the run added has gone with the cluster.
-	gone
-)
-
-// probeTimeout is short, since a refusal from this machine comes at once, and silence counts only after a diagnosis.
-const probeTimeout = 500 * time.Millisecond
-
-// probe makes a request that needs both the API server and etcd.
-func (c *Cluster) probe(ctx context.Context) reachability {
-	ctx, cancel := context.WithTimeout(ctx, probeTimeout)
-	defer cancel()
-	err := c.API.Discovery().RESTClient().Get().AbsPath("/api/v1/namespaces", c.Namespace()).MaxRetries(0).Do(ctx).Error()
-	// From a cluster on another machine, a refused connection may only mean a dropped tunnel.
-	onThisMachine := !c.preexisting || c.kind != nil
-	switch {
-	case utilnet.IsConnectionRefused(err) && onThisMachine:
-		return gone
-	case ignoreNotFound(err) != nil && c.healthy.Err() != nil:
-		return unresponsive
-	}
-	return reachable
 }
 
 func ignoreNotFound(err error) error {

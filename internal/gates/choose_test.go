@@ -6,7 +6,7 @@ func TestChoose(t *testing.T) {
 	for _, tc := range []struct {
 		name, user      string
 		lacking         []string
-		attribute       bool
+		wantRoles       bool
 		want, effective string
 	}{
 		{"the default", "", nil, false, "IgnoreFieldDrift=true", "IgnoreFieldDrift=true"},
@@ -18,7 +18,7 @@ func TestChoose(t *testing.T) {
 		{"the user insists", "IgnoreFieldDrift=true", []string{IgnoreFieldDrift}, false, "IgnoreFieldDrift=true", "IgnoreFieldDrift=true"},
 	} {
 		user, err := Parse(tc.user)
-		got := Choose(user, tc.lacking, tc.attribute)
+		got := Choose(user, tc.lacking, tc.wantRoles)
 		if err != nil || got.String() != tc.want || got.Effective().String() != tc.effective {
 			t.Errorf("%s: got %q, in effect %q, %v; want %q, in effect %q", tc.name, got, got.Effective(), err, tc.want, tc.effective)
 		}

@@ -27,7 +27,7 @@ func examineDeployment(created, now *appsv1.Deployment) *report.Diagnosis {
 	}
 	for _, c := range now.Status.Conditions {
 		if c.Type == appsv1.DeploymentReplicaFailure && c.Status == corev1.ConditionTrue {
-			return &report.Diagnosis{Summary: "the controller's pod cannot be created", Quotes: []string{words(c.Reason, c.Message)}}
+			return &report.Diagnosis{Summary: "the controller's pod cannot be created", Quotes: []string{joinReason(c.Reason, c.Message)}}
 		}
 	}
 	return nil
@@ -71,7 +71,8 @@ func leaves(spec appsv1.DeploymentSpec) map[string]string {
 		case json.Unmarshal(text, &object) == nil:
 			// A variable's name only repeats its path, and JSON leaves out its value if that is empty.
 			if variablePath.MatchString(path) {
-				if delete(object, "name"); len(object) == 0 {
+				delete(object, "name")
+				if len(object) == 0 {
 					flat[path+".value"] = `""`
 				}
 			}

@@ -13,8 +13,8 @@ import (
 )
 
 const (
-	beat         = 250 * time.Millisecond
-	probeTimeout = 4 * time.Second
+	probeInterval = 250 * time.Millisecond
+	probeTimeout  = 4 * time.Second
 	// A refused connection means that nothing listens. Silence may only mean a busy machine.
 	maxRefusals = 3
 )
@@ -96,7 +96,7 @@ func (h *Heartbeat) run(ctx context.Context) {
 	var current outage
 	var waiting []chan struct{}
 	lastRound := time.Now()
-	for tick := time.Tick(beat); ; lastRound = time.Now() {
+	for tick := time.Tick(probeInterval); ; lastRound = time.Now() {
 		select {
 		case <-ctx.Done():
 			return

@@ -2,6 +2,7 @@ package health
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"slices"
 	"strings"
@@ -116,16 +117,25 @@ func (b *Logbook) remember(path, quote string, e entry) {
 	if fatal && file.fatal == "" {
 		file.fatal = quote
 	}
-	if kind := max(e.Kind, e.ControllerKind); kind != "" && e.Name != "" && b.events < maxAboutAll {
-		key := clip([]byte(kind + "/" + e.Name))
-		text := strings.TrimSpace(strings.Join([]string{e.Level + ":", e.Msg, e.Error + string(e.Diff)}, " "))
-		event, earlier := report.Event{Time: e.time(), Type: report.LogEvent, Text: clip([]byte(text))}, b.about[key]
-		// A failing reconcile is retried, and says the same each time.
-		if n := len(earlier); e.Level != "error" || n == 0 || earlier[n-1].Text != event.Text {
-			b.about[key] = keepLast(earlier, event, maxAboutResource)
-			b.events += len(b.about[key]) - n
-		}
+	b.rememberEvent(e)
+}
+
+// rememberEvent keeps a line that is about a resource, for About. It needs b.mu.
+func (b *Logbook) rememberEvent(e entry) {
+	kind := cmp.Or(e.Kind, e.ControllerKind)
+	if kind == "" || e.Name == "" || b.events >= maxAboutAll {
+		return
 	}
+	resource := clip([]byte(kind + "/" + e.Name))
+	text := strings.TrimSpace(strings.Join([]string{e.Level + ":", e.Msg, e.Error + string(e.Diff)}, " "))
+	event := report.Event{Time: e.time(), Type: report.LogEvent, Text: clip([]byte(text))}
+	earlier := b.about[resource]
+	// A failing reconcile is retried, and says the same each time.
+	if e.Level == "error" && len(earlier) > 0 && earlier[len(earlier)-1].Text == event.Text {
+		return
+	}
+	b.about[resource] = keepLast(earlier, event, maxAboutResource)
+	b.events += len(b.about[resource]) - len(earlier)
 }
 
 // LastWords returns the lines that best say why the instance that wrote path ended.

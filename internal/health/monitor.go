@@ -1,5 +1,8 @@
-// Package health watches the controller from deploy to teardown, and says in its own words, or the
-// kubelet's, what went wrong.
+// Package health notices that the controller, or a program that the run depends on, has failed, and says
+// what went wrong in that program's own words, or the kubelet's.
+//
+// A Monitor watches the controller's Deployment and pods, and saves their logs. A Heartbeat probes programs
+// that could hang without ending. A Logbook keeps the few lines of a log that a diagnosis quotes.
 package health
 
 import (
@@ -27,7 +30,7 @@ import (
 const (
 	// LogDir is the folder of the controller's logs, inside the artifacts folder.
 	LogDir = "controller_logs"
-	// How long a diagnosis waits for the end of a dead container's log.
+	// lastWordsTimeout is how long a diagnosis waits for the end of a dead container's log.
 	lastWordsTimeout = 1500 * time.Millisecond
 )
 
@@ -101,12 +104,15 @@ func (m *Monitor) onDeployment(d *appsv1.Deployment, deleted bool) {
 	if deleted {
 		d = nil
 	}
-	if diagnosis := examineDeployment(m.created, d); diagnosis != nil && !m.failed {
-		m.failed = true
-		m.replacing = d != nil && m.firstPod != nil && slices.ContainsFunc(diagnosis.Quotes, func(q string) bool { return strings.HasPrefix(q, "spec.template.") })
-		_, diagnosis.Log = m.Logbook.Errors()
-		m.running.Go(func() { m.Fail(diagnosis) })
+	diagnosis := examineDeployment(m.created, d)
+	if diagnosis == nil || m.failed {
+		return
 	}
+	templateChanged := slices.ContainsFunc(diagnosis.Quotes, func(q string) bool { return strings.HasPrefix(q, "spec.template.") })
+	m.failed = true
+	m.replacing = d != nil && m.firstPod != nil && templateChanged
+	_, diagnosis.Log = m.Logbook.Errors()
+	m.running.Go(func() { m.Fail(diagnosis) })
 }
 
 func (m *Monitor) onPod(pod *corev1.Pod, deleted bool) {
@@ -132,21 +138,26 @@ func (m *Monitor) examine(pod *corev1.Pod, deleted bool) {
 		return
 	}
 	m.failed, m.replacing = true, deleted || pod.DeletionTimestamp != nil
-	m.running.Go(func() {
-		diagnosis := &report.Diagnosis{Summary: p.summary}
-		if _, diagnosis.Log = m.Logbook.Errors(); p.container != "" {
-			ctx, cancel := context.WithTimeout(context.Background(), lastWordsTimeout)
-			defer cancel()
-			if instance, _ := m.logs.Await(ctx, pod.Name, p.container, p.restart); instance.Path != "" {
-				diagnosis.Log = relative(instance.Path)
-				diagnosis.Quotes = m.Logbook.LastWords(diagnosis.Log)
-			}
+	m.running.Go(func() { m.Fail(m.diagnose(pod, p)) })
+}
+
+// diagnose quotes the end of the log of a container that has ended, and the kubelet's own message.
+func (m *Monitor) diagnose(pod *corev1.Pod, p *problem) *report.Diagnosis {
+	diagnosis := &report.Diagnosis{Summary: p.summary}
+	_, diagnosis.Log = m.Logbook.Errors()
+	if p.container != "" {
+		ctx, cancel := context.WithTimeout(context.Background(), lastWordsTimeout)
+		defer cancel()
+		instance, _ := m.logs.Await(ctx, pod.Name, p.container, p.restart) // A log that has not ended is still worth quoting.
+		if instance.Path != "" {
+			diagnosis.Log = relative(instance.Path)
+			diagnosis.Quotes = m.Logbook.LastWords(diagnosis.Log)
 		}
-		if p.kubelet != "" {
-			diagnosis.Quotes = append(diagnosis.Quotes, clip([]byte(p.kubelet)))
-		}
-		m.Fail(diagnosis)
-	})
+	}
+	if p.kubelet != "" {
+		diagnosis.Quotes = append(diagnosis.Quotes, clip([]byte(p.kubelet)))
+	}
+	return diagnosis
 }
 
 // recheck notices a grace period running out, which no event announces.
@@ -156,8 +167,7 @@ func (m *Monitor) recheck(ctx context.Context) {
 		case <-ctx.Done():
 			return
 		case <-tick:
-			pods, _ := m.pods.AwaitAll(ctx, func([]*corev1.Pod) bool { return true })
-			for _, pod := range pods {
+			for _, pod := range m.pods.List() {
 				m.examine(pod, false)
 			}
 		}
@@ -182,8 +192,8 @@ func (m *Monitor) await(ctx context.Context, done func(*corev1.Pod) bool) error 
 }
 
 // ReadyPod returns a pod that is ready, or nil.
-func (m *Monitor) ReadyPod(ctx context.Context) *corev1.Pod {
-	pods, _ := m.pods.AwaitAll(ctx, func([]*corev1.Pod) bool { return true })
+func (m *Monitor) ReadyPod() *corev1.Pod {
+	pods := m.pods.List()
 	if i := slices.IndexFunc(pods, ready); i >= 0 {
 		return pods[i]
 	}
@@ -207,9 +217,9 @@ func (m *Monitor) Instances() []report.Instance {
 	return all
 }
 
-// Close takes a last look that no cache can make stale, and catches up with the logs until ctx ends.
+// Close examines the Deployment and its pods once more, without the caches, and catches up with the logs until ctx ends.
 func (m *Monitor) Close(ctx context.Context) error {
-	m.lastLook(ctx)
+	m.examineLive(ctx)
 	m.mu.Lock()
 	replacing, first := m.replacing, m.firstPod
 	m.mu.Unlock()
@@ -225,7 +235,7 @@ func (m *Monitor) Close(ctx context.Context) error {
 	return m.logs.Close(ctx)
 }
 
-func (m *Monitor) lastLook(ctx context.Context) {
+func (m *Monitor) examineLive(ctx context.Context) {
 	m.mu.Lock()
 	created, first := m.created, m.firstPod
 	m.mu.Unlock()

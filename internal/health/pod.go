@@ -12,8 +12,8 @@ import (
 // The scheduler calls a pod unschedulable while a new node still has its not-ready taint.
 const schedulingGrace = 5 * time.Second
 
-// The kubelet retries these for ever, so waiting would only hide them.
-var hopeless = []string{"ErrImagePull", "ImagePullBackOff", "ErrImageNeverPull", "InvalidImageName", "ImageInspectError",
+// permanentFailures are reasons for which a container waits. The kubelet retries them for ever, so waiting would only hide them.
+var permanentFailures = []string{"ErrImagePull", "ImagePullBackOff", "ErrImageNeverPull", "InvalidImageName", "ImageInspectError",
 	"CreateContainerConfigError", "CreateContainerError", "RunContainerError"}
 
 // problem is what is wrong with a pod.
@@ -38,11 +38,11 @@ func examine(pod *corev1.Pod, now time.Time) *problem {
 		}
 	}
 	if pod.Status.Phase == corev1.PodFailed {
-		return &problem{summary: fmt.Sprintf("the controller's pod %s failed", pod.Name), kubelet: words(pod.Status.Reason, pod.Status.Message)}
+		return &problem{summary: fmt.Sprintf("the controller's pod %s failed", pod.Name), kubelet: joinReason(pod.Status.Reason, pod.Status.Message)}
 	}
 	for _, c := range pod.Status.Conditions {
 		if c.Type == corev1.PodScheduled && c.Status == corev1.ConditionFalse && now.Sub(c.LastTransitionTime.Time) >= schedulingGrace {
-			return &problem{summary: fmt.Sprintf("the controller's pod %s cannot be scheduled", pod.Name), kubelet: words(c.Reason, c.Message)}
+			return &problem{summary: fmt.Sprintf("the controller's pod %s cannot be scheduled", pod.Name), kubelet: joinReason(c.Reason, c.Message)}
 		}
 	}
 	return nil
@@ -58,11 +58,11 @@ func isSidecar(pod *corev1.Pod, name string) bool {
 func removed(pod *corev1.Pod) *problem {
 	p := &problem{
 		summary: fmt.Sprintf("the controller's pod %s was deleted or evicted in mid-run, and is being replaced", pod.Name),
-		kubelet: words(pod.Status.Reason, pod.Status.Message),
+		kubelet: joinReason(pod.Status.Reason, pod.Status.Message),
 	}
 	for _, c := range pod.Status.Conditions {
 		if c.Type == corev1.DisruptionTarget {
-			p.kubelet = words(c.Reason, c.Message)
+			p.kubelet = joinReason(c.Reason, c.Message)
 		}
 	}
 	return p
@@ -94,20 +94,20 @@ func examineContainer(pod *corev1.Pod, status corev1.ContainerStatus, init bool)
 		return &problem{fmt.Sprintf("the controller %s: %s ended with exit code %d", how, what, ended.ExitCode), ended.Message, status.Name, max(0, restart)}
 	case status.RestartCount > 0:
 		return &problem{"the controller restarted: " + what + " is no longer in its first run", "", status.Name, restart - 1}
-	case waiting != nil && slices.Contains(hopeless, waiting.Reason):
-		return &problem{summary: fmt.Sprintf("the controller cannot start: %s, with image %s", what, status.Image), kubelet: words(waiting.Reason, waiting.Message)}
+	case waiting != nil && slices.Contains(permanentFailures, waiting.Reason):
+		return &problem{summary: fmt.Sprintf("the controller cannot start: %s, with image %s", what, status.Image), kubelet: joinReason(waiting.Reason, waiting.Message)}
 	}
 	return nil
 }
 
-func words(reason, message string) string { return strings.Trim(reason+": "+message, ": ") }
+func joinReason(reason, message string) string { return strings.Trim(reason+": "+message, ": ") }
 
 // describe says where a pod that is not ready has got to.
 func describe(pod *corev1.Pod) string {
 	parts := []string{fmt.Sprintf("pod %s is %s", pod.Name, pod.Status.Phase)}
 	for _, status := range slices.Concat(pod.Status.InitContainerStatuses, pod.Status.ContainerStatuses) {
 		if waiting := status.State.Waiting; waiting != nil {
-			parts = append(parts, status.Name+" waits: "+words(waiting.Reason, waiting.Message))
+			parts = append(parts, status.Name+" waits: "+joinReason(waiting.Reason, waiting.Message))
 		}
 	}
 	return strings.Join(parts, "; ")

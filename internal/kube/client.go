@@ -46,11 +46,11 @@ type shared struct {
 	abandoned bool
 }
 
-// Connect makes no request.
+// Connect returns the clients for an API server. It makes no request.
 func Connect(config *rest.Config) (*Cluster, error) {
 	config = rest.CopyConfig(config)
 	config.UserAgent = Name
-	config.QPS = -1 // --parallel is the limit
+	config.QPS = -1 // The load is limited by --parallel.
 	config.WarningHandlerWithContext = rest.NoWarnings{}
 	// A connection whose watch has only just been stopped is not yet idle, so Close needs more than the client.
 	dialer := connrotation.NewDialer((&net.Dialer{Timeout: 30 * time.Second}).DialContext)
@@ -60,7 +60,8 @@ func Connect(config *rest.Config) (*Cluster, error) {
 		return nil, fmt.Errorf("connecting to %s: %w", config.Host, err)
 	}
 	c := &Cluster{Config: config, dialer: dialer, watches: map[watchKey]*shared{}}
-	if c.Interface, err = kubernetes.NewForConfigAndClient(config, client); err != nil {
+	c.Interface, err = kubernetes.NewForConfigAndClient(config, client)
+	if err != nil {
 		return nil, err
 	}
 	c.Dynamic, err = dynamic.NewForConfigAndClient(config, client)
@@ -101,7 +102,8 @@ func (c *Cluster) fill(ctx context.Context, key watchKey, s *shared) {
 	defer close(s.done)
 	s.watch, s.err = Start(ctx, c.Dynamic.Resource(key.resource).Namespace(key.namespace), &unstructured.Unstructured{},
 		Options[*unstructured.Unstructured]{What: key.resource.GroupResource().String(), Fill: FillTimeout})
-	if s.err != nil { // let teardown try again
+	// A watch that failed is forgotten, so that a later caller, such as teardown, can try again.
+	if s.err != nil {
 		s.abandoned = ctx.Err() != nil
 		c.mu.Lock()
 		defer c.mu.Unlock()
@@ -118,7 +120,8 @@ func (c *Cluster) Close() {
 	c.watches = map[watchKey]*shared{}
 	c.mu.Unlock()
 	for _, s := range watches {
-		if <-s.done; s.err == nil {
+		<-s.done
+		if s.err == nil {
 			s.watch.Stop()
 		}
 	}

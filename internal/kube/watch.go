@@ -135,6 +135,15 @@ func (w *Watch[T]) Await(ctx context.Context, key string, done func(object T, ex
 	}
 }
 
+// List returns all objects. They are shared and must not be modified.
+func (w *Watch[T]) List() []T {
+	var all []T
+	for _, item := range w.store.List() {
+		all = append(all, item.(T))
+	}
+	return all
+}
+
 // anyKey subscribes to every object.
 const anyKey = ""
 
@@ -142,10 +151,7 @@ const anyKey = ""
 func (w *Watch[T]) AwaitAll(ctx context.Context, done func([]T) bool) ([]T, error) {
 	for {
 		changed := w.subscribe(anyKey)
-		var all []T
-		for _, item := range w.store.List() {
-			all = append(all, item.(T))
-		}
+		all := w.List()
 		if done(all) {
 			return all, nil
 		}

@@ -129,12 +129,12 @@ func TestBadCorrections(t *testing.T) {
 	}
 }
 
-func TestOnlyARunningServerHangsUp(t *testing.T) {
+func TestOnlyARunningServerPassesTheProbe(t *testing.T) {
 	g := NewWithT(t)
 	// Until it starts, the kernel accepts connections for it, as for a process that is stopped.
 	server := httptest.NewUnstartedServer(http.NotFoundHandler())
 	defer server.Close()
-	probe := hangsUp(server.Listener.Addr().String())
+	probe := connectionProbe(server.Listener.Addr().String())
 	ctx, cancel := context.WithTimeout(t.Context(), 50*time.Millisecond)
 	defer cancel()
 	g.Expect(probe(ctx)).To(MatchError(context.DeadlineExceeded))

@@ -89,7 +89,7 @@ func Start(ctx context.Context, config Config) (*Server, error) {
 
 	const name = "the stand-in for AWS has failed: moto"
 	s := newServer("http://"+address, config.Corrections)
-	probe := hangsUp(address)
+	probe := connectionProbe(address)
 	s.daemon, err = daemon.StartReady(ctx, cmd, daemon.Config{
 		Name: name, Artifacts: config.Artifacts, Log: Log, Redactor: config.Redactor, OnLine: s.exceptions.readLine, OnExit: config.Fail,
 	}, probe, startTimeout)
@@ -100,9 +100,9 @@ func Start(ctx context.Context, config Config) (*Server, error) {
 	return s, nil
 }
 
-// hangsUp succeeds if the server ends a connection that brings no request. Only a process that is
+// connectionProbe succeeds if the server ends a connection that brings no request. Only a process that is
 // running can, and unlike a request it leaves no line in the log.
-func hangsUp(address string) health.Probe {
+func connectionProbe(address string) health.Probe {
 	return func(ctx context.Context) error {
 		conn, err := new(net.Dialer).DialContext(ctx, "tcp", address)
 		if err != nil {

@@ -46,11 +46,11 @@ func withEndpoint[Client any](client *Client) {
 	}
 }
 
-// discreet hides a credential_process's failure, whose text can quote the keys that it printed.
-type discreet struct{ *aws.CredentialsCache }
+// redactingCache hides a credential_process's failure, whose text can quote the keys that it printed.
+type redactingCache struct{ *aws.CredentialsCache }
 
-func (d discreet) Retrieve(ctx context.Context) (aws.Credentials, error) {
-	credentials, err := d.CredentialsCache.Retrieve(ctx)
+func (c redactingCache) Retrieve(ctx context.Context) (aws.Credentials, error) {
+	credentials, err := c.CredentialsCache.Retrieve(ctx)
 	if errors.As(err, new(*processcreds.ProviderError)) {
 		err = errors.New("the profile's credential_process failed, or printed something other than its JSON; run it to see why")
 	}
@@ -71,7 +71,7 @@ func loadConfig(ctx context.Context, options Options, client config.HTTPClient) 
 		return cfg, errors.New("no AWS region: set AWS_REGION, or a region in the AWS profile")
 	}
 	if cache, ok := cfg.Credentials.(*aws.CredentialsCache); ok {
-		cfg.Credentials = discreet{cache}
+		cfg.Credentials = redactingCache{cache}
 	}
 	if _, err := cfg.Credentials.Retrieve(ctx); err != nil {
 		return cfg, fmt.Errorf("no AWS credentials: set AWS_PROFILE, or AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY: %w", err)

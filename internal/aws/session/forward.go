@@ -9,9 +9,9 @@ import (
 )
 
 // Forward makes a call with the session's credentials, and returns AWS's last reply. It repeats
-// the call after throttling, expired credentials, and any code for which passing is true. An
+// the call after throttling, expired credentials, and any code for which retryable is true. An
 // error means that there is no reply. The call may still have taken effect, so it is not repeated.
-func (s *Session) Forward(ctx context.Context, to Endpoint, call *wire.Request, passing func(code string) bool) (wire.Reply, error) {
+func (s *Session) Forward(ctx context.Context, to Endpoint, call *wire.Request, retryable func(code string) bool) (wire.Reply, error) {
 	for attempt := 1; ; attempt++ {
 		reply, err := s.send(ctx, to, call)
 		if err != nil || !reply.Failed() {
@@ -19,7 +19,8 @@ func (s *Session) Forward(ctx context.Context, to Endpoint, call *wire.Request, 
 		}
 		code := call.DecodeError(reply).Code
 		expired := dropIfExpired(s.Config.Credentials, code)
-		if attempt == maxAttempts || !expired && !Throttled(code) && !passing(code) {
+		worthRetrying := expired || Throttled(code) || retryable(code)
+		if !worthRetrying || attempt == maxAttempts {
 			return reply, nil
 		}
 		if err := Pause(ctx, attempt); err != nil {

@@ -18,7 +18,7 @@ const (
 	maxPause    = 5 * time.Second
 )
 
-// retryer makes the SDK's clients as patient as Forward is.
+// retryer makes the SDK's clients retry as Forward does.
 func retryer(credentials aws.CredentialsProvider) func() aws.Retryer {
 	expired := retry.IsErrorRetryableFunc(func(err error) aws.Ternary {
 		if dropIfExpired(credentials, Code(err)) {

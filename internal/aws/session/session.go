@@ -21,21 +21,21 @@ type Options struct {
 
 // Session holds credentials that AWS has accepted.
 type Session struct {
-	// Config is for the SDK's clients, which it makes as patient as Forward.
+	// Config is for the SDK's clients, which it makes retry as Forward does.
 	Config             aws.Config
 	Account, Partition string
 	// STS is where GetCallerIdentity goes.
 	STS Endpoint
 
-	name   string
-	hangUp func()
+	name             string
+	closeConnections func()
 }
 
 // Open finds credentials and the region as the SDK usually does, and checks that AWS accepts
 // them. It creates nothing.
 func Open(ctx context.Context, options Options) (*Session, error) {
-	life, hangUp := context.WithCancel(context.Background())
-	s := &Session{name: options.Name, hangUp: hangUp}
+	life, closeConnections := context.WithCancel(context.Background())
+	s := &Session{name: options.Name, closeConnections: closeConnections}
 	var err error
 	s.Config, err = loadConfig(ctx, options, httpClient(life))
 	if err == nil {
@@ -74,4 +74,4 @@ func (s *Session) identify(ctx context.Context) error {
 }
 
 // Close drops the connections to AWS.
-func (s *Session) Close() { s.hangUp() }
+func (s *Session) Close() { s.closeConnections() }

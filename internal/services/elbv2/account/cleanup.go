@@ -97,9 +97,13 @@ func (a *Account) removeAll(ctx context.Context, removed func(resource), find fu
 		case len(problems) == 0:
 			continue
 		}
-		curable := slices.ContainsFunc(problems, func(err error) bool { return !forbidden(err) })
-		if !curable || session.Pause(ctx, round) != nil {
-			return fmt.Errorf("account %s is not clean in %s; --sweep removes what is left:\n%w", a.session.Account, a.Region(), errors.Join(problems...))
+		notClean := fmt.Errorf("account %s is not clean in %s; --sweep removes what is left:\n%w", a.session.Account, a.Region(), errors.Join(problems...))
+		worthRetrying := slices.ContainsFunc(problems, func(err error) bool { return !forbidden(err) })
+		if !worthRetrying {
+			return notClean
+		}
+		if err := session.Pause(ctx, round); err != nil {
+			return notClean
 		}
 	}
 }
@@ -120,7 +124,7 @@ func (a *Account) remove(ctx context.Context, r resource) (err error) {
 	default:
 		err = fmt.Errorf("no call deletes a %s", k)
 	}
-	if notFound(err) && !a.ledger.young(r) {
+	if notFound(err) && !a.ledger.mayLag(r) {
 		return nil
 	}
 	return err

@@ -69,5 +69,5 @@ func (a *Account) lagging(call request, code string) bool {
 	if len(a.ledger.withoutDeleted(slices.Clone(named))) < len(named) {
 		return false
 	}
-	return slices.ContainsFunc(named, func(r resource) bool { return r.kind() == missing && a.ledger.young(r) })
+	return slices.ContainsFunc(named, func(r resource) bool { return r.kind() == missing && a.ledger.mayLag(r) })
 }

@@ -21,9 +21,9 @@ type ledger struct {
 	created  map[resource]time.Time
 	deleted  map[resource]bool
 	creating int
-	// doubted is when a create last ended without saying whether it had made anything.
-	doubted time.Time
-	closed  bool
+	// lastUnanswered is when a create last ended without saying whether it had made anything.
+	lastUnanswered time.Time
+	closed         bool
 }
 
 func newLedger() *ledger {
@@ -49,7 +49,7 @@ func (l *ledger) track(create func() (resource, error)) error {
 	defer l.mu.Unlock()
 	l.creating--
 	if err != nil && !refused(err) {
-		l.doubted = time.Now()
+		l.lastUnanswered = time.Now()
 	}
 	return err
 }
@@ -86,8 +86,8 @@ func (l *ledger) has(r resource) bool {
 	return ok
 }
 
-// young reports whether a NotFound for r is more likely lag than the truth.
-func (l *ledger) young(r resource) bool {
+// mayLag reports whether a NotFound for r is more likely lag than the truth.
+func (l *ledger) mayLag(r resource) bool {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	return time.Since(l.created[r]) < maxLag && !l.deleted[r] && !l.deleted[r.root()]
@@ -104,7 +104,7 @@ func (l *ledger) close() {
 func (l *ledger) settled() bool {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	return l.creating == 0 && time.Since(l.doubted) >= maxLag
+	return l.creating == 0 && time.Since(l.lastUnanswered) >= maxLag
 }
 
 // roots returns what the run created, other than listeners and rules.

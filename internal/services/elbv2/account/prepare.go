@@ -26,13 +26,14 @@ const (
 func (a *Account) Prepare(ctx context.Context) error {
 	subnets := a.createSubnets
 	if len(a.options.Subnets) > 0 {
-		subnets = a.borrowSubnets
+		subnets = a.useGivenSubnets
 	}
 	network, err := subnets(ctx)
 	if err != nil {
 		return err
 	}
-	if network.SecurityGroups, err = a.createGroups(ctx, network.VPC); err != nil {
+	network.SecurityGroups, err = a.createGroups(ctx, network.VPC)
+	if err != nil {
 		return err
 	}
 	network.Certificates = a.options.Certificates

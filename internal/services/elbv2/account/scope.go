@@ -29,8 +29,8 @@ var writes = []string{
 type scope struct {
 	tag     string
 	network cloud.Network
-	// borrowed means that the VPC has other users, whose addresses must not become targets.
-	borrowed   bool
+	// sharedVPC means that the VPC has other users, whose addresses must not become targets.
+	sharedVPC  bool
 	anyNetwork bool
 }
 
@@ -70,7 +70,7 @@ func (s scope) mayUse(p param) bool {
 	}
 	if p.path == "targets.id" {
 		_, err := netip.ParseAddr(p.value)
-		return err == nil && (!s.borrowed || slices.Contains(s.network.Addresses, p.value))
+		return err == nil && (!s.sharedVPC || slices.Contains(s.network.Addresses, p.value))
 	}
 	switch p.field() {
 	case "vpcid":

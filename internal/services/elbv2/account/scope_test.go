@@ -56,7 +56,7 @@ func TestScope(t *testing.T) {
 		setAttribute + "access_logs.s3.bucket&Attributes.member.1.Value=theirs":                  outsideNetwork,
 	} {
 		t.Run(form, func(t *testing.T) {
-			s := scope{tag: "ours", borrowed: true, network: cloud.Network{
+			s := scope{tag: "ours", sharedVPC: true, network: cloud.Network{
 				VPC: "vpc-1", Subnets: []string{"subnet-1"}, SecurityGroups: []string{"sg-1"},
 				Addresses: []string{"10.0.0.4"}, Certificates: []string{"arn:cert-1"},
 			}}

@@ -17,8 +17,8 @@ import (
 
 const addressCount = 16
 
-// borrowSubnets describes the user's subnets, with target addresses that no host holds.
-func (a *Account) borrowSubnets(ctx context.Context) (cloud.Network, error) {
+// useGivenSubnets describes the user's subnets, with target addresses that no host holds.
+func (a *Account) useGivenSubnets(ctx context.Context) (cloud.Network, error) {
 	ids := a.options.Subnets
 	subnets, err := a.describeSubnets(ctx, ids)
 	if err != nil {
@@ -29,8 +29,8 @@ func (a *Account) borrowSubnets(ctx context.Context) (cloud.Network, error) {
 		Filters: []types.Filter{{Name: new("subnet-id"), Values: ids}},
 	})
 	err = eachPage(ctx, pages, func(page *ec2.DescribeNetworkInterfacesOutput) {
-		for _, card := range page.NetworkInterfaces {
-			taken = append(taken, heldBy(card)...)
+		for _, networkInterface := range page.NetworkInterfaces {
+			taken = append(taken, heldBy(networkInterface)...)
 		}
 	})
 	if err != nil {
@@ -39,17 +39,17 @@ func (a *Account) borrowSubnets(ctx context.Context) (cloud.Network, error) {
 	return networkOf(subnets, taken)
 }
 
-func heldBy(card types.NetworkInterface) []netip.Prefix {
+func heldBy(networkInterface types.NetworkInterface) []netip.Prefix {
 	var held []netip.Prefix
 	add := func(cidr string) {
 		if prefix, err := netip.ParsePrefix(cidr); err == nil {
 			held = append(held, prefix)
 		}
 	}
-	for _, address := range card.PrivateIpAddresses {
+	for _, address := range networkInterface.PrivateIpAddresses {
 		add(aws.ToString(address.PrivateIpAddress) + "/32")
 	}
-	for _, delegated := range card.Ipv4Prefixes {
+	for _, delegated := range networkInterface.Ipv4Prefixes {
 		add(aws.ToString(delegated.Ipv4Prefix))
 	}
 	return held

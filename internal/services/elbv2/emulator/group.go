@@ -123,7 +123,8 @@ func (e *Emulator) describeTargetGroups(in *elb.DescribeTargetGroupsInput) (*elb
 		found, err = lookUp(in.TargetGroupArns, e.groups.withARN)
 	case in.LoadBalancerArn != nil:
 		var b *balancer
-		if b, err = e.balancers.get(in.LoadBalancerArn); err == nil {
+		b, err = e.balancers.get(in.LoadBalancerArn)
+		if err == nil {
 			found = slices.Collect(maps.Keys(b.uses))
 		}
 	}

@@ -61,7 +61,8 @@ func (r *rule) nextGroup() *group {
 	total, richest := int32(0), 0
 	for i, s := range r.actions.shares {
 		total += s.weight
-		if r.credit[i] += s.weight; r.credit[i] > r.credit[richest] {
+		r.credit[i] += s.weight
+		if r.credit[i] > r.credit[richest] {
 			richest = i
 		}
 	}

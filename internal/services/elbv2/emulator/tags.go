@@ -83,7 +83,8 @@ func (e *Emulator) addTags(in *elb.AddTagsInput) (*elb.AddTagsOutput, error) {
 	}
 	merged := make([]map[string]string, len(resources))
 	for i, r := range resources {
-		if merged[i], err = withTags(r.tags, in.Tags); err != nil {
+		merged[i], err = withTags(r.tags, in.Tags)
+		if err != nil {
 			return nil, err
 		}
 	}

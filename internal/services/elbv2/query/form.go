@@ -75,7 +75,8 @@ func (p *param) decode(v reflect.Value) error {
 	if p.value != nil && *p.value != "" {
 		return invalid("The parameter %s is a list or a structure, and takes no value itself", p.name)
 	}
-	switch v = allocate(v); kind {
+	v = allocate(v)
+	switch kind {
 	case reflect.Slice:
 		v.Set(reflect.MakeSlice(v.Type(), 0, 0))
 		return p.each("member", func(member *param) error { return member.decode(grow(v)) })

@@ -29,7 +29,8 @@ func WriteReply(w http.ResponseWriter, xmlns, action string, output any) {
 type encoder struct{ bytes.Buffer }
 
 func (e *encoder) element(name string, v reflect.Value) {
-	if v = reflect.Indirect(v); !v.IsValid() {
+	v = reflect.Indirect(v)
+	if !v.IsValid() {
 		return
 	}
 	e.tag("<", name)
