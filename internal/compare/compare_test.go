@@ -24,6 +24,8 @@ var (
 	noControl   = report.Spec{Outcome: report.Inconclusive, Fails: "not-reverted", Reason: "controller: the control failed: it made no write"}
 	notApplied  = report.Spec{Outcome: report.Failed, Fails: "not-applied"}
 	annotated   = report.Spec{Outcome: report.KnownDefect, Fails: "not-applied", Reason: "controller: with the annotation, AWS has nothing"}
+	lostCreate  = report.Spec{Outcome: report.Failed, Fails: "not-synced", Reason: "controller: lost CreateRule: AWS refused CreateRule: PriorityInUse: 7"}
+	lostTags    = report.Spec{Outcome: report.Failed, Fails: "not-synced", Reason: "controller: lost AddTags: AWS refused CreateRule: PriorityInUse: 7"}
 	broken      = report.Spec{Outcome: report.Failed, Fails: "error", Blame: "environment"}
 )
 
@@ -52,6 +54,7 @@ func TestTrends(t *testing.T) {
 		"fails with a write":             {listed, wrongWrite, report.Regressed, true},
 		"fails by itself":                {noControl, notReverted, report.Regressed, true},
 		"fails without the annotation":   {annotated, notApplied, report.Regressed, true},
+		"fails after another fault":      {lostTags, lostCreate, report.Regressed, true},
 		"now passes":                     {listed, passed, report.Fixed, false},
 		"was skipped":                    {skipped, notReverted, "", true},
 		"is skipped":                     {passed, skipped, "", false},
@@ -73,6 +76,24 @@ func TestAControlThatFailedAllAlongIsNoRegression(t *testing.T) {
 	was := runOf(report.Spec{ID: "a/b", Outcome: report.Failed, Fails: "drift-lost", Control: "control"})
 	was.Trials = []report.Trial{{ID: "control", Failure: "it made no write"}}
 	NewWithT(t).Expect(Reports(was, runOf(named("a/b", noControl))).Tally()).To(Equal("0 regressed, 0 fixed, 1 changed"))
+}
+
+func TestTheWayNamesTheFaultAndTheRefusal(t *testing.T) {
+	NewWithT(t).Expect(way(lostTags)).To(Equal("fails as not-synced after the lost AddTags (CreateRule, PriorityInUse)"))
+}
+
+func TestALearnedFieldThatIsBrokenOrMended(t *testing.T) {
+	g := NewWithT(t)
+	check := func(name string, s report.Spec) report.Spec {
+		s.ID, s.Scenario, s.Check = "role/tags/"+name, "role/tags", name
+		return s
+	}
+	whole := func() *report.Report { return runOf(check("quiet", passed), check("reverted", passed)) }
+	faulty := func() *report.Report { return runOf(check("edited", neverRead)) }
+
+	g.Expect(Reports(whole(), faulty()).Regressed).To(ConsistOf(And(HaveField("ID", "role/tags/edited"), HaveField("Was", "passes"))))
+	g.Expect(Reports(faulty(), whole()).Fixed).To(ConsistOf(And(HaveField("ID", "role/tags/reverted"), HaveField("Was", "fails as never-read"))))
+	g.Expect(Reports(runOf(check("reverted", neverRead)), faulty()).Compared).To(BeZero(), "a failure of one check excuses no other check")
 }
 
 func TestStrayWrites(t *testing.T) {
@@ -98,6 +119,8 @@ func TestLostCoverage(t *testing.T) {
 	was.Coverage = []report.Coverage{{Kind: "Rule", Field: "spec.tags", State: report.Covered}, {Kind: "Rule", Field: "spec.x", State: report.NotCovered}}
 	now.Coverage = []report.Coverage{{Kind: "Rule", Field: "spec.tags", State: report.NotCovered}, {Kind: "Rule", Field: "spec.x", State: report.NotCovered}}
 	g.Expect(Reports(was, now).Regressed).To(ConsistOf(report.Change{ID: "Rule.spec.tags", IsField: true, Was: "covered", Now: "not covered"}))
+	now.Coverage = nil
+	g.Expect(Reports(was, now).Regressed).To(ConsistOf(HaveField("Now", "not in the CRD")))
 	now.Selection.Scenarios = []string{"mine.yaml"}
 	g.Expect(Reports(was, now).Regressed).To(BeEmpty())
 }

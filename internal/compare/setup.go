@@ -1,0 +1,43 @@
+package compare
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+
+	"github.com/ackdrift/ackdrift/internal/report"
+)
+
+// differences says how the two runs were set up differently.
+func differences(baseline, now *report.Report) []string {
+	was, is := baseline.Settings, now.Settings
+	var found []string
+	for _, setting := range []struct{ name, was, is string }{
+		{"other feature gates", was.FeatureGates, is.FeatureGates},
+		{"another AWS back end", was.AWS, is.AWS},
+		{"another cluster", was.Cluster, is.Cluster},
+		{"another tester", was.Tester, is.Tester},
+	} {
+		if setting.was != setting.is {
+			found = append(found, fmt.Sprintf("the baseline had %s: %q, not %q", setting.name, setting.was, setting.is))
+		}
+	}
+	if !sameScenarios(baseline.Selection, now.Selection) {
+		found = append(found, "the baseline had other scenario files, so coverage is not compared")
+	}
+	return found
+}
+
+// sameScenarios goes by the files' and folders' names, since two machines keep them in different places.
+func sameScenarios(a, b report.Selection) bool {
+	return slices.Equal(baseNames(a.Scenarios), baseNames(b.Scenarios))
+}
+
+func baseNames(paths []string) []string {
+	var names []string
+	for _, path := range paths {
+		names = append(names, filepath.Base(path))
+	}
+	slices.Sort(names)
+	return names
+}
