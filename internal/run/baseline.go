@@ -5,120 +5,104 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
-	"strconv"
-	"strings"
 
-	"github.com/ackdrift/ackdrift/artifacts"
 	"github.com/ackdrift/ackdrift/internal/compare"
 	"github.com/ackdrift/ackdrift/internal/controller"
 	"github.com/ackdrift/ackdrift/internal/environment"
 	"github.com/ackdrift/ackdrift/internal/options"
-	"github.com/ackdrift/ackdrift/internal/proc"
 	"github.com/ackdrift/ackdrift/internal/report"
+	"github.com/ackdrift/ackdrift/internal/scenario"
+	"github.com/ackdrift/ackdrift/suites"
 )
-
-// scenariosVariable gives the run of a baseline the folder of scenarios to read in place of its controller's own.
-const scenariosVariable = "ACKDRIFT_BASELINE_SCENARIOS"
 
 // baseline is what --baseline names. The zero value is none.
 type baseline struct {
 	// controller is set if the report has to be made by a run of it.
 	controller *controller.Source
-	report     *report.Report
+	// ownCoverage is what that controller's own scenarios cover.
+	ownCoverage []report.Coverage
+	report      *report.Report
 }
 
 // loadBaseline reads a stored report at once, since the run may be about to replace it.
-func loadBaseline(ctx context.Context, flag string) (baseline, error) {
-	if flag == "" {
+func loadBaseline(ctx context.Context, opts *options.Options, target *environment.Target) (baseline, error) {
+	if opts.Baseline == "" {
 		return baseline{}, nil
 	}
-	refuse := func(err error) (baseline, error) {
-		return baseline{}, environment.UsageError{Err: fmt.Errorf("--baseline: %w", err)}
+	info, statErr := os.Stat(opts.Baseline)
+	if statErr == nil && !info.IsDir() {
+		return storedBaseline(opts.Baseline, target)
 	}
-	info, missing := os.Stat(flag)
-	if missing == nil && !info.IsDir() {
-		stored, err := compare.Read(flag)
-		if err != nil {
-			return refuse(err)
-		}
-		return baseline{report: stored}, nil
-	}
-	source, err := controller.Parse(flag)
-	if err != nil && missing != nil {
-		return refuse(fmt.Errorf("%q is not a report.json, a folder or MODULE@VERSION: %w", flag, errors.Unwrap(missing)))
+	source, err := controller.Parse(opts.Baseline)
+	if err != nil && statErr != nil {
+		return baseline{}, badBaseline("%q is not a report.json, a folder or MODULE@VERSION: %w", opts.Baseline, errors.Unwrap(statErr))
 	}
 	if err == nil {
 		err = source.Fetch(ctx)
 	}
 	if errors.Is(err, controller.ErrNotController) {
-		return refuse(fmt.Errorf("%w; give a controller, or the path of a report.json", err))
+		return baseline{}, badBaseline("%w; give a controller, or the path of a report.json", err)
 	}
-	return baseline{controller: &source}, err
+	if err != nil {
+		return baseline{}, err
+	}
+	return controllerBaseline(source, opts, target)
 }
 
-// runBaseline is the phase "baseline". The run is a child process, because Ginkgo runs only once in each.
-func (r *run) runBaseline(grace context.Context) {
-	r.env.Phase("baseline", func(progress func(string)) (string, error) {
-		name := r.baseline.controller.String()
-		progress("running " + name)
-		scenarios := filepath.Join(r.env.Target.Source.Dir, controller.TestDir)
-		if _, err := os.Stat(scenarios); err != nil {
-			scenarios = ""
-		}
-		code, err := r.startTester(grace, scenarios)
-		if code == options.ExitUsage && scenarios != "" {
-			r.env.Notice("the scenarios in " + scenarios + " may not fit the baseline, so it ran its own")
-			code, err = r.startTester(grace, "")
-		}
-		if err != nil {
-			return name, err
-		}
-		if code != options.ExitPassed && code != options.ExitFailed {
-			return name, r.baselineFailure(code)
-		}
-		r.baseline.report, err = compare.Read(r.env.Folder().BaselineReport())
-		if err != nil {
-			return name, err
-		}
-		return name + ": " + report.Tally(r.baseline.report.Specs), nil
+func storedBaseline(path string, target *environment.Target) (baseline, error) {
+	stored, err := compare.Read(path)
+	if err != nil {
+		return baseline{}, badBaseline("%w", err)
+	}
+	// A report does not name its service, but it lists the fields of every kind.
+	sharesKind := slices.ContainsFunc(stored.Coverage, func(field report.Coverage) bool {
+		_, known := target.Kinds[field.Kind]
+		return known
 	})
+	if len(stored.Coverage) > 0 && !sharesKind {
+		return baseline{}, badBaseline("%s is about %s, which has none of the kinds of %s", path, stored.Settings.Controller, target.Source)
+	}
+	return baseline{report: stored}, nil
 }
 
-// startTester runs this program on the baseline's controller, and returns its exit code. Of two values of a flag, the last counts.
-func (r *run) startTester(grace context.Context, scenarios string) (int, error) {
-	self, err := os.Executable()
+func controllerBaseline(source controller.Source, opts *options.Options, target *environment.Target) (baseline, error) {
+	manifests, err := source.Render()
 	if err != nil {
-		return 0, err
+		return baseline{}, badBaseline("%w", err)
 	}
-	log, err := r.env.Folder().OpenBaseline()
+	service, err := scenario.ServiceOf(manifests.CRDs)
 	if err != nil {
-		return 0, err
+		return baseline{}, badBaseline("%s: %w", source, err)
 	}
-	defer r.env.Folder().CloseBaseline(log)
-	cmd := exec.Command(self, slices.Concat(r.opts.Args, []string{
-		"--baseline=", "--runtime=", "--controller-image=", "--controller=" + r.baseline.controller.String(), "--cluster=" + r.opts.Cluster,
-		"--seed=" + strconv.FormatInt(r.opts.Seed, 10), "--artifacts=" + filepath.Dir(log.Name()),
-	})...)
-	cmd.Env, cmd.Stdout, cmd.Stderr = append(os.Environ(), scenariosVariable+"="+scenarios), log, log
-	err = proc.RunGracefully(r.env.Context(), grace, cmd)
-	if exit, exited := errors.AsType[*exec.ExitError](err); exited {
-		return exit.ExitCode(), nil
+	if service != target.Service.Name {
+		return baseline{}, badBaseline("%s is a controller of %s, and --controller one of %s", source, service, target.Service.Name)
 	}
-	return 0, err
+	b := baseline{controller: &source}
+	if len(opts.Scenarios) > 0 || len(opts.Learn) > 0 {
+		return b, nil
+	}
+	// Files that do not load cover nothing, and the change under review may be the one that mends them.
+	own, err := suites.Load(suites.Sources{Controller: source, Kinds: scenario.KindsOf(manifests.CRDs)})
+	if err == nil {
+		b.ownCoverage = own.Coverage()
+	}
+	return b, nil
 }
 
-func (r *run) baselineFailure(code int) error {
-	diagnosis := &report.Diagnosis{Summary: fmt.Sprintf("the baseline's run ended with exit code %d, so nothing can be compared", code), Log: artifacts.BaselineLog}
-	output, _ := os.ReadFile(filepath.Join(r.env.Folder().Dir, artifacts.BaselineLog))
-	for line := range strings.Lines(string(output)) {
-		if strings.HasPrefix(line, "error: ") {
-			diagnosis.Quotes = append(diagnosis.Quotes, strings.TrimSpace(line))
+func badBaseline(format string, args ...any) error {
+	return environment.UsageError{Err: fmt.Errorf("--baseline: "+format, args...)}
+}
+
+// addOwnCoverage keeps a deleted scenario in sight. The baseline ran the change's scenarios, so its report lacks that one too.
+func (b baseline) addOwnCoverage() {
+	for _, own := range b.ownCoverage {
+		i := slices.IndexFunc(b.report.Coverage, func(ran report.Coverage) bool { return ran.Kind == own.Kind && ran.Field == own.Field })
+		if i >= 0 && own.State == report.Covered {
+			b.report.Coverage[i] = own
 		}
 	}
-	return diagnosis
 }
 
 // replacesBaseline reports whether --baseline names this run's own report.json, which is by now no baseline for it.

@@ -60,7 +60,7 @@ func (r *run) do(grace context.Context) int {
 func (r *run) validate(ctx context.Context) (detail string, err error) {
 	r.inputs, err = load(ctx, r.opts, &r.env.Target)
 	if err == nil {
-		r.baseline, err = loadBaseline(ctx, r.opts.Baseline)
+		r.baseline, err = loadBaseline(ctx, r.opts, &r.env.Target)
 	}
 	if err != nil || r.suite == nil {
 		return "", err
