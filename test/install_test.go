@@ -1,3 +1,5 @@
+//go:build moto
+
 package test
 
 import (
@@ -5,7 +7,6 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"runtime"
 	"strings"
 	"testing"
@@ -14,19 +15,10 @@ import (
 
 	"github.com/ackdrift/ackdrift/internal/gobuild"
 	"github.com/ackdrift/ackdrift/internal/options"
+	"github.com/ackdrift/ackdrift/internal/report"
 )
 
-// snapshot commits the working tree to a new repository, and returns its folder.
-func (s *sandbox) snapshot(tag string) string {
-	root, err := filepath.Abs("..")
-	s.must(err)
-	repo := s.path("repo")
-	s.command("/bin/sh", "-ec", `git init -q "$1"; cd "$0"; export GIT_DIR="$1/.git"
-		git --work-tree=. add -A; git -c user.name=test -c user.email=test@localhost -c commit.gpgsign=false --work-tree=. commit -qm snapshot
-		cd "$1"; git tag "$2"; git checkout -q .`, root, repo, tag).exits(0)
-	return repo
-}
-
+// expectInstalled runs both built-in services from an empty folder, far from this repository's files.
 func (s *sandbox) expectInstalled(binary, version string) {
 	s.t.Helper()
 	s.Expect(s.glob(s.work, "*")).To(BeEmpty())
@@ -34,9 +26,12 @@ func (s *sandbox) expectInstalled(binary, version string) {
 	s.command(binary, "--cluster=local", weights).exits(0)
 	s.expectWeightsProven(s.report())
 	s.Expect(s.metadata()).To(HaveKeyWithValue("tester-version", version))
+
+	s.command(binary, "--cluster=local", unhurried, withIAM, "--focus-regex=^role/policies/(applied|reverted)$").exits(0)
+	s.Expect(verdicts(s.report())).To(Equal(map[string]report.Outcome{"role/policies/applied": report.KnownDefect, "role/policies/reverted": report.Passed}))
 }
 
-func TestGoInstall(t *testing.T) {
+func TestInstalledFromAGitURL(t *testing.T) {
 	s := newSandbox(t)
 	modules, err := exec.Command("go", "env", "GOMODCACHE").Output()
 	s.must(err)
@@ -48,7 +43,7 @@ func TestGoInstall(t *testing.T) {
 	s.expectInstalled(s.path("bin", options.Program), "v0.1.2")
 }
 
-func TestArchive(t *testing.T) {
+func TestInstalledFromAnArchive(t *testing.T) {
 	s := newSandbox(t)
 	s.command("env", "PLATFORMS="+runtime.GOOS+"/"+runtime.GOARCH, "make", "-C", s.snapshot("v0.3.4"), "dist").exits(0)
 	name := fmt.Sprintf("%s_v0.3.4_%s_%s.tar.gz", options.Program, runtime.GOOS, runtime.GOARCH)

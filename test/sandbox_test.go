@@ -85,6 +85,17 @@ func (s *sandbox) checkout() string {
 	return dir
 }
 
+// snapshot commits the working tree to a new repository, and returns its folder.
+func (s *sandbox) snapshot(tag string) string {
+	root, err := filepath.Abs("..")
+	s.must(err)
+	repo := s.path("repo")
+	s.command("/bin/sh", "-ec", `git init -q "$1"; cd "$0"; export GIT_DIR="$1/.git"
+		git --work-tree=. add -A; git -c user.name=test -c user.email=test@localhost -c commit.gpgsign=false --work-tree=. commit -qm snapshot
+		cd "$1"; git tag "$2"; git checkout -q .`, root, repo, tag).exits(0)
+	return repo
+}
+
 // processes maps the live processes that stem from this sandbox to their command lines. It needs Linux.
 func (s *sandbox) processes() map[int]string {
 	found := map[int]string{}
