@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/ackdrift/ackdrift/internal/drift"
@@ -35,7 +36,7 @@ func generate(check bool) error {
 	}
 	return errors.Join(
 		update("docs/flags.md", options.Markdown(), check),
-		update("docs/known-defects.md", defects, check),
+		update("docs/findings.md", defects, check),
 		update("docs/emulator.md", operations, check),
 	)
 }
@@ -47,7 +48,8 @@ func update(path, text string, check bool) error {
 	}
 	before, rest, _ := strings.Cut(string(content), begin)
 	current, after, marked := strings.Cut(rest, end)
-	switch text = "\n" + text + "\n"; {
+	text = "\n" + text + "\n"
+	switch {
 	case !marked:
 		return fmt.Errorf("%s has lost the comments around its generated part", path)
 	case current == text:
@@ -70,7 +72,13 @@ func knownDefects() (string, error) {
 		if err != nil {
 			return "", err
 		}
-		sections = append(sections, defectsOfOneController(defects))
+		section := defectsOfOneController(defects)
+		// The default controller comes first, since the most is known of it.
+		if defects.Controller == options.DefaultController {
+			sections = slices.Insert(sections, 0, section)
+		} else {
+			sections = append(sections, section)
+		}
 	}
 	return strings.Join(sections, "\n"), nil
 }
