@@ -5,6 +5,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -61,7 +62,7 @@ func (r *run) repeatCommand(result *report.Report) string {
 	}
 	add("controller-image", o.ControllerImage)
 	add("controller-arg", o.ControllerArgs...)
-	add("feature-gates", result.Settings.FeatureGates)
+	add("feature-gates", r.gatesToRepeat(result.Settings))
 	add("gateway-address", o.GatewayAddress)
 	if o.AWS != options.Auto && o.AWS != options.Emulator {
 		add("aws", o.AWS)
@@ -96,6 +97,17 @@ func (r *run) repeatCommand(result *report.Report) string {
 		add("label-filter", o.LabelFilter) // Some specs exist only when it asks for them.
 	}
 	return checkouts.Before(r.env.Target.Source.Dir, shellescape.QuoteCommand(args))
+}
+
+// gatesToRepeat leaves out the gates that the tester has to choose again. It makes no use of one that it
+// is given rather than adds, and a baseline's runtime may lack one that is on by default.
+func (r *run) gatesToRepeat(settings report.Settings) string {
+	if r.baseline.controller != nil {
+		return r.opts.UserGates.String()
+	}
+	added := strings.Split(settings.AddedGates, ",")
+	named := slices.DeleteFunc(strings.Split(settings.FeatureGates, ","), func(gate string) bool { return slices.Contains(added, gate) })
+	return strings.Join(named, ",")
 }
 
 // failedSpecs is a regex for them, or empty if the environment failed, which any spec may have caused.

@@ -3,6 +3,11 @@ package run
 import (
 	"testing"
 
+	. "github.com/onsi/gomega"
+
+	"github.com/ackdrift/ackdrift/internal/controller"
+	"github.com/ackdrift/ackdrift/internal/gates"
+	"github.com/ackdrift/ackdrift/internal/options"
 	"github.com/ackdrift/ackdrift/internal/report"
 )
 
@@ -19,4 +24,13 @@ func TestTheRepeatCommandSelectsWhatTheFailureNeeds(t *testing.T) {
 			t.Errorf("the focus for %s is %q; want %q", spec.ID, got, want)
 		}
 	}
+}
+
+func TestTheRepeatCommandLetsTheTesterAddItsOwnGates(t *testing.T) {
+	g := NewWithT(t)
+	r := &run{opts: &options.Options{UserGates: gates.Gates{"ResourceAdoption": false}}}
+	settings := report.Settings{FeatureGates: "IAMRoleSelector=true,IgnoreFieldDrift=true,ResourceAdoption=false", AddedGates: "IAMRoleSelector=true"}
+	g.Expect(r.gatesToRepeat(settings)).To(Equal("IgnoreFieldDrift=true,ResourceAdoption=false"))
+	r.baseline.controller = &controller.Source{}
+	g.Expect(r.gatesToRepeat(settings)).To(Equal("ResourceAdoption=false"))
 }
