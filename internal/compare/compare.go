@@ -15,8 +15,9 @@ import (
 // Reports compares now with a baseline that Read has accepted. It sets the Trend of each spec in now.
 func Reports(baseline, now *report.Report) *report.Comparison {
 	c := comparer{
-		before: newRun(baseline, now),
-		after:  newRun(now, baseline),
+		before:       newRun(baseline, now),
+		after:        newRun(now, baseline),
+		firstRelease: fromFirstRelease(baseline),
 		result: &report.Comparison{
 			RunID: baseline.RunID, Settings: baseline.Settings, Differences: differences(baseline, now),
 			Regressed: lostCoverage(baseline, now), Fixed: []report.Change{}, Changed: []report.Change{},
@@ -53,6 +54,8 @@ func Reports(baseline, now *report.Report) *report.Comparison {
 type comparer struct {
 	before, after run
 	result        *report.Comparison
+	// firstRelease means that the baseline's reasons do not say whether AWS refused a write.
+	firstRelease bool
 	// otherStarts counts the specs with a trial whose writes could not be compared.
 	otherStarts int
 }
@@ -63,30 +66,30 @@ func (c *comparer) add(was, is report.Spec) report.Trend {
 	if !whole {
 		c.otherStarts++
 	}
-	change := report.Change{ID: is.ID, Was: way(was), Now: way(is), Reason: is.Reason, Diff: diff}
+	before, now := wayOf(was), wayOf(is)
+	if c.firstRelease && was.Outcome != report.Passed {
+		before.refusal, now.refusal = "", ""
+	}
+	change := report.Change{ID: is.ID, Was: before.String(), Now: now.String(), Reason: is.Reason, Diff: diff}
 	switch {
-	case c.isWorse(was, is):
+	case is.Outcome != report.Passed && now != before && !c.onlyUncoversControl(was, now):
 		c.result.Regressed = append(c.result.Regressed, change)
 		return report.Regressed
 	case was.Outcome != report.Passed && is.Outcome == report.Passed:
 		change.Reason = was.Reason
 		c.result.Fixed = append(c.result.Fixed, change)
 		return report.Fixed
-	case len(diff) > 0 || change.Was != change.Now:
+	case len(diff) > 0 || now != before:
 		c.result.Changed = append(c.result.Changed, change)
 		return report.Changed
 	}
 	return report.Same
 }
 
-func (c *comparer) isWorse(was, is report.Spec) bool {
-	if is.Outcome == report.Passed || way(was) == way(is) {
-		return false
-	}
-	// A spec's own failure hides that of its control, which is no news when it comes to light.
-	failedByItself := was.Outcome != report.Passed && !blamesControl(was)
-	hidControl := failedByItself && c.before.trials[was.Control].Failure != ""
-	return !hidControl || !blamesControl(is)
+// onlyUncoversControl reports whether a spec's own failure has gone, and so no longer hides one that its control had all along.
+func (c *comparer) onlyUncoversControl(was report.Spec, now way) bool {
+	failedByItself := was.Outcome != report.Passed && !wayOf(was).inControl
+	return failedByItself && now.inControl && c.before.trials[was.Control].Failure != ""
 }
 
 func (c *comparer) note(count int, text string) {

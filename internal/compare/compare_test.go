@@ -30,7 +30,7 @@ var (
 )
 
 func runOf(specs ...report.Spec) *report.Report {
-	return &report.Report{FormatVersion: 1, RunID: "0a0a0a0a", Specs: specs}
+	return &report.Report{FormatVersion: 1, RunID: "0a0a0a0a", Settings: report.Settings{Versions: report.Versions{Kubernetes: "v1.34.3"}}, Specs: specs}
 }
 
 func named(id string, s report.Spec) report.Spec {
@@ -79,7 +79,18 @@ func TestAControlThatFailedAllAlongIsNoRegression(t *testing.T) {
 }
 
 func TestTheWayNamesTheFaultAndTheRefusal(t *testing.T) {
-	NewWithT(t).Expect(way(lostTags)).To(Equal("fails as not-synced after the lost AddTags (CreateRule, PriorityInUse)"))
+	NewWithT(t).Expect(wayOf(lostTags).String()).To(Equal("fails as not-synced after the lost AddTags (AWS refused CreateRule: PriorityInUse)"))
+}
+
+func TestARefusalIsNewsUnlessTheBaselineCouldNotHaveQuotedIt(t *testing.T) {
+	g := NewWithT(t)
+	was := runOf(report.Spec{ID: "a/b", Outcome: report.KnownDefect, Fails: "edit-not-pushed", Reason: "the edit did not reach AWS"})
+	now := runOf(report.Spec{ID: "a/b", Outcome: report.KnownDefect, Fails: "edit-not-pushed", Reason: "controller: AWS refused ModifyRule: ValidationError: no"})
+	g.Expect(Reports(was, now).Tally()).To(Equal("1 regressed, 0 fixed, 0 changed"))
+	was.Settings.Kubernetes = ""
+	result := Reports(was, now)
+	g.Expect(result.Tally()).To(Equal("0 regressed, 0 fixed, 0 changed"))
+	g.Expect(result.Differences).To(ConsistOf(ContainSubstring("another tester")))
 }
 
 func TestALearnedFieldThatIsBrokenOrMended(t *testing.T) {
@@ -107,7 +118,7 @@ func TestStrayWrites(t *testing.T) {
 func TestOtherSettingsAreNamed(t *testing.T) {
 	g := NewWithT(t)
 	was, now := runOf(named("a", passed), named("b", passed)), runOf(named("b", notReverted), named("c", passed))
-	was.Settings = report.Settings{FeatureGates: "IgnoreFieldDrift=false", AWS: "moto"}
+	was.Settings.FeatureGates, was.Settings.AWS = "IgnoreFieldDrift=false", "moto"
 	result := Reports(was, now)
 	g.Expect(result.Differences).To(HaveExactElements(ContainSubstring("feature gates"), ContainSubstring(`back end: "moto"`),
 		HaveSuffix("only in the baseline: 1"), HaveSuffix("judged without it: 1")))

@@ -16,17 +16,22 @@ func differences(baseline, now *report.Report) []string {
 		{"other feature gates", was.FeatureGates, is.FeatureGates},
 		{"another AWS back end", was.AWS, is.AWS},
 		{"another cluster", was.Cluster, is.Cluster},
-		{"another tester", was.Tester, is.Tester},
 	} {
 		if setting.was != setting.is {
 			found = append(found, fmt.Sprintf("the baseline had %s: %q, not %q", setting.name, setting.was, setting.is))
 		}
+	}
+	if was.Tester != is.Tester || fromFirstRelease(baseline) {
+		found = append(found, fmt.Sprintf("the baseline had another tester, %q, whose specs may have taken other steps and so caused other writes", was.Tester))
 	}
 	if !sameScenarios(baseline.Selection, now.Selection) {
 		found = append(found, "the baseline had other scenario files, so coverage is not compared")
 	}
 	return found
 }
+
+// fromFirstRelease goes by a setting that every later tester writes, since a tester's version can be "(devel)".
+func fromFirstRelease(r *report.Report) bool { return r.Settings.Kubernetes == "" }
 
 // sameScenarios goes by the files' and folders' names, since two machines keep them in different places.
 func sameScenarios(a, b report.Selection) bool {
