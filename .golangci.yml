@@ -11,15 +11,11 @@ linters:
     - gocritic
     - misspell
     - nilerr
-    - nolintlint
     - revive
     - unconvert
     - unparam
     - usestdlibvars
   settings:
-    nolintlint:
-      require-explanation: true
-      require-specific: true
     revive:
       rules:
         - name: context-as-argument

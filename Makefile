@@ -49,6 +49,7 @@ fuzz: ## run each fuzz target for FUZZTIME, 2m unless given
 
 verify: ## gofmt, go vet, golangci-lint, a tidy go.mod, and generated docs
 	@unformatted=$$(gofmt -l .) && test -z "$$unformatted" || { echo "run gofmt on: $$unformatted"; exit 1; }
+	@! git grep -n '//nolint' -- '*.go' || { echo "mend the code instead: golangci-lint's cache loses these when a second checkout is linted"; exit 1; }
 	go mod tidy -diff
 	go vet $(GO_FLAGS) -tags=kind,moto,browser ./...
 	lint=$$($(TOOL) golangci-lint) && GOFLAGS="$$(go env GOFLAGS) $(GO_FLAGS)" $$lint run

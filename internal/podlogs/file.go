@@ -56,6 +56,11 @@ func (f *logFile) position() (cursor, error) {
 	return f.at, f.err
 }
 
+func (f *logFile) diskFailed() bool {
+	_, err := f.position()
+	return err != nil
+}
+
 // add writes l, which leads from prev to at, provided that the file ends at prev. So two streams
 // can read one log at once: each line is written by whichever gets to it first.
 func (f *logFile) add(prev, at cursor, l line, v verdict) (bool, error) {

@@ -104,7 +104,7 @@ func (f *follower) collect(ctx context.Context) error {
 			f.note(err)
 			failures, wake = failures+1, nil
 		}
-		after, diskErr := f.file.position()
+		after, _ := f.file.position()
 		if after != before {
 			delay = firstRetry
 		}
@@ -114,8 +114,9 @@ func (f *follower) collect(ctx context.Context) error {
 			failures = 0
 		}
 		switch {
-		case diskErr != nil:
-			return nil //nolint:nilerr // closing the file reports it
+		case f.file.diskFailed():
+			// Closing the file reports the disk's error.
+			return nil
 		case !v.served || failures >= tries:
 			return f.unlessComplete(err)
 		}

@@ -120,10 +120,11 @@ func (f *Forwarder) send(ctx context.Context, call *wire.Request, region string)
 	if err != nil {
 		return wire.Reply{}, err
 	}
-	response, err := f.client.Do(request) //nolint:bodyclose // ReadReply closes it.
+	response, err := f.client.Do(request)
 	if err != nil {
 		return wire.Reply{}, err
 	}
+	defer response.Body.Close()
 	return wire.ReadReply(response)
 }
 

@@ -5,6 +5,7 @@ package moto
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -120,7 +121,7 @@ func testErrors(t *testing.T, server *Server) {
 		{"keyspaces", "ListKeyspaces", `{}`, cloud.NotImplemented},
 	} {
 		_, err := call(t, server, tc.service, tc.action, tc.input)
-		refusal, _ := err.(*wire.Error) //nolint:errorlint // The client does not wrap it.
+		refusal, _ := errors.AsType[*wire.Error](err)
 		if refusal == nil || refusal.Code != tc.code || tc.code == cloud.NotImplemented && !strings.Contains(refusal.Message, "does not implement "+tc.action) {
 			t.Errorf("%s: got %v; want %s", tc.action, err, tc.code)
 		}

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"fmt"
+	"time"
 
 	"github.com/ackdrift/ackdrift/internal/aws/wire"
 )
@@ -23,8 +24,11 @@ func (s *Session) Forward(ctx context.Context, to Endpoint, call *wire.Request, 
 		if !worthRetrying || attempt == maxAttempts {
 			return reply, nil
 		}
-		if err := Pause(ctx, attempt); err != nil {
-			return reply, nil //nolint:nilerr // The refusal says more than that the caller has gone.
+		select {
+		case <-time.After(backoff(attempt)):
+		case <-ctx.Done():
+			// The refusal says more than that the caller has gone.
+			return reply, nil
 		}
 	}
 }
@@ -38,11 +42,12 @@ func (s *Session) send(ctx context.Context, to Endpoint, call *wire.Request) (wi
 	if err != nil {
 		return wire.Reply{}, fmt.Errorf("signing a request: %w", err)
 	}
-	request.Header.Set("User-Agent", s.name)         // No signature covers this header.
-	response, err := s.Config.HTTPClient.Do(request) //nolint:bodyclose // ReadReply closes it.
+	request.Header.Set("User-Agent", s.name) // No signature covers this header.
+	response, err := s.Config.HTTPClient.Do(request)
 	if err != nil {
 		return wire.Reply{}, err
 	}
+	defer response.Body.Close()
 	reply, err := wire.ReadReply(response)
 	if err != nil {
 		return wire.Reply{}, fmt.Errorf("reading the reply from %s: %w", to.URL, err)

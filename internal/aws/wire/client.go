@@ -60,6 +60,7 @@ func (c *Client) Call(ctx context.Context, action string, input Document) (Docum
 	if err != nil {
 		return nil, err
 	}
+	defer response.Body.Close()
 	reply, err := ReadReply(response)
 	if err != nil {
 		return nil, fmt.Errorf("reading the reply to %s: %w", action, err)

@@ -30,9 +30,8 @@ type Reply struct {
 	Body   []byte
 }
 
-// ReadReply reads and closes a response.
+// ReadReply reads a response, which the caller closes.
 func ReadReply(response *http.Response) (Reply, error) {
-	defer response.Body.Close()
 	body, err := io.ReadAll(io.LimitReader(response.Body, MaxReplyBytes+1))
 	if err != nil {
 		return Reply{}, err
