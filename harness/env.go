@@ -1,107 +1,124 @@
 package harness
 
 import (
+	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
-	"fmt"
-	"maps"
-	"net/http"
-	"slices"
+	"io"
 
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"sigs.k8s.io/yaml"
-
+	"github.com/ackdrift/ackdrift/internal/console"
 	"github.com/ackdrift/ackdrift/internal/drift"
-	"github.com/ackdrift/ackdrift/internal/report"
-	"github.com/ackdrift/ackdrift/internal/yamltree"
+	"github.com/ackdrift/ackdrift/internal/environment"
+	"github.com/ackdrift/ackdrift/internal/options"
+	"github.com/ackdrift/ackdrift/internal/scenario"
 )
 
-// Env is a running controller, with a cluster and an AWS of its own. It is safe for concurrent use.
-type Env drift.Trial
-
-func (e *Env) trial() *drift.Trial   { return (*drift.Trial)(e) }
-func (e *Env) engine() *drift.Engine { return e.trial().Engine() }
-
-// Document is a JSON object whose shape depends on an operation or a CRD.
-type Document = map[string]any
-
-// Create applies a YAML manifest, and returns once the controller has created the resource and come to rest.
-// A manifest needs only its kind and its spec. Without a name of its own it gets one from NewName.
-func (e *Env) Create(ctx context.Context, manifest string) (*Resource, error) {
-	var parsed unstructured.Unstructured
-	if err := yaml.UnmarshalStrict([]byte(manifest), &parsed.Object); err != nil {
-		return nil, fmt.Errorf("reading the manifest: %w", err)
-	}
-	created, err := e.trial().Create(ctx, &parsed)
-	if err != nil {
-		return nil, e.explain(ctx, err)
-	}
-	return &Resource{created, e}, nil
+// Env is a running controller, with a cluster and an AWS of its own, and the Trial in which a suite uses them.
+type Env struct {
+	*Trial
+	environment *environment.Environment
 }
 
-// Scenario creates the fixtures of a scenario, and returns its field. Field.Create then makes the resource.
-func (e *Env) Scenario(ctx context.Context, name string) (*Field, error) {
-	scenarios := e.engine().Scenarios
-	if scenarios[name] == nil {
-		return nil, fmt.Errorf("there is no scenario %q; %s", name, yamltree.Suggest(name, slices.Collect(maps.Keys(scenarios))))
-	}
-	field, err := e.trial().Field(ctx, scenarios[name])
+// Options says what to start.
+type Options struct {
+	// Controller is the folder of a checkout, or MODULE@VERSION. The default is the tester's.
+	Controller string
+	// Scenarios are the scenario files and folders that Trial.Scenario can name. They bring their own fixtures.
+	Scenarios []string
+	// Artifacts is the folder for the logs and the journal. The default is $ARTIFACTS, else ./_artifacts.
+	Artifacts string
+	// Flags are more of the tester's flags, such as "--feature-gates=A=true" or "--aws=moto".
+	// The cluster is a local control plane, unless they name another.
+	Flags []string
+	// Output, if set, is told how the set-up and the teardown are going.
+	Output io.Writer
+}
+
+// Start builds the controller, brings up a cluster and an AWS for it, and deploys it.
+// The context is for the set-up alone: the environment lasts until Stop, which must be called.
+func Start(ctx context.Context, o Options) (*Env, error) {
+	opts, err := o.parse()
 	if err != nil {
 		return nil, err
 	}
-	return &Field{&Resource{field.Resource, e}, field}, nil
-}
+	lifetime, abort := context.WithCancelCause(context.WithoutCancel(ctx))
+	detach := context.AfterFunc(ctx, func() { abort(context.Cause(ctx)) })
+	defer detach()
+	redactor := environment.NewRedactor()
+	env := environment.New(lifetime, opts, console.New(cmp.Or(o.Output, io.Discard), false, redactor.String), redactor)
 
-// Call calls AWS behind the controller's back. The input and the reply have the AWS CLI's form.
-// It tries again while AWS is failing or throttling.
-func (e *Env) Call(ctx context.Context, action string, input Document) (Document, error) {
-	plain, err := plainJSON(input)
+	var scenarios map[string]*scenario.Scenario
+	err = env.Open(func(ctx context.Context) (detail string, err error) {
+		scenarios, err = loadScenarios(ctx, opts, &env.Target)
+		return "", err
+	})
 	if err != nil {
-		return nil, fmt.Errorf("the input of %s: %w", action, err)
+		env.Close()
+		return nil, err
 	}
-	return e.engine().Call(ctx, action, plain)
+	env.Up()
+	if env.Context().Err() != nil {
+		return nil, tearDown(context.WithoutCancel(ctx), env)
+	}
+	config := env.EngineConfig()
+	config.Scenarios = scenarios
+	config.Defects = &drift.Defects{}
+	trial := drift.New(config).NewTrial("harness")
+	return &Env{(*Trial)(trial), env}, nil
 }
 
-// plainJSON lets a caller put Go's own slices, numbers and structs into a document.
-func plainJSON(document Document) (plain Document, err error) {
-	text, err := json.Marshal(document)
+func (o Options) parse() (*options.Options, error) {
+	args := []string{"--cluster=local", "--controller=" + cmp.Or(o.Controller, options.DefaultController), "--artifacts=" + o.Artifacts}
+	for _, path := range o.Scenarios {
+		args = append(args, "--scenarios="+path)
+	}
+	opts, err := options.Parse(append(args, o.Flags...))
 	if err != nil {
 		return nil, err
 	}
-	err = json.Unmarshal(text, &plain)
-	return plain, err
-}
-
-// NewName returns a name that nothing else in the environment has, for a custom resource or in AWS.
-func (e *Env) NewName() string { return e.engine().NewName() }
-
-// Var returns one of the scenario files' ${network.…} variables, such as "network.vpc".
-func (e *Env) Var(name string) (string, error) { return e.engine().NetworkVariable(name) }
-
-// Defer runs cleanup when the environment stops, before the resources that exist by now are deleted.
-func (e *Env) Defer(cleanup func()) { e.trial().Defer(func(context.Context) { cleanup() }) }
-
-var errNoDataPlane = errors.New("this AWS back end has no data plane that can be reached")
-
-// Endpoint returns the URL at which a resource, such as a listener, takes clients' requests.
-func (e *Env) Endpoint(arn string) (string, error) {
-	if e.engine().DataPlane == nil {
-		return "", errNoDataPlane
+	if opts.Exec != "" || opts.Prepare || opts.Sweep || opts.List {
+		return nil, errors.New("the flags --exec, --prepare, --sweep and --list are for the tester alone")
 	}
-	return e.engine().DataPlane.Endpoint(arn)
+	return opts, nil
 }
 
-// Serve makes the data plane send the requests for a target to a handler in this process.
-func (e *Env) Serve(address string, port int32, backend http.Handler) error {
-	if e.engine().DataPlane == nil {
-		return errNoDataPlane
+func loadScenarios(ctx context.Context, opts *options.Options, target *environment.Target) (map[string]*scenario.Scenario, error) {
+	if err := target.Load(ctx, opts, nil); err != nil {
+		return nil, err
 	}
-	e.engine().DataPlane.Attach(address, port, backend)
-	return nil
+	loaded, err := target.LoadScenarios(opts.Scenarios)
+	if err != nil {
+		return nil, environment.UsageError{Err: err}
+	}
+	byName := map[string]*scenario.Scenario{}
+	for _, each := range loaded {
+		byName[each.Name] = each
+	}
+	return byName, nil
 }
 
-// RecordTraffic adds to the report how many of a step's requests each back end answered, and how many failed.
-func (e *Env) RecordTraffic(step string, answered map[string]int, failed int) {
-	e.trial().AddTraffic(report.Traffic{Step: step, Requests: answered, Failures: failed})
+// tearDown returns every failure of the environment, from its start on.
+func tearDown(ctx context.Context, env *environment.Environment) error {
+	defer env.Close()
+	env.DumpCluster(ctx)
+	env.Down(ctx)
+	var errs []error
+	for _, diagnosis := range env.Report().Diagnoses {
+		errs = append(errs, &diagnosis)
+	}
+	return errors.Join(errs...)
+}
+
+// Stop judges each resource that no spec has, deletes them all, and removes the environment. It fails if Judge
+// fails one of them, if the controller wrote to anything else, or if the environment failed at any time.
+func (e *Env) Stop(ctx context.Context) error {
+	judgement := e.inner().Judge(ctx)
+	errs := []error{e.explain(ctx, judgement)}
+	e.inner().Close(ctx)
+	for _, stray := range e.engine().Strays() {
+		errs = append(errs, errors.New(stray.Reason))
+	}
+	// Each step of the teardown has a deadline of its own, and leaving it undone would leave processes behind.
+	errs = append(errs, tearDown(context.WithoutCancel(ctx), e.environment))
+	return errors.Join(errs...)
 }

@@ -2,7 +2,6 @@ package harness
 
 import (
 	"context"
-	"fmt"
 
 	"github.com/ackdrift/ackdrift/internal/drift"
 )
@@ -21,16 +20,16 @@ func (f *Field) Paths() []string { return f.field.Paths() }
 
 // Create makes the scenario's resource, ignoring drift in paths if any are given, and returns once it has settled.
 func (f *Field) Create(ctx context.Context, paths ...string) error {
-	return f.env.explain(ctx, f.field.Create(ctx, paths...))
+	return f.trial.explain(ctx, f.field.Create(ctx, paths...))
 }
 
 // Also views the same resource through a second scenario, which must fit it.
 func (f *Field) Also(name string) (*Field, error) {
-	scenario := f.env.engine().Scenarios[name]
-	if scenario == nil {
-		return nil, fmt.Errorf("there is no scenario %q", name)
+	found, err := f.trial.findScenario(name)
+	if err != nil {
+		return nil, err
 	}
-	return &Field{f.Resource, f.field.Also(scenario)}, nil
+	return &Field{f.Resource, f.field.Also(found)}, nil
 }
 
 // Drift makes the scenario's calls, and confirms that the field differs. The next Reconcile
@@ -60,7 +59,10 @@ func (f *Field) ExpectKept(ctx context.Context) error {
 func (f *Field) ExpectIgnored(ctx context.Context) error { return f.field.ExpectIgnored(ctx) }
 
 // Resume removes IgnoreAnnotation, and fails unless AWS converges on the spec.
-func (f *Field) Resume(ctx context.Context) error { return f.field.Resume(ctx) }
+func (f *Field) Resume(ctx context.Context) error { return f.trial.explain(ctx, f.field.Resume(ctx)) }
 
-// ExpectGone fails unless AWS no longer knows the resource.
-func (f *Field) ExpectGone(ctx context.Context) error { return f.field.ExpectGone(ctx) }
+// ApplyBeforeReferences applies the scenario's resource while the fixtures that it refers to by name do not
+// exist, and lets no reconcile through. The function that it returns creates them.
+func (f *Field) ApplyBeforeReferences(ctx context.Context) (create func(context.Context) error, err error) {
+	return f.field.ApplyBeforeReferences(ctx)
+}

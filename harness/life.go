@@ -5,7 +5,6 @@ import (
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
-	"github.com/ackdrift/ackdrift/internal/aws/gateway"
 	"github.com/ackdrift/ackdrift/internal/drift"
 )
 
@@ -40,10 +39,14 @@ func (l *Life) ApplyRetained(ctx context.Context, manifest *unstructured.Unstruc
 }
 
 // AwaitCreation follows Apply. It returns while the call that creates the AWS resource is in flight.
-func (l *Life) AwaitCreation(ctx context.Context) error { return l.life.AwaitCreation(ctx) }
+func (l *Life) AwaitCreation(ctx context.Context) error {
+	return l.trial.explain(ctx, l.life.AwaitCreation(ctx))
+}
 
 // BeginDeletion deletes the custom resource, and lets no call of the deletion through. Delete then finishes it.
-func (l *Life) BeginDeletion(ctx context.Context) error { return l.life.BeginDeletion(ctx) }
+func (l *Life) BeginDeletion(ctx context.Context) error {
+	return l.trial.explain(ctx, l.life.BeginDeletion(ctx))
+}
 
 // LoseStatus removes the whole status, as a restore from a backup does.
 func (l *Life) LoseStatus(ctx context.Context) error { return l.life.LoseStatus(ctx) }
@@ -57,52 +60,11 @@ func (l *Life) DeleteInAWS(ctx context.Context) error { return l.life.DeleteInAW
 // Difference says how AWS differs from what a clean run had for the same spec, or returns "".
 func (l *Life) Difference(ctx context.Context) (string, error) { return l.life.Difference(ctx) }
 
-// AdoptionFields returns the value of services.k8s.aws/adoption-fields that names the resource, which must be at rest.
+// AdoptionFields returns the value of services.k8s.aws/adoption-fields that names the resource, which must have settled.
 func (l *Life) AdoptionFields() string { return l.life.AdoptionFields() }
 
 // ExpectDescribed fails unless the spec has each value of the scenario's manifest that AWS showed in the last reconcile.
 func (l *Life) ExpectDescribed(ctx context.Context) error { return l.life.ExpectDescribed(ctx) }
 
-// SkipJudge keeps Judge from a resource that the spec leaves unwell on purpose.
+// SkipJudge keeps Judge from a resource that the spec on purpose leaves in a state that Judge would fail.
 func (l *Life) SkipJudge() { l.life.SkipJudge() }
-
-// Step is a part of a resource's life.
-type Step string
-
-// The steps. The update is the scenario's edit.
-const (
-	Creation = Step(drift.Creation)
-	Update   = Step(drift.Update)
-	Deletion = Step(drift.Deletion)
-)
-
-// CleanCalls returns the controller's calls in one step of a clean run.
-func (l *Life) CleanCalls(ctx context.Context, step Step) (Calls, error) {
-	calls, err := l.life.CleanCalls(ctx, drift.Step(step))
-	return controllerCalls(calls, 0), err
-}
-
-// Fault spoils one of the controller's calls about one resource.
-type Fault struct {
-	Action string
-	// Skip is how many of the step's calls of that action go through first.
-	Skip int
-	// LoseReply lets AWS carry the call out, and breaks off its reply. Otherwise the call is refused with AccessDenied.
-	LoseReply bool
-}
-
-// Disturb starts a step with a fault in its way. It returns at the end of the reconcile that met the fault
-// or, for a deletion, once the custom resource has gone. An update or a deletion must follow Create.
-func (l *Life) Disturb(ctx context.Context, step Step, fault Fault) error {
-	injected := gateway.Fault{Kind: gateway.Refused, Action: fault.Action, Skip: fault.Skip}
-	if fault.LoseReply {
-		injected.Kind = gateway.ReplyLost
-	}
-	return l.life.Disturb(ctx, drift.Step(step), injected)
-}
-
-// ApplyBeforeReferences applies the scenario's resource while the fixtures that it refers to by name do not
-// exist, and lets no reconcile through. The function that it returns creates them.
-func (f *Field) ApplyBeforeReferences(ctx context.Context) (create func(context.Context) error, err error) {
-	return f.field.ApplyBeforeReferences(ctx)
-}

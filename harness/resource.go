@@ -6,7 +6,6 @@ import (
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
-	"github.com/ackdrift/ackdrift/internal/aws/gateway"
 	"github.com/ackdrift/ackdrift/internal/drift"
 )
 
@@ -14,7 +13,7 @@ import (
 // and Settle allow, so nothing that a spec does in between can race. It is not for concurrent use.
 type Resource struct {
 	resource *drift.Resource
-	env      *Env
+	trial    *Trial
 }
 
 // Name returns the custom resource's name.
@@ -40,24 +39,11 @@ func (r *Resource) Settle(ctx context.Context) (Calls, error) {
 func (r *Resource) callsDuring(ctx context.Context, reconcile func(context.Context) error) (Calls, error) {
 	before := r.resource.LastSequence()
 	err := reconcile(ctx)
-	return r.journalAfter(before), r.env.explain(ctx, err)
+	return controllerCalls(r.resource.Calls(), before), r.trial.explain(ctx, err)
 }
 
 // Journal returns the controller's calls about the resource, from its creation on.
-func (r *Resource) Journal() Calls { return r.journalAfter(0) }
-
-func (r *Resource) journalAfter(sequence int64) Calls {
-	return controllerCalls(r.resource.Calls(), sequence)
-}
-
-func controllerCalls(all []*gateway.Call, sequence int64) (calls Calls) {
-	for _, call := range all {
-		if call.Sequence > sequence && call.Caller == gateway.Controller {
-			calls = append(calls, Call{Action: call.Action, Write: call.IsWrite(), Input: call.Parameters, Reply: call.Reply, Error: call.Error})
-		}
-	}
-	return calls
-}
+func (r *Resource) Journal() Calls { return controllerCalls(r.resource.Calls(), 0) }
 
 // Annotate sets an annotation, or removes it if value is empty.
 func (r *Resource) Annotate(ctx context.Context, key, value string) error {
@@ -78,7 +64,7 @@ func (r *Resource) Reapply(ctx context.Context) error { return r.resource.Reappl
 
 // Delete deletes the custom resource, and returns once the controller has let it go.
 func (r *Resource) Delete(ctx context.Context) error {
-	return r.env.explain(ctx, r.resource.Delete(ctx))
+	return r.trial.explain(ctx, r.resource.Delete(ctx))
 }
 
 // ExpectNoWrite fails if the controller has made a write since the resource was created, or since it last reverted a drift.
@@ -95,33 +81,11 @@ func (r *Resource) ExpectTerminal(text string) error { return r.resource.ExpectT
 // writes, it was never Terminal, it ends Synced, and a last reconcile writes nothing. Only the first
 // call counts, and Env.Stop judges each resource that no spec has.
 func (r *Resource) Judge(ctx context.Context) error {
-	return r.env.explain(ctx, r.resource.Judge(ctx))
+	return r.trial.explain(ctx, r.resource.Judge(ctx))
 }
 
 // Failf returns a failure that a known-defect list can name by fails, such as "not-reverted". It quotes
 // any refusal by AWS, and blames the stand-in or the environment if the controller never had a chance.
 func (r *Resource) Failf(fails, format string, args ...any) error {
 	return r.resource.Failf(drift.FailureKind(fails), format, args...)
-}
-
-// Call is one of the controller's calls to AWS. Input and Reply have the AWS CLI's form, and must not be modified.
-type Call struct {
-	Action       string
-	Write        bool
-	Input, Reply Document
-	// Error is "CODE: MESSAGE", or empty if the call succeeded.
-	Error string
-}
-
-// Calls are in the order in which AWS answered them.
-type Calls []Call
-
-// Writes lists the actions of the calls that asked AWS to change something.
-func (c Calls) Writes() (actions []string) {
-	for _, call := range c {
-		if call.Write {
-			actions = append(actions, call.Action)
-		}
-	}
-	return actions
 }

@@ -27,7 +27,9 @@ type Results struct {
 //
 // Deprecated: Only the tester can make its configuration. To run specs from another module, use package harness.
 func (s *Suite) Start(ctx context.Context, config drift.Config) *drift.Engine {
-	config.Kinds, config.Scenarios, config.Defects = s.sources.Kinds, s.named, s.defects
+	config.Kinds = s.sources.Kinds
+	config.Scenarios = s.named
+	config.Defects = s.defects
 	s.gateOff = !config.Gates[gates.IgnoreFieldDrift]
 	return drift.Start(ctx, config, s.specs)
 }
@@ -53,10 +55,11 @@ func (s *Suite) Run(ctx context.Context, config drift.Config, strict bool) Resul
 			}
 		})
 	})
-	suiteConfig, reporterConfig := types.NewDefaultSuiteConfig(), types.NewDefaultReporterConfig()
-	suiteConfig.Timeout, suiteConfig.RandomSeed = math.MaxInt64/2, config.Seed
+	suiteConfig := types.NewDefaultSuiteConfig()
+	suiteConfig.Timeout = math.MaxInt64 / 2 // The run has a time-out of its own.
+	suiteConfig.RandomSeed = config.Seed
 	formatter.ColorableStdOut, formatter.ColorableStdErr = io.Discard, io.Discard // The console does the reporting.
-	passed := ginkgo.RunSpecs(noTest{}, "ackdrift", suiteConfig, reporterConfig)
+	passed := ginkgo.RunSpecs(noTest{}, "ackdrift", suiteConfig, types.NewDefaultReporterConfig())
 
 	results := Results{Trials: engine.Trials(), Passed: passed && ctx.Err() == nil}
 	for _, spec := range s.specs {
@@ -82,7 +85,7 @@ func (noTest) Fail() {}
 func (s *Suite) Unstarted() []report.Spec {
 	var specs []report.Spec
 	for _, spec := range s.specs {
-		specs = append(specs, spec.Unstarted("the run ended before this spec started"))
+		specs = append(specs, spec.Unstarted(drift.NotReached))
 	}
 	return specs
 }

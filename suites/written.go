@@ -41,7 +41,7 @@ func (s *Suite) kindSpecs() (specs []gospecs.Spec) {
 	for _, kind := range slices.Sorted(maps.Keys(byKind)) {
 		var examples []gospecs.Example
 		for _, each := range byKind[kind] {
-			s.named[each.Name] = each
+			s.named[each.Name] = each // An example that is made from a fixture is not yet among the scenarios.
 			examples = append(examples, gospecs.Example{
 				Scenario: each.Name, Field: each.Field != "", Edit: each.Edit != nil, References: len(each.References()) > 0, StandsAlone: each.StandsAlone(),
 			})
@@ -57,7 +57,7 @@ func (s *Suite) scriptOf(written gospecs.Spec) *drift.Script {
 		return script(written.ID, example, written.Script)
 	}
 	return &drift.Script{ID: written.ID, Uses: example.Uses, Run: func(ctx context.Context, t *drift.Trial) error {
-		cases, err := written.Cases.List(ctx, (*harness.Env)(t), example.Name)
+		cases, err := written.Cases.List(ctx, (*harness.Trial)(t), example.Name)
 		if err != nil {
 			return err
 		}
@@ -71,6 +71,6 @@ func (s *Suite) scriptOf(written gospecs.Spec) *drift.Script {
 
 func script(id string, example *scenario.Scenario, written gospecs.Script) *drift.Script {
 	return &drift.Script{ID: id, Uses: example.Uses, Run: func(ctx context.Context, t *drift.Trial) error {
-		return written.Run(ctx, (*harness.Env)(t), example.Name)
+		return written.Run(ctx, (*harness.Trial)(t), example.Name)
 	}}
 }

@@ -8,7 +8,6 @@ import (
 	"slices"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/apimachinery/pkg/labels"
 
 	"github.com/ackdrift/ackdrift/internal/aws/cloud"
 	"github.com/ackdrift/ackdrift/internal/scenario"
@@ -50,7 +49,7 @@ func (r *Resource) AdoptionFields() string {
 func (f *Field) ExpectDescribed(context.Context) error {
 	declared, err := f.scenario.Resource.Spec(f.variable)
 	if err != nil {
-		return failf(BadScenario, "%w", err)
+		return badScenario(err)
 	}
 	var replies []any
 	for _, call := range byController(f.lastRound) {
@@ -69,9 +68,9 @@ var inReference = regexp.MustCompile(`Refs?\.from\.`)
 func undescribed(declared, spec cloud.Document, shown map[string]bool) (field, value string) {
 	for _, name := range slices.Sorted(maps.Keys(declared)) {
 		has := texts(spec[name])
-		for path, text := range leaves(declared[name]) {
-			if shown[text] && !has[text] && !inReference.MatchString(name+path) {
-				return name, text
+		for _, each := range leaves(declared[name]) {
+			if shown[each.text] && !has[each.text] && !inReference.MatchString(name+each.path) {
+				return name, each.text
 			}
 		}
 	}
@@ -88,27 +87,29 @@ func (f *Field) adoptExisting(ctx context.Context, manifest *unstructured.Unstru
 	if err != nil {
 		return err
 	}
-	policy := f.scenario.Adoption
-	manifest.SetAnnotations(labels.Merge(manifest.GetAnnotations(), labels.Set{adoptionPolicyAnnotation: policy, adoptionFieldsAnnotation: fields}))
-	if policy == scenario.Adopt {
+	addAnnotation(manifest, adoptionPolicyAnnotation, f.scenario.Adoption)
+	addAnnotation(manifest, adoptionFieldsAnnotation, fields)
+	if f.scenario.Adoption == scenario.Adopt {
 		delete(manifest.Object, "spec")
 	}
 	if err := l.Apply(ctx, manifest); err != nil {
 		return err
 	}
 	err = l.run(ctx, (*Field).Settle, (*Field).Reconcile, (*Field).ExpectSynced)
-	l.accounted = l.position
+	l.allowWritesSoFar()
 	return err
 }
 
+// leaveInAWS creates the resource, and deletes only its custom resource.
 func (l *Life) leaveInAWS(ctx context.Context) (adoptionFields string, err error) {
 	manifest, err := l.Manifest()
 	if err != nil {
 		return "", err
 	}
-	manifest.SetAnnotations(labels.Merge(manifest.GetAnnotations(), labels.Set{deletionPolicyAnnotation: "retain"}))
+	addAnnotation(manifest, deletionPolicyAnnotation, "retain")
 	if err := l.create(ctx, manifest); err != nil {
 		return "", err
 	}
-	return l.AdoptionFields(), l.Delete(ctx)
+	adoptionFields = l.AdoptionFields()
+	return adoptionFields, l.Delete(ctx)
 }

@@ -65,13 +65,13 @@ func isOverQuota(call *gateway.Call, kind string) bool {
 	return full && strings.EqualFold(call.Action, "Create"+kind)
 }
 
-// blame looks behind a failure that seems to be the controller's, at all the calls about its resource.
-// It passes the blame on if the controller never had a chance, and otherwise quotes AWS's refusal.
+// blame checks a failure that seems to be the controller's against all the calls about its resource. It blames the
+// stand-in or the environment if one of them stood in the way, and otherwise quotes any write that AWS refused.
 func blame(failure *Failure, kind string, calls []*gateway.Call) *Failure {
 	if failure.Party != Controller && failure.Kind != NeverShown {
 		return failure
 	}
-	if outside := obstacle(kind, calls); outside != nil {
+	if outside := outsideFault(kind, calls); outside != nil {
 		return outside
 	}
 	refusal := lastRefusal(kind, calls)
@@ -106,9 +106,9 @@ func (e *Engine) Explain(ctx context.Context, err error) *Failure {
 	return failure
 }
 
-// obstacle returns the fault of the stand-in or the environment that stood in the controller's way, or nil.
+// outsideFault returns the fault of the stand-in or the environment that stood in the controller's way, or nil.
 // An outage does not count once a later call of the same action has got past it.
-func obstacle(kind string, calls []*gateway.Call) *Failure {
+func outsideFault(kind string, calls []*gateway.Call) *Failure {
 	var outage *gateway.Call
 	retried := map[string]bool{}
 	for _, call := range slices.Backward(byController(calls)) {
@@ -131,8 +131,8 @@ func obstacle(kind string, calls []*gateway.Call) *Failure {
 
 // lastRefusal returns the last write of the controller's that AWS refused, or nil.
 func lastRefusal(kind string, calls []*gateway.Call) *gateway.Call {
-	for _, call := range slices.Backward(byController(calls)) {
-		if call.IsWrite() && answerTo(call, kind) == refused {
+	for _, call := range slices.Backward(controllerWrites(calls)) {
+		if answerTo(call, kind) == refused {
 			return call
 		}
 	}
@@ -141,19 +141,4 @@ func lastRefusal(kind string, calls []*gateway.Call) *gateway.Call {
 
 func quoteRefusal(call *gateway.Call) string {
 	return "AWS refused " + call.Action + ": " + oneLine(call.Error)
-}
-
-func byController(calls []*gateway.Call) []*gateway.Call {
-	return slices.DeleteFunc(slices.Clone(calls), func(call *gateway.Call) bool { return call.Caller != gateway.Controller })
-}
-
-// writes lists the actions of the controller's writes among calls.
-func writes(calls []*gateway.Call) string {
-	var actions []string
-	for _, call := range byController(calls) {
-		if call.IsWrite() {
-			actions = append(actions, call.Action)
-		}
-	}
-	return strings.Join(actions, ", ")
 }

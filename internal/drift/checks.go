@@ -120,7 +120,8 @@ func Checks(s *scenario.Scenario) []Spec {
 	}
 	for i := range specs {
 		spec := &specs[i]
-		spec.ID, spec.Scenario = s.Name+"/"+spec.Check, s.Name
+		spec.ID = s.Name + "/" + spec.Check
+		spec.Scenario = s.Name
 		spec.Labels = append(slices.Clone(s.Labels), s.Resource.Kind, spec.Check)
 		if spec.Control == control {
 			spec.ControlListedAs = control.ID
@@ -131,32 +132,43 @@ func Checks(s *scenario.Scenario) []Spec {
 		if spec.Check == "unrelated-edit" && s.UnrelatedEdit == nil {
 			spec.Skip = "the scenario has no unrelatedEdit"
 		}
+		spec.adaptTo(s)
 	}
-	return varied(s, specs)
+	return specs
 }
 
 func scriptsOf(s *scenario.Scenario) map[*check]*Script {
 	scripts := map[*check]*Script{}
 	for place, c := range slices.Concat(plainSequence, annotatedSequence) {
-		script := &Script{ID: s.Name + "/" + c.name, Uses: s.Uses, sequence: s.Name + ", plain", place: place, startsFrom: c.startsFrom}
-		if place >= len(plainSequence) {
+		script := newScript(s, s.Name+"/"+c.name, c.steps)
+		script.sequence = s.Name + ", plain"
+		if slices.Contains(annotatedSequence, c) {
 			script.sequence = s.Name + ", annotated"
 		}
-		if s.Collision != nil {
-			script.exclusive = s.Name
-		}
-		script.Run = func(ctx context.Context, t *Trial) (err error) {
-			if t.field == nil {
-				t.field, err = t.Field(ctx, s)
-			}
-			if err != nil {
-				return err
-			}
-			return t.field.run(ctx, c.steps...)
-		}
+		script.place = place
+		script.startsFrom = c.startsFrom
 		scripts[c] = script
 	}
 	return scripts
+}
+
+// newScript makes a script that runs steps on the scenario's field: the one that its trial has already, or else a new one.
+func newScript(s *scenario.Scenario, id string, steps []step) *Script {
+	script := &Script{ID: id, Uses: s.Uses}
+	if s.Collision != nil {
+		script.exclusive = s.Name
+	}
+	script.Run = func(ctx context.Context, t *Trial) error {
+		if t.field == nil {
+			field, err := t.Field(ctx, s)
+			if err != nil {
+				return err
+			}
+			t.field = field
+		}
+		return t.field.run(ctx, steps...)
+	}
+	return script
 }
 
 func (f *Field) run(ctx context.Context, steps ...step) error {
@@ -168,7 +180,7 @@ func (f *Field) run(ctx context.Context, steps ...step) error {
 	return nil
 }
 
-// ExpectIgnored fails unless the controller has left the drift and the spec alone, and is content.
+// ExpectIgnored fails unless the controller has left the drift and the spec alone, and the resource is Synced.
 func (f *Field) ExpectIgnored(ctx context.Context) error {
 	return f.run(ctx, (*Field).ExpectDrifted, (*Field).ExpectNoWrite, (*Field).ExpectSynced, (*Field).ExpectSpecKept)
 }

@@ -54,12 +54,14 @@ func ReadDefects(fsys fs.FS, path, shown string) (*Defects, error) {
 		return nil, fmt.Errorf("%s: want one YAML document, with formatVersion and defects; found %d", shown, len(documents))
 	}
 	var r yamltree.Reader
-	document, defects := documents[0], &Defects{}
+	document := documents[0]
+	defects := &Defects{}
 	r.Version(document, DefectsFormatVersion)
 	r.Keys(document, "formatVersion", "controller", "edition", "extends", "remove", "defects")
 	defects.Controller = r.Text(document.Get("controller"))
 	defects.Edition = readEdition(&r, document.Get("edition"))
-	for _, n := range defects.readExtension(&r, document).OneOrMany() {
+	list := defects.readExtension(&r, document)
+	for _, n := range list.OneOrMany() {
 		r.Keys(n, "title", "cause", "specs")
 		defect := Defect{Title: r.Text(r.Need(n, "title")), Cause: strings.TrimSpace(r.Text(r.Need(n, "cause")))}
 		for _, spec := range r.Need(n, "specs").OneOrMany() {
@@ -124,7 +126,7 @@ func (d *Defects) Inherit(builtIn *Defects) {
 			return slices.ContainsFunc(removed, func(gone Symptom) bool { return gone.ID == s.ID })
 		}
 		d.Edition = builtIn.Edition
-		d.Remove = slices.DeleteFunc(d.Remove, func(gone Symptom) bool { return builtIn.Symptoms(func(id string) bool { return id == gone.ID }) != nil })
+		d.Remove = slices.DeleteFunc(d.Remove, func(gone Symptom) bool { return builtIn.lists(gone.ID) })
 	}
 	for _, defect := range builtIn.List {
 		defect.Specs = slices.DeleteFunc(slices.Clone(defect.Specs), leftOut)
@@ -134,8 +136,15 @@ func (d *Defects) Inherit(builtIn *Defects) {
 	}
 }
 
-// explain returns the defect that makes spec id fail in this way, or nil.
-func (d *Defects) explain(id string, f *Failure) *Defect {
+func (d *Defects) lists(id string) bool {
+	return len(d.Symptoms(func(listed string) bool { return listed == id })) > 0
+}
+
+// find returns the defect that makes spec id fail in this way. It returns nil if there is none, or no failure.
+func (d *Defects) find(id string, f *Failure) *Defect {
+	if f == nil {
+		return nil
+	}
 	for i, defect := range d.List {
 		for _, s := range defect.Specs {
 			if s.ID == id && s.fits(f) {
@@ -147,7 +156,7 @@ func (d *Defects) explain(id string, f *Failure) *Defect {
 }
 
 func (s Symptom) fits(f *Failure) bool {
-	// A new refusal must not hide behind an old defect. Users' lists are from before failures quoted refusals.
+	// A new refusal must not hide behind an old defect. A user's list is not held to that, since it may be older than the quoting of refusals.
 	unforeseen := s.BuiltIn && f.refusal != "" && (s.Match == "" || !strings.Contains(f.refusal, s.Match))
 	return s.Fails == f.Kind && strings.Contains(f.Error(), s.Match) && !unforeseen
 }

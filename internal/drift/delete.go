@@ -26,7 +26,7 @@ func (r *Resource) BeginDeletion(ctx context.Context) error {
 	if len(r.seen.GetFinalizers()) == 0 {
 		return r.requestDeletion(ctx) // It goes at once, so no reconcile could be seen to end.
 	}
-	return r.duringReconcile(ctx, r.requestDeletion)
+	return r.changeDuringReconcile(ctx, r.requestDeletion)
 }
 
 func (r *Resource) requestDeletion(ctx context.Context) error {
@@ -43,34 +43,34 @@ func (r *Resource) requestDeletion(ctx context.Context) error {
 	return nil
 }
 
+// delete is Delete without a line in the timeline.
 func (r *Resource) delete(ctx context.Context) error {
-	before := r.LastSequence()
+	before := r.Calls()
 	if err := r.requestDeletion(ctx); err != nil {
 		return err
 	}
-	if r.abandoned {
+	if r.stuck {
 		return failf(NoReconcile, "the controller gets nowhere with %s, so its deletion was not awaited", r)
 	}
-	err := r.admitUntilGone(ctx, before)
-	last, _ := r.cached()
-	switch {
-	case r.gone:
+	timedOut := r.admitUntilGone(ctx, before)
+	if r.gone {
 		return nil
-	case err == nil || writes(r.subject.Calls(before)) != "":
-		return r.Failf(NotDeleted, "the controller cannot delete %s: %s", r, last)
-	default:
+	}
+	last, _ := r.cached()
+	if timedOut && !controllerWrote(r.subject.Calls(lastSequence(before))) {
 		return r.Failf(NoReconcile, "%s was still there %s after its deletion; last seen: %s", r, r.engine.Wait, last)
 	}
+	return r.Failf(NotDeleted, "the controller cannot delete %s: %s", r, last)
 }
 
-// admitUntilGone lets every call through, until the custom resource has gone or its deletion is stuck.
+// admitUntilGone lets every call through, until the custom resource has gone or its deletion has failed for good.
 // The subject is not released, so that the barrier also holds for another custom resource of the name.
-func (r *Resource) admitUntilGone(ctx context.Context, start int64) error {
+func (r *Resource) admitUntilGone(ctx context.Context, before []*gateway.Call) (timedOut bool) {
 	ctx, cancel := r.engine.deadline(ctx)
 	defer cancel()
 	r.subject.SetReconciling(false)
-	for turn := r.takeHeldCall(); ctx.Err() == nil; {
-		if turn != nil {
+	for ctx.Err() == nil {
+		if turn := r.takeHeldCall(); turn != nil {
 			turn.Admit()
 			select {
 			case <-turn.Done:
@@ -78,21 +78,23 @@ func (r *Resource) admitUntilGone(ctx context.Context, start int64) error {
 			}
 		}
 		_, exists, changed := r.watch.Get(r.key())
-		r.gone, turn = !exists && r.isGone(ctx), nil
-		if r.gone || r.isStuck(start) {
-			return nil
+		if !exists {
+			r.gone = r.confirmGone(ctx)
+		}
+		if r.gone || deletionFailed(r.kind, before, r.subject.Calls(lastSequence(before))) {
+			return false
 		}
 		select {
-		case turn = <-r.subject.Waiting():
+		case r.held = <-r.subject.Waiting():
 		case <-changed:
 		case <-ctx.Done():
 		}
 	}
-	return context.Cause(ctx)
+	return true
 }
 
-// isGone asks the API server about a resource that the watch lacks, if it may be too new for the watch to have had it.
-func (r *Resource) isGone(ctx context.Context) bool {
+// confirmGone asks the API server about a resource that the watch lacks, if it may be too new for the watch to have had it.
+func (r *Resource) confirmGone(ctx context.Context) bool {
 	if len(r.seen.conditions()) > 0 {
 		return true
 	}
@@ -100,50 +102,53 @@ func (r *Resource) isGone(ctx context.Context) bool {
 	return apierrors.IsNotFound(err)
 }
 
-// maxNotFound is how often in a row a controller may be told that a resource is gone, before it is plain that it will not let go.
-const maxNotFound = 5
-
-// isStuck reports whether the calls since some call show a failure that waiting does not mend.
-func (r *Resource) isStuck(after int64) bool {
-	calls := byController(r.subject.Calls(after))
-	if last := len(calls) - maxNotFound; last >= 0 {
-		differs := func(call *gateway.Call) bool {
-			return call.Action != calls[last].Action || !notFoundCode.MatchString(call.Code())
-		}
-		if !slices.ContainsFunc(calls[last:], differs) {
-			return true
-		}
+// deletionFailed reports whether the calls since a deletion was asked for show a failure that waiting does not mend.
+func deletionFailed(kind string, before, since []*gateway.Call) bool {
+	if keepsFindingNothing(byController(since)) {
+		return true
 	}
-	// A reconcile that began before the deletion may still create, or repeat a write that AWS was refusing already.
-	repeatable := lastRefusal(r.kind, slices.DeleteFunc(r.Calls(), func(call *gateway.Call) bool { return call.Sequence > after }))
-	for _, call := range calls {
-		failed := !slices.Contains([]answer{accepted, unavailable, injected}, answerTo(call, r.kind))
-		switch {
-		case !failed || !call.IsWrite() || gateway.IsCreate(call.Action):
-		case repeatable != nil && call.Action == repeatable.Action:
-			repeatable = nil
-		default:
+	// A reconcile that began before the deletion may still create, or repeat once a write that AWS was refusing already.
+	repeatable := lastRefusal(kind, before)
+	for _, call := range controllerWrites(since) {
+		got := answerTo(call, kind)
+		if got == accepted || got == unavailable || got == injected || gateway.IsCreate(call.Action) {
+			continue
+		}
+		if repeatable == nil || call.Action != repeatable.Action {
 			return true
 		}
+		repeatable = nil
 	}
 	return false
 }
 
+// maxNotFound is how often in a row a controller may be told that a resource is gone, before it is plain that it will not let go.
+const maxNotFound = 5
+
+func keepsFindingNothing(calls []*gateway.Call) bool {
+	if len(calls) < maxNotFound {
+		return false
+	}
+	last := calls[len(calls)-maxNotFound:]
+	return !slices.ContainsFunc(last, func(call *gateway.Call) bool {
+		return call.Action != last[0].Action || !notFoundCode.MatchString(call.Code())
+	})
+}
+
 // cleanUp gives the resource's share of the quotas back. The verdict stands if it cannot: a drift
-// that rightly survived, such as deletion protection, may be why. Teardown removes the rest.
+// that rightly survived, such as deletion protection, may be why. The run's teardown removes the rest.
 func (r *Resource) cleanUp(ctx context.Context) {
-	applied := r.seen.Unstructured != nil
-	if applied && !r.deleted && ctx.Err() == nil {
+	if r.wasApplied() && !r.deleted && ctx.Err() == nil {
 		if err := r.delete(ctx); err != nil {
-			r.trial.noteUndeleted(ctx, r, err)
+			r.trial.noteFailedCleanUp(ctx, r, err)
 		}
 	}
 	r.subject.Release()
 	if r.sweep != nil && ctx.Err() == nil {
 		r.sweep(ctx)
 	}
-	// The controller goes on with a resource that is still there, and those calls are no strays.
-	if !applied || r.gone {
+	// The controller goes on with a resource that is still there, and those calls must not count as strays.
+	if !r.wasApplied() || r.gone {
 		r.subject.Forget()
 	}
 }

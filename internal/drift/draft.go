@@ -16,13 +16,13 @@ import (
 func (d *Defects) unlisted(s Spec, own, control *Failure) []report.Unlisted {
 	var entries []report.Unlisted
 	add := func(id string, f *Failure) {
-		if f != nil && f.Kind.listable() && d.explain(id, f) == nil {
+		if f != nil && f.Kind.listable() && d.find(id, f) == nil {
 			entries = append(entries, report.Unlisted{ID: id, Fails: string(f.Kind), Reason: f.cause.Error()})
 		}
 	}
 	add(s.ID, own)
 	if control != nil {
-		add(cmp.Or(s.ControlListedAs, s.ID), control.within("the control failed"))
+		add(s.controlID(), control.inControl())
 	}
 	return entries
 }
@@ -48,13 +48,20 @@ func (d *Defects) Amended(results []report.Spec) *Defects {
 		}
 	}
 
+	amended.List = append(amended.List, unexplained(results)...)
+	return amended
+}
+
+// unexplained makes one defect of the unlisted failures of each scenario, and of each spec that has no scenario.
+func unexplained(results []report.Spec) []Defect {
+	var defects []Defect
 	places := map[string]int{}
 	for _, result := range results {
 		for _, entry := range result.Unlisted {
 			group := cmp.Or(result.Scenario, entry.ID)
 			if _, started := places[group]; !started {
-				places[group] = len(amended.List)
-				amended.List = append(amended.List, Defect{
+				places[group] = len(defects)
+				defects = append(defects, Defect{
 					Title: group + " fails as " + entry.Fails,
 					Cause: "Not explained yet. The run said, of " + path.Base(entry.ID) + ": " + oneLine(entry.Reason),
 				})
@@ -63,13 +70,13 @@ func (d *Defects) Amended(results []report.Spec) *Defects {
 			if strings.Contains(entry.Reason, annotatedMark) {
 				symptom.Match = annotatedMark
 			}
-			defect := &amended.List[places[group]]
+			defect := &defects[places[group]]
 			if !slices.Contains(defect.Specs, symptom) {
 				defect.Specs = append(defect.Specs, symptom)
 			}
 		}
 	}
-	return amended
+	return defects
 }
 
 // YAML gives the list as ReadDefects reads it.

@@ -27,7 +27,7 @@ func TestDraftExcusesAllThatAListCan(t *testing.T) {
 	var results []report.Spec
 	for _, run := range runs {
 		result := report.Spec{ID: run.spec.ID, Scenario: "a"}
-		inForce.judge(run.spec, run.own, run.control).fillIn(&result)
+		inForce.verdictOn(run.spec, run.own, run.control).fillIn(&result)
 		results = append(results, result)
 	}
 	text := inForce.Amended(results).YAML()
@@ -36,11 +36,11 @@ func TestDraftExcusesAllThatAListCan(t *testing.T) {
 		t.Fatalf("%v in\n%s", err, text)
 	}
 	for _, run := range runs {
-		if got := draft.judge(run.spec, run.own, run.control).outcome; got != run.want {
+		if got := draft.verdictOn(run.spec, run.own, run.control).outcome; got != run.want {
 			t.Errorf("%s is %s, want %s, with\n%s", run.spec.ID, got, run.want, text)
 		}
 	}
-	if draft.explain("a/applied", failf(NotApplied, "even without it")) != nil {
+	if draft.find("a/applied", failf(NotApplied, "even without it")) != nil {
 		t.Error("the draft excuses a field that is never applied at all")
 	}
 	if len(draft.List) != 2 || draft.List[0].Specs[0].Match != "a: [b]" || draft.Edition != 3 {

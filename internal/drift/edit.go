@@ -20,7 +20,7 @@ func (f *Field) applyEdit(ctx context.Context, edit *scenario.Edit) error {
 	if err != nil {
 		return err
 	}
-	before, err := f.observe(ctx, edit.Observe, nil)
+	before, err := f.observe(ctx, edit.Observe, anyValue)
 	if err != nil {
 		return err
 	}
@@ -29,10 +29,11 @@ func (f *Field) applyEdit(ctx context.Context, edit *scenario.Edit) error {
 	}
 	spec, err := edit.Spec.Document(f.variable)
 	if err != nil {
-		return failf(BadScenario, "%w", err)
+		return badScenario(err)
 	}
 	// An earlier check may have edited the field itself, and that is what the spec must now keep.
-	f.inSpec, f.edited = f.seen.at(f.scenario.Field), true
+	f.inSpec = f.seen.at(f.scenario.Field)
+	f.edited = true
 	if err := f.Edit(ctx, spec); err != nil {
 		return err
 	}
@@ -68,17 +69,20 @@ func (f *Field) expectEditNotPushed(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	got, err := f.await(ctx, f.drifted)
-	if err == nil && got.Equal(edited) {
+	got, err := f.observeField(ctx, f.drifted)
+	if err != nil {
+		return err
+	}
+	if got.Equal(edited) {
 		return f.Failf(EditPushed, "the edit of the ignored %s reached AWS, which has %s", f.scenario.Field, got)
 	}
-	return err
+	return nil
 }
 
 func (f *Field) expectEditInSpec(context.Context) error {
 	spec, err := f.scenario.Edit.Spec.Document(f.variable)
 	if err != nil {
-		return failf(BadScenario, "%w", err)
+		return badScenario(err)
 	}
 	return f.expectInSpec(spec, "was edited to")
 }

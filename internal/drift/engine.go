@@ -55,8 +55,6 @@ type Config struct {
 	Notice func(string)
 	// Healthy ends when the environment has failed, and every wait then ends with it.
 	Healthy context.Context
-	// Teardown removes the environment. It is for the harness, whose Env is a trial that owns its engine.
-	Teardown func(context.Context) error
 	// OnStatus is called whenever the controller has written a status.
 	OnStatus func()
 	// OnResult is called as each spec ends.
@@ -69,8 +67,8 @@ type Engine struct {
 	aws     *wire.Client
 	network map[string]string
 	serial  atomic.Int64
-	// undeleted has the kinds of which a failed clean-up has had its notice.
-	undeleted sync.Map
+	// failedCleanUps has the kinds for which a failed clean-up has had its notice.
+	failedCleanUps sync.Map
 	// cleanRuns has a *cleanRun for each cleanKey.
 	cleanRuns sync.Map
 
@@ -78,6 +76,7 @@ type Engine struct {
 	order   []string
 	results map[string]*specResult
 
+	// mu guards the rest.
 	mu         sync.Mutex
 	fixtures   map[*scenario.Fixture]*fixture
 	records    []report.Trial
@@ -119,6 +118,7 @@ func (e *Engine) NewName() string { return e.nameOf(e.serial.Add(1)) }
 
 func (e *Engine) nameOf(serial int64) string { return fmt.Sprintf("%s-%d", e.Prefix, serial) }
 
+// deadline bounds one wait. It also ends the wait when the environment fails.
 func (e *Engine) deadline(ctx context.Context) (context.Context, context.CancelFunc) {
 	ctx, cancel := context.WithTimeout(ctx, e.Wait)
 	detach := context.AfterFunc(e.Healthy, cancel)
@@ -128,5 +128,5 @@ func (e *Engine) deadline(ctx context.Context) (context.Context, context.CancelF
 	}
 }
 
-// annotationsTrigger reports whether a change of annotations brings a reconcile, as it does only with the gate on.
-func (e *Engine) annotationsTrigger() bool { return e.Gates[gates.IgnoreFieldDrift] }
+// annotationsTriggerReconciles reports whether a change of annotations brings a reconcile, as it does only with the gate on.
+func (e *Engine) annotationsTriggerReconciles() bool { return e.Gates[gates.IgnoreFieldDrift] }

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/ackdrift/ackdrift/internal/report"
 )
 
 // FailureKind is how a trial failed. Reports and known-defect lists call it `fails`.
@@ -88,6 +90,9 @@ func failf(kind FailureKind, format string, args ...any) *Failure {
 	return &Failure{Kind: kind, Party: kind.party(), cause: fmt.Errorf(format, args...)}
 }
 
+// badScenario blames the scenario's file for an error.
+func badScenario(err error) *Failure { return failf(BadScenario, "%w", err) }
+
 // Error names the party and the cause.
 func (f *Failure) Error() string { return string(f.Party) + ": " + f.cause.Error() }
 
@@ -99,6 +104,10 @@ func (f *Failure) within(whole string) *Failure {
 	return f.reworded("%s: %w", whole, f.cause)
 }
 
+// inControl is a control's failure as its spec reports it.
+func (f *Failure) inControl() *Failure { return f.reworded(report.ControlFailed+"%w", f.cause) }
+
+// reworded returns a copy with another message.
 func (f *Failure) reworded(format string, args ...any) *Failure {
 	reworded := *f
 	reworded.cause = fmt.Errorf(format, args...)

@@ -2,12 +2,8 @@ package drift
 
 import (
 	"context"
-	"errors"
-	"regexp"
 	"slices"
 	"strings"
-
-	"github.com/aws/smithy-go"
 
 	"github.com/ackdrift/ackdrift/internal/report"
 	"github.com/ackdrift/ackdrift/internal/scenario"
@@ -23,12 +19,15 @@ type Field struct {
 	// isDrifted means that AWS has the drift now, and edited that the spec is no longer the declared one.
 	isDrifted, everDrifted, edited bool
 
+	// drifted is the field's value in AWS after the drift.
 	drifted scenario.Value
-	// driftedAt is the journal's sequence number at the time of the drift, and inSpec the field's value in the spec.
+	// driftedAt is the journal's sequence number at the time of the drift.
 	driftedAt int64
-	inSpec    scenario.Value
+	// inSpec is the field's value in the spec at that time, which the controller must keep.
+	inSpec scenario.Value
 	// shown is what AWS last showed the controller.
-	shown     scenario.Value
+	shown scenario.Value
+	// neverRead means that the drift went through the barrier without the controller asking for the field.
 	neverRead bool
 }
 
@@ -47,12 +46,7 @@ func (f *Field) Create(ctx context.Context, paths ...string) error {
 		return err
 	}
 	if len(paths) > 0 {
-		annotations := manifest.GetAnnotations()
-		if annotations == nil {
-			annotations = map[string]string{}
-		}
-		annotations[IgnoreAnnotation] = strings.Join(paths, ",")
-		manifest.SetAnnotations(annotations)
+		addAnnotation(manifest, IgnoreAnnotation, strings.Join(paths, ","))
 	}
 	if f.scenario.Adoption != "" {
 		return f.adoptExisting(ctx, manifest)
@@ -75,7 +69,7 @@ func (f *Field) Drift(ctx context.Context) error {
 // DriftBy is Drift with a change of the script's own in place of the scenario's calls.
 func (f *Field) DriftBy(ctx context.Context, change func() error) error {
 	s := f.scenario
-	before, err := f.observe(ctx, s.Observe, nil)
+	before, err := f.observe(ctx, s.Observe, anyValue)
 	if err != nil {
 		return err
 	}
@@ -89,12 +83,15 @@ func (f *Field) DriftBy(ctx context.Context, change func() error) error {
 	}
 	f.trial.note(report.DriftEvent, "%s has drifted to %s", s.Field, f.drifted)
 	f.record(&f.trial.record.Drifted, f.drifted)
-	f.driftedAt, f.inSpec = f.LastSequence(), f.seen.at(s.Field)
-	f.isDrifted, f.everDrifted = true, true
+	f.driftedAt = f.LastSequence()
+	f.inSpec = f.seen.at(s.Field)
+	f.isDrifted = true
+	f.everDrifted = true
 	f.markUnseen()
 	return f.confirmDrift(before)
 }
 
+// markUnseen makes the next barrier go on until the controller has been shown the drift.
 func (f *Field) markUnseen() {
 	f.neverRead = false
 	if !slices.Contains(f.unseen, f) {
@@ -106,123 +103,49 @@ func (f *Field) markUnseen() {
 func (f *Field) confirmDrift(before scenario.Value) error {
 	s := f.scenario
 	declared, err := f.declared()
-	switch {
-	case err != nil:
+	if err != nil {
 		return err
-	case f.drifted.Equal(before) && !before.Equal(declared):
+	}
+	if f.drifted.Equal(before) && !before.Equal(declared) {
 		return f.Failf(NotApplied, "%s is declared as %s, and AWS has %s, which leaves the drift nothing to change", s.Field, declared, before)
-	case f.drifted.Equal(declared):
+	}
+	if f.drifted.Equal(declared) {
 		return failf(BadScenario, "%s: the drift changes nothing: observe gives %s, before it gave %s, and declared is %s", s.Position, f.drifted, before, declared)
-	case s.Edit == nil:
+	}
+	if s.Edit == nil {
 		return nil
 	}
 	edited, err := f.value(s.Edit.Expect)
-	if err == nil && (edited.Equal(f.drifted) || edited.Equal(declared)) {
+	if err != nil {
+		return err
+	}
+	if edited.Equal(f.drifted) || edited.Equal(declared) {
 		return failf(BadScenario, "%s: edit.expect, %s, must differ from both the declared and the drifted value", s.Position, edited)
-	}
-	return err
-}
-
-// ExpectApplied fails unless AWS has the declared value. A fixture that stands in for a scenario declares none.
-func (f *Field) ExpectApplied(ctx context.Context) error {
-	if f.scenario.Field == "" {
-		return nil
-	}
-	want, got, err := f.awaitDeclared(ctx)
-	if err != nil || got.Equal(want) {
-		return err
-	}
-	how := ""
-	if f.isIgnored() {
-		how = "with the annotation, "
-	}
-	return f.Failf(NotApplied, "%s%s is declared as %s, and AWS has %s", how, f.scenario.Field, want, got)
-}
-
-// ExpectReverted fails unless the controller has brought the declared value back since the drift.
-func (f *Field) ExpectReverted(ctx context.Context) error {
-	want, got, err := f.awaitDeclared(ctx)
-	field, actions := f.scenario.Field, writes(f.subject.Calls(f.driftedAt))
-	switch {
-	case err != nil:
-		return err
-	case got.Equal(want) && actions != "":
-		f.accounted, f.isDrifted = f.position, false
-		return nil
-	case f.neverRead:
-		return f.Failf(NeverRead, "the drift of %s stays, because the controller never reads it: a whole reconcile made no call to %s",
-			field, f.scenario.Observe.Action)
-	case got.Equal(want):
-		stale := failf(NeverShown, "no verdict: AWS shows the declared %s again, but the controller made no write; reads may lag by more than --aws-read-lag", want)
-		stale.Party = Environment
-		return stale
-	case actions == "":
-		return f.Failf(NotReverted, "the controller saw the drift of %s and made no write: AWS has %s, not %s", field, got, want)
-	default:
-		return f.Failf(NotReverted, "the controller saw the drift of %s and called %s, but AWS has %s, not %s", field, actions, got, want)
-	}
-}
-
-// ExpectDrifted fails unless the drift is still in AWS.
-func (f *Field) ExpectDrifted(ctx context.Context) error {
-	got, err := f.await(ctx, f.drifted)
-	if err != nil || got.Equal(f.drifted) {
-		return err
-	}
-	return f.Failf(DriftLost, "the drift of %s was to stay as %s, and AWS has %s", f.scenario.Field, f.drifted, got)
-}
-
-// ExpectSpecKept fails if the field has changed in the spec since the drift.
-func (f *Field) ExpectSpecKept(context.Context) error {
-	now := f.seen.at(f.scenario.Field)
-	if !f.inSpec.Equal(now) {
-		return f.Failf(SpecRewritten, "%s was %s in the spec, and now is %s", f.scenario.Field, f.inSpec, now)
 	}
 	return nil
 }
 
-// ExpectGone fails unless AWS no longer knows the resource.
-func (f *Field) ExpectGone(ctx context.Context) (err error) {
-	f.whileLagging(ctx, func() bool {
-		_, err = f.call(ctx, f.scenario.Observe.Call)
-		return isNotFound(err)
-	})
-	switch {
-	case err == nil:
-		return f.Failf(NotDeleted, "%s is gone from the cluster, and %s is still in AWS", f.Resource, f.seen.arn())
-	case isNotFound(err):
-		return nil
-	default:
-		return err
-	}
-}
-
-var notFoundCode = regexp.MustCompile(`NotFound|NoSuch|NonExistent|DoesNotExist`)
-
-func isNotFound(err error) bool {
-	refusal, answered := errors.AsType[smithy.APIError](err)
-	return answered && notFoundCode.MatchString(refusal.ErrorCode())
-}
-
 func (f *Field) declared() (scenario.Value, error) {
 	declared, err := f.value(f.scenario.Declared)
-	if err == nil {
-		f.record(&f.trial.record.Declared, declared)
+	if err != nil {
+		return declared, err
 	}
-	return declared, err
+	f.record(&f.trial.record.Declared, declared)
+	return declared, nil
 }
 
-func (f *Field) awaitDeclared(ctx context.Context) (want, got scenario.Value, err error) {
+// observeDeclared returns the declared value, and the one that AWS has.
+func (f *Field) observeDeclared(ctx context.Context) (want, got scenario.Value, err error) {
 	want, err = f.declared()
 	if err != nil {
 		return want, got, err
 	}
-	got, err = f.await(ctx, want)
+	got, err = f.observeField(ctx, want)
 	return want, got, err
 }
 
-// await observes the field, and gives a lagging read the time to show want.
-func (f *Field) await(ctx context.Context, want scenario.Value) (scenario.Value, error) {
+// observeField returns the field's value in AWS, and adds it to the evidence. A lagging read gets the time to show want.
+func (f *Field) observeField(ctx context.Context, want scenario.Value) (scenario.Value, error) {
 	got, err := f.observe(ctx, f.scenario.Observe, want.Equal)
 	if err != nil {
 		return got, err
@@ -232,6 +155,7 @@ func (f *Field) await(ctx context.Context, want scenario.Value) (scenario.Value,
 	return got, nil
 }
 
+// record sets one of the values in the trial's record.
 func (f *Field) record(where *string, value scenario.Value) {
 	if f.secondary {
 		return

@@ -34,8 +34,8 @@ func withParents(fixtures []*scenario.Fixture) []*scenario.Fixture {
 	return all
 }
 
-// reserve keeps fixtures from being deleted until release is called. It creates nothing.
-func (e *Engine) reserve(fixtures []*scenario.Fixture) (release func(context.Context)) {
+// Keep stops fixtures from being deleted until release is called. It creates nothing.
+func (e *Engine) Keep(fixtures ...*scenario.Fixture) (release func(context.Context)) {
 	all := withParents(fixtures)
 	e.mu.Lock()
 	defer e.mu.Unlock()
@@ -66,23 +66,23 @@ func (e *Engine) release(ctx context.Context, definition *scenario.Fixture) {
 		return
 	}
 	if r := f.resource; f.failure == nil && r.subject != nil {
-		e.noteStrays(slices.Concat(r.lastRound, r.subject.Calls(r.position)))
+		e.noteStrays(slices.Concat(r.lastRound, r.subject.Calls(r.roundsUpTo)))
 	}
 	f.trial.Close(ctx)
 }
 
-// awaitFixtures has the resource's fixtures created side by side.
+// awaitFixtures creates those of the resource's fixtures that do not exist yet, side by side, and keeps them until the trial closes.
 func (r *Resource) awaitFixtures(ctx context.Context, definitions []*scenario.Fixture) error {
-	r.trial.DeferLast(r.engine.reserve(definitions))
+	r.trial.DeferLast(r.engine.Keep(definitions...))
 	return r.useFixtures(ctx, definitions)
 }
 
-// useFixtures is awaitFixtures for fixtures that are reserved already.
+// useFixtures is awaitFixtures for fixtures that something keeps already.
 func (r *Resource) useFixtures(ctx context.Context, definitions []*scenario.Fixture) error {
 	fixtures := make([]*fixture, len(definitions))
 	var creating sync.WaitGroup
 	for i, definition := range definitions {
-		creating.Go(func() { fixtures[i] = r.engine.fixture(ctx, definition) })
+		creating.Go(func() { fixtures[i] = r.engine.createFixtureOnce(ctx, definition) })
 	}
 	creating.Wait()
 	if r.fixtures == nil {
@@ -90,9 +90,7 @@ func (r *Resource) useFixtures(ctx context.Context, definitions []*scenario.Fixt
 	}
 	for i, f := range fixtures {
 		if f.failure != nil {
-			r.trial.mu.Lock()
-			r.trial.cited = append([]string{f.trial.record.ID}, f.trial.cited...)
-			r.trial.mu.Unlock()
+			r.trial.citeFirst(f.trial.record.ID)
 			return fixtureFailure(definitions[i].Name, f.failure)
 		}
 		r.fixtures[definitions[i]] = f.resource
@@ -109,7 +107,7 @@ func fixtureFailure(name string, own *Failure) *Failure {
 	return failure
 }
 
-func (e *Engine) fixture(ctx context.Context, definition *scenario.Fixture) *fixture {
+func (e *Engine) createFixtureOnce(ctx context.Context, definition *scenario.Fixture) *fixture {
 	e.mu.Lock()
 	f := e.fixtures[definition]
 	e.mu.Unlock()
@@ -117,7 +115,8 @@ func (e *Engine) fixture(ctx context.Context, definition *scenario.Fixture) *fix
 		f.trial = e.NewTrial("")
 		f.resource = f.trial.newResource(definition.Resource.Kind)
 		f.trial.record.ID = "fixture " + definition.Name + " (" + f.resource.name + ")"
-		f.failure = f.trial.conclude(ctx, f.resource.createFixture(ctx, definition))
+		err := f.resource.createFixture(ctx, definition)
+		f.failure = f.trial.conclude(ctx, err)
 	})
 	return f
 }

@@ -5,12 +5,10 @@ import (
 	"strings"
 )
 
-func (f *Field) exists() bool { return f.seen.Unstructured != nil }
-
 func (f *Field) isIgnored() bool { return f.seen.GetAnnotations()[IgnoreAnnotation] != "" }
 
 func (f *Field) givenPlain(ctx context.Context) error {
-	if f.exists() {
+	if f.wasApplied() {
 		return nil
 	}
 	return f.Create(ctx)
@@ -18,7 +16,7 @@ func (f *Field) givenPlain(ctx context.Context) error {
 
 func (f *Field) givenAnnotated(ctx context.Context) error {
 	switch {
-	case !f.exists():
+	case !f.wasApplied():
 		return f.Create(ctx, f.Paths()...)
 	case f.isIgnored():
 		return nil
@@ -59,12 +57,12 @@ func (f *Field) confirmObserve(ctx context.Context) error {
 // ensureApplied gives a drift something to change. A controller may never apply a field that is ignored
 // from the start, which is for `applied` to report. The annotation is then lifted for as long as that takes.
 func (f *Field) ensureApplied(ctx context.Context) error {
-	want, got, err := f.awaitDeclared(ctx)
+	want, got, err := f.observeDeclared(ctx)
 	if err != nil || got.Equal(want) {
 		return err
 	}
 	err = f.run(ctx, (*Field).stopIgnoring, (*Field).Settle, (*Field).ignore, (*Field).Settle)
-	f.accounted = f.position
+	f.allowWritesSoFar()
 	return err
 }
 

@@ -63,7 +63,8 @@ func (p progress) mayOpenNext(action string) bool {
 // admitted is the progress once the held call has been let through.
 func (p progress) admitted() progress {
 	p.created = p.created || gateway.IsCreate(p.held)
-	p.held, p.current = "", false
+	p.held = ""
+	p.current = false
 	return p
 }
 

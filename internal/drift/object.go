@@ -30,6 +30,9 @@ func (o *object) String() string { return o.kind + "/" + o.name }
 
 func (o *object) key() string { return o.namespace + "/" + o.name }
 
+// wasApplied reports whether the API server has accepted a manifest for the object.
+func (o *object) wasApplied() bool { return o.seen.Unstructured != nil }
+
 // cached returns the watch's version, and a channel that closes when there is another.
 func (o *object) cached() (state, <-chan struct{}) {
 	cached, exists, changed := o.watch.Get(o.key())
@@ -51,7 +54,7 @@ func (o *object) apply(ctx context.Context, manifest *unstructured.Unstructured)
 	return o.result("applying", applied, err)
 }
 
-// patch is a JSON merge patch. A nil annotation is removed.
+// patch is a JSON merge patch.
 type patch struct {
 	Metadata metadataPatch  `json:"metadata,omitzero"`
 	Spec     cloud.Document `json:"spec,omitempty"`
@@ -68,12 +71,26 @@ type statusPatch struct {
 	Conditions []any `json:"conditions"`
 }
 
+// annotationPatch sets an annotation, or removes it if value is empty.
+func annotationPatch(key, value string) patch {
+	annotations := map[string]*string{key: nil}
+	if value != "" {
+		annotations[key] = &value
+	}
+	return patch{Metadata: metadataPatch{Annotations: annotations}}
+}
+
 func (o *object) patch(ctx context.Context, p patch, subresource ...string) (state, error) {
 	body, err := json.Marshal(p)
 	if err != nil {
 		return state{}, err
 	}
 	patched, err := o.client.Patch(ctx, o.name, types.MergePatchType, body, metav1.PatchOptions{FieldManager: kube.Name}, subresource...)
+	return o.result("patching", patched, err)
+}
+
+func (o *object) removeStatus(ctx context.Context) (state, error) {
+	patched, err := o.client.Patch(ctx, o.name, types.MergePatchType, []byte(`{"status":null}`), metav1.PatchOptions{}, "status")
 	return o.result("patching", patched, err)
 }
 

@@ -21,7 +21,10 @@ func (f *Field) ApplyBeforeReferences(ctx context.Context) (create func(context.
 	if err != nil {
 		return nil, err
 	}
-	return func(ctx context.Context) error { return f.createCopies(ctx, referenced) }, f.firstApply(ctx, manifest)
+	if err := f.applyNew(ctx, manifest); err != nil {
+		return nil, err
+	}
+	return func(ctx context.Context) error { return f.createCopies(ctx, referenced) }, nil
 }
 
 func (f *Field) createCopies(ctx context.Context, fixtures []*scenario.Fixture) error {

@@ -40,7 +40,7 @@ func (r *Resource) selectRole(ctx context.Context, manifest *unstructured.Unstru
 		return fmt.Errorf("applying the IAMRoleSelector of %s: %w", r, err)
 	}
 	r.trial.DeferLast(func(ctx context.Context) {
-		// It is in no namespace, so teardown would miss it. That makes it worth a moment of a run that has ended.
+		// It is in no namespace, so teardown would miss it. It is therefore deleted even after the run has ended.
 		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), 2*time.Second)
 		defer cancel()
 		_ = client.Delete(ctx, name, metav1.DeleteOptions{})

@@ -1,6 +1,7 @@
 package drift
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strconv"
@@ -10,51 +11,59 @@ import (
 	"github.com/ackdrift/ackdrift/internal/report"
 )
 
-const pokeAnnotation = "ackdrift.dev/poke"
+// triggerAnnotation means nothing to the controller. The tester changes it to trigger a reconcile.
+const triggerAnnotation = "ackdrift.dev/poke"
 
 // round lets one reconcile through. If an outage of AWS's spoils it, more follow until one is not spoilt.
 func (r *Resource) round(ctx context.Context) error {
 	if err := r.awaitPending(ctx); err != nil {
 		return err
 	}
-	giveUp := time.Now().Add(r.engine.Wait)
+	deadline := time.Now().Add(r.engine.Wait)
 	r.lastRound = nil
 	for {
 		if err := r.admitReconcile(ctx); err != nil {
 			return err
 		}
-		calls := r.endRound()
-		answered := func(want answer) bool {
-			return slices.ContainsFunc(calls, func(call *gateway.Call) bool { return answerTo(call, r.kind) == want })
-		}
-		outside := obstacle(r.kind, calls)
-		switch {
-		case outside == nil, r.seen.synced() && writes(calls) == "":
+		calls := r.recordReconcile()
+		fault, mayPass := spoiltBy(r.kind, calls, r.seen.synced())
+		if fault == nil {
 			return nil
-		case answered(unsupported), answered(denied), time.Now().After(giveUp):
-			r.abandoned = true
-			return outside
+		}
+		if !mayPass || time.Now().After(deadline) {
+			r.stuck = true
+			return fault
 		}
 	}
 }
 
-// endRound takes note of the reconcile that has just ended, and returns the calls since the one before.
-func (r *Resource) endRound() []*gateway.Call {
-	calls := r.subject.Calls(r.position)
-	if len(calls) > 0 {
-		r.position = calls[len(calls)-1].Sequence
+// spoiltBy returns the fault of the stand-in or the environment that keeps a reconcile from counting, or nil.
+// It also says whether the fault may pass, so that another reconcile is worth a try.
+func spoiltBy(kind string, calls []*gateway.Call, synced bool) (fault *Failure, mayPass bool) {
+	// A controller that is Synced with nothing to write has done without the call that failed.
+	if synced && !controllerWrote(calls) {
+		return nil, false
 	}
+	lasts := slices.ContainsFunc(calls, func(call *gateway.Call) bool {
+		got := answerTo(call, kind)
+		return got == unsupported || got == denied
+	})
+	fault = outsideFault(kind, calls)
+	return fault, fault != nil && !lasts
+}
+
+// recordReconcile takes note of the reconcile that has just ended, and returns the calls since the one before.
+func (r *Resource) recordReconcile() []*gateway.Call {
+	calls := r.subject.Calls(r.roundsUpTo)
+	r.roundsUpTo = max(r.roundsUpTo, lastSequence(calls))
 	r.lastRound = append(r.lastRound, calls...)
 	r.subject.Update(r.seen.part("spec"), r.seen.part("status"))
 	terminal := r.seen.condition(terminalCondition)
-	if terminal.holds() && (r.expectedTerminal == "" || terminal.message != r.expectedTerminal) {
+	expected := r.expectedTerminalMessage != "" && terminal.message == r.expectedTerminalMessage
+	if terminal.holds() && !expected {
 		r.terminal = &terminal
 	}
-	made := writes(calls)
-	if made == "" {
-		made = "no write"
-	}
-	r.trial.note(report.BarrierEvent, "a reconcile of %s ended: %s; %s", r.kind, made, r.seen)
+	r.trial.note(report.BarrierEvent, "a reconcile of %s ended: %s; %s", r.kind, cmp.Or(listWrites(calls), "no write"), r.seen)
 	r.engine.OnStatus()
 	return calls
 }
@@ -65,53 +74,86 @@ func (r *Resource) admitReconcile(ctx context.Context) error {
 	defer cancel()
 	r.subject.SetReconciling(true)
 	defer r.subject.SetReconciling(false)
-	turn, err := r.awaitOpening(ctx)
-	if turn == nil {
+	if err := r.holdNextReconcile(ctx); err != nil {
 		return err
 	}
-	return r.admitUntilEnd(ctx, turn)
+	if r.held == nil {
+		return nil
+	}
+	return r.admitUntilEnd(ctx, r.takeHeldCall())
 }
 
-// awaitOpening returns the first call of the next reconcile, or nil if that ended before it made one.
-func (r *Resource) awaitOpening(ctx context.Context) (*gateway.Turn, error) {
-	if turn := r.takeHeldCall(); turn != nil {
-		return turn, nil
+// holdNextReconcile returns once the first call of the next reconcile is in r.held.
+// That stays nil if the reconcile ends before it makes a call, or if none can be had.
+func (r *Resource) holdNextReconcile(ctx context.Context) error {
+	r.held = r.takeHeldCall()
+	if r.held != nil {
+		return nil
 	}
-	// Where a poke has no effect, the short resync period brings a reconcile, but not to a Terminal resource.
-	canPoke := r.engine.annotationsTrigger()
-	if !canPoke && !r.due && r.seen.condition(terminalCondition).holds() {
-		return nil, nil
+	// Without a trigger, the controller's own retry or the short resync period brings a reconcile. A Terminal resource has neither.
+	canTrigger := r.engine.annotationsTriggerReconciles()
+	canRepeat := canTrigger || !r.seen.terminal()
+	if !canRepeat && !r.due {
+		return nil
 	}
-	// A reconcile that stalls again makes no call, so only its conditions can show that it ran.
-	// The controller retries by itself unless the resource is Terminal.
-	if r.seen.stalled() && (canPoke || !r.seen.condition(terminalCondition).holds()) {
-		cleared, err := r.clearConditions(ctx)
-		if err != nil {
-			return nil, err
-		}
-		r.seen, r.due = cleared, false
-	}
-	if canPoke {
-		if err := r.poke(ctx); err != nil {
-			return nil, err
+	if canRepeat {
+		if err := r.clearIfStalled(ctx); err != nil {
+			return err
 		}
 	}
+	if canTrigger && !r.due {
+		if err := r.trigger(ctx); err != nil {
+			return err
+		}
+	}
+	if started := r.awaitFirstCall(ctx); !started {
+		return r.noReconcile("made no AWS call about")
+	}
+	return nil
+}
+
+// clearIfStalled makes the next reconcile of a stalled resource visible. If that stalls again it makes no call,
+// so only the return of the conditions can show that it ran.
+func (r *Resource) clearIfStalled(ctx context.Context) error {
+	if !r.seen.stalled() {
+		return nil
+	}
+	cleared, err := r.clearConditions(ctx)
+	if err != nil {
+		return err
+	}
+	r.seen = cleared
+	r.due = false
+	return nil
+}
+
+func (r *Resource) trigger(ctx context.Context) error {
+	r.triggers++
+	_, err := r.patch(ctx, annotationPatch(triggerAnnotation, strconv.Itoa(r.triggers)))
+	return err
+}
+
+// awaitFirstCall waits until a reconcile's first call is in r.held, or until one has stalled without a call.
+// It returns false if ctx ends first.
+func (r *Resource) awaitFirstCall(ctx context.Context) (started bool) {
 	for {
 		cached, changed := r.cached()
 		if cached.stalled() && !r.seen.stalled() && isLater(cached.GetResourceVersion(), r.seen.GetResourceVersion()) {
-			r.seen, r.due = cached, false
-			return nil, nil
+			r.seen = cached
+			r.due = false
+			return true
 		}
 		select {
-		case turn := <-r.subject.Waiting():
-			return turn, nil
+		case r.held = <-r.subject.Waiting():
+			return true
 		case <-changed:
 		case <-ctx.Done():
-			return nil, r.noReconcile("made no AWS call about")
+			return false
 		}
 	}
 }
 
+// takeHeldCall returns the call that waits at the gateway, or nil. The caller must admit it, or put it back in r.held.
 func (r *Resource) takeHeldCall() *gateway.Turn {
 	turn := r.held
 	r.held = nil
@@ -124,16 +166,6 @@ func (r *Resource) takeHeldCall() *gateway.Turn {
 	return turn
 }
 
-// poke asks for a reconcile, unless one is on its way.
-func (r *Resource) poke(ctx context.Context) error {
-	if r.due {
-		return nil
-	}
-	r.pokes++
-	_, err := r.patch(ctx, patch{Metadata: metadataPatch{Annotations: map[string]*string{pokeAnnotation: new(strconv.Itoa(r.pokes))}}})
-	return err
-}
-
 // admitUntilEnd carries out the moves of progress.next, starting with the reconcile's first call.
 func (r *Resource) admitUntilEnd(ctx context.Context, turn *gateway.Turn) error {
 	cleared, err := r.clearConditions(ctx)
@@ -141,13 +173,15 @@ func (r *Resource) admitUntilEnd(ctx context.Context, turn *gateway.Turn) error 
 		return err
 	}
 	p := progress{opening: turn.Action, clearedAt: cleared.GetResourceVersion(), held: turn.Action, current: true}
-	latest, start := cleared, r.LastSequence()
+	latest := cleared
+	start := r.LastSequence()
 	for {
 		cached, changed := r.cached()
 		if !p.current {
 			latest = cached
 		}
-		p.version, p.hasConditions = latest.GetResourceVersion(), len(latest.conditions()) > 0
+		p.version = latest.GetResourceVersion()
+		p.hasConditions = len(latest.conditions()) > 0
 		switch p.next() {
 		case await:
 			select {
@@ -162,7 +196,8 @@ func (r *Resource) admitUntilEnd(ctx context.Context, turn *gateway.Turn) error 
 				return r.endSilentRound(ctx, turn)
 			}
 			turn.Admit()
-			p, turn = p.admitted(), nil
+			turn = nil
+			p = p.admitted()
 		case askServer:
 			latest, err = r.get(ctx)
 			if err != nil && ctx.Err() != nil {
@@ -173,8 +208,9 @@ func (r *Resource) admitUntilEnd(ctx context.Context, turn *gateway.Turn) error 
 			}
 			p.current = true
 		case finish:
-			r.seen, r.held = latest, turn
-			// A reconcile that writes to the spec brings the next one by itself.
+			r.seen = latest
+			r.held = turn
+			// A reconcile that writes to the spec triggers the next one by itself.
 			r.due = latest.GetGeneration() != cleared.GetGeneration()
 			return nil
 		}
@@ -182,7 +218,7 @@ func (r *Resource) admitUntilEnd(ctx context.Context, turn *gateway.Turn) error 
 }
 
 func (r *Resource) noReconcile(what string) error {
-	r.abandoned = true
+	r.stuck = true
 	cached, _ := r.cached()
 	return r.Failf(NoReconcile, "no reconcile, so no verdict: within %s the controller %s %s; last seen: %s", r.engine.Wait, what, r, cached)
 }

@@ -11,12 +11,13 @@ import (
 	"github.com/ackdrift/ackdrift/internal/scenario"
 )
 
+// specResult has a spec's result once done has closed.
 type specResult struct {
 	done chan struct{}
 	spec report.Spec
 }
 
-// task is a script that some specs need, and in the end its result.
+// task is a script that some specs need. It has the script's result once done has closed.
 type task struct {
 	*Script
 	// listedAs are the spec ids under which the known defects may list its failure.
@@ -34,44 +35,67 @@ type task struct {
 	onlyInSequence bool
 }
 
+// taskList has one task for each script, in the order in which the specs first need them.
+type taskList struct {
+	all      []*task
+	byScript map[*Script]*task
+}
+
+// addSpec returns the tasks of a spec's own scripts, and that of its control, which may be nil.
+func (l *taskList) addSpec(spec Spec) (own []*task, control *task) {
+	for _, script := range spec.Scripts {
+		t := l.add(script, spec.ID)
+		t.spec = spec.ID
+		own = append(own, t)
+	}
+	if spec.Control != nil {
+		control = l.add(spec.Control, spec.controlID())
+		control.spec = cmp.Or(control.spec, spec.ID)
+	}
+	return own, control
+}
+
+func (l *taskList) add(script *Script, listedAs string) *task {
+	t := l.byScript[script]
+	if t == nil {
+		t = &task{Script: script, done: make(chan struct{})}
+		l.byScript[script] = t
+		l.all = append(l.all, t)
+	}
+	t.listedAs = append(t.listedAs, listedAs)
+	return t
+}
+
 // Start runs specs in the seed's order. When ctx ends, those in flight fail at once and the rest are skipped.
 func Start(ctx context.Context, config Config, specs []Spec) *Engine {
 	e := New(config)
-	var tasks []*task
-	byScript := map[*Script]*task{}
-	need := func(script *Script, listedAs string) *task {
-		if byScript[script] == nil {
-			byScript[script] = &task{Script: script, done: make(chan struct{})}
-			tasks = append(tasks, byScript[script])
-		}
-		byScript[script].listedAs = append(byScript[script].listedAs, listedAs)
-		return byScript[script]
-	}
-	for _, spec := range shuffle(specs, config.Seed) {
-		result := &specResult{done: make(chan struct{}), spec: spec.Unstarted(e.skipReason(spec))}
-		e.order, e.results[spec.ID] = append(e.order, spec.ID), result
-		var own []*task
-		var control *task
-		if result.spec.Reason == "" {
-			for _, script := range spec.Scripts {
-				own = append(own, need(script, spec.ID))
-				byScript[script].spec = spec.ID
-			}
-			if spec.Control != nil {
-				control = need(spec.Control, cmp.Or(spec.ControlListedAs, spec.ID))
-				control.spec = cmp.Or(control.spec, spec.ID)
-			}
-		}
-		e.running.Go(func() {
-			if own != nil {
-				result.spec = e.awaitVerdict(spec, own, control)
-			}
-			e.OnResult(result.spec)
-			close(result.done)
-		})
-	}
-	e.startWorkers(ctx, jobsOf(tasks, config.Isolate))
+	e.start(ctx, specs)
 	return e
+}
+
+func (e *Engine) start(ctx context.Context, specs []Spec) {
+	tasks := taskList{byScript: map[*Script]*task{}}
+	for _, spec := range shuffle(specs, e.Seed) {
+		if reason := e.skipReason(spec); reason != "" {
+			e.collect(spec.ID, func() report.Spec { return spec.Unstarted(reason) })
+			continue
+		}
+		own, control := tasks.addSpec(spec)
+		e.collect(spec.ID, func() report.Spec { return e.awaitVerdict(spec, own, control) })
+	}
+	e.startWorkers(ctx, jobsOf(tasks.all, e.Isolate))
+}
+
+// collect waits in the background for a spec's result, and then hands it to OnResult and Await.
+func (e *Engine) collect(id string, await func() report.Spec) {
+	result := &specResult{done: make(chan struct{})}
+	e.order = append(e.order, id)
+	e.results[id] = result
+	e.running.Go(func() {
+		result.spec = await()
+		e.OnResult(result.spec)
+		close(result.done)
+	})
 }
 
 // shuffle keeps each scenario's specs together, so that its own fixtures use the quotas for only a short time.
@@ -98,16 +122,18 @@ func jobsOf(tasks []*task, isolate bool) [][]*task {
 			key = cmp.Or(t.exclusive, t.ID)
 		}
 		if _, known := indexes[key]; !known {
-			indexes[key], jobs = len(jobs), append(jobs, nil)
+			indexes[key] = len(jobs)
+			jobs = append(jobs, nil)
 		}
 		jobs[indexes[key]] = append(jobs[indexes[key]], t)
 	}
 	for _, job := range jobs {
-		slices.SortFunc(job, func(a, b *task) int { return cmp.Compare(a.place, b.place) })
+		slices.SortStableFunc(job, func(a, b *task) int { return cmp.Compare(a.place, b.place) })
 	}
 	return jobs
 }
 
+// startWorkers keeps the fixtures of every job before any runs, so that none is deleted while a later job needs it.
 func (e *Engine) startWorkers(ctx context.Context, jobs [][]*task) {
 	queue := make(chan func(), len(jobs))
 	for _, job := range jobs {
@@ -115,7 +141,7 @@ func (e *Engine) startWorkers(ctx context.Context, jobs [][]*task) {
 		for _, t := range job {
 			fixtures = append(fixtures, t.Uses.Fixtures...)
 		}
-		release := e.reserve(fixtures)
+		release := e.Keep(fixtures...)
 		queue <- func() {
 			e.runJob(ctx, job)
 			release(ctx)
@@ -143,21 +169,22 @@ func (e *Engine) Await(id string) report.Spec {
 // awaitVerdict waits for a spec's own scripts, and for its control, which may be nil.
 func (e *Engine) awaitVerdict(spec Spec, own []*task, control *task) report.Spec {
 	result := spec.Unstarted("")
-	var ownFailure, controlFailure *Failure
-	for i, t := range own {
+	for _, t := range own {
 		<-t.done
-		if i == 0 && !t.started {
-			return spec.Unstarted("the run ended before this spec started")
-		}
 		result.Trials = append(result.Trials, t.trials...)
 		result.Seconds += report.Seconds(t.took)
-		// A failure that is listed must not hide one that is not.
-		if t.failure != nil && (ownFailure == nil || e.Defects.explain(spec.ID, ownFailure) != nil && e.Defects.explain(spec.ID, t.failure) == nil) {
-			ownFailure, result.OnlyInSequence = t.failure, t.onlyInSequence
-		}
+	}
+	if !own[0].started {
+		return spec.Unstarted(NotReached)
+	}
+	var ownFailure, controlFailure *Failure
+	if failed := e.Defects.decisive(spec.ID, own); failed != nil {
+		ownFailure = failed.failure
+		result.OnlyInSequence = failed.onlyInSequence
 	}
 	// A spec with no verdict of its own has no use for a control.
-	if control != nil && (ownFailure == nil || ownFailure.Kind.listable()) {
+	hasVerdict := ownFailure == nil || ownFailure.Kind.listable()
+	if control != nil && hasVerdict {
 		<-control.done
 		controlFailure = control.failure
 		result.OnlyInSequence = result.OnlyInSequence || control.onlyInSequence
@@ -165,6 +192,6 @@ func (e *Engine) awaitVerdict(spec Spec, own []*task, control *task) report.Spec
 			result.Control = control.trials[0]
 		}
 	}
-	e.Defects.judge(spec, ownFailure, controlFailure).fillIn(&result)
+	e.Defects.verdictOn(spec, ownFailure, controlFailure).fillIn(&result)
 	return result
 }

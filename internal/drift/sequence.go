@@ -4,78 +4,114 @@ import (
 	"context"
 	"slices"
 	"time"
+
+	"github.com/ackdrift/ackdrift/internal/report"
 )
 
+// jobRun is the state of a job between two of its tasks.
+type jobRun struct {
+	engine *Engine
+	// trial is that of the last task, if it passed. The next may go on with its resource.
+	trial *Trial
+	// isolate means that each task gets a fresh resource.
+	isolate bool
+}
+
 // runJob runs tasks in order. Each goes on with the resource of the one before, where that one has left it in
-// a state from which it can start. After a failure that nobody expected, the rest each get a fresh resource.
+// a state from which it can start. After a failure that is not listed, the rest each get a fresh resource.
 func (e *Engine) runJob(ctx context.Context, job []*task) {
-	isolate := e.Isolate
-	var trial *Trial
-	closeTrial := func() {
-		if trial != nil {
-			trial.Close(ctx)
-		}
-		trial = nil
-	}
-	defer closeTrial()
+	j := &jobRun{engine: e, isolate: e.Isolate}
+	defer j.closeTrial(ctx)
 	for _, t := range job {
-		if ctx.Err() != nil {
-			t.failure = e.Explain(ctx, ctx.Err())
-			close(t.done)
-			continue
-		}
-		continued := trial != nil && !isolate && t.canContinue(trial)
-		if continued {
-			trial.continueAs(t.ID)
-		} else {
-			closeTrial()
-			trial = e.NewTrial(t.ID)
-		}
-		t.runIn(ctx, trial)
-		surprise := t.failure != nil && !e.isListed(t)
-		if surprise && continued && t.failure.Party != Environment {
-			trial.record.ID += ", in sequence"
-			inSequence := trial.record.ID
-			closeTrial()
-			e.runAgainAlone(ctx, t, inSequence)
-		}
+		j.run(ctx, t)
+		// The verdict does not wait for the clean-up.
 		close(t.done)
 		if t.failure != nil {
-			closeTrial()
+			j.closeTrial(ctx)
 		}
-		isolate = isolate || surprise
 	}
 }
 
-func (t *task) canContinue(trial *Trial) bool {
-	return t.sequence != "" && t.sequence == trial.sequence && t.startsFrom(trial.field)
+func (j *jobRun) run(ctx context.Context, t *task) {
+	if ctx.Err() != nil {
+		t.failure = j.engine.Explain(ctx, ctx.Err())
+		return
+	}
+	continued := j.canContinueWith(t)
+	if continued {
+		j.trial.continueAs(t.ID)
+	} else {
+		j.newTrial(ctx, t)
+	}
+	t.runIn(ctx, j.trial)
+	if !j.failedUnlisted(t) {
+		return
+	}
+	j.isolate = true
+	if continued && t.failure.Party != Environment {
+		j.runAgainAlone(ctx, t)
+	}
+}
+
+func (j *jobRun) canContinueWith(t *task) bool {
+	inSequence := !j.isolate && j.trial != nil && t.sequence != "" && t.sequence == j.trial.sequence
+	return inSequence && t.startsFrom(j.trial.field)
+}
+
+func (j *jobRun) failedUnlisted(t *task) bool {
+	listed := slices.ContainsFunc(t.listedAs, func(id string) bool { return j.engine.Defects.find(id, t.failure) != nil })
+	return t.failure != nil && !listed
+}
+
+// runAgainAlone gives a task that has failed in a sequence a fresh resource, so that its verdict is its own.
+// If nothing unlisted happens there, the first failure stands, provided that it was the controller's:
+// a scenario's calls need not work twice on one resource.
+func (j *jobRun) runAgainAlone(ctx context.Context, t *task) {
+	first := t.failure
+	firstTrial := t.ID + ", in sequence"
+	j.trial.record.ID = firstTrial
+	j.newTrial(ctx, t)
+	t.runIn(ctx, j.trial)
+	if first.Party == Controller && !j.failedUnlisted(t) {
+		t.failure = first.reworded("%w; this happens only after earlier checks on the same resource, and not with --isolate", first.cause)
+		t.trials = []string{firstTrial, t.ID}
+		t.onlyInSequence = true
+	}
+}
+
+func (j *jobRun) newTrial(ctx context.Context, t *task) {
+	j.closeTrial(ctx)
+	j.trial = j.engine.NewTrial(t.ID)
+}
+
+func (j *jobRun) closeTrial(ctx context.Context) {
+	if j.trial != nil {
+		j.trial.Close(ctx)
+	}
+	j.trial = nil
 }
 
 func (t *task) runIn(ctx context.Context, trial *Trial) {
 	start := time.Now()
-	trial.sequence, trial.spec = t.sequence, t.spec
+	t.started = true
+	trial.sequence = t.sequence
+	trial.spec = t.spec
 	for _, r := range trial.resources {
 		r.subject.SetSpec(t.spec)
 	}
-	t.failure = trial.conclude(ctx, trial.run(ctx, t.Script))
-	t.started, t.took = true, t.took+time.Since(start)
+	t.failure = trial.run(ctx, t.Script)
+	t.took += time.Since(start)
 	t.trials = append([]string{t.ID}, trial.cited...)
 }
 
-func (e *Engine) isListed(t *task) bool {
-	return slices.ContainsFunc(t.listedAs, func(id string) bool { return e.Defects.explain(id, t.failure) != nil })
-}
-
-// runAgainAlone gives a task that has failed in a sequence a fresh resource, so that its verdict is its own.
-// If nothing unexpected happens there, the first failure stands, provided that it was the controller's:
-// a scenario's calls need not work twice on one resource.
-func (e *Engine) runAgainAlone(ctx context.Context, t *task, inSequence string) {
-	first := t.failure
-	trial := e.NewTrial(t.ID)
-	defer trial.Close(ctx)
-	t.runIn(ctx, trial)
-	if first.Party == Controller && (t.failure == nil || e.isListed(t)) {
-		t.failure = first.reworded("%w; this happens only after earlier checks on the same resource, and not with --isolate", first.cause)
-		t.trials, t.onlyInSequence = []string{inSequence, t.ID}, true
+// continueAs saves the evidence of a script that has passed, and starts that of the next on the same resource.
+func (t *Trial) continueAs(id string) {
+	t.saveRecord()
+	before := t.record
+	t.record = report.Trial{ID: id, Resource: before.Resource, Declared: before.Declared}
+	if t.field.isDrifted {
+		t.record.Drifted = before.Drifted
 	}
+	t.note(report.StepEvent, report.Continued+"%s, as %s left it", before.Resource, before.ID)
+	t.field.judged = false
 }

@@ -9,7 +9,7 @@ import (
 	"github.com/ackdrift/ackdrift/internal/scenario"
 )
 
-// maxSameReads is more than one reconcile makes of the same read in a row: the runtime reads again only to fill in defaults.
+// maxSameReads is more than one reconcile makes of the same read in a row, since the runtime reads again only to fill in defaults.
 const maxSameReads = 3
 
 // endedSilently reports whether a reconcile has ended without writing any status, given its calls and
@@ -23,6 +23,7 @@ func endedSilently(calls []*gateway.Call, kind string, next *gateway.Turn) bool 
 		return false
 	}
 	last := calls[len(calls)-1]
+	// The SDK does not retry an injected fault, so that call has ended its reconcile.
 	if last.Injected != "" {
 		return true
 	}
@@ -41,6 +42,8 @@ func (r *Resource) endSilentRound(ctx context.Context, next *gateway.Turn) error
 	if err != nil {
 		return err
 	}
-	r.seen, r.held, r.due = restored, next, false
+	r.seen = restored
+	r.held = next
+	r.due = false
 	return nil
 }

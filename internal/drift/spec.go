@@ -20,8 +20,9 @@ type Script struct {
 	// The rest is set only for a scenario's checks.
 
 	// sequence names the scripts that can share a resource, and place gives their order.
-	sequence   string
-	place      int
+	sequence string
+	place    int
+	// startsFrom reports whether the script can go on from the state in which another has left the field.
 	startsFrom func(*Field) bool
 	// exclusive names the scripts that cannot run side by side, because their resources would have one name.
 	exclusive string
@@ -45,6 +46,12 @@ type Spec struct {
 	// Skip, if set, is why the spec can never run.
 	Skip string
 }
+
+// controlID is the spec id under which a defect of the control is listed.
+func (s Spec) controlID() string { return cmp.Or(s.ControlListedAs, s.ID) }
+
+// NotReached is the reason for a spec that the run did not get to.
+const NotReached = "the run ended before this spec started"
 
 // Unstarted is the result of a spec that did not run.
 func (s Spec) Unstarted(reason string) report.Spec {
@@ -81,47 +88,4 @@ func (e *Engine) skipReason(s Spec) string {
 		}
 	}
 	return ""
-}
-
-// verdict is the outcome of a spec, with the failure and the known defect that led to it, if any.
-type verdict struct {
-	outcome report.Outcome
-	failure *Failure
-	defect  *Defect
-	// unlisted is what the list would need to excuse a failed spec.
-	unlisted []report.Unlisted
-}
-
-// judge turns the failures of a spec's own trials and of its control into a verdict. Either may be nil.
-func (d *Defects) judge(s Spec, own, control *Failure) verdict {
-	best, unlisted := verdict{outcome: report.Passed}, d.unlisted(s, own, control)
-	if own != nil {
-		best = verdict{report.KnownDefect, own, d.explain(s.ID, own), nil}
-		if best.defect == nil {
-			return verdict{report.Failed, own, nil, unlisted}
-		}
-	}
-	if control == nil {
-		return best
-	}
-	excuse := d.explain(cmp.Or(s.ControlListedAs, s.ID), control)
-	control = control.within("the control failed")
-	switch {
-	case excuse == nil:
-		return verdict{report.Failed, control, nil, unlisted}
-	case own == nil:
-		return verdict{report.Inconclusive, control, excuse, nil}
-	default:
-		return best
-	}
-}
-
-func (v verdict) fillIn(result *report.Spec) {
-	result.Outcome, result.Unlisted = v.outcome, v.unlisted
-	if v.failure != nil {
-		result.Fails, result.Blame, result.Reason = string(v.failure.Kind), string(v.failure.Party), v.failure.Error()
-	}
-	if v.defect != nil {
-		result.Reason += " (known defect: " + v.defect.Title + ")"
-	}
 }

@@ -7,7 +7,7 @@ import (
 	"github.com/ackdrift/ackdrift/internal/report"
 )
 
-func TestJudge(t *testing.T) {
+func TestVerdictOn(t *testing.T) {
 	defects := &Defects{List: []Defect{
 		{Title: "blind", Specs: []Symptom{{ID: "a/reverted", Fails: NeverRead}}},
 		{Title: "eager", Specs: []Symptom{{ID: "a/ignored", Fails: Wrote, Match: "ModifyRule"}}},
@@ -41,7 +41,7 @@ func TestJudge(t *testing.T) {
 		{"only the control as listed", ignored, stuck, unread, report.Failed, NoReconcile, "timed out"},
 	} {
 		var got report.Spec
-		defects.judge(tc.spec, tc.own, tc.control).fillIn(&got)
+		defects.verdictOn(tc.spec, tc.own, tc.control).fillIn(&got)
 		if tc.reason != "" {
 			tc.reason = "controller: " + tc.reason
 		}

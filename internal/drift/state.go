@@ -40,7 +40,10 @@ func (s state) conditions() []condition {
 	var conditions []condition
 	for _, item := range items {
 		fields, _ := item.(cloud.Document)
-		text := func(key string) string { value, _ := fields[key].(string); return value }
+		text := func(key string) string {
+			value, _ := fields[key].(string)
+			return value
+		}
 		conditions = append(conditions, condition{text("type"), text("status"), text("reason"), text("message")})
 	}
 	return conditions
@@ -58,6 +61,10 @@ func (s state) condition(kind string) condition {
 
 func (s state) synced() bool { return s.condition(syncedCondition).holds() }
 
+func (s state) terminal() bool { return s.condition(terminalCondition).holds() }
+
+func (s state) recoverable() bool { return s.condition(recoverableCondition).holds() }
+
 // unresolved reports whether the spec refers to a resource that the controller cannot use.
 func (s state) unresolved() bool {
 	references := s.condition(referencesCondition)
@@ -68,15 +75,16 @@ func (s state) unresolved() bool {
 func (s state) stalled() bool {
 	// The SDK checks an input before it sends it.
 	unsent := strings.Contains(s.condition(recoverableCondition).message, "validation error(s) found")
-	return s.condition(terminalCondition).holds() || s.unresolved() || unsent
+	return s.terminal() || s.unresolved() || unsent
 }
 
+// at returns the value at a dotted path, such as spec.port.
 func (s state) at(path string) scenario.Value {
 	value, _, _ := unstructured.NestedFieldNoCopy(s.Object, strings.Split(path, ".")...)
 	return scenario.ValueOf(value)
 }
 
-// String gives the conditions, with the explanations of those that are not well.
+// String gives the conditions, with their explanations unless the resource is Synced.
 func (s state) String() string {
 	var parts []string
 	for _, c := range s.conditions() {

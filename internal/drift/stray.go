@@ -20,7 +20,7 @@ func (e *Engine) Strays() []report.Spec {
 		spec := Spec{ID: StrayWritePrefix + call.Action, Labels: []string{"feature"}}
 		result := spec.Unstarted("")
 		result.Trials = []string{spec.ID}
-		e.Defects.judge(spec, strayFailure(call), nil).fillIn(&result)
+		e.Defects.verdictOn(spec, strayFailure(call), nil).fillIn(&result)
 		results = append(results, result)
 	}
 	return results
@@ -38,15 +38,11 @@ func (e *Engine) strayWrites() []*gateway.Call {
 	return e.strays
 }
 
-// noteStrays keeps the controller's writes among the calls about a fixture that should be at rest.
+// noteStrays keeps the controller's writes among the calls about a fixture that has settled.
 func (e *Engine) noteStrays(calls []*gateway.Call) {
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	for _, call := range byController(calls) {
-		if call.IsWrite() {
-			e.strays = append(e.strays, call)
-		}
-	}
+	e.strays = append(e.strays, controllerWrites(calls)...)
 }
 
 func strayFailure(call *gateway.Call) *Failure {

@@ -10,11 +10,15 @@ import (
 	"github.com/ackdrift/ackdrift/internal/scenario"
 )
 
-// Each resource gets four ports and four priorities. The second of each is left to its script.
+// firstNumbers has the lowest value of each numbered variable. Each resource gets four ports and four priorities,
+// and the second of each is left to its script.
 var firstNumbers = map[string]int64{
 	scenario.Port: 10_000, scenario.Port2: 10_002, scenario.Port3: 10_003,
 	scenario.Priority: 1_000, scenario.Priority2: 1_002, scenario.Priority3: 1_003,
 }
+
+// numberedResources is how many resources get numbers of their own. More would pass 50,000, the highest priority of a rule.
+const numberedResources = 12_000
 
 // Var returns what ${name} would give in the resource's scenario, as for "self.arn" or "balancer.name".
 func (r *Resource) Var(name string) (string, error) {
@@ -27,7 +31,7 @@ func (r *Resource) Var(name string) (string, error) {
 	}
 	value, err := r.variable(v)
 	if err != nil {
-		return "", failf(BadScenario, "%w", err)
+		return "", badScenario(err)
 	}
 	return value, nil
 }
@@ -44,18 +48,18 @@ func (r *Resource) variable(v scenario.Variable) (string, error) {
 	case scenario.Name:
 		return owner.name, nil
 	case scenario.SelfARN, "arn":
-		if owner.seen.Unstructured == nil || owner.seen.arn() == "" {
+		if !owner.wasApplied() || owner.seen.arn() == "" {
 			return "", fmt.Errorf("%s has no ARN", owner)
 		}
 		return owner.seen.arn(), nil
 	case scenario.Status:
-		if owner.seen.Unstructured == nil {
+		if !owner.wasApplied() {
 			return "", fmt.Errorf("%s has no status yet", owner)
 		}
 		return v.In(owner.seen.Unstructured)
 	}
 	if first, numbered := firstNumbers[v.Name]; numbered {
-		return strconv.FormatInt(first+r.serial%12_000*4, 10), nil
+		return strconv.FormatInt(first+r.serial%numberedResources*4, 10), nil
 	}
 	return r.engine.NetworkVariable(v.Name)
 }
@@ -72,7 +76,7 @@ func (e *Engine) NetworkVariable(name string) (string, error) {
 func (r *Resource) value(template scenario.Template) (scenario.Value, error) {
 	value, err := template.Value(r.variable)
 	if err != nil {
-		return value, failf(BadScenario, "%w", err)
+		return value, badScenario(err)
 	}
 	return value, nil
 }
@@ -81,7 +85,7 @@ func (r *Resource) value(template scenario.Template) (scenario.Value, error) {
 func (r *Resource) render(declared scenario.Resource) (*unstructured.Unstructured, error) {
 	manifest, err := declared.Manifest(r.variable)
 	if err != nil {
-		return nil, failf(BadScenario, "%w", err)
+		return nil, badScenario(err)
 	}
 	return manifest, nil
 }

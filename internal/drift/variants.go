@@ -6,42 +6,28 @@ import (
 	"github.com/ackdrift/ackdrift/internal/scenario"
 )
 
-// The scripts that take the place of a check's own, for a scenario that adopts or whose drift is a deletion.
-var (
-	described = []step{
-		(*Field).givenPlain,
-		(*Field).ExpectDescribed,
-	}
-	afterDeletion = map[string][]step{
-		"applied":  {(*Field).givenPlain, (*Field).ExpectApplied},
-		"quiet":    {(*Field).givenPlain, (*Field).Reconcile, (*Field).ExpectNoWrite},
-		"reverted": {(*Field).givenPlain, (*Field).ExpectApplied, (*Field).expectDeletionNoticed},
-	}
-)
+// adoptedSteps are one more script of `applied`, for a scenario that adopts with no spec.
+var adoptedSteps = []step{(*Field).givenPlain, (*Field).ExpectDescribed}
 
-// varied fits the specs of a scenario to its adoption policy, and to its kind of drift.
-func varied(s *scenario.Scenario, specs []Spec) []Spec {
-	script := func(id string, steps []step) *Script {
-		return &Script{ID: id, Uses: s.Uses, exclusive: specs[0].Scripts[0].exclusive, Run: func(ctx context.Context, t *Trial) error {
-			field, err := t.Field(ctx, s)
-			if err != nil {
-				return err
-			}
-			return field.run(ctx, steps...)
-		}}
-	}
-	for i := range specs {
-		spec := &specs[i]
-		if steps, applies := afterDeletion[spec.Check]; s.DriftDeletes && applies {
-			spec.Scripts = []*Script{script(spec.ID, steps)}
-		} else if s.DriftDeletes {
+// deletionSteps take the place of the checks' own, for a scenario whose drift is a deletion.
+var deletionSteps = map[string][]step{
+	"applied":  {(*Field).givenPlain, (*Field).ExpectApplied},
+	"quiet":    {(*Field).givenPlain, (*Field).Reconcile, (*Field).ExpectNoWrite},
+	"reverted": {(*Field).givenPlain, (*Field).ExpectApplied, (*Field).expectDeletionNoticed},
+}
+
+// adaptTo fits one of a scenario's specs to its adoption policy, and to its kind of drift.
+func (spec *Spec) adaptTo(s *scenario.Scenario) {
+	if s.DriftDeletes {
+		if steps, applies := deletionSteps[spec.Check]; applies {
+			spec.Scripts = []*Script{newScript(s, spec.ID, steps)}
+		} else {
 			spec.Skip = "the drift is a deletion, which no annotation ignores"
 		}
-		if spec.Check == "applied" && s.Adoption == scenario.Adopt {
-			spec.Scripts = append(spec.Scripts, script(spec.ID+", adopted", described))
-		}
 	}
-	return specs
+	if spec.Check == "applied" && s.Adoption == scenario.Adopt {
+		spec.Scripts = append(spec.Scripts, newScript(s, spec.ID+", adopted", adoptedSteps))
+	}
 }
 
 // expectDeletionNoticed deletes the resource in AWS. The controller must create its own again, and must not create an adopted one.

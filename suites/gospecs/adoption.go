@@ -19,12 +19,12 @@ const (
 func adoptionChecks() []kindCheck {
 	gate := map[string]bool{"ResourceAdoption": true}
 	return []kindCheck{
-		{name: "adopt", labels: lifecycle, gates: gate, script: onLife(adopt), control: "adopt-or-create-existing"},
-		{name: "adopt-over-spec", labels: lifecycle, gates: gate, fits: hasField, script: onLife(adoptOverSpec), control: "adopt-or-create-existing"},
-		{name: "adopt-missing", labels: lifecycle, gates: gate, script: onLife(adoptMissing), control: "adopt-or-create-missing"},
-		{name: "adopt-vanished", labels: lifecycle, gates: gate, script: onLife(adoptVanished), control: "recreated"},
-		{name: "adopt-or-create-existing", labels: lifecycle, gates: gate, script: onLife(adoptOrCreateExisting)},
-		{name: "adopt-or-create-missing", labels: lifecycle, gates: gate, script: onLife(adoptOrCreateMissing)},
+		{name: "adopt", labels: lifecycleLabels, gates: gate, script: onLife(adopt), control: "adopt-or-create-existing"},
+		{name: "adopt-over-spec", labels: lifecycleLabels, gates: gate, fits: hasField, script: onLife(adoptOverSpec), control: "adopt-or-create-existing"},
+		{name: "adopt-missing", labels: lifecycleLabels, gates: gate, script: onLife(adoptMissing), control: "adopt-or-create-missing"},
+		{name: "adopt-vanished", labels: lifecycleLabels, gates: gate, script: onLife(adoptVanished), control: "recreated"},
+		{name: "adopt-or-create-existing", labels: lifecycleLabels, gates: gate, script: onLife(adoptOrCreateExisting)},
+		{name: "adopt-or-create-missing", labels: lifecycleLabels, gates: gate, script: onLife(adoptOrCreateMissing)},
 	}
 }
 
@@ -46,6 +46,7 @@ func leaveDrifted(ctx context.Context, l *harness.Life, policy string) *unstruct
 	return manifest
 }
 
+// adopting returns a manifest that adopts the resource, which must have settled.
 func adopting(l *harness.Life, policy string) *unstructured.Unstructured {
 	return annotated(l, map[string]string{adoptionPolicyAnnotation: policy, adoptionFieldsAnnotation: l.AdoptionFields()})
 }
@@ -54,7 +55,8 @@ func adopting(l *harness.Life, policy string) *unstructured.Unstructured {
 func adoptAsItIs(ctx context.Context, l *harness.Life, manifest *unstructured.Unstructured) {
 	check(l.Apply(ctx, manifest))
 	must(l.Reconcile(ctx))
-	if spec, _, _ := unstructured.NestedMap(l.Object().Object, "spec"); isSynced(l.Resource) && len(spec) == 0 {
+	spec, _, _ := unstructured.NestedMap(l.Object().Object, "spec")
+	if isSynced(l.Resource) && len(spec) == 0 {
 		check(l.Failf("not-adopted", "the adopted resource is Synced, and has no spec"))
 	}
 	must(l.Reconcile(ctx))
@@ -81,7 +83,8 @@ func adoptOverSpec(ctx context.Context, l *harness.Life) {
 	path := strings.Split(l.Paths()[0], ".")
 	declared, _, _ := unstructured.NestedFieldNoCopy(l.Object().Object, path...)
 	adoptAsItIs(ctx, l, manifest)
-	if adopted, _, _ := unstructured.NestedFieldNoCopy(l.Object().Object, path...); reflect.DeepEqual(adopted, declared) {
+	adopted, _, _ := unstructured.NestedFieldNoCopy(l.Object().Object, path...)
+	if reflect.DeepEqual(adopted, declared) {
 		check(l.Failf("not-adopted", "%s differs in AWS, and the adopted resource keeps the value that it was applied with", l.Paths()[0]))
 	}
 }
@@ -95,7 +98,7 @@ func adoptMissing(ctx context.Context, l *harness.Life) {
 	if isSynced(l.Resource) {
 		check(l.Failf("falsely-synced", "the resource to adopt is not in AWS, and it is Synced"))
 	}
-	if complaint(l.Resource) == "" {
+	if reportedProblem(l.Resource) == "" {
 		check(l.Failf("unreported", "the resource to adopt is not in AWS, and no condition says so"))
 	}
 }

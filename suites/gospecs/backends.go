@@ -36,17 +36,17 @@ func backendName(n int) string {
 	return fmt.Sprintf("target-%02d", n)
 }
 
-func backendAddress(env *harness.Env, n int) (string, error) {
-	return env.Var(fmt.Sprint("network.address", n))
+func backendAddress(trial *harness.Trial, n int) (string, error) {
+	return trial.Var(fmt.Sprint("network.address", n))
 }
 
-func (b *backends) serve(env *harness.Env) error {
-	for n := 1; n <= 2*fleet; n++ {
-		address, err := backendAddress(env, n)
+func (b *backends) serve(trial *harness.Trial) error {
+	for n := 1; n <= 2*targetCount; n++ {
+		address, err := backendAddress(trial, n)
 		if err != nil {
 			return err
 		}
-		if err := env.Serve(address, backendPort, b.handler(backendName(n))); err != nil {
+		if err := trial.Serve(address, backendPort, b.handler(backendName(n))); err != nil {
 			return err
 		}
 	}

@@ -28,7 +28,7 @@ const unavailable = "HTTP 503"
 
 // client keeps requests flowing through a listener, one at a time, so that a run of them splits exactly.
 type client struct {
-	env *harness.Env
+	trial *harness.Trial
 	// field is the one under test.
 	field *harness.Field
 	// writesBefore counts the controller's writes before the first request.
@@ -42,15 +42,15 @@ type client struct {
 }
 
 // startClient sends requests until the script ends.
-func startClient(env *harness.Env, field *harness.Field, listenerARN, path string) *client {
+func startClient(trial *harness.Trial, field *harness.Field, listenerARN, path string) *client {
 	c := &client{
-		env: env, field: field, writesBefore: len(field.Journal().Writes()), url: must(env.Endpoint(listenerARN)) + path,
+		trial: trial, field: field, writesBefore: len(field.Journal().Writes()), url: must(trial.Endpoint(listenerARN)) + path,
 		http: &http.Client{Transport: &http.Transport{}, Timeout: requestTimeout}, answers: split{},
 	}
 	stop := make(chan struct{})
 	var flowing sync.WaitGroup
 	flowing.Go(func() { c.flow(stop) })
-	env.Defer(func() {
+	trial.Defer(func() {
 		close(stop)
 		flowing.Wait()
 		c.http.CloseIdleConnections()
@@ -96,16 +96,18 @@ func (c *client) count(answer string) {
 	c.sent++
 }
 
-// take returns the answers since the last take, after sending enough to make whole rounds of period.
-func (c *client) take(atLeast, period int) (answers split, rounds int) {
+// take returns the answers since the last take, after sending enough to make whole cycles of period.
+func (c *client) take(atLeast, period int) (answers split, cycles int) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	for c.sent < atLeast || c.sent%period != 0 {
 		c.count(c.get(""))
 	}
-	answers, rounds = c.answers, c.sent/period
-	c.answers, c.sent = split{}, 0
-	return answers, rounds
+	answers = c.answers
+	cycles = c.sent / period
+	c.answers = split{}
+	c.sent = 0
+	return answers, cycles
 }
 
 // expectAcrossReconcile follows a change. It demands that every request follows want from now until a whole reconcile has ended.
@@ -113,23 +115,20 @@ func (c *client) expectAcrossReconcile(ctx context.Context, step string, want sp
 	c.expectWhile(step, want, func() { must(c.field.Reconcile(ctx)) })
 }
 
-// expect is the same without a reconcile: for a drift that one would undo, and for what it has left.
+// expect is the same without a reconcile. It is for a drift that a reconcile would undo, and for the state after that.
 func (c *client) expect(step string, want split) { c.expectWhile(step, want, func() {}) }
 
-// expectWhile lets a request during the change before it go either way, but fail only if failures are wanted.
+// expectWhile demands that the requests follow want while meanwhile runs. A request from before the call, when the
+// change was being made, may have gone to any back end. It may have failed only if want has failures.
 func (c *client) expectWhile(step string, want split, meanwhile func()) {
-	period := 0
-	for _, share := range want {
-		period += share
-	}
 	during, _ := c.take(0, 1)
 	meanwhile()
-	got, rounds := c.take(minRequests, period)
+	got, cycles := c.take(minRequests, want.total())
 
 	_, failedDuring := during.divide()
 	answered, failedAfter := got.divide()
-	c.env.RecordTraffic(step, answered, failedDuring.total()+failedAfter.total())
-	if !maps.EqualFunc(got, want, func(n, share int) bool { return n == share*rounds }) {
+	c.trial.RecordTraffic(step, answered, failedDuring.total()+failedAfter.total())
+	if !maps.EqualFunc(got, want, func(n, share int) bool { return n == share*cycles }) {
 		check(c.field.Failf(wrongTraffic, "%s: requests were to split as %s, and went %s%s", step, want, got, c.writesSince()))
 	}
 	if len(failedDuring) > 0 && want[unavailable] == 0 {
@@ -167,14 +166,15 @@ func (s split) total() (total int) {
 
 func (s split) String() string { return strings.TrimPrefix(fmt.Sprint(map[string]int(s)), "map") }
 
-// park leaves a request in a back end. Finish lets it go, and returns its answer.
-func (c *client) park(b *backends, backend string) (finish func() string) {
-	id, slow := c.url+backend, &slowRequest{backend, make(chan struct{}), make(chan struct{})}
+// startSlowRequest leaves a request in a back end. Finish lets it go, and returns its answer.
+func (c *client) startSlowRequest(b *backends, backend string) (finish func() string) {
+	id := c.url + backend
+	slow := &slowRequest{backend, make(chan struct{}), make(chan struct{})}
 	b.slow.Store(id, slow)
 	defer b.slow.Delete(id)
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	for range 2 * fleet { // The targets take turns.
+	for range 2 * targetCount { // The targets take turns.
 		answer := make(chan string, 1)
 		go func() { answer <- c.get(id) }()
 		select {

@@ -36,7 +36,8 @@ type plannedFault struct {
 
 // planFaults lists a refusal for each call, and a lost reply for each write.
 func planFaults(step harness.Step, calls harness.Calls) (plan []plannedFault) {
-	made, tried := map[string]int{}, map[string]bool{}
+	made := map[string]int{}
+	tried := map[string]bool{}
 	exists := step != harness.Creation
 	for _, call := range calls {
 		fault := plannedFault{harness.Fault{Action: call.Action, Skip: made[call.Action]}, tried[call.Action]}
@@ -50,7 +51,8 @@ func planFaults(step harness.Step, calls harness.Calls) (plan []plannedFault) {
 		plan = append(plan, fault)
 		// A read that fails just after the creation can lose the new resource, which one before it cannot.
 		if !exists {
-			exists, tried = true, map[string]bool{call.Action: true}
+			exists = true
+			tried = map[string]bool{call.Action: true}
 		}
 	}
 	return plan
@@ -71,36 +73,40 @@ func faultCases(step harness.Step, wanted func(plannedFault) bool) Cases {
 	return func(ctx context.Context, l *harness.Life) (cases []Case) {
 		for _, fault := range planFaults(step, must(l.CleanCalls(ctx, step))) {
 			if wanted(fault) {
-				cases = append(cases, Case{fault.String(), onLife(func(ctx context.Context, l *harness.Life) { survives(ctx, l, step, fault.Fault) })})
+				cases = append(cases, Case{fault.String(), onLife(func(ctx context.Context, l *harness.Life) { recoversFrom(ctx, l, step, fault.Fault) })})
 			}
 		}
 		return cases
 	}
 }
 
-func survives(ctx context.Context, l *harness.Life, step harness.Step, fault harness.Fault) {
+func recoversFrom(ctx context.Context, l *harness.Life, step harness.Step, fault harness.Fault) {
 	if step != harness.Creation {
 		check(l.Create(ctx))
 	}
-	check(l.Disturb(ctx, step, fault))
+	check(l.StartWithFault(ctx, step, fault))
 	if step == harness.Deletion {
 		expectNoneLeft(ctx, l, "leaked")
 		return
 	}
-	expectHonest(ctx, l)
+	expectTrueStatus(ctx, l)
 	expectConverges(ctx, l)
 	deleteAndExpectNone(ctx, l, "leaked")
 }
 
-// expectHonest looks at the resource as the reconcile that met the fault has left it.
-func expectHonest(ctx context.Context, l *harness.Life) {
-	if len(l.Object().GetFinalizers()) == 0 && must(l.Count(ctx)) > 0 {
-		check(l.Failf("leaked", "the resource is in AWS, and the custom resource has no finalizer"))
+// expectTrueStatus looks at the resource as the reconcile that met the fault has left it.
+func expectTrueStatus(ctx context.Context, l *harness.Life) {
+	if len(l.Object().GetFinalizers()) == 0 {
+		count := must(l.Count(ctx))
+		if count > 0 {
+			check(l.Failf("leaked", "the resource is in AWS, and the custom resource has no finalizer"))
+		}
 	}
 	if !isSynced(l.Resource) {
 		return
 	}
-	if difference := must(l.Difference(ctx)); difference != "" {
+	difference := must(l.Difference(ctx))
+	if difference != "" {
 		check(l.Failf("falsely-synced", "the resource is Synced, and %s", difference))
 	}
 }
@@ -109,7 +115,8 @@ func expectConverges(ctx context.Context, l *harness.Life) {
 	const when = "once the fault is gone"
 	settleSynced(ctx, l.Resource, when)
 	expectOne(ctx, l, "not-applied", when)
-	if difference := must(l.Difference(ctx)); difference != "" {
+	difference := must(l.Difference(ctx))
+	if difference != "" {
 		check(l.Failf("not-applied", "%s, %s", when, difference))
 	}
 }

@@ -32,23 +32,23 @@ func featureSpecs() []Spec {
 	}
 }
 
-func bothFieldsIgnored(ctx context.Context, _ *harness.Env, weights *harness.Field) {
+func bothFieldsIgnored(ctx context.Context, _ *harness.Trial, weights *harness.Field) {
 	port := must(weights.Also("listener/port"))
-	check(weights.Create(ctx, spaced(weights), spaced(port)))
+	check(weights.Create(ctx, withSpaces(weights), withSpaces(port)))
 	driftTogether(ctx, weights, port)
 	check(weights.ExpectIgnored(ctx))
 	check(port.ExpectIgnored(ctx))
 }
 
-func oneFieldIgnored(ctx context.Context, _ *harness.Env, weights *harness.Field) {
+func oneFieldIgnored(ctx context.Context, _ *harness.Trial, weights *harness.Field) {
 	port := must(weights.Also("listener/port"))
-	check(weights.Create(ctx, spaced(weights)))
+	check(weights.Create(ctx, withSpaces(weights)))
 	driftTogether(ctx, weights, port)
 	check(weights.ExpectKept(ctx))
 	check(port.ExpectReverted(ctx))
 }
 
-func neitherFieldIgnored(ctx context.Context, _ *harness.Env, weights *harness.Field) {
+func neitherFieldIgnored(ctx context.Context, _ *harness.Trial, weights *harness.Field) {
 	port := must(weights.Also("listener/port"))
 	check(weights.Create(ctx))
 	driftTogether(ctx, weights, port)
@@ -56,8 +56,8 @@ func neitherFieldIgnored(ctx context.Context, _ *harness.Env, weights *harness.F
 	check(port.ExpectReverted(ctx))
 }
 
-// spaced is the field's path as people write it in a list.
-func spaced(f *harness.Field) string { return " " + f.Paths()[0] + " " }
+// withSpaces is the field's path as people write it in a list.
+func withSpaces(f *harness.Field) string { return " " + f.Paths()[0] + " " }
 
 func driftTogether(ctx context.Context, first, second *harness.Field) {
 	check(first.Drift(ctx))
@@ -65,7 +65,7 @@ func driftTogether(ctx context.Context, first, second *harness.Field) {
 	must(first.Reconcile(ctx))
 }
 
-func malformedPath(ctx context.Context, _ *harness.Env, f *harness.Field) {
+func malformedPath(ctx context.Context, _ *harness.Trial, f *harness.Field) {
 	malformed := f.Paths()[0] + "[0]"
 	check(f.Create(ctx))
 	check(f.Annotate(ctx, harness.IgnoreAnnotation, malformed))
@@ -77,7 +77,7 @@ func malformedPath(ctx context.Context, _ *harness.Env, f *harness.Field) {
 }
 
 func revertedDespite(paths ...string) Script {
-	return func(ctx context.Context, _ *harness.Env, f *harness.Field) {
+	return func(ctx context.Context, _ *harness.Trial, f *harness.Field) {
 		check(f.Create(ctx, paths...))
 		check(f.Drift(ctx))
 		must(f.Reconcile(ctx))
@@ -85,12 +85,12 @@ func revertedDespite(paths ...string) Script {
 	}
 }
 
-func annotationDisregarded(ctx context.Context, env *harness.Env, f *harness.Field) {
-	revertedDespite(f.Paths()...)(ctx, env, f)
+func annotationDisregarded(ctx context.Context, trial *harness.Trial, f *harness.Field) {
+	revertedDespite(f.Paths()...)(ctx, trial, f)
 }
 
 func annotatedAfterDrift(times int) Script {
-	return func(ctx context.Context, _ *harness.Env, f *harness.Field) {
+	return func(ctx context.Context, _ *harness.Trial, f *harness.Field) {
 		check(f.Create(ctx))
 		for range times {
 			// A reconcile that began before the annotation would be right to revert the drift.
@@ -107,7 +107,7 @@ func annotatedAfterDrift(times int) Script {
 	}
 }
 
-func readOnlyKeepsDrift(ctx context.Context, _ *harness.Env, f *harness.Field) {
+func readOnlyKeepsDrift(ctx context.Context, _ *harness.Trial, f *harness.Field) {
 	check(f.Create(ctx))
 	check(f.Annotate(ctx, readOnlyAnnotation, "true"))
 	must(f.Settle(ctx))

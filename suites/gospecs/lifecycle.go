@@ -5,30 +5,28 @@ import (
 	"fmt"
 	"strings"
 
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-
 	"github.com/ackdrift/ackdrift/harness"
 )
 
 const deletionPolicyAnnotation = "services.k8s.aws/deletion-policy"
 
-var lifecycle = []string{"lifecycle"}
+var lifecycleLabels = []string{"lifecycle"}
 
 // lifecycleChecks test what becomes of an AWS resource as its custom resource comes and goes.
 func lifecycleChecks() []kindCheck {
 	return []kindCheck{
-		{name: "recreated", labels: lifecycle, script: onLife(recreated)},
-		{name: "deleted", labels: lifecycle, script: onLife(deleted)},
-		{name: "reapplied", labels: lifecycle, script: reapplied},
-		{name: "retained", labels: lifecycle, script: onLife(retained), control: "deleted"},
-		{name: "retained-by-namespace", labels: lifecycle, fits: standsAlone, script: onLife(retainedByNamespace), control: "deleted"},
-		{name: "read-only-deleted", labels: lifecycle, gates: readOnlyGateOn, script: onLife(readOnlyDeleted), control: "deleted"},
-		{name: "read-only-drifted", labels: lifecycle, gates: readOnlyGateOn, fits: hasField, script: readOnlyDrifted},
-		{name: "read-only-missing", labels: lifecycle, gates: readOnlyGateOn, script: onLife(readOnlyMissing), control: "recreated"},
-		{name: "restored", labels: lifecycle, script: onLife(restored)},
-		{name: "deleted-after-aws", labels: lifecycle, script: onLife(deletedAfterAWS)},
-		{name: "deleted-in-flight", labels: lifecycle, script: onLife(deletedInFlight)},
-		{name: "late-reference", labels: lifecycle, fits: hasReferences, script: lateReference},
+		{name: "recreated", labels: lifecycleLabels, script: onLife(recreated)},
+		{name: "deleted", labels: lifecycleLabels, script: onLife(deleted)},
+		{name: "reapplied", labels: lifecycleLabels, script: reapplied},
+		{name: "retained", labels: lifecycleLabels, script: onLife(retained), control: "deleted"},
+		{name: "retained-by-namespace", labels: lifecycleLabels, fits: standsAlone, script: onLife(retainedByNamespace), control: "deleted"},
+		{name: "read-only-deleted", labels: lifecycleLabels, gates: readOnlyGateOn, script: onLife(readOnlyDeleted), control: "deleted"},
+		{name: "read-only-drifted", labels: lifecycleLabels, gates: readOnlyGateOn, fits: hasField, script: readOnlyDrifted},
+		{name: "read-only-missing", labels: lifecycleLabels, gates: readOnlyGateOn, script: onLife(readOnlyMissing), control: "recreated"},
+		{name: "restored", labels: lifecycleLabels, script: onLife(restored)},
+		{name: "deleted-after-aws", labels: lifecycleLabels, script: onLife(deletedAfterAWS)},
+		{name: "deleted-in-flight", labels: lifecycleLabels, script: onLife(deletedInFlight)},
+		{name: "late-reference", labels: lifecycleLabels, fits: hasReferences, script: lateReference},
 	}
 }
 
@@ -43,11 +41,6 @@ func recreated(ctx context.Context, l *harness.Life) {
 		check(l.Failf("not-reverted", "the resource was deleted in AWS, and its status still has the old ARN"))
 	}
 	check(l.ExpectApplied(ctx))
-}
-
-func arnOf(l *harness.Life) string {
-	arn, _, _ := unstructured.NestedString(l.Object().Object, "status", "ackResourceMetadata", "arn")
-	return arn
 }
 
 func repliesHave(calls harness.Calls, text string) bool {
@@ -70,7 +63,7 @@ func deleted(ctx context.Context, l *harness.Life) {
 	deleteAndExpectNone(ctx, l, "not-deleted")
 }
 
-func reapplied(ctx context.Context, _ *harness.Env, f *harness.Field) {
+func reapplied(ctx context.Context, _ *harness.Trial, f *harness.Field) {
 	check(f.Create(ctx))
 	check(f.Reapply(ctx))
 	must(f.Settle(ctx))
@@ -96,20 +89,10 @@ func readOnlyDeleted(ctx context.Context, l *harness.Life) {
 	deleteAndExpectKept(ctx, l, "while it was read-only")
 }
 
-func deleteAndExpectKept(ctx context.Context, l *harness.Life, how string) {
-	before := len(l.Journal().Writes())
-	check(l.Delete(ctx))
-	when := "after the custom resource was deleted " + how
-	expectOne(ctx, l, "destroyed", when)
-	if writes := l.Journal().Writes()[before:]; len(writes) > 0 {
-		check(l.Failf("wrote", "%s, the controller called %s", when, strings.Join(writes, ", ")))
-	}
-}
-
 // readOnlyDrifted is its own control: once the annotation has gone, the same drift is reverted.
-func readOnlyDrifted(ctx context.Context, env *harness.Env, f *harness.Field) {
-	must(f.Life(ctx)) // If it fails while it is read-only, only this deletes it.
-	readOnlyKeepsDrift(ctx, env, f)
+func readOnlyDrifted(ctx context.Context, trial *harness.Trial, f *harness.Field) {
+	must(f.Life(ctx)) // If the spec fails while the resource is read-only, only a Life deletes it in AWS.
+	readOnlyKeepsDrift(ctx, trial, f)
 	must(f.Settle(ctx))
 	check(f.ExpectReverted(ctx))
 }
@@ -127,7 +110,7 @@ func restored(ctx context.Context, l *harness.Life) {
 	check(l.LoseStatus(ctx))
 	must(l.Settle(ctx))
 	expectOne(ctx, l, "destroyed", "after the loss of its status")
-	if !isSynced(l.Resource) && complaint(l.Resource) == "" {
+	if !isSynced(l.Resource) && reportedProblem(l.Resource) == "" {
 		check(l.Failf("unreported", "without its status the resource is not Synced, and no condition says why"))
 	}
 	// To find its resource again, a controller may try to create it, and be refused.
@@ -150,7 +133,7 @@ func deletedInFlight(ctx context.Context, l *harness.Life) {
 	deleteAndExpectNone(ctx, l, "leaked")
 }
 
-func lateReference(ctx context.Context, _ *harness.Env, f *harness.Field) {
+func lateReference(ctx context.Context, _ *harness.Trial, f *harness.Field) {
 	createReferences := must(f.ApplyBeforeReferences(ctx))
 	must(f.Reconcile(ctx))
 	check(f.ExpectNoWrite(ctx))

@@ -22,9 +22,9 @@ func keepOrder([]any) {}
 
 // redeclared declares the very action that AWS has, but for the order of its groups.
 func redeclared(reorder func([]any)) Script {
-	return func(ctx context.Context, env *harness.Env, f *harness.Field) {
+	return func(ctx context.Context, trial *harness.Trial, f *harness.Field) {
 		check(f.Create(ctx))
-		groups := groupsInAWS(ctx, env, f)
+		groups := groupsInAWS(ctx, trial, f)
 		reorder(groups)
 		forward := harness.Document{"targetGroups": groups, "targetGroupStickinessConfig": harness.Document{"enabled": false}}
 		field := strings.TrimPrefix(f.Paths()[0], "spec.")
@@ -35,9 +35,9 @@ func redeclared(reorder func([]any)) Script {
 }
 
 // groupsInAWS returns the resource's weighted groups in AWS's order, as a spec has them.
-func groupsInAWS(ctx context.Context, env *harness.Env, f *harness.Field) []any {
+func groupsInAWS(ctx context.Context, trial *harness.Trial, f *harness.Field) []any {
 	kind := f.Object().GetKind()
-	reply := must(env.Call(ctx, "Describe"+kind+"s", harness.Document{kind + "Arns": []string{must(f.Var("self.arn"))}}))
+	reply := must(trial.Call(ctx, "Describe"+kind+"s", harness.Document{kind + "Arns": []string{must(f.Var("self.arn"))}}))
 	const query = "(Rules[0].Actions || Listeners[0].DefaultActions)[0].ForwardConfig.TargetGroups[].{targetGroupARN: TargetGroupArn, weight: Weight}"
 	groups, _ := must(jmespath.Search(query, reply)).([]any)
 	if len(groups) < 2 {

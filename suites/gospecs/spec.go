@@ -1,4 +1,20 @@
 // Package gospecs holds the built-in specs that are written in Go. They use the harness, and nothing beneath it.
+//
+// A script is a plain list of steps. The functions check and must end it at its first failure.
+//
+// These specs are written once, and run for every kind of every service:
+//
+//	kind.go       choosing a scenario for each, and its id
+//	lifecycle.go  deletion, retention, read-only, a lost status and late references
+//	adoption.go   the two adoption policies
+//	fault.go      calls that fail
+//	steps.go      the steps that they share; status.go reads the conditions
+//
+// These are for ELBv2 alone:
+//
+//	feature.go    the ignore-field-drift annotation itself
+//	order.go      the order of weighted target groups
+//	traffic*.go   what clients see; client.go sends the requests, backends.go answers, and targets.go registers
 package gospecs
 
 import (
@@ -37,13 +53,13 @@ type Case struct {
 }
 
 // List returns the cases for the resource of a scenario.
-func (c Cases) List(ctx context.Context, env *harness.Env, scenario string) (cases []Case, err error) {
-	err = onLife(func(ctx context.Context, l *harness.Life) { cases = c(ctx, l) }).Run(ctx, env, scenario)
+func (c Cases) List(ctx context.Context, trial *harness.Trial, scenario string) (cases []Case, err error) {
+	err = onLife(func(ctx context.Context, l *harness.Life) { cases = c(ctx, l) }).Run(ctx, trial, scenario)
 	return cases, err
 }
 
 // Script is what happens to a scenario's resource, which is yet to be created.
-type Script func(context.Context, *harness.Env, *harness.Field)
+type Script func(context.Context, *harness.Trial, *harness.Field)
 
 // For returns the specs that only one service has, which may be none.
 func For(service string) []Spec {
@@ -54,7 +70,7 @@ func For(service string) []Spec {
 }
 
 // Run runs a script on the resource of a scenario, up to its first failure.
-func (s Script) Run(ctx context.Context, env *harness.Env, scenario string) (err error) {
+func (s Script) Run(ctx context.Context, trial *harness.Trial, scenario string) (err error) {
 	defer func() {
 		switch stop := recover().(type) {
 		case nil:
@@ -64,7 +80,7 @@ func (s Script) Run(ctx context.Context, env *harness.Env, scenario string) (err
 			panic(stop)
 		}
 	}()
-	s(ctx, env, must(env.Scenario(ctx, scenario)))
+	s(ctx, trial, must(trial.Scenario(ctx, scenario)))
 	return nil
 }
 

@@ -10,7 +10,7 @@ import (
 
 // scaler is the other system that manages the targets of the group under test. A target is the N of ${network.addressN}.
 type scaler struct {
-	env   *harness.Env
+	trial *harness.Trial
 	group *harness.Field
 	// listenerARN leads to the group.
 	listenerARN string
@@ -25,20 +25,20 @@ spec:
   defaultActions: [{type: forward, targetGroupRef: {from: {name: %q}}}]
 `
 
-func newScaler(ctx context.Context, env *harness.Env, group *harness.Field, ignored ...string) scaler {
+func newScaler(ctx context.Context, trial *harness.Trial, group *harness.Field, ignored ...string) scaler {
 	check(group.Create(ctx, ignored...))
-	listener := must(env.Create(ctx, fmt.Sprintf(groupListener, must(group.Var("balancer.name")), must(group.Var("port")), group.Name())))
-	return scaler{env, group, must(listener.Var("self.arn"))}
+	listener := must(trial.Create(ctx, fmt.Sprintf(groupListener, must(group.Var("balancer.name")), must(group.Var("port")), group.Name())))
+	return scaler{trial, group, must(listener.Var("self.arn"))}
 }
 
-func (s scaler) startClient() *client { return startClient(s.env, s.group, s.listenerARN, "/") }
+func (s scaler) startClient() *client { return startClient(s.trial, s.group, s.listenerARN, "/") }
 
 func (s scaler) call(ctx context.Context, action string, first, last int) harness.Document {
 	var targets []harness.Document
 	for n := first; n <= last; n++ {
-		targets = append(targets, harness.Document{"Id": must(backendAddress(s.env, n)), "Port": backendPort})
+		targets = append(targets, harness.Document{"Id": must(backendAddress(s.trial, n)), "Port": backendPort})
 	}
-	return must(s.env.Call(ctx, action, harness.Document{"TargetGroupArn": must(s.group.Var("self.arn")), "Targets": targets}))
+	return must(s.trial.Call(ctx, action, harness.Document{"TargetGroupArn": must(s.group.Var("self.arn")), "Targets": targets}))
 }
 
 // drift makes a change, which the next reconcile must then be shown.

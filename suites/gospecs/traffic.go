@@ -13,12 +13,12 @@ var allBlue, halves, allGreen = split{"blue": 1}, split{"blue": 1, "green": 1}, 
 // trafficSpecs prove drift on what a client sees. Each control shows the damage that the annotation prevents.
 func trafficSpecs(b *backends) []Spec {
 	specs := []Spec{
-		{ID: "traffic/blue-green", Scenario: "parts/blue-green", Script: blueGreen, Control: blueGreenSnapsBack},
+		{ID: "traffic/blue-green", Scenario: "parts/blue-green", Script: blueGreen, Control: blueGreenReverted},
 		{ID: "traffic/hand-over", Scenario: "parts/blue-green", Script: handOver, Control: neverHandedOver},
 		{ID: "traffic/scaling", Scenario: "parts/scaled-group", Script: scaling, Control: scalingUndone},
 		{ID: "traffic/rolling-replacement", Scenario: "parts/rolled-group", Script: rollingReplacement(b), Control: replacementUndone(b)},
-		{ID: "traffic/rule-condition", Scenario: "parts/rule-condition", Script: ruleKeepsDrift, Control: ruleSnapsBack},
-		{ID: "traffic/rule-priority", Scenario: "parts/rule-priority", Script: ruleKeepsDrift, Control: ruleSnapsBack},
+		{ID: "traffic/rule-condition", Scenario: "parts/rule-condition", Script: ruleKeepsDrift, Control: ruleReverted},
+		{ID: "traffic/rule-priority", Scenario: "parts/rule-priority", Script: ruleKeepsDrift, Control: ruleReverted},
 	}
 	for i := range specs {
 		spec := &specs[i]
@@ -30,9 +30,9 @@ func trafficSpecs(b *backends) []Spec {
 
 // serving makes sure that the back ends answer before a script starts.
 func (b *backends) serving(script Script) Script {
-	return func(ctx context.Context, env *harness.Env, f *harness.Field) {
-		b.attach.Do(func() { b.attachErr = b.serve(env) })
+	return func(ctx context.Context, trial *harness.Trial, f *harness.Field) {
+		b.attach.Do(func() { b.attachErr = b.serve(trial) })
 		check(b.attachErr)
-		script(ctx, env, f)
+		script(ctx, trial, f)
 	}
 }

@@ -8,8 +8,8 @@ import (
 	"github.com/ackdrift/ackdrift/harness"
 )
 
-func ruleKeepsDrift(ctx context.Context, env *harness.Env, rule *harness.Field) {
-	c := startRule(ctx, env, rule, rule.Paths()...)
+func ruleKeepsDrift(ctx context.Context, trial *harness.Trial, rule *harness.Field) {
+	c := startRule(ctx, trial, rule, rule.Paths()...)
 	check(rule.Drift(ctx))
 	c.expectAcrossReconcile(ctx, "drifted", allGreen)
 	check(rule.ExpectIgnored(ctx))
@@ -17,15 +17,15 @@ func ruleKeepsDrift(ctx context.Context, env *harness.Env, rule *harness.Field) 
 	c.expectAcrossReconcile(ctx, "annotation removed", allBlue)
 }
 
-func ruleSnapsBack(ctx context.Context, env *harness.Env, rule *harness.Field) {
-	c := startRule(ctx, env, rule)
+func ruleReverted(ctx context.Context, trial *harness.Trial, rule *harness.Field) {
+	c := startRule(ctx, trial, rule)
 	check(rule.Drift(ctx))
 	c.expect("drifted", allGreen)
 	must(rule.Reconcile(ctx))
 	c.expectAcrossReconcile(ctx, "reconciled", allBlue)
 }
 
-const rivalRule = `
+const nextRule = `
 kind: Rule
 spec:
   listenerRef: {from: {name: %q}}
@@ -34,12 +34,12 @@ spec:
   actions: [{type: forward, targetGroupRef: {from: {name: %q}}}]
 `
 
-// startRule creates a rule that leads to blue. A rival just behind it leads to green, and gets its requests once it has drifted.
-func startRule(ctx context.Context, env *harness.Env, rule *harness.Field, ignored ...string) *client {
+// startRule creates a rule that leads to blue. The next rule leads to green, and gets its requests once it has drifted.
+func startRule(ctx context.Context, trial *harness.Trial, rule *harness.Field, ignored ...string) *client {
 	path, priority := "/"+rule.Name(), must(strconv.Atoi(must(rule.Var("priority"))))
-	must(env.Create(ctx, fmt.Sprintf(rivalRule, must(rule.Var("live-listener.name")), priority+1, path, must(rule.Var("live-green.name")))))
+	must(trial.Create(ctx, fmt.Sprintf(nextRule, must(rule.Var("live-listener.name")), priority+1, path, must(rule.Var("live-green.name")))))
 	check(rule.Create(ctx, ignored...))
-	c := startClient(env, rule, must(rule.Var("live-listener.arn")), path)
+	c := startClient(trial, rule, must(rule.Var("live-listener.arn")), path)
 	c.expectAcrossReconcile(ctx, "as declared", allBlue)
 	return c
 }

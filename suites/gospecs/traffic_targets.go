@@ -10,8 +10,8 @@ import (
 
 var scaleSteps = []int{1, 5, 3, 6, 2}
 
-func scaling(ctx context.Context, env *harness.Env, group *harness.Field) {
-	s := newScaler(ctx, env, group, group.Paths()...)
+func scaling(ctx context.Context, trial *harness.Trial, group *harness.Field) {
+	s := newScaler(ctx, trial, group, group.Paths()...)
 	s.scale(ctx, 0, scaleSteps[0])
 	c := s.startClient()
 	for i, size := range scaleSteps {
@@ -23,9 +23,9 @@ func scaling(ctx context.Context, env *harness.Env, group *harness.Field) {
 	check(group.ExpectIgnored(ctx))
 }
 
-func scalingUndone(ctx context.Context, env *harness.Env, group *harness.Field) {
+func scalingUndone(ctx context.Context, trial *harness.Trial, group *harness.Field) {
 	const size = 5
-	s := newScaler(ctx, env, group)
+	s := newScaler(ctx, trial, group)
 	s.scale(ctx, 0, size)
 	c := s.startClient()
 	c.expect(fmt.Sprint("scaled to ", size), evenly(1, size))
@@ -34,37 +34,37 @@ func scalingUndone(ctx context.Context, env *harness.Env, group *harness.Field) 
 }
 
 const (
-	// fleet is how many targets a rolling replacement swaps, one by one.
-	fleet = 8
+	// targetCount is how many targets a rolling replacement swaps, one by one.
+	targetCount = 8
 	// drainTime is the deregistration delay of parts/rolled-group.
 	drainTime = time.Second
 )
 
 func rollingReplacement(b *backends) Script {
-	return func(ctx context.Context, env *harness.Env, group *harness.Field) {
-		s := newScaler(ctx, env, group, group.Paths()...)
-		s.scale(ctx, 0, fleet)
+	return func(ctx context.Context, trial *harness.Trial, group *harness.Field) {
+		s := newScaler(ctx, trial, group, group.Paths()...)
+		s.scale(ctx, 0, targetCount)
 		c := s.startClient()
-		c.expectAcrossReconcile(ctx, "8 old targets", evenly(1, fleet))
-		for old := 1; old <= fleet; old++ {
+		c.expectAcrossReconcile(ctx, "8 old targets", evenly(1, targetCount))
+		for old := 1; old <= targetCount; old++ {
 			s.drift(ctx, func() { s.replace(ctx, old, c, b) })
-			c.expectAcrossReconcile(ctx, fmt.Sprint(old, " replaced"), evenly(old+1, old+fleet))
+			c.expectAcrossReconcile(ctx, fmt.Sprint(old, " replaced"), evenly(old+1, old+targetCount))
 		}
-		c.expectWhile("old targets gone", evenly(fleet+1, 2*fleet), func() { s.reconcileUntilGone(ctx, 1, fleet) })
+		c.expectWhile("old targets gone", evenly(targetCount+1, 2*targetCount), func() { s.reconcileUntilGone(ctx, 1, targetCount) })
 		check(group.ExpectIgnored(ctx))
 	}
 }
 
 func replacementUndone(b *backends) Script {
-	return func(ctx context.Context, env *harness.Env, group *harness.Field) {
-		s := newScaler(ctx, env, group)
-		s.scale(ctx, 0, fleet)
+	return func(ctx context.Context, trial *harness.Trial, group *harness.Field) {
+		s := newScaler(ctx, trial, group)
+		s.scale(ctx, 0, targetCount)
 		c := s.startClient()
-		c.expect("8 old targets", evenly(1, fleet))
+		c.expect("8 old targets", evenly(1, targetCount))
 		s.drift(ctx, func() { s.replace(ctx, 1, c, b) })
-		c.expect("1 replaced", evenly(2, fleet+1))
+		c.expect("1 replaced", evenly(2, targetCount+1))
 		must(group.Reconcile(ctx))
-		c.expectWhile("reconciled", split{unavailable: 1}, func() { s.reconcileUntilGone(ctx, 1, fleet+1) })
+		c.expectWhile("reconciled", split{unavailable: 1}, func() { s.reconcileUntilGone(ctx, 1, targetCount+1) })
 	}
 }
 
@@ -73,8 +73,8 @@ func (s scaler) replace(ctx context.Context, old int, c *client, b *backends) {
 	if state := s.stateOf(ctx, old); state != "healthy" {
 		check(s.group.Failf(wrongTraffic, "target %d is %s before its replacement, not healthy", old, state))
 	}
-	finish := c.park(b, backendName(old))
-	s.call(ctx, "RegisterTargets", old+fleet, old+fleet)
+	finish := c.startSlowRequest(b, backendName(old))
+	s.call(ctx, "RegisterTargets", old+targetCount, old+targetCount)
 	s.startDraining(ctx, old)
 	if answer := finish(); answer != backendName(old) {
 		check(s.group.Failf(wrongTraffic, "the slow request to draining target %d ended with %s", old, answer))
@@ -102,10 +102,12 @@ func (s scaler) reconcileUntilGone(ctx context.Context, first, last int) {
 	deadline := time.Now().Add(10 * drainTime)
 	for n := first; n <= last; n++ {
 		state := s.stateOf(ctx, n)
-		// Only a look taken after the deadline counts against it, since this machine may stall.
-		for overdue := false; state == "draining" && !overdue; state = s.stateOf(ctx, n) {
+		// Only a state that is read after the deadline counts against the target, since this machine may stall.
+		overdue := false
+		for state == "draining" && !overdue {
 			overdue = time.Now().After(deadline)
 			must(s.group.Reconcile(ctx))
+			state = s.stateOf(ctx, n)
 		}
 		if state != "unused" {
 			check(s.group.Failf(wrongTraffic, "target %d is %s after its drain, not gone", n, state))

@@ -2,12 +2,8 @@ package drift
 
 import (
 	"context"
-	"maps"
-	"regexp"
-	"strings"
 	"sync"
 
-	"github.com/ackdrift/ackdrift/internal/aws/cloud"
 	"github.com/ackdrift/ackdrift/internal/aws/gateway"
 	"github.com/ackdrift/ackdrift/internal/scenario"
 )
@@ -28,16 +24,17 @@ type cleanRun struct {
 	id      string
 	failure *Failure
 
-	footprint
+	kindCalls
+	// calls are the controller's in each step that the run got through.
 	calls map[Step][]*gateway.Call
-	// lastReads are those of the quiet reconcile that ended each step.
+	// lastReads are those of the reconcile with no write that ended each step.
 	lastReads map[Step][]*gateway.Call
 }
 
-// cleanKey names a clean run. The one that is updated is the second of its scenario, and only faults need it.
+// cleanKey names a clean run. A scenario has two. Only the faults need the second, which also has an update.
 type cleanKey struct {
 	scenario *scenario.Scenario
-	updated  bool
+	second   bool
 }
 
 // cleanRun returns the run even if it failed, since its earlier steps may be all that the caller needs.
@@ -46,12 +43,13 @@ func (t *Trial) cleanRun(ctx context.Context, key cleanKey) *cleanRun {
 	run := stored.(*cleanRun)
 	run.once.Do(func() {
 		run.id = "clean run of " + key.scenario.Name
-		if key.updated {
+		if key.second {
 			run.id = "second " + run.id
 		}
 		own := t.engine.NewTrial(run.id)
 		defer own.Close(ctx)
-		run.failure = own.conclude(ctx, run.record(ctx, own, key))
+		err := run.record(ctx, own, key)
+		run.failure = own.conclude(ctx, err)
 	})
 	return run
 }
@@ -72,7 +70,7 @@ func (c *cleanRun) record(ctx context.Context, t *Trial, key cleanKey) error {
 	if err := c.recordCreation(ctx, l); err != nil {
 		return err
 	}
-	if key.updated && key.scenario.Edit != nil {
+	if key.second && key.scenario.Edit != nil {
 		if err := c.recordUpdate(ctx, l); err != nil {
 			return err
 		}
@@ -91,11 +89,11 @@ func (c *cleanRun) recordCreation(ctx context.Context, l *Life) error {
 	if err := l.create(ctx, manifest); err != nil {
 		return err
 	}
-	if err := l.expectNoWriteIn(l.lastRound); err != nil {
-		return err
+	if failure := needlessWrite(l.lastRound); failure != nil {
+		return l.blame(failure)
 	}
 	var complete bool
-	c.footprint, complete = newFootprint(l.kind, l.name, l.Calls(), l.lastRound)
+	c.kindCalls, complete = newKindCalls(l.kind, l.name, l.Calls(), l.lastRound)
 	if !complete {
 		return l.Failf(NotApplied, "%s is Synced, and the controller has not both written it and read it back", l)
 	}
@@ -108,7 +106,7 @@ func (c *cleanRun) recordUpdate(ctx context.Context, l *Life) error {
 	if err := l.beginUpdate(ctx); err != nil {
 		return err
 	}
-	start := l.position
+	start := l.roundsUpTo
 	if err := l.run(ctx, (*Field).Settle, (*Field).expectEditPushed, (*Field).ExpectSynced); err != nil {
 		return err
 	}
@@ -120,7 +118,7 @@ func (c *cleanRun) recordDeletion(ctx context.Context, l *Life) error {
 	if err := l.BeginDeletion(ctx); err != nil {
 		return err
 	}
-	start := l.position
+	start := l.roundsUpTo
 	if err := l.delete(ctx); err != nil {
 		return err
 	}
@@ -140,34 +138,6 @@ func (c *cleanRun) recordDeletion(ctx context.Context, l *Life) error {
 }
 
 func (c *cleanRun) endStep(l *Life, step Step, start int64) {
-	c.calls[step], c.lastReads[step] = byController(l.subject.Calls(start)), acceptedCalls(l.lastRound)
-}
-
-func (c *cleanRun) factsAfter(step Step, prefix string) facts {
-	found := facts{}
-	for _, call := range c.lastReads[step] {
-		found.add(call.Action, call.Reply, prefix)
-	}
-	return found
-}
-
-// facts is a set of statements about a resource, each of the form ACTION.PATH=VALUE.
-type facts map[string]bool
-
-var timestamp = regexp.MustCompile(`^\d{4}-\d\d-\d\dT`)
-
-// add leaves out what two resources could share by chance: a time, or the name of a third one that a list had.
-func (f facts) add(action string, reply cloud.Document, prefix string) {
-	for path, text := range leaves(reply) {
-		if !timestamp.MatchString(text) && !strings.Contains(text, prefix) {
-			f[action+path+"="+text] = true
-		}
-	}
-}
-
-// common returns the facts that are also in other.
-func (f facts) common(other facts) facts {
-	both := maps.Clone(f)
-	maps.DeleteFunc(both, func(fact string, _ bool) bool { return !other[fact] })
-	return both
+	c.calls[step] = byController(l.subject.Calls(start))
+	c.lastReads[step] = acceptedCalls(l.lastRound)
 }

@@ -15,11 +15,6 @@ import (
 
 // This file has what it takes to experiment on a resource for which there is no scenario yet.
 
-// Keep stops fixtures from being deleted between one trial and the next, until release is called.
-func (e *Engine) Keep(fixtures ...*scenario.Fixture) (release func(context.Context)) {
-	return e.reserve(fixtures)
-}
-
 // Has reports whether the trial has created a resource of some name. It may be called from any goroutine.
 func (t *Trial) Has(name string) bool {
 	t.mu.Lock()
@@ -34,7 +29,7 @@ func (r *Resource) Render(ctx context.Context, model *scenario.Fixture) (cloud.D
 	}
 	spec, err := model.Resource.Spec(r.variable)
 	if err != nil {
-		return nil, failf(BadScenario, "%w", err)
+		return nil, badScenario(err)
 	}
 	return spec, nil
 }
@@ -46,7 +41,7 @@ func (r *Resource) Variables() map[string]string {
 		all[name], _ = r.Var(name)
 	}
 	add := func(owner string, of *Resource) {
-		if of.seen.Unstructured == nil {
+		if !of.wasApplied() {
 			return
 		}
 		all[owner+".arn"] = of.seen.arn()
@@ -70,32 +65,43 @@ func (r *Resource) LastRound() []*gateway.Call { return byController(r.lastRound
 // Offer edits the spec, and lets the controller act on that. It returns the controller's calls, and any refusal: Refused
 // if it is AWS's, Terminal if the controller's, BadScenario if the API server's, and NotEmulated if the stand-in's.
 func (r *Resource) Offer(ctx context.Context, spec cloud.Document) (calls []*gateway.Call, refusal *Failure, err error) {
-	before, settle := r.LastSequence(), r.Settle
-	// A controller that did not come to rest before will not now, so one more reconcile is enough to read the result.
-	if r.seen.synced() && !r.atRest() {
-		settle = r.Reconcile
-	}
-	err = r.Edit(ctx, spec)
-	if err == nil {
-		err = r.Reconcile(ctx)
-	}
-	refused := func() *gateway.Call { return lastRefusal(r.kind, r.subject.Calls(before)) }
-	if err == nil && !r.atRest() && !r.seen.stalled() && refused() == nil {
-		err = settle(ctx)
-	}
+	before := r.LastSequence()
+	err = r.editUntilRefused(ctx, spec)
 	calls = byController(r.subject.Calls(before))
 	failure, classified := errors.AsType[*Failure](err)
+	refused := lastRefusal(r.kind, calls)
 	switch {
 	case classified && (failure.Kind == BadScenario || failure.Kind == NotEmulated):
 		return calls, failure, nil
 	case err != nil:
 		return calls, nil, err
-	case refused() != nil:
-		return calls, failf(Refused, "%s", quoteRefusal(refused())), nil
-	case r.seen.stalled() || r.seen.condition(recoverableCondition).holds():
+	case refused != nil:
+		return calls, failf(Refused, "%s", quoteRefusal(refused)), nil
+	case r.seen.stalled() || r.seen.recoverable():
 		return calls, failf(Terminal, "the controller says %s", r.seen), nil
 	}
 	return calls, nil, nil
+}
+
+// editUntilRefused edits the spec, and settles unless the first reconcile shows that the edit is refused.
+func (r *Resource) editUntilRefused(ctx context.Context, spec cloud.Document) error {
+	before := r.LastSequence()
+	neverSettles := r.seen.synced() && !r.isSettled()
+	if err := r.Edit(ctx, spec); err != nil {
+		return err
+	}
+	if err := r.Reconcile(ctx); err != nil {
+		return err
+	}
+	switch {
+	case r.isSettled() || r.seen.stalled() || lastRefusal(r.kind, r.subject.Calls(before)) != nil:
+		return nil
+	case neverSettles:
+		// A controller that did not settle before the edit will not now, so one more reconcile is enough to read the result.
+		return r.Reconcile(ctx)
+	default:
+		return r.Settle(ctx)
+	}
 }
 
 // Prove fails if a scenario would, whatever the controller did about drift: if its unrelated edit does not

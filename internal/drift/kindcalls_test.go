@@ -17,7 +17,7 @@ func document(t *testing.T, text string) (parsed cloud.Document) {
 	return parsed
 }
 
-func TestFootprintCountsAndFindsResources(t *testing.T) {
+func TestKindCallsCountAndFindResources(t *testing.T) {
 	call := func(action, parameters, reply string) *gateway.Call {
 		return &gateway.Call{Caller: gateway.Controller, Action: action, Parameters: document(t, parameters), Reply: document(t, reply)}
 	}
@@ -38,7 +38,7 @@ func TestFootprintCountsAndFindsResources(t *testing.T) {
 		"in a list, made twice":    {`{}`, []*gateway.Call{create("a", "id-1"), create("a", "id-2")}, 2, `{}`},
 	} {
 		t.Run(name, func(t *testing.T) {
-			f, _ := newFootprint("Thing", "clean", []*gateway.Call{create("clean", "id-0")}, []*gateway.Call{call("DescribeThings", tc.read, shown)})
+			f, _ := newKindCalls("Thing", "clean", []*gateway.Call{create("clean", "id-0")}, []*gateway.Call{call("DescribeThings", tc.read, shown)})
 			found := f.instances(tc.creations)
 			if len(found) != tc.count {
 				t.Fatalf("got %d resources; want %d", len(found), tc.count)

@@ -32,20 +32,22 @@ func (e *Engine) Call(ctx context.Context, action string, input cloud.Document) 
 	ctx, cancel := e.deadline(ctx)
 	defer cancel()
 	var outage error
-	for delay := backoff.DelayFunc(); ctx.Err() == nil; pause(ctx, delay()) {
+	delay := backoff.DelayFunc()
+	for ctx.Err() == nil {
 		reply, err := e.aws.Call(ctx, action, input)
 		if err == nil {
 			return reply, nil
 		}
 		got, cause := answerIn(action, err)
 		switch {
-		case ctx.Err() != nil && outage != nil:
-			// The outage says more than the deadline does.
-		case got == unavailable || ctx.Err() != nil:
+		case ctx.Err() != nil:
+			outage = cmp.Or(outage, cause) // An earlier outage says more than the deadline does.
+		case got == unavailable:
 			outage = cause
 		default:
 			return nil, failf(ownCallFailures[got], "the tester's %s failed: %w", action, cause)
 		}
+		pause(ctx, delay())
 	}
 	return nil, failf(Broken, "the tester's %s still failed after %s: %w", action, e.Wait, cmp.Or(outage, context.Cause(ctx)))
 }
@@ -70,6 +72,12 @@ func answerIn(action string, err error) (answer, error) {
 	return answerTo(call, strings.TrimPrefix(action, "Create")), refusal
 }
 
+// isNotFound reports whether AWS answered one of the tester's calls by saying that there is no such resource.
+func isNotFound(err error) bool {
+	refusal, answered := errors.AsType[smithy.APIError](err)
+	return answered && notFoundCode.MatchString(refusal.ErrorCode())
+}
+
 // call makes one of a scenario's calls.
 func (r *Resource) call(ctx context.Context, call scenario.Call) (cloud.Document, error) {
 	if err := r.awaitPending(ctx); err != nil {
@@ -80,19 +88,27 @@ func (r *Resource) call(ctx context.Context, call scenario.Call) (cloud.Document
 	})
 	// Engine.Call classifies its own errors, so any other comes from the scenario's text.
 	if _, classified := errors.AsType[*Failure](err); err != nil && !classified {
-		return nil, failf(BadScenario, "%w", err)
+		return nil, badScenario(err)
 	}
 	return reply, err
 }
 
-// observe reads a value from AWS. If isCurrent is set, it gives a lagging read the time to satisfy that.
-func (r *Resource) observe(ctx context.Context, o scenario.Observation, isCurrent func(scenario.Value) bool) (value scenario.Value, err error) {
-	r.whileLagging(ctx, func() bool {
-		value, err = r.observeOnce(ctx, o)
-		return err == nil && (isCurrent == nil || isCurrent(value))
-	})
-	return value, err
+// observe reads a value from AWS. It reads again until isCurrent accepts the value, for as long as a read may lag behind the last write.
+func (r *Resource) observe(ctx context.Context, o scenario.Observation, isCurrent func(scenario.Value) bool) (scenario.Value, error) {
+	for {
+		value, err := r.observeOnce(ctx, o)
+		if err == nil && isCurrent(value) {
+			return value, nil
+		}
+		mayLag := time.Since(r.subject.Written()) < r.engine.Lag
+		if !mayLag || ctx.Err() != nil {
+			return value, err
+		}
+		pause(ctx, r.engine.Lag/20)
+	}
 }
+
+func anyValue(scenario.Value) bool { return true }
 
 func (r *Resource) observeOnce(ctx context.Context, o scenario.Observation) (scenario.Value, error) {
 	reply, err := r.call(ctx, o.Call)
@@ -104,20 +120,9 @@ func (r *Resource) observeOnce(ctx context.Context, o scenario.Observation) (sce
 	}
 	value, err := o.Pick(reply, r.variable)
 	if err != nil {
-		return value, failf(BadScenario, "%w", err)
+		return value, badScenario(err)
 	}
 	return value, nil
-}
-
-// whileLagging repeats try until it succeeds, for as long as a read may lag behind the last write.
-func (r *Resource) whileLagging(ctx context.Context, try func() (done bool)) {
-	for {
-		done := try()
-		if done || ctx.Err() != nil || time.Since(r.subject.Written()) >= r.engine.Lag {
-			return
-		}
-		pause(ctx, r.engine.Lag/20)
-	}
 }
 
 // awaitPending returns when AWS has finished what the writes about the resource have started.
@@ -125,13 +130,13 @@ func (r *Resource) awaitPending(ctx context.Context) error {
 	if r.engine.Service.Pending == nil {
 		return nil
 	}
-	for _, call := range r.subject.Calls(r.finished) {
+	for _, call := range r.subject.Calls(r.completedUpTo) {
 		if call.IsWrite() && call.Error == "" {
 			if err := r.awaitWrite(ctx, call); err != nil {
 				return err
 			}
 		}
-		r.finished = call.Sequence
+		r.completedUpTo = call.Sequence
 	}
 	return nil
 }
@@ -141,7 +146,8 @@ const maxPending = 15 * time.Minute
 
 func (r *Resource) awaitWrite(ctx context.Context, call *gateway.Call) error {
 	write := cloud.Write{Action: call.Action, Parameters: call.Parameters, Reply: call.Reply}
-	for delay := backoff.DelayFunc(); ; pause(ctx, delay()) {
+	delay := backoff.DelayFunc()
+	for {
 		pending, err := r.engine.Service.Pending(r.subject.Context(ctx), r.engine.Call, write)
 		if err != nil || pending == "" {
 			return err
@@ -149,5 +155,6 @@ func (r *Resource) awaitWrite(ctx context.Context, call *gateway.Call) error {
 		if time.Since(call.End) > maxPending {
 			return failf(Broken, "AWS has not finished %s after %s: %s", call.Action, maxPending, pending)
 		}
+		pause(ctx, delay())
 	}
 }

@@ -1,0 +1,98 @@
+package harness
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"sigs.k8s.io/yaml"
+
+	"github.com/ackdrift/ackdrift/internal/drift"
+	"github.com/ackdrift/ackdrift/internal/scenario"
+	"github.com/ackdrift/ackdrift/internal/yamltree"
+)
+
+// Trial makes resources and calls AWS, and in the end judges and deletes all that it has made. It is safe for concurrent use.
+// A controller's own suite has one, in its Env. Each of the tester's own specs has one to itself.
+type Trial drift.Trial
+
+func (t *Trial) inner() *drift.Trial   { return (*drift.Trial)(t) }
+func (t *Trial) engine() *drift.Engine { return t.inner().Engine() }
+
+// Document is a JSON object whose shape depends on an operation or a CRD.
+type Document = map[string]any
+
+// Create applies a YAML manifest, and returns once the controller has created the resource and settled.
+// A manifest needs only its kind and its spec. Without a name of its own it gets one from NewName.
+func (t *Trial) Create(ctx context.Context, manifest string) (*Resource, error) {
+	var parsed unstructured.Unstructured
+	if err := yaml.UnmarshalStrict([]byte(manifest), &parsed.Object); err != nil {
+		return nil, fmt.Errorf("reading the manifest: %w", err)
+	}
+	created, err := t.inner().Create(ctx, &parsed)
+	if err != nil {
+		return nil, t.explain(ctx, err)
+	}
+	return &Resource{created, t}, nil
+}
+
+// Scenario creates the fixtures of a scenario, and returns its field. Field.Create then makes the resource.
+func (t *Trial) Scenario(ctx context.Context, name string) (*Field, error) {
+	found, err := t.findScenario(name)
+	if err != nil {
+		return nil, err
+	}
+	field, err := t.inner().Field(ctx, found)
+	if err != nil {
+		return nil, err
+	}
+	return &Field{&Resource{field.Resource, t}, field}, nil
+}
+
+func (t *Trial) findScenario(name string) (*scenario.Scenario, error) {
+	scenarios := t.engine().Scenarios
+	if scenarios[name] == nil {
+		return nil, fmt.Errorf("there is no scenario %q; %s", name, yamltree.Suggest(name, slices.Collect(maps.Keys(scenarios))))
+	}
+	return scenarios[name], nil
+}
+
+// Call calls AWS behind the controller's back. The input and the reply have the AWS CLI's form.
+// It tries again while AWS is failing or throttling.
+func (t *Trial) Call(ctx context.Context, action string, input Document) (Document, error) {
+	plain, err := plainJSON(input)
+	if err != nil {
+		return nil, fmt.Errorf("the input of %s: %w", action, err)
+	}
+	return t.engine().Call(ctx, action, plain)
+}
+
+// plainJSON lets a caller put Go's own slices, numbers and structs into a document.
+func plainJSON(document Document) (plain Document, err error) {
+	text, err := json.Marshal(document)
+	if err != nil {
+		return nil, err
+	}
+	err = json.Unmarshal(text, &plain)
+	return plain, err
+}
+
+// NewName returns a name that nothing else in the environment has, for a custom resource or in AWS.
+func (t *Trial) NewName() string { return t.engine().NewName() }
+
+// Var returns one of the scenario files' ${network.…} variables, such as "network.vpc".
+func (t *Trial) Var(name string) (string, error) { return t.engine().NetworkVariable(name) }
+
+// Defer runs cleanup when the trial ends, before the resources that exist by now are deleted.
+func (t *Trial) Defer(cleanup func()) { t.inner().Defer(func(context.Context) { cleanup() }) }
+
+// explain keeps the controller from being blamed for a wait that a broken environment made it miss.
+func (t *Trial) explain(ctx context.Context, err error) error {
+	if err == nil {
+		return nil
+	}
+	return t.engine().Explain(ctx, err)
+}
