@@ -93,7 +93,8 @@ func TestBlameLandsOnTheRightParty(t *testing.T) {
 			drift.NotSynced, "controller: AWS refused CreateTargetGroup: ValidationError: staged; the controller cannot create"},
 		{"a refusal that the next reconcile hides", "target-group/health-check-path/resumed", failing("ModifyTargetGroup", 1, 400, "ValidationError"), nil,
 			drift.Refused, "controller: AWS refused ModifyTargetGroup: ValidationError: staged"},
-		{"a Terminal that the next reconcile hides", "listener/weights/ignored", terminalOnceShifted(), nil,
+		// The spec has no control, which could meet the one fault first.
+		{"a Terminal that the next reconcile hides", "listener/weights/reverted", terminalOnceShifted(), nil,
 			drift.Terminal, "controller: Listener/"},
 		{"a refused fixture", "listener/port/quiet", failing("CreateLoadBalancer", always, 400, "ValidationError"), nil,
 			drift.NoFixture, "controller: the fixture balancer failed: AWS refused CreateLoadBalancer"},
