@@ -70,6 +70,12 @@ func (r *Resource) Delete(ctx context.Context) error {
 // ExpectNoWrite fails if the controller has made a write since the resource was created, or since it last reverted a drift.
 func (r *Resource) ExpectNoWrite(ctx context.Context) error { return r.resource.ExpectNoWrite(ctx) }
 
+// ExpectRetry follows a reconcile that ended in an error. It fails unless the controller starts another by itself,
+// which Reconcile and Settle cannot show, since they trigger one.
+func (r *Resource) ExpectRetry(ctx context.Context) error {
+	return r.trial.explain(ctx, r.resource.ExpectRetry(ctx))
+}
+
 // ExpectSpecDeclared fails unless the spec still has all that the first manifest declared.
 func (r *Resource) ExpectSpecDeclared() error { return r.resource.ExpectSpecDeclared() }
 

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	. "github.com/onsi/gomega"
 
@@ -28,6 +29,8 @@ type runtimeFault struct {
 const (
 	beforeDeletion = "if r.getDeletionPolicy(res) == ackv1alpha1.DeletionPolicyDelete &&"
 	beforeRead     = `rlog.Enter("rm.ResolveReferences")`
+	// noRetry is the one fault that only a time-out can show.
+	noRetry = "noretry"
 )
 
 var runtimeFaults = []runtimeFault{
@@ -73,6 +76,21 @@ var runtimeFaults = []runtimeFault{
 		map[string]string{"refused-create": "terminal"}},
 	{"impatient", "return ackcondition.WithReferencesResolvedCondition(desired, err), err",
 		"if FAULTY(desired) { return ackcondition.WithTerminalCondition(desired, err), ackerr.Terminal }", map[string]string{"late-reference": "terminal"}},
+	{"rolate", beforeDeletion,
+		`if FAULTY(res) && IsReadOnly(res) {
+			_ = r.setResourceUnmanaged(ctx, rm, res)
+			return r.deleteResource(ctx, rm, res)
+		}`, map[string]string{"read-only-deleted": "destroyed"}},
+	{"unowned", "rm.FilterSystemTags(latest, r.cfg.ResourceTagKeys)",
+		"if FAULTY(desired) { latest, err = r.patchResourceMetadataAndSpec(ctx, rm, desired, latest); return latest, err }",
+		map[string]string{"adopt": "leaked"}},
+	{"adoptlater", "return nil, ackerr.AdoptedResourceNotFound",
+		"if FAULTY(desired) { _ = r.setResourceManaged(ctx, rm, desired) }", map[string]string{"adopt-missing": "wrote"}},
+	{"mutecreate", `rlog.Exit("rm.Create", err)`,
+		"if FAULTY(desired) && err != nil { latest = nil }", map[string]string{"refused-create": "unreported"}},
+	{noRetry, "if err == nil || err == ackerr.Terminal {",
+		"if FAULTY(desired) && !desired.IsBeingDeleted() { err = nil }",
+		map[string]string{"refused-create": "not-synced", "refused-update": "not-synced", "late-reference": "not-synced"}},
 }
 
 // buildFaultyController builds the released controller against a runtime that has every fault.
@@ -115,6 +133,10 @@ func TestEachFaultyRuntimeFailsItsSpec(t *testing.T) {
 				ids, want[id] = append(ids, id), "failed: "+fails
 			}
 			r.prefix = fault.name
+			r.config.Wait = patience
+			if fault.name == noRetry {
+				r.config.Wait = 3 * time.Second // The spec waits twice as long for a retry.
+			}
 			for _, spec := range r.run(nil, "^("+strings.Join(ids, "|")+")$") {
 				got[spec.ID], reasons = string(spec.Outcome)+": "+spec.Fails, append(reasons, spec.Reason)
 			}

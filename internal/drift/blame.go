@@ -91,7 +91,8 @@ func (e *Engine) Explain(ctx context.Context, err error) *Failure {
 		failure = failf(Broken, "%w", err)
 	}
 	diagnosis := context.Cause(e.Healthy)
-	if diagnosis == nil && ctx.Err() == nil && (failure.Kind == NoReconcile || !classified) {
+	mayBeEnvironment := !classified || failure.timedOut || failure.Kind == NoReconcile
+	if diagnosis == nil && ctx.Err() == nil && mayBeEnvironment {
 		diagnosis = e.Diagnose(ctx)
 	}
 	switch {

@@ -45,6 +45,8 @@ func TestBlame(t *testing.T) {
 
 func TestConclude(t *testing.T) {
 	frozen := errors.New("the controller is frozen")
+	notDeletedInTime := failf(NotDeleted, "it is still there")
+	notDeletedInTime.timedOut = true
 	for _, tc := range []struct {
 		name           string
 		err, diagnosis error
@@ -55,6 +57,8 @@ func TestConclude(t *testing.T) {
 		{"a verdict needs no diagnosis", failf(Wrote, "it wrote"), frozen, false, Wrote, false},
 		{"a time-out in a healthy environment", failf(NoReconcile, "timed out"), nil, false, NoReconcile, false},
 		{"a time-out with a diagnosis", failf(NoReconcile, "timed out"), frozen, false, Broken, true},
+		{"a verdict that rests on a time-out", notDeletedInTime, nil, false, NotDeleted, false},
+		{"the same with a diagnosis", notDeletedInTime, frozen, false, Broken, true},
 		{"an error of the API server's", errors.New("connection refused"), nil, false, Broken, true},
 		{"a gap", failf(NotEmulated, "no transforms"), nil, false, NotEmulated, false},
 		{"a run that has ended", failf(NoReconcile, "timed out"), nil, true, Stopped, false},

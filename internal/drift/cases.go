@@ -11,6 +11,7 @@ func (t *Trial) RunCases(ctx context.Context, cases []*Script) error {
 	var firstListed error
 	for _, script := range cases {
 		own := t.engine.NewTrial(t.record.ID + ", " + script.ID)
+		own.spec = t.spec
 		failure := own.run(ctx, script)
 		own.Close(ctx)
 		t.cite(own.record.ID)

@@ -65,18 +65,29 @@ func annotationsButTrigger(s state) map[string]string {
 // changeDuringReconcile makes a change while a reconcile is held, and lets that one end. So every later call
 // comes from a reconcile that knows of the change, which is otherwise uncertain.
 func (r *Resource) changeDuringReconcile(ctx context.Context, change func(context.Context) error) error {
+	if err := r.awaitPending(ctx); err != nil {
+		return err
+	}
 	waiting, cancel := r.engine.deadline(ctx)
 	defer cancel()
 	r.subject.SetReconciling(true)
 	if err := r.holdNextReconcile(waiting); err != nil {
 		return err
 	}
+	if r.held == nil {
+		return change(ctx)
+	}
+	r.due = false
 	if err := change(ctx); err != nil {
 		return err
 	}
-	if r.held == nil {
-		return nil
+	triggered := r.due
+	if err := r.admitReconcile(ctx); err != nil {
+		return err
 	}
+	r.recordReconcile()
 	r.changed = false
-	return r.round(ctx)
+	// A second trigger would bring a spare reconcile, which ExpectRetry would take for the controller's own.
+	r.due = r.due || triggered
+	return nil
 }

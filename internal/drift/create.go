@@ -2,11 +2,14 @@ package drift
 
 import (
 	"context"
+	"fmt"
+	"regexp"
 	"slices"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/labels"
 
+	"github.com/ackdrift/ackdrift/internal/aws/cloud"
 	"github.com/ackdrift/ackdrift/internal/aws/gateway"
 	"github.com/ackdrift/ackdrift/internal/report"
 )
@@ -29,9 +32,29 @@ func (r *Resource) create(ctx context.Context, manifest *unstructured.Unstructur
 	r.allowWritesSoFar()
 	created := slices.ContainsFunc(acceptedWrites(r.Calls()), func(call *gateway.Call) bool { return gateway.IsCreate(call.Action) })
 	if !r.seen.synced() && !created {
-		return r.Failf(NotSynced, "the controller cannot create %s: %s", r, r.seen)
+		return r.Failf(NotSynced, "the controller cannot create %s: %s%s", r, r.seen, manifestHint(r.kind, state{manifest}.part("spec"), r.Calls()))
 	}
 	return r.ExpectSynced(ctx)
+}
+
+// notInValue matches what AWS's messages put around a value that they quote.
+var notInValue = regexp.MustCompile(`[.:]?(\s|$)|['"\[\](),]`)
+
+// manifestHint names a declared value that AWS quoted when it refused the creation, or is empty.
+// It does not move the blame: the controller may have sent a good value in the wrong place.
+func manifestHint(kind string, spec cloud.Document, calls []*gateway.Call) string {
+	refusal := lastRefusal(kind, calls)
+	if refusal == nil {
+		return ""
+	}
+	words := notInValue.Split(refusal.Error, -1)
+	sent := texts(refusal.Parameters)
+	for _, declared := range leaves(spec) {
+		if declared.text != "" && sent[declared.text] && slices.Contains(words, declared.text) {
+			return fmt.Sprintf("; AWS's message has the declared spec%s, %s, so the manifest may be at fault", declared.path, declared.text)
+		}
+	}
+	return ""
 }
 
 // applyNew makes the custom resource, and lets no reconcile through.

@@ -54,13 +54,16 @@ func (r *Resource) delete(ctx context.Context) error {
 	}
 	timedOut := r.admitUntilGone(ctx, before)
 	if r.gone {
+		r.unseen = nil // Another custom resource of the name must not wait to be shown this one's drifts.
 		return nil
 	}
 	last, _ := r.cached()
 	if timedOut && !controllerWrote(r.subject.Calls(lastSequence(before))) {
 		return r.Failf(NoReconcile, "%s was still there %s after its deletion; last seen: %s", r, r.engine.Wait, last)
 	}
-	return r.Failf(NotDeleted, "the controller cannot delete %s: %s", r, last)
+	failure := failf(NotDeleted, "the controller cannot delete %s: %s", r, last)
+	failure.timedOut = timedOut
+	return r.blame(failure)
 }
 
 // admitUntilGone lets every call through, until the custom resource has gone or its deletion has failed for good.

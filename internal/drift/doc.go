@@ -37,6 +37,7 @@
 //	resource.go   what is known of it; create.go, change.go and delete.go act on it
 //	barrier.go    how many rounds are enough
 //	round.go      one round; lockstep.go and silent.go decide when it has ended
+//	retry.go      the reconcile that the controller must start by itself
 //	object.go     the requests to the API server; state.go reads the conditions
 //	aws.go        the tester's own calls to AWS
 //	role.go       the role that tells the gateway whose a call is

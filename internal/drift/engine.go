@@ -120,7 +120,11 @@ func (e *Engine) nameOf(serial int64) string { return fmt.Sprintf("%s-%d", e.Pre
 
 // deadline bounds one wait. It also ends the wait when the environment fails.
 func (e *Engine) deadline(ctx context.Context) (context.Context, context.CancelFunc) {
-	ctx, cancel := context.WithTimeout(ctx, e.Wait)
+	return e.deadlineIn(ctx, e.Wait)
+}
+
+func (e *Engine) deadlineIn(ctx context.Context, timeout time.Duration) (context.Context, context.CancelFunc) {
+	ctx, cancel := context.WithTimeout(ctx, timeout)
 	detach := context.AfterFunc(e.Healthy, cancel)
 	return ctx, func() {
 		detach()

@@ -83,6 +83,8 @@ type Failure struct {
 	cause error
 	// refusal is the part of the message that quotes AWS, if it refused a write.
 	refusal string
+	// timedOut means that a wait for the controller ran out, of which the environment may be the cause.
+	timedOut bool
 }
 
 // failf blames the party that is usual for the kind.

@@ -30,7 +30,7 @@ func newKindCalls(kind, name string, creation, quiet []*gateway.Call) (kindCalls
 	if len(made) == 0 || len(reads) == 0 {
 		return kindCalls{}, false
 	}
-	k := kindCalls{creation: made[0], read: reads[0]}
+	k := kindCalls{creation: creationAmong(made, kind), read: reads[0]}
 	named := gateway.Identifiers(kind, k.creation.Reply)
 	for _, each := range leaves(k.read.Reply) {
 		if each.text == name || slices.Contains(named, each.text) {
@@ -38,6 +38,16 @@ func newKindCalls(kind, name string, creation, quiet []*gateway.Call) (kindCalls
 		}
 	}
 	return k, true
+}
+
+// creationAmong picks the write that made the resource: CreateKIND, or else the first. A controller may prepare something before it.
+func creationAmong(writes []*gateway.Call, kind string) *gateway.Call {
+	for _, call := range writes {
+		if strings.EqualFold(call.Action, "Create"+kind) {
+			return call
+		}
+	}
+	return writes[0]
 }
 
 // deletionOf gives DeleteX for CreateX.

@@ -47,3 +47,15 @@ func TestKindCallsCountAndFindResources(t *testing.T) {
 		})
 	}
 }
+
+func TestWhichWriteIsTheCreation(t *testing.T) {
+	for want, writes := range map[string][]string{
+		"CreateThing": {"CreateThingGroup", "CreateThing", "CreateTags"},
+		"ImportThing": {"CreateThing Throttling", "ImportThing", "CreateTags"},
+	} {
+		k, _ := newKindCalls("Thing", "clean", journal(t, writes...), journal(t, "GetThing"))
+		if k.creation.Action != want {
+			t.Errorf("among %v it is %s; want %s", writes, k.creation.Action, want)
+		}
+	}
+}

@@ -137,3 +137,16 @@ func TestJobsOf(t *testing.T) {
 		}
 	}
 }
+
+func TestTheJournalNamesTheSpecOfACase(t *testing.T) {
+	trial := bareEngine(t).NewTrial("spec")
+	trial.spec = "spec"
+	got := ""
+	err := trial.RunCases(t.Context(), []*Script{{ID: "case", Run: func(_ context.Context, own *Trial) error {
+		got = own.spec
+		return nil
+	}}})
+	if err != nil || got != "spec" {
+		t.Errorf("the case's calls belong to %q, and it ended with %v", got, err)
+	}
+}

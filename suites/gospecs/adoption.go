@@ -74,6 +74,8 @@ func adopt(ctx context.Context, l *harness.Life) {
 	delete(manifest.Object, "spec")
 	adoptAsItIs(ctx, l, manifest)
 	check(l.ExpectDescribed(ctx))
+	// An adopted resource is managed like any other, so it must have been given a finalizer.
+	deleteAndExpectNone(ctx, l, "leaked")
 }
 
 // adoptOverSpec adopts with a spec that differs from AWS, and must give way to it.

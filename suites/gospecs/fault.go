@@ -90,6 +90,7 @@ func recoversFrom(ctx context.Context, l *harness.Life, step harness.Step, fault
 		return
 	}
 	expectTrueStatus(ctx, l)
+	check(l.ExpectRetry(ctx))
 	expectConverges(ctx, l)
 	deleteAndExpectNone(ctx, l, "leaked")
 }
@@ -101,6 +102,9 @@ func expectTrueStatus(ctx context.Context, l *harness.Life) {
 		if count > 0 {
 			check(l.Failf("leaked", "the resource is in AWS, and the custom resource has no finalizer"))
 		}
+	}
+	if len(conditions(l.Resource)) == 0 {
+		check(l.Failf("unreported", "the call failed, and the resource has no condition that says so"))
 	}
 	if !isSynced(l.Resource) {
 		return

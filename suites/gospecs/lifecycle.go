@@ -140,6 +140,7 @@ func lateReference(ctx context.Context, _ *harness.Trial, f *harness.Field) {
 	if isSynced(f.Resource) {
 		check(f.Failf("falsely-synced", "the resource is Synced, and what it refers to does not exist"))
 	}
+	check(f.ExpectRetry(ctx))
 	check(createReferences(ctx))
 	settleSynced(ctx, f.Resource, "now that what it refers to exists")
 	check(f.ExpectApplied(ctx))

@@ -8,10 +8,14 @@ import (
 	"github.com/ackdrift/ackdrift/harness"
 )
 
+func conditions(r *harness.Resource) []any {
+	items, _, _ := unstructured.NestedSlice(r.Object().Object, "status", "conditions")
+	return items
+}
+
 // condition returns nil if the resource has none of that type.
 func condition(r *harness.Resource, conditionType string) harness.Document {
-	conditions, _, _ := unstructured.NestedSlice(r.Object().Object, "status", "conditions")
-	for _, item := range conditions {
+	for _, item := range conditions(r) {
 		if fields, _ := item.(harness.Document); fields["type"] == conditionType {
 			return fields
 		}

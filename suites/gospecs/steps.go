@@ -49,21 +49,34 @@ func expectNoneLeft(ctx context.Context, l *harness.Life, fails string) {
 	}
 }
 
-// expectNotCreated lets a reconcile find the resource missing, and fails if that writes anything.
+// expectNotCreated lets the controller find the resource missing, and fails if it writes anything. It takes two
+// reconciles, since the first may leave a mark, such as a finalizer, that makes the second create the resource.
 func expectNotCreated(ctx context.Context, l *harness.Life, what string) {
 	l.SkipJudge()
-	writes := must(l.Reconcile(ctx)).Writes()
-	if len(writes) > 0 {
-		check(l.Failf("wrote", "%s is not in AWS, and the controller called %s", what, strings.Join(writes, ", ")))
+	for range 2 {
+		writes := must(l.Reconcile(ctx)).Writes()
+		if len(writes) > 0 {
+			check(l.Failf("wrote", "%s is not in AWS, and the controller called %s", what, strings.Join(writes, ", ")))
+		}
 	}
 }
 
 func deleteAndExpectKept(ctx context.Context, l *harness.Life, how string) {
 	before := len(l.Journal().Writes())
 	check(l.Delete(ctx))
+	finishLastReconcile(ctx, l)
 	when := "after the custom resource was deleted " + how
 	expectOne(ctx, l, "destroyed", when)
 	if writes := l.Journal().Writes()[before:]; len(writes) > 0 {
 		check(l.Failf("wrote", "%s, the controller called %s", when, strings.Join(writes, ", ")))
 	}
+}
+
+// finishLastReconcile follows a deletion. The custom resource goes as soon as its finalizer does, and the reconcile that
+// removed that can still make calls. Reconciles of one name never overlap, so it has ended once another resource of the name
+// has been reconciled. That one has an unknown adoption policy, which makes the runtime stop before any call to AWS.
+func finishLastReconcile(ctx context.Context, l *harness.Life) {
+	check(l.Judge(ctx)) // Afterwards it would judge the second resource, which is Terminal.
+	check(l.Apply(ctx, annotated(l, map[string]string{adoptionPolicyAnnotation: "stop-before-aws"})))
+	must(l.Reconcile(ctx))
 }

@@ -53,9 +53,20 @@ var _ = It("leaves a scenario's ignored field alone", func(ctx SpecContext) {
 	Expect(path.ExpectReverted(ctx)).To(MatchError(HavePrefix("controller: the controller saw the drift")))
 })
 
+var _ = It("applies a resource again after one that had drifted", func(ctx SpecContext) {
+	var life *harness.Life = must(must(env.Scenario(ctx, "path")).Life(ctx))
+	Expect(life.Create(ctx, life.Paths()...)).To(Succeed())
+	Expect(life.Drift(ctx)).To(Succeed())
+	Expect(life.Delete(ctx)).To(Succeed())
+	Expect(life.Apply(ctx, must(life.Manifest()))).To(Succeed())
+	must(life.Settle(ctx))
+	Expect(life.Count(ctx)).To(Equal(1))
+})
+
 var _ = It("quotes AWS when a creation is refused", func(ctx SpecContext) {
 	_, err := env.Create(ctx, manifest(70000))
 	Expect(err).To(MatchError(HavePrefix("controller: AWS refused CreateTargetGroup: ValidationError")))
+	Expect(err).To(MatchError(HaveSuffix("the declared spec.port, 70000, so the manifest may be at fault")))
 
 	// The gateway cannot tell these two apart, so the second waits for the first to have gone.
 	for range 2 {

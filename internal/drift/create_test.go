@@ -1,0 +1,24 @@
+package drift
+
+import (
+	"strings"
+	"testing"
+)
+
+func TestManifestHint(t *testing.T) {
+	spec := document(t, `{"port":70000,"check":{"path":"/a.b"},"unsent":"other","empty":""}`)
+	for message, want := range map[string]string{
+		"ValidationError: Value '70000' at 'port' is too large": "spec.port, 70000,",
+		"ValidationError: the path is not valid: /a.b.":         "spec.check.path, /a.b,",
+		"ValidationError: Value '700001' is too large":          "",
+		"ValidationError: other must be given":                  "",
+		"":                                                      "",
+	} {
+		calls := journal(t, `CreateThing {"Port":70000,"Path":"/a.b","Empty":""}`)
+		calls[0].Error = message
+		got := manifestHint("Thing", spec, calls)
+		if !strings.Contains(got, want) || want == "" && got != "" {
+			t.Errorf("%q gives %q; want %q", message, got, want)
+		}
+	}
+}
