@@ -1,7 +1,10 @@
 package suites
 
 import (
+	"cmp"
 	"path/filepath"
+	"slices"
+	"strings"
 
 	"github.com/ackdrift/ackdrift/internal/aws/model"
 	"github.com/ackdrift/ackdrift/internal/controller"
@@ -34,26 +37,27 @@ func (s *Suite) ReadManifests(paths []string) (*learn.Input, error) {
 
 // LearnedCoverage is Coverage with the learner's reasons. A reference shares the fate of the field that it fills in.
 func (s *Suite) LearnedCoverage(learned learn.Result) []report.Coverage {
-	reasons := map[[2]string]string{}
+	type fieldOfKind struct{ kind, name string }
+	reasons := map[fieldOfKind]string{}
 	for _, field := range learned.Fields {
-		reasons[[2]string{field.Kind, "spec." + field.Name}] = field.Reason
+		reasons[fieldOfKind{field.Kind, field.Name}] = field.Reason
 	}
+	learnedNothing := len(learned.Files()) == 0
+	coversNothing := func(name string) bool {
+		// A run that learned nothing has kept the default scenarios, and ran none of them.
+		return learnedNothing || slices.ContainsFunc(learned.KindFaults, func(fault learn.Field) bool { return fault.Scenario == name })
+	}
+
 	all := s.Coverage()
 	for i := range all {
 		c := &all[i]
-		field := c.Field
-		target := s.kinds[c.Kind].Target(field[len("spec."):])
-		if target != "" {
-			field = "spec." + target
-		}
-		c.Reason = reasons[[2]string{c.Kind, field}]
-		// A run that learned nothing has kept the default scenarios, and ran none of them.
-		if c.State == report.Covered && len(learned.Files()) == 0 {
-			c.State, c.Scenarios = report.NotCovered, nil
-		}
+		kind, name := s.kinds[c.Kind], strings.TrimPrefix(c.Field, "spec.")
+		name = cmp.Or(kind.Target(name), name)
+		c.Reason = reasons[fieldOfKind{c.Kind, name}]
+		c.Scenarios = slices.DeleteFunc(c.Scenarios, coversNothing)
 		switch {
-		case c.State != report.NotCovered:
-		case s.kinds[c.Kind].Immutable(target):
+		case len(c.Scenarios) > 0 || c.State == report.Immutable:
+		case kind.Immutable(name):
 			c.State = report.Immutable
 		default:
 			c.State = report.NotLearned

@@ -56,12 +56,18 @@ func TestStandInFailsAControllerThatLostAnUpdate(t *testing.T) {
 	checkout := filepath.Join(s.work, "iam-controller")
 	s.must(os.CopyFS(checkout, os.DirFS(s.iamSource())))
 	s.must(os.Remove(s.path("cache", "controllers"))) // Its build is of no use to anybody else.
-	hooks := filepath.Join(checkout, "pkg/resource/instance_profile/hooks.go")
-	const update = `if delta.DifferentAt("Spec.Tags") {`
-	s.Expect(s.read(hooks)).To(ContainSubstring(update))
-	s.must(os.WriteFile(hooks, []byte(strings.Replace(s.read(hooks), update, "if false {", 1)), 0o644))
+	replace := func(file, old, next string) {
+		path := filepath.Join(checkout, "pkg/resource", file)
+		s.Expect(s.read(path)).To(ContainSubstring(old))
+		s.must(os.WriteFile(path, []byte(strings.Replace(s.read(path), old, next, 1)), 0o644))
+	}
+	// It drops an edit of a profile's tags, panics over a profile's new name, and never leaves a group alone.
+	const compared = "\n\treturn delta\n"
+	replace("instance_profile/hooks.go", `if delta.DifferentAt("Spec.Tags") {`, "if false {")
+	replace("instance_profile/delta.go", compared, "\nif *a.ko.Spec.Name != a.ko.Name { panic(`renamed`) }"+compared)
+	replace("group/delta.go", compared, "\ndelta.Add(`Spec.Path`, nil, nil)"+compared)
 	run := func(exit int, args ...string) map[string]string {
-		s.startLocal(append(args, unhurried, "--controller="+checkout, "--focus-regex=^instance-profile/tags/(reverted|edited)$")...).exits(exit)
+		s.startLocal(append(args, unhurried, "--controller="+checkout, "--focus-regex=^(instance-profile/tags|group/.*)/(reverted|edited)$")...).exits(exit)
 		fails := map[string]string{}
 		for _, spec := range s.report().Specs {
 			fails[spec.ID] = string(spec.Outcome) + " " + spec.Fails
@@ -69,16 +75,21 @@ func TestStandInFailsAControllerThatLostAnUpdate(t *testing.T) {
 		return fails
 	}
 
-	s.Expect(run(1)).To(Equal(map[string]string{"instance-profile/tags/reverted": "failed not-reverted"}))
+	s.Expect(run(1, "--skip-regex=^group/")).To(Equal(map[string]string{"instance-profile/tags/reverted": "failed not-reverted"}))
 
-	manifest := filepath.Join(checkout, learn.ResourcesDir, "instance_profile_simple.yaml")
-	s.Expect(run(1, "--learn="+manifest)).To(Equal(map[string]string{"instance-profile/tags/edited": "failed edit-not-pushed"}))
+	from := func(manifest string) string { return "--learn=" + filepath.Join(checkout, learn.ResourcesDir, manifest) }
+	s.Expect(run(1, from("instance_profile_simple.yaml"), from("group_simple.yaml"))).To(Equal(map[string]string{
+		"instance-profile/tags/edited": "failed edit-not-pushed",
+		"group/at-rest/edited":         "failed wrote",
+	}))
+	s.Expect(s.report().Notices).To(ContainElement(MatchRegexp(`InstanceProfile.spec.name edited to .*, the controller panicked: .*renamed`)))
+	s.Expect(s.report().Coverage).NotTo(ContainElement(HaveField("Scenarios", ContainElement("group/at-rest"))))
 
 	// Copying two things makes the checkout green.
 	own := filepath.Join(checkout, controller.TestDir)
 	s.must(os.CopyFS(own, os.DirFS(filepath.Join(s.artifacts, artifacts.ScenariosDir))))
 	s.must(os.Rename(filepath.Join(s.artifacts, artifacts.DraftFile), filepath.Join(own, "known-defects.yaml")))
-	s.Expect(run(0)).To(Equal(map[string]string{"instance-profile/tags/edited": "known-defect edit-not-pushed"}))
+	s.Expect(run(0, "--skip-regex=^group/")).To(Equal(map[string]string{"instance-profile/tags/edited": "known-defect edit-not-pushed"}))
 }
 
 func BenchmarkLearnIAM(b *testing.B) {

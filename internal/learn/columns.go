@@ -11,6 +11,7 @@ import (
 
 // column is what one query picks from a reply: a single value, or that of each item of some lists.
 type column struct {
+	query  string
 	values []any
 	// name is that of the last member in the query, and key the one by which it picks a pair, if it does.
 	name, key string
@@ -33,57 +34,76 @@ func (c *column) value() any {
 
 // columnsOf splits a reply into columns, by their queries. No query depends on an item's position in a list.
 func columnsOf(reply object, g generalizer) map[string]*column {
-	columns := map[string]*column{}
-	var walk func(query string, at column, data any)
-	walk = func(query string, at column, data any) {
-		switch data := data.(type) {
-		case nil:
-		case object:
-			for _, key := range sortedKeys(data) {
-				inner := at
-				inner.name = key
-				walk(strings.TrimPrefix(query+"."+identifier(key), "."), inner, data[key])
-			}
-		case []any:
-			own := ownItem(data, g)
-			for _, item := range data {
-				member, key := keyOf(item)
-				inner := at
-				inner.isList = true
-				switch {
-				case own != nil && own.picks(item):
-					walk(filter(query, at.isList, own.member, own.variable), inner, item)
-				case own != nil || strings.HasPrefix(key, ownTag):
-				case member != "" && !strings.ContainsAny(key, `'\`):
-					inner.key = textOf(g.scalar("", key))
-					walk(filter(query, at.isList, member, inner.key), inner, item)
-				default:
-					walk(query+"[]", inner, item)
-				}
-			}
-		default:
-			switch decoded := scenario.DecodeJSON(data).(type) {
-			case object, []any:
-				at.inJSON = true
-				walk(query, at, decoded)
-				return
-			}
-			if drift.IsTime(data) || strings.HasPrefix(at.name, ownTag) {
-				return
-			}
-			if columns[query] == nil {
-				columns[query] = &at
-			}
-			columns[query].values = append(columns[query].values, g.scalar("", data))
+	s := splitter{generalizer: g, columns: map[string]*column{}}
+	s.add(column{}, reply)
+	return s.columns
+}
+
+// splitter walks a reply. Each of its methods takes a column without values, which says where in the reply it is.
+type splitter struct {
+	generalizer
+	columns map[string]*column
+}
+
+func (s splitter) add(at column, data any) {
+	switch data := data.(type) {
+	case nil:
+	case object:
+		for _, key := range sortedKeys(data) {
+			member := at
+			member.name = key
+			member.query = strings.TrimPrefix(at.query+"."+identifier(key), ".")
+			s.add(member, data[key])
 		}
+	case []any:
+		s.addList(at, data)
+	default:
+		s.addScalar(at, data)
 	}
-	walk("", column{}, reply)
-	return columns
+}
+
+func (s splitter) addList(at column, list []any) {
+	own := ownItem(list, s.generalizer)
+	for _, item := range list {
+		member, key := keyOf(item)
+		inner := at
+		inner.isList = true
+		switch {
+		case own != nil && own.picks(item):
+			inner.query = at.filter(own.member, own.variable)
+		case own != nil || strings.HasPrefix(key, ownTag):
+			continue
+		case member != "" && !strings.ContainsAny(key, `'\`):
+			inner.key = textOf(s.scalar(key))
+			inner.query = at.filter(member, inner.key)
+		default:
+			inner.query += "[]"
+		}
+		s.add(inner, item)
+	}
+}
+
+func (s splitter) addScalar(at column, value any) {
+	switch decoded := scenario.DecodeJSON(value).(type) {
+	case object, []any:
+		at.inJSON = true
+		s.add(at, decoded)
+		return
+	}
+	if drift.IsTime(value) || strings.HasPrefix(at.name, ownTag) {
+		return
+	}
+	if s.columns[at.query] == nil {
+		s.columns[at.query] = &at
+	}
+	c := s.columns[at.query]
+	c.values = append(c.values, s.scalar(value))
 }
 
 // filter picks the items of a list that have a value. Inside another list, it first flattens the two.
-func filter(list string, inList bool, member, value string) string {
-	if inList {
+func (c *column) filter(member, value string) string {
+	list := c.query
+	if c.isList {
 		list += "[] | "
 	}
 	return list + "[?" + identifier(member) + "=='" + value + "']"
@@ -100,8 +120,13 @@ func identifier(key string) string {
 
 // selector tells the resource under test from the others in a list.
 type selector struct {
-	member, variable string
-	picks            func(item any) bool
+	// The member has the value, for which a scenario writes the variable.
+	member, value, variable string
+}
+
+func (s *selector) picks(item any) bool {
+	fields, _ := item.(object)
+	return fields[s.member] == s.value
 }
 
 // ownItem returns nil unless the list has the resource itself. Other checks' resources may then be in it too.
@@ -111,11 +136,8 @@ func ownItem(list []any, g generalizer) *selector {
 		for _, member := range sortedKeys(fields) {
 			text, _ := fields[member].(string)
 			name := g.variables[text]
-			if identifierName.MatchString(member) && (name == variable(scenario.Name) || strings.HasPrefix(name, "${self.")) {
-				return &selector{member, name, func(other any) bool {
-					fields, _ := other.(object)
-					return fields[member] == text
-				}}
+			if identifierName.MatchString(member) && (name == nameVariable || strings.HasPrefix(name, "${self.")) {
+				return &selector{member: member, value: text, variable: name}
 			}
 		}
 	}

@@ -2,10 +2,8 @@ package learn
 
 import (
 	"maps"
-	"regexp"
 	"slices"
 	"strconv"
-	"strings"
 
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 
@@ -19,6 +17,21 @@ type (
 )
 
 func sortedKeys[V any](m map[string]V) []string { return slices.Sorted(maps.Keys(m)) }
+
+// partition splits items into those that pass a test and those that do not, each in their order.
+func partition[T any](items []T, test func(T) bool) (passed, failed []T) {
+	for _, item := range items {
+		if test(item) {
+			passed = append(passed, item)
+		} else {
+			failed = append(failed, item)
+		}
+	}
+	return passed, failed
+}
+
+// firstOf returns at most some number of items.
+func firstOf[T any](items []T, most int) []T { return items[:min(len(items), most)] }
 
 // with returns a copy of o in which key has value, or is absent if that is nil.
 func with(o object, key string, value any) object {
@@ -34,6 +47,12 @@ func with(o object, key string, value any) object {
 func jsonOf(data any) string { return scenario.ValueOf(data).String() }
 
 func same(a, b any) bool { return scenario.ValueOf(a).Equal(scenario.ValueOf(b)) }
+
+func containsValue(values []any, value any) bool {
+	return slices.ContainsFunc(values, func(other any) bool { return same(value, other) })
+}
+
+func isFlag(text string) bool { return text == "true" || text == "false" }
 
 // textOf gives a single value as AWS's wire would.
 func textOf(value any) string {
@@ -87,39 +106,6 @@ func mergePatch(from, to any) any {
 		patch[key] = mergePatch(old[key], value)
 	}
 	return patch
-}
-
-var wordPattern = regexp.MustCompile(`IPv[46]|IDs|ARNs|[A-Z]+\d*[a-z\d]*|[a-z\d]+`)
-
-// wordsOf splits a name such as OpenIDConnectProvider or clientIDs.
-func wordsOf(name string) []string {
-	var words []string
-	for _, word := range wordPattern.FindAllString(name, -1) {
-		// In IDConnect the last capital starts the next word.
-		capitals := len(word) - len(strings.TrimLeft(word, "ABCDEFGHIJKLMNOPQRSTUVWXYZ"))
-		if capitals > 2 && len(word) > capitals+1 {
-			words, word = append(words, strings.ToLower(word[:capitals-1])), word[capitals-1:]
-		}
-		words = append(words, strings.ToLower(word))
-	}
-	return words
-}
-
-func kebab(name string) string { return strings.Join(wordsOf(name), "-") }
-
-// variableOwner matches the start of ${OWNER.…}, but not of the escaped $${.
-var variableOwner = regexp.MustCompile(`(?:^|[^$])\$\{([A-Za-z][A-Za-z0-9-]*)\.`)
-
-// fixturesIn lists the fixtures that text names.
-func fixturesIn(text string) []string {
-	var names []string
-	for _, match := range variableOwner.FindAllStringSubmatch(text, -1) {
-		if match[1] != "self" && match[1] != "network" {
-			names = append(names, match[1])
-		}
-	}
-	slices.Sort(names)
-	return slices.Compact(names)
 }
 
 func variable(name string) string { return "${" + name + "}" }

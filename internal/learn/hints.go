@@ -1,8 +1,6 @@
 package learn
 
 import (
-	"strings"
-
 	"github.com/ackdrift/ackdrift/internal/scenario"
 	"github.com/ackdrift/ackdrift/internal/yamltree"
 )
@@ -25,40 +23,50 @@ func (in *Input) readHints(document *yamltree.Node) error {
 	r.Version(document, scenario.FormatVersion)
 	r.Keys(document, "formatVersion", "service", "variables", "values", "skip")
 	service := r.Need(document, "service")
-	if service != nil && r.Text(service) != in.Service.Name {
-		r.Fail(service.Errorf("the hints are for the service %q, and the controller is for %s", service.Text, in.Service.Name))
+	name := r.Text(service)
+	if service != nil && name != in.Service.Name {
+		r.Fail(service.Errorf("the hints are for the service %q, and the controller is for %s", name, in.Service.Name))
 	}
-	entries := func(key string) []yamltree.Entry {
-		if !r.Is(document.Get(key), yamltree.Mapping) {
-			return nil
-		}
-		return document.Get(key).Entries
+	for _, entry := range entriesOf(&r, document.Get("variables")) {
+		in.hints.variables[variableName(entry.Key.Text)] = r.Text(entry.Value)
 	}
-	for _, entry := range entries("variables") {
-		in.hints.variables[strings.TrimPrefix(entry.Key.Text, "$")] = r.Text(entry.Value)
-	}
-	for _, entry := range entries("skip") {
+	for _, entry := range entriesOf(&r, document.Get("skip")) {
 		in.hintedField(&r, entry.Key)
 		in.hints.skip[entry.Key.Text] = r.Text(entry.Value)
 	}
-	for _, entry := range entries("values") {
-		field := in.hintedField(&r, entry.Key)
-		if r.Err == nil && len(entry.Value.Items) < 2 {
-			r.Fail(entry.Value.Errorf("%s needs a list of two or three values: to declare, to drift to, and to edit to", entry.Key.Text))
-		}
-		if r.Err != nil {
-			break
-		}
-		for _, item := range entry.Value.Items {
-			value, err := decode(item, field, entry.Key.Text, r.Fail)
-			r.Fail(err)
-			in.hints.values[entry.Key.Text] = append(in.hints.values[entry.Key.Text], value)
-		}
+	for _, entry := range entriesOf(&r, document.Get("values")) {
+		in.hints.values[entry.Key.Text] = in.readValues(&r, entry)
 	}
 	return r.Err
 }
 
-// hintedField returns the schema of the field that a key names as KIND.FIELD.
+func entriesOf(r *yamltree.Reader, n *yamltree.Node) []yamltree.Entry {
+	isMapping := r.Is(n, yamltree.Mapping)
+	if !isMapping {
+		return nil
+	}
+	return n.Entries
+}
+
+func (in *Input) readValues(r *yamltree.Reader, entry yamltree.Entry) []any {
+	name := entry.Key.Text
+	field := in.hintedField(r, entry.Key)
+	if field == nil {
+		return nil
+	}
+	if len(entry.Value.Items) < 2 {
+		r.Fail(entry.Value.Errorf("%s needs a list of two or three values: to declare, to drift to, and to edit to", name))
+	}
+	var values []any
+	for _, item := range entry.Value.Items {
+		value, err := decoder{onUnknown: r.Fail}.decode(item, field, name)
+		r.Fail(err)
+		values = append(values, value)
+	}
+	return values
+}
+
+// hintedField returns the schema of the field that a key names as KIND.FIELD, or fails and returns nil.
 func (in *Input) hintedField(r *yamltree.Reader, key *yamltree.Node) *schema {
 	var known []string
 	for name, kind := range in.Kinds {

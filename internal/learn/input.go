@@ -1,13 +1,13 @@
 package learn
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/ackdrift/ackdrift/internal/aws/model"
@@ -55,73 +55,96 @@ type manifest struct {
 
 // Read fails for a file that Paths names and that cannot be read. One that was only found in a folder gets a notice.
 func Read(sources Sources) (*Input, error) {
-	in := &Input{Sources: sources, hints: newHints()}
-	var err error
-	in.references, err = readReferences(sources.Dir)
+	references, err := readReferences(sources.Dir)
 	if err != nil {
 		return nil, err
 	}
-	paths := slices.Clone(sources.Paths)
-	hintFiles := []string{sources.Hints}
-	for _, where := range paths {
-		hintFiles = append(hintFiles, filepath.Join(where, scenario.HintsFile))
+	in := &Input{Sources: sources, hints: newHints(), references: references}
+	files, err := sources.files()
+	if err != nil {
+		return nil, err
 	}
-	for _, file := range hintFiles {
-		if _, err := os.Stat(file); err == nil {
-			paths = append(paths, file)
-		}
+	for _, file := range files {
+		err = errors.Join(err, in.readFile(file))
 	}
-	read := map[string]bool{}
-	for _, where := range paths {
-		files, err := scenario.Find(where)
+	switch {
+	case err != nil:
+		return nil, err
+	case len(in.manifests) == 0:
+		cause := "none has a spec and one of the controller's kinds, which are " + strings.Join(sortedKeys(in.Kinds), ", ")
+		lines := append([]string{cause}, in.notices...)
+		return nil, fmt.Errorf("%s: %w: %s", strings.Join(sources.Paths, ", "), ErrNoManifests, strings.Join(lines, "\n"))
+	case len(in.manifests) > maxManifests:
+		return nil, fmt.Errorf("%d manifests are more than the limit of %d; one of each kind is enough", len(in.manifests), maxManifests)
+	default:
+		return in, nil
+	}
+}
+
+// inputFile is a file of manifests or hints.
+type inputFile struct {
+	scenario.File
+	// isNamed means that the user named the file, and not only its folder.
+	isNamed bool
+}
+
+// files lists each file once, and the files of hints last.
+func (s Sources) files() ([]inputFile, error) {
+	var files []inputFile
+	for _, where := range slices.Concat(s.Paths, s.hintFiles()) {
+		found, err := scenario.Find(where)
 		if errors.Is(err, fs.ErrNotExist) {
 			return nil, fmt.Errorf("%w: %w", ErrNoManifests, err)
 		}
 		if err != nil {
 			return nil, err
 		}
-		for _, file := range files {
-			if !read[filepath.Clean(file.Shown)] {
-				read[filepath.Clean(file.Shown)] = true
-				err = errors.Join(err, in.readFile(file, file.Shown == where))
+		for _, file := range found {
+			isListed := slices.ContainsFunc(files, func(other inputFile) bool { return filepath.Clean(other.Shown) == filepath.Clean(file.Shown) })
+			if !isListed {
+				files = append(files, inputFile{File: file, isNamed: file.Shown == where})
 			}
 		}
-		if err != nil {
-			return nil, err
-		}
 	}
-	switch {
-	case len(in.manifests) == 0:
-		return nil, fmt.Errorf("%s: %w: none has a spec and one of the controller's kinds, which are %s%s",
-			strings.Join(sources.Paths, ", "), ErrNoManifests, strings.Join(sortedKeys(in.Kinds), ", "), strings.Join(append([]string{""}, in.notices...), "\n"))
-	case len(in.manifests) > maxManifests:
-		return nil, fmt.Errorf("%d manifests are more than the limit of %d; one of each kind is enough", len(in.manifests), maxManifests)
-	}
-	return in, nil
+	return files, nil
 }
 
-func (in *Input) readFile(file scenario.File, named bool) error {
+// hintFiles returns the controller's and each folder's, if they exist.
+func (s Sources) hintFiles() []string {
+	files := []string{s.Hints}
+	for _, where := range s.Paths {
+		files = append(files, filepath.Join(where, scenario.HintsFile))
+	}
+	return slices.DeleteFunc(files, func(file string) bool {
+		_, err := os.Stat(file)
+		return err != nil
+	})
+}
+
+func (in *Input) readFile(file inputFile) error {
 	documents, err := yamltree.Read(file.FS, file.Path, file.Shown)
-	if err != nil && (named || errors.Is(err, fs.ErrPermission)) {
+	if err != nil && (file.isNamed || errors.Is(err, fs.ErrPermission)) {
 		return err
 	}
 	if err != nil {
-		in.notices = append(in.notices, "passed over: "+err.Error())
+		in.passOver(err)
 	}
 	for _, document := range documents {
-		if named && document.Get("formatVersion") != nil {
+		switch {
+		case file.isNamed && document.Get("formatVersion") != nil:
 			if err := in.readHints(document); err != nil {
 				return err
 			}
-			continue
-		}
-		if filepath.Base(file.Path) == scenario.HintsFile && document.Get("apiVersion") == nil {
+		case filepath.Base(file.Path) == scenario.HintsFile && document.Get("apiVersion") == nil:
 			return document.Errorf("this is neither hints, which have a formatVersion, nor a manifest, which has an apiVersion")
+		default:
+			in.readManifest(document)
 		}
-		in.readManifest(document)
 	}
 	return nil
 }
+
+func (in *Input) passOver(err error) { in.notices = append(in.notices, "passed over: "+err.Error()) }
 
 func (in *Input) readManifest(n *yamltree.Node) {
 	kind := textIn(n.Get("kind"))
@@ -134,23 +157,40 @@ func (in *Input) readManifest(n *yamltree.Node) {
 	described, known := in.Kinds[kind]
 	group, _, _ := strings.Cut(textIn(n.Get("apiVersion")), "/")
 	spec := n.Get("spec")
-	// Another group may have a kind of the same name, as RBAC has Role. A manifest for adoption has no spec.
-	if !known || group != described.Resource.Group || spec == nil || spec.Kind == yamltree.Null {
+	switch {
+	case spec == nil || spec.Kind == yamltree.Null:
+		return // A manifest for adoption has no spec.
+	case known && group == "":
+		in.passOver(n.Errorf("this %s has no apiVersion", kind))
+		return
+	case !in.isOwnGroup(group):
+		return // Another group may have a kind of the same name, as RBAC has Role.
+	case !known:
+		in.passOver(cmp.Or(n.Get("kind"), n).Unknown("kind", sortedKeys(in.Kinds)))
 		return
 	}
-	data, err := decode(spec, described.SpecSchema, kind+".spec", func(unknown error) {
-		in.notices = append(in.notices, "passed over: "+unknown.Error())
-	})
+	data, err := decoder{onUnknown: in.passOver}.decode(spec, described.SpecSchema, kind+".spec")
 	if err != nil {
-		in.notices = append(in.notices, "passed over: "+err.Error())
+		in.passOver(err)
 		return
 	}
 	m := &manifest{
-		position: n.Position(), kind: kind, name: textIn(n.Get("metadata").Get("name")),
-		arn: textIn(n.Get("status").Get("ackResourceMetadata").Get("arn")),
+		position: n.Position(),
+		kind:     kind,
+		name:     textIn(n.Get("metadata").Get("name")),
+		arn:      textIn(n.Get("status").Get("ackResourceMetadata").Get("arn")),
 	}
 	m.spec, _ = data.(object)
 	in.manifests = append(in.manifests, m)
+}
+
+func (in *Input) isOwnGroup(group string) bool {
+	for _, kind := range in.Kinds {
+		if kind.Resource.Group == group {
+			return true
+		}
+	}
+	return false
 }
 
 func textIn(n *yamltree.Node) string {
@@ -158,79 +198,4 @@ func textIn(n *yamltree.Node) string {
 		return ""
 	}
 	return n.Text
-}
-
-// decode gives a node the types that a schema wants. A variable stays text, whatever it stands for.
-func decode(n *yamltree.Node, s *schema, path string, unknown func(error)) (any, error) {
-	switch {
-	case n.Kind == yamltree.Null:
-		return nil, nil
-	case n.Kind == yamltree.Scalar && strings.HasPrefix(n.Text, "$"):
-		return n.Text, nil
-	case n.Kind == yamltree.Scalar:
-		return decodeScalar(n, s, path)
-	case n.Kind == yamltree.List && (s.Type == "array" || s.Type == ""):
-		list := []any{}
-		for _, item := range n.Items {
-			value, err := decode(item, elementOf(s), path+"[]", unknown)
-			if err != nil {
-				return nil, err
-			}
-			list = append(list, value)
-		}
-		return list, nil
-	case n.Kind == yamltree.Mapping && (s.Type == "object" || s.Type == ""):
-		fields := object{}
-		for _, entry := range n.Entries {
-			member, known := memberOf(s, entry.Key.Text)
-			if !known {
-				unknown(entry.Key.Errorf("%s has no field %q; %s", path, entry.Key.Text, yamltree.Suggest(entry.Key.Text, sortedKeys(s.Properties))))
-				continue
-			}
-			value, err := decode(entry.Value, member, path+"."+entry.Key.Text, unknown)
-			if err != nil {
-				return nil, err
-			}
-			if value != nil {
-				fields[entry.Key.Text] = value
-			}
-		}
-		return fields, nil
-	}
-	return nil, n.Errorf("%s: want %s, found %s", path, s.Type, n.Kind)
-}
-
-func decodeScalar(n *yamltree.Node, s *schema, path string) (value any, err error) {
-	switch s.Type {
-	case "string", "":
-		return n.Text, nil
-	case "boolean":
-		value, err = strconv.ParseBool(n.Text)
-	case "integer", "number":
-		value, err = strconv.ParseFloat(n.Text, 64)
-	}
-	if value == nil || err != nil {
-		return nil, n.Errorf("%s: want %s, found %q", path, s.Type, n.Text)
-	}
-	return value, nil
-}
-
-// elementOf returns the schema of a list's items or a map's values.
-func elementOf(s *schema) *schema {
-	switch {
-	case s.Items != nil && s.Items.Schema != nil:
-		return s.Items.Schema
-	case s.AdditionalProperties != nil && s.AdditionalProperties.Schema != nil:
-		return s.AdditionalProperties.Schema
-	default:
-		return &schema{}
-	}
-}
-
-func memberOf(s *schema, key string) (member *schema, known bool) {
-	if len(s.Properties) == 0 {
-		return elementOf(s), true
-	}
-	property, known := s.Properties[key]
-	return &property, known
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/ackdrift/ackdrift/internal/aws/model"
 	"github.com/ackdrift/ackdrift/internal/controller"
 	"github.com/ackdrift/ackdrift/internal/scenario"
+	"github.com/ackdrift/ackdrift/internal/yamltree"
 )
 
 // iam has the real controller's CRDs and references, and the real model of its service.
@@ -162,6 +163,32 @@ func TestValuesFitTheShapeOfAField(t *testing.T) {
 	} {
 		if got := jsonOf(l.values(in.fieldSlot(test.kind, test.field), test.current)[0][0]); got != test.want {
 			t.Errorf("%s.%s from %v: got %s, want %s", test.kind, test.field, test.current, got, test.want)
+		}
+	}
+}
+
+func TestAMistypedManifestGetsANotice(t *testing.T) {
+	for want, text := range map[string]string{
+		`b.yaml:2: unknown kind "GROUP"; did you mean "Group"?`:   strings.Replace(group, "Group", "GROUP", 1),
+		"b.yaml:1: this Group has no apiVersion":                  "kind: Group\nspec: {name: a}",
+		`Role.spec.maxSessionDuration: want integer, found "inf"`: "apiVersion: iam.services.k8s.aws/v1alpha1\nkind: Role\nspec: {maxSessionDuration: inf}",
+	} {
+		in, err := readFolder(t, map[string]string{"a.yaml": group, "b.yaml": text})
+		must(t, err)
+		if len(in.notices) != 1 || !strings.Contains(in.notices[0], want) {
+			t.Errorf("the notices are %q, want %q", in.notices, want)
+		}
+	}
+}
+
+func TestScalarsAreReadAsKubectlReadsThem(t *testing.T) {
+	for _, test := range []struct {
+		schemaType, text string
+		want             any
+	}{{"boolean", "yes", true}, {"boolean", "Off", false}, {"integer", "0x10", 16.0}, {"integer", "010", 8.0}, {"number", "1.5", 1.5}, {"string", "010", "010"}} {
+		got, err := decodeScalar(&yamltree.Node{Text: test.text}, &schema{Type: test.schemaType}, "a")
+		if err != nil || got != test.want {
+			t.Errorf("%s as %s gives %v (%v), want %v", test.text, test.schemaType, got, err, test.want)
 		}
 	}
 }

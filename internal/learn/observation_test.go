@@ -30,7 +30,7 @@ func TestQueryFollowsTheValue(t *testing.T) {
 				columns := columnsOf(journalled.Reply, newGeneralizer(variables, ""))
 				states = append(states, &state{value: value, reads: []*read{{original: journalled, columns: columns}}})
 			}
-			o := follow(test.field, states)
+			o := findObservation(test.field, states)
 			if o == nil {
 				o = &observation{}
 			}

@@ -4,11 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
-	"strings"
-
-	"github.com/aws/smithy-go"
 
 	"github.com/ackdrift/ackdrift/internal/aws/gateway"
 	"github.com/ackdrift/ackdrift/internal/drift"
@@ -17,264 +13,206 @@ import (
 // maxEdits bounds the values that are tried for one field on one resource.
 const maxEdits = 8
 
-// state is a value that the field has had, and how AWS got there.
-type state struct {
-	value any
-	// reads are those of the last reconcile with the value.
-	reads []*read
-	// writes took the field here from the state before, less those that the controller makes anyway.
-	writes []call
-	leaked bool
-}
-
 // probe is one field of one resource, which is edited from value to value.
 type probe struct {
 	*learner
 	slot     slot
-	model    object
+	base     object
 	resource *drift.Resource
 	creation []*gateway.Call
-	// idle are the writes of a controller that has nothing to change.
-	idle   []call
-	states []*state
-	// sent is the field's value as it was last rendered, and used the text of every spec so far.
-	sent     any
-	used     string
-	refusals []refusal
-	// offered is the last value that was tried, and fatal are those not to try again.
-	offered any
-	fatal   []any
-	// hasDefault means that the spec shows the field's value even if the model has none.
+	// hasDefault means that the spec in the cluster has a value for the field, even if the base has none.
 	hasDefault bool
+
+	states   []*state
+	refusals []refusal
+	// offered are the values that have been tried, and panicked are those not to try again.
+	offered, panicked []any
+	// sent is the field's value as it was last rendered.
+	sent any
 }
 
 // refusal is an edit that did not go through.
 type refusal struct {
-	*drift.Failure
 	value any
+	err   error
 }
 
-// draft is a scenario that is yet to be proved. One without an observation has only its edit.
-type draft struct {
-	resource
-	field   string
-	observe *observation
-	drift   []call
-	// values are the declared, the drifted and perhaps the edited value; or, with only an edit, the declared and the edited one.
-	values []any
-	// isConclusive means that the edit was dropped or leaked a resource, as it would on any model.
-	isConclusive bool
-	unrelated    *draft
-	// repairs are the controller's writes after an edit that are no part of the drift. They put back what the
-	// drift does to the fields in alsoIgnore.
-	repairs    []call
-	alsoIgnore []string
-}
-
-// maxPanics bounds the fresh starts of one field. A panic leaves a resource in no known state.
-const maxPanics = 2
-
-// probeField returns the drafts that a field's edits give on one model, the best first.
-func (l *learner) probeField(ctx context.Context, field *task, model object) (drafts []*draft, err error) {
-	for {
-		p := &probe{learner: l, slot: l.fieldSlot(field.Kind, field.Name), model: model, used: jsonOf(model), fatal: field.fatal}
-		err = l.experiment(ctx, "learn "+field.Scenario, func(ctx context.Context, t *drift.Trial) (err error) {
-			drafts, err = p.run(ctx, t)
-			return err
-		})
-		if !errors.Is(err, errPanic) || len(field.fatal) == maxPanics {
-			return drafts, err
-		}
-		field.fatal = append(field.fatal, p.offered)
-		field.notices = append(field.notices, fmt.Sprintf("with spec.%s of a %s edited to %s, %v", field.Name, field.Kind, jsonOf(p.offered), err))
-	}
-}
-
-func (p *probe) run(ctx context.Context, t *drift.Trial) (drafts []*draft, err error) {
-	model, field := p.model, p.slot.name
-	p.resource, err = p.create(ctx, t, resource{p.slot.kind, model})
-	if err != nil {
+// run returns the drafts that the field's edits give, the best first.
+func (p *probe) run(ctx context.Context, t *drift.Trial) ([]*draft, error) {
+	if err := p.start(ctx, t); err != nil {
 		return nil, err
 	}
-	spec, _ := p.resource.Object().Object["spec"].(object)
-	p.hasDefault = spec[field] != nil
-	p.creation = p.resource.Calls()
-	start := p.snapshot(model[field])
-	p.states = []*state{start}
-	p.idle = p.writesIn(p.resource.LastRound(), p.generalizer(), model, start.reads)
-	p.sent, err = p.render(ctx, start.value)
-	if err != nil {
+	if err := p.tryCandidates(ctx); err != nil {
 		return nil, err
 	}
-	if err := p.explore(ctx); err != nil {
-		return nil, err
-	}
-
-	drafts = p.drafts()
+	drafts := p.drafts()
 	if len(drafts) == 0 {
-		drafts = p.declined(ctx)
+		return p.explainRefusals(ctx)
 	}
-	if len(drafts) > 0 && drafts[0].observe != nil {
-		p.findAbsent(ctx, drafts[0].observe)
+	if drafts[0].isWhole() {
+		drafts[0].observe.absent = p.absentCode(ctx, drafts[0].observe)
 	}
-	switch {
-	case len(drafts) > 0:
-		return drafts, nil
-	case len(p.refusals) == 0:
-		return nil, errors.New("too few values for it could be found")
-	case p.refusals[0].Kind == drift.NotEmulated:
-		return nil, p.refusals[0].Failure
-	default:
-		return nil, fmt.Errorf("too few of its values were accepted: %w", p.refusals[0].Unwrap())
-	}
+	return drafts, nil
 }
 
-// declined returns the edit that the controller itself would not make, if it is so with all that were tried. The
-// controller may only have checked the value, so this counts only if it does create a resource with that value.
-func (p *probe) declined(ctx context.Context) []*draft {
-	if len(p.refusals) == 0 || slices.ContainsFunc(p.refusals, func(r refusal) bool { return r.Kind != drift.Terminal }) {
-		return nil
+func (p *probe) start(ctx context.Context, t *drift.Trial) (err error) {
+	p.resource, err = p.createAtRest(ctx, t, resource{p.slot.kind, p.base})
+	if err != nil {
+		return fmt.Errorf("before any edit: %w", err)
 	}
-	edited := &state{value: p.refusals[0].value}
-	if p.createCopies(ctx, p.draft(edited).resource, 1) != nil {
-		return nil
-	}
-	return []*draft{p.draft(p.states[0], edited)}
+	value := p.base[p.slot.name]
+	p.hasDefault = specOf(p.resource)[p.slot.name] != nil
+	p.creation = p.resource.Calls()
+	p.states = []*state{p.snapshot(value)}
+	p.sent, err = p.render(ctx, value)
+	return err
 }
 
-// explore tries values until there are three that make a whole scenario, or the controller has shown a fault.
-func (p *probe) explore(ctx context.Context) error {
-	tried := []any{p.states[0].value}
+// tryCandidates goes on until three values make a whole scenario, or the controller has shown a fault.
+func (p *probe) tryCandidates(ctx context.Context) error {
 	for _, values := range p.candidates() {
-		for _, value := range values {
-			if slices.ContainsFunc(p.fatal, func(other any) bool { return same(value, other) }) {
-				break
-			}
-			isTried := slices.ContainsFunc(tried, func(other any) bool { return same(value, other) })
-			// A hint may name a fixture that there is not, and a made-up object may lack what the CRD requires.
-			_, invalid := p.compile(resource{p.slot.kind, with(p.model, p.slot.name, value)})
-			if isTried || invalid != nil {
-				continue
-			}
-			tried = append(tried, value)
-			accepted, err := p.try(ctx, value)
-			if err != nil || p.isDone() || len(tried) > maxEdits {
-				return err
-			}
-			if !accepted || p.isUnread() {
-				break
-			}
+		err := p.tryFamily(ctx, values)
+		if err != nil || p.isDone() {
+			return err
 		}
 	}
-	// A field with two values may have spent the first edit on AWS's default, or may be missing a way back.
-	last := len(p.states) - 1
-	if last == 2 && p.best() == nil {
+	// A field with two values may have spent the first edit on AWS's default, so it goes back to that.
+	if len(p.states) == 3 && p.wholeDraft() == nil {
 		_, err := p.try(ctx, p.states[1].value)
 		return err
 	}
 	return nil
 }
 
+// tryFamily stops at the first value that gets nowhere, since the rest are like it.
+func (p *probe) tryFamily(ctx context.Context, values family) error {
+	for _, value := range values {
+		if containsValue(p.panicked, value) {
+			return nil
+		}
+		if !p.isWorthTrying(value) {
+			continue
+		}
+		accepted, err := p.try(ctx, value)
+		if err != nil || !accepted || p.isDone() || p.lastEditIsUnread() {
+			return err
+		}
+	}
+	return nil
+}
+
+func (p *probe) isWorthTrying(value any) bool {
+	if same(value, p.states[0].value) || containsValue(p.offered, value) {
+		return false
+	}
+	// A hint may name a fixture that there is not, and a made-up object may lack what the CRD requires.
+	_, err := p.compile(p.with(value))
+	return err == nil
+}
+
 func (p *probe) isDone() bool {
 	last := len(p.states) - 1
-	dropped := last >= 2 && len(p.states[last].writes) == 0 && len(p.states[last-1].writes) == 0
-	unserved := len(p.refusals) == 2 && p.refusals[0].Kind == drift.NotEmulated && p.refusals[1].Kind == drift.NotEmulated
-	best := p.best()
-	return dropped || unserved || p.states[last].leaked || best != nil && len(best.values) == len(roles)
+	droppedTwice := last >= 2 && len(p.states[last].writes) == 0 && len(p.states[last-1].writes) == 0
+	unservedTwice := len(p.refusals) == 2 && p.allRefusalsAre(drift.NotEmulated)
+	whole := p.wholeDraft()
+	hasAllValues := whole != nil && len(whole.values) == len(roles)
+	return hasAllValues || droppedTwice || unservedTwice || p.states[last].leaked || p.lastEditEndedRest() || len(p.offered) >= maxEdits
 }
 
-// isUnread reports whether the last edit, which was not the first, changed nothing that the controller reads.
-func (p *probe) isUnread() bool {
+func (p *probe) allRefusalsAre(kind drift.FailureKind) bool {
+	return !slices.ContainsFunc(p.refusals, func(r refusal) bool { return !failsAs(r.err, kind) })
+}
+
+// lastEditIsUnread reports whether the last edit, which was not the first, changed nothing that the controller reads.
+func (p *probe) lastEditIsUnread() bool {
 	last := len(p.states) - 1
-	return last >= 2 && slices.EqualFunc(p.states[last].reads, p.states[last-1].reads, func(a, b *read) bool {
-		return maps.EqualFunc(a.columns, b.columns, func(a, b *column) bool { return same(a.value(), b.value()) })
-	})
+	return last >= 2 && p.states[last].readsSameAs(p.states[last-1])
 }
 
-// candidates lists values from the hints, then variations of what the manifests have, and then made-up ones.
-func (p *probe) candidates() []family {
-	s, current := p.slot, p.states[0].value
-	families := singly(p.hints.values[s.kind+"."+s.name])
-	var listed []family
-	for _, r := range p.states[0].reads {
-		for _, query := range sortedKeys(r.columns) {
-			found := r.columns[query]
-			name := strings.ToLower(found.name)
-			switch {
-			case len(found.values) != 1 || found.inJSON:
-			case s.schema.Type != "object" && strings.EqualFold(name, s.name):
-				s.sample = found.values[0]
-			case s.schema.Type == "object" && strings.HasSuffix(strings.ToLower(query), strings.ToLower(s.name)+"."+name):
-				members, _ := s.sample.(object)
-				s.sample = with(members, name, found.values[0])
-			}
-			listed = append(listed, p.listedPairs(query, found)...)
-		}
-	}
-	if current == nil {
-		families = append(families, listed[:min(len(listed), 3)]...)
-	}
-	varied := p.values(s, current)
-	var others []any
-	for _, model := range p.models[s.kind] {
-		if model[s.name] != nil {
-			others = append(others, model[s.name])
-		}
-	}
-	// The other manifests' values are known to be good, but two of them may differ in many ways at once.
-	first := min(len(varied), 2)
-	return slices.Concat(families, varied[:first], singly(others), varied[first:])
-}
-
-// listedPairs varies one number in a list of settings whose keys AWS lists by itself, as it does a resource's attributes.
-func (p *probe) listedPairs(query string, found *column) []family {
-	item := p.slot.element()
-	key, value := item.pair()
-	isNumber := strings.Trim(textOf(found.values[0]), "0123456789") == "" && found.values[0] != ""
-	if key == "" || found.key == "" || !isNumber || !strings.HasPrefix(strings.ToLower(query), strings.ToLower(p.slot.name)) {
-		return nil
-	}
-	families := p.values(item.member(value), found.values[0])
-	return wrap(families[:min(len(families), 1)], func(number any) any { return []any{object{key: found.key, value: number}} })
+// lastEditEndedRest reports whether AWS shows the last edit, and the controller has gone on writing since.
+func (p *probe) lastEditEndedRest() bool {
+	last := len(p.states) - 1
+	return last >= 1 && p.states[last].restless && !p.states[last-1].restless && !p.states[last].readsSameAs(p.states[last-1])
 }
 
 // try edits the field. If that is refused it goes back, since a part of the edit may have been made.
 func (p *probe) try(ctx context.Context, value any) (accepted bool, err error) {
 	previous := p.states[len(p.states)-1]
-	p.used, p.offered = p.used+jsonOf(value), value
-	calls, g, refused, err := p.edit(ctx, value)
+	p.offered = append(p.offered, value)
+	outcome, err := p.edit(ctx, value)
 	if err != nil {
 		return false, err
 	}
-	if refused != nil {
-		p.refusals = append(p.refusals, refusal{refused, value})
-		_, _, _, err = p.edit(ctx, previous.value)
+	if outcome.refusal != nil {
+		p.refusals = append(p.refusals, refusal{value, outcome.refusal})
+		_, err = p.edit(ctx, previous.value)
 		return false, err
 	}
 	next := p.snapshot(value)
-	next.leaked = drift.Leaks(p.creation, calls)
-	next.writes = slices.DeleteFunc(p.writesIn(calls, g, with(p.model, p.slot.name, []any{previous.value, value}), previous.reads), func(write call) bool {
-		return slices.ContainsFunc(p.idle, func(idle call) bool { return idle.key() == write.key() })
-	})
+	next.leaked = drift.Leaks(p.creation, outcome.calls)
+	bothValues := p.with([]any{previous.value, value})
+	next.writes = p.writesIn(outcome.calls, outcome.generalizer, bothValues.spec, previous.reads)
 	p.states = append(p.states, next)
 	return true, nil
 }
 
-// edit also returns the generalizer from before the edit, which may change the resource's ARN.
-func (p *probe) edit(ctx context.Context, value any) (calls []*gateway.Call, g generalizer, refused *drift.Failure, err error) {
-	rendered, err := p.render(ctx, value)
-	if err != nil {
-		return nil, g, nil, err
-	}
-	g = p.generalizer()
-	patch := object{p.slot.name: mergePatch(p.sent, rendered)}
-	p.sent = rendered
-	calls, refused, err = p.resource.Offer(ctx, patch)
-	return calls, g, refused, err
+// editOutcome is what the controller made of an edit.
+type editOutcome struct {
+	calls []*gateway.Call
+	// generalizer is from before the edit, which may change the resource's ARN.
+	generalizer generalizer
+	refusal     error
 }
 
+func (p *probe) edit(ctx context.Context, value any) (editOutcome, error) {
+	rendered, err := p.render(ctx, value)
+	if err != nil {
+		return editOutcome{}, err
+	}
+	outcome := editOutcome{generalizer: p.generalizer()}
+	patch := object{p.slot.name: mergePatch(p.sent, rendered)}
+	p.sent = rendered
+	calls, refused, err := p.resource.Offer(ctx, patch)
+	outcome.calls = calls
+	if refused != nil {
+		outcome.refusal = refused
+	} else {
+		outcome.refusal = findUnshown(specOf(p.resource), p.resource.LastRound())
+	}
+	return outcome, err
+}
+
+// explainRefusals says why the edits gave no draft. If the controller itself declined them all, that may be a fault.
+// It may only have checked the value, so this counts only if it does create a resource with that value.
+func (p *probe) explainRefusals(ctx context.Context) ([]*draft, error) {
+	if len(p.refusals) == 0 {
+		return nil, errors.New("too few values for it could be found")
+	}
+	first := p.refusals[0]
+	if p.allRefusalsAre(drift.Terminal) {
+		err := p.experiment(ctx, "learn "+p.slot.kind, func(ctx context.Context, t *drift.Trial) error {
+			_, err := p.create(ctx, t, p.with(first.value))
+			return err
+		})
+		if err == nil {
+			return []*draft{p.draft(p.states[0], &state{value: first.value})}, nil
+		}
+	}
+	if isUnshown(first.err) || failsAs(first.err, drift.NotEmulated) {
+		return nil, first.err
+	}
+	// A refusal may be the value's fault, so the party that the failure names is left out.
+	return nil, fmt.Errorf("too few of its values were accepted: %w", errors.Unwrap(first.err))
+}
+
+// with returns the base with a value for the field.
+func (p *probe) with(value any) resource {
+	return resource{p.slot.kind, with(p.base, p.slot.name, value)}
+}
+
+// render fills in a value's variables, once the fixtures that it names exist.
 func (p *probe) render(ctx context.Context, value any) (any, error) {
-	compiled, err := p.compile(resource{p.slot.kind, with(p.model, p.slot.name, value)})
+	compiled, err := p.compile(p.with(value))
 	if err != nil {
 		return nil, err
 	}
@@ -282,44 +220,15 @@ func (p *probe) render(ctx context.Context, value any) (any, error) {
 	return spec[p.slot.name], err
 }
 
-func (p *probe) generalizer() generalizer { return newGeneralizer(p.resource.Variables(), p.used) }
+func (p *probe) generalizer() generalizer {
+	return newGeneralizer(p.resource.Variables(), jsonOf(p.base)+jsonOf(p.offered))
+}
 
 func (p *probe) snapshot(value any) *state {
-	return &state{value: value, reads: p.readsIn(p.resource.LastRound(), p.generalizer(), with(p.model, p.slot.name, value))}
-}
-
-// findAbsent finds the error that AWS gives for the observation when the field is not set, if there is one.
-// Without that, a field that the controller never applied would look like a fault of the scenario.
-func (p *probe) findAbsent(ctx context.Context, o *observation) {
-	start := p.states[0]
-	unset := start.read(o.key())
-	if slices.Contains(p.Kinds[p.slot.kind].SpecSchema.Required, p.slot.name) || len(o.lookups) > 0 {
-		return
+	reconcile := p.resource.LastRound()
+	return &state{
+		value:    value,
+		reads:    p.readsIn(reconcile, p.generalizer(), p.with(value).spec),
+		restless: slices.ContainsFunc(reconcile, (*gateway.Call).IsWrite),
 	}
-	if unset != nil && (start.value == nil || unset == start.reads[0]) {
-		o.absent = unset.original.Code()
-		return
-	}
-	// The model has the field, or the controller makes this read only for what exists. So the field is removed.
-	made := p.states[len(p.states)-1].read(o.key())
-	if made == nil {
-		return
-	}
-	_, _, refused, err := p.edit(ctx, nil)
-	if refused != nil || err != nil {
-		return
-	}
-	_, err = p.engine.Call(ctx, made.action, made.original.Parameters)
-	if refusal, answered := errors.AsType[smithy.APIError](err); answered {
-		o.absent = refusal.ErrorCode()
-	}
-}
-
-func (s *state) read(key string) *read {
-	for _, r := range s.reads {
-		if r.key() == key {
-			return r
-		}
-	}
-	return nil
 }

@@ -1,6 +1,7 @@
 package learn
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -9,46 +10,46 @@ import (
 	"github.com/ackdrift/ackdrift/internal/drift"
 )
 
-// conclude offers the first of a field's drafts that holds.
-func (l *learner) conclude(ctx context.Context, t *task, ofKind []*task) {
-	var attempts []*draft
-	for _, d := range t.drafts {
-		// Other fields read the draft meanwhile, so each attempt is a copy.
-		others, alone := wholeDrafts(ofKind, d), *d
-		for _, other := range others {
-			if d.disturbs(other) {
-				alone.alsoIgnore = append(alone.alsoIgnore, other.field)
-			}
-		}
-		if other := partner(d, others); other != nil {
-			paired := alone
-			paired.unrelated = other
-			attempts = append(attempts, &paired)
-		}
-		attempts = append(attempts, &alone)
-	}
-	for _, d := range attempts {
+// chooseScenario gives a task the file of the first of its drafts that holds.
+func (l *learner) chooseScenario(ctx context.Context, t *task, ofKind []*task) {
+	for _, d := range attemptsOf(t, ofKind) {
 		fault, err := l.prove(ctx, d)
 		if err == nil {
-			t.File, t.Reason = l.file(d, true), fault
+			t.File, t.Reason = l.standaloneFile(d), fault
 			return
 		}
 		t.giveUp(fmt.Errorf("on a fresh resource: %w", err))
-		if isUnserved(err) && d.observe == nil {
+		if failsAs(err, drift.NotEmulated) && !d.isWhole() {
 			return
 		}
 	}
 }
 
-// wholeDrafts returns those of the kind's other fields, if d is whole too.
-func wholeDrafts(ofKind []*task, d *draft) []*draft {
-	var others []*draft
-	for _, t := range ofKind {
-		if d.observe != nil && t.Name != d.field && len(t.drafts) > 0 && t.drafts[0].observe != nil {
-			others = append(others, t.drafts[0])
+// attemptsOf lists what to prove. A whole draft is tried with an unrelated edit from another field, and then without.
+func attemptsOf(t *task, ofKind []*task) []*draft {
+	if len(t.drafts) == 0 || !t.drafts[0].isWhole() {
+		return t.drafts
+	}
+	// Other tasks read the draft meanwhile, so each attempt is a copy.
+	alone := *t.drafts[0]
+	var independent []*draft
+	for _, sibling := range ofKind {
+		if sibling == t || len(sibling.drafts) == 0 || !sibling.drafts[0].isWhole() {
+			continue
+		}
+		other := sibling.drafts[0]
+		if alone.disturbs(other) {
+			alone.alsoIgnore = append(alone.alsoIgnore, other.field)
+		} else if !other.disturbs(&alone) {
+			independent = append(independent, other)
 		}
 	}
-	return others
+	if len(independent) == 0 {
+		return []*draft{&alone}
+	}
+	paired := alone
+	paired.unrelated = simplestEdit(independent)
+	return []*draft{&paired, &alone}
 }
 
 // disturbs reports whether a change of one field moves another in AWS, so that the controller then writes that one too.
@@ -58,48 +59,51 @@ func (d *draft) disturbs(other *draft) bool {
 	})
 }
 
-// partner chooses the field whose edit is a draft's unrelated one, or returns nil. Tags suit any model and need no fixture.
-func partner(d *draft, others []*draft) *draft {
-	others = slices.DeleteFunc(slices.Clone(others), func(other *draft) bool { return d.disturbs(other) || other.disturbs(d) })
-	if len(others) == 0 {
-		return nil
+// simplestEdit prefers tags, which suit any base, and then the values that need the fewest fixtures and the least text.
+func simplestEdit(drafts []*draft) *draft {
+	tags, _ := partition(drafts, func(d *draft) bool { return isTags(d.field) })
+	if len(tags) > 0 {
+		drafts = tags
 	}
-	rank := func(other *draft) []int {
-		return []int{-sharedWords("tags", other.field), len(fixturesIn(jsonOf(other.values))), len(jsonOf(other.values))}
-	}
-	return slices.MinFunc(others, func(a, b *draft) int { return slices.Compare(rank(a), rank(b)) })
+	return slices.MinFunc(drafts, func(a, b *draft) int {
+		textA, textB := jsonOf(a.values), jsonOf(b.values)
+		return cmp.Or(len(fixturesIn(textA))-len(fixturesIn(textB)), len(textA)-len(textB))
+	})
 }
 
-// findings are the ways in which a scenario with only an edit shows a fault. A refusal may be the value's.
-var findings = []drift.FailureKind{drift.EditNotPushed, drift.NeverRead, drift.NotDeleted, drift.Wrote, drift.Terminal}
+// faults are the failures by which a scenario with only an edit blames the controller. A refusal may be the value's fault.
+var faults = []drift.FailureKind{drift.EditNotPushed, drift.NeverRead, drift.NotDeleted, drift.Wrote, drift.Terminal}
 
-// prove runs a draft on a fresh resource. For one with only an edit, it returns the fault that this shows.
+// prove fails unless a draft is worth offering. For one with only an edit, it returns the fault that this shows.
 func (l *learner) prove(ctx context.Context, d *draft) (fault string, err error) {
-	library := *l.library
-	name := scenarioName(d.kind, d.field)
-	loaded, err := library.Load(fileOf(name, l.file(d, false)))
-	if err != nil {
-		return "", err
-	}
-	if loaded[0].Collision != nil {
-		return "", loaded[0].Collision
-	}
-	err = l.experiment(ctx, "prove "+name, func(ctx context.Context, t *drift.Trial) error {
-		if d.observe == nil {
-			return t.CheckEdit(ctx, loaded[0])
-		}
-		return t.Prove(ctx, loaded[0])
-	})
-	if d.observe != nil {
-		return "", err
-	}
-	failure, classified := errors.AsType[*drift.Failure](err)
+	err = l.runDraft(ctx, d)
 	switch {
+	case d.isWhole():
+		return "", err
 	case err == nil:
 		return "", errors.New("the controller's reads change with an edit, but no part of them follows the value")
-	case classified && slices.Contains(findings, failure.Kind):
-		return failure.Error(), nil
+	case failsAs(err, faults...):
+		return err.Error(), nil
 	default:
 		return "", err
 	}
+}
+
+// runDraft loads a draft's file as anybody's would be, and runs it on a fresh resource.
+func (l *learner) runDraft(ctx context.Context, d *draft) error {
+	library := *l.library
+	loaded, err := library.Load(fileOf(d.name, l.file(d)))
+	if err != nil {
+		return err
+	}
+	s := loaded[0]
+	if s.Collision != nil {
+		return s.Collision
+	}
+	return l.experiment(ctx, "prove "+d.name, func(ctx context.Context, t *drift.Trial) error {
+		if d.isWhole() {
+			return t.Prove(ctx, s)
+		}
+		return t.CheckEdit(ctx, s)
+	})
 }

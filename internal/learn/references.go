@@ -45,8 +45,9 @@ func readReferences(dir string) (references, error) {
 	all := references{}
 	for kind, resource := range generator.Resources {
 		for _, path := range sortedKeys(resource.Fields) {
-			if to := resource.Fields[path].References; to != nil {
-				all[strings.ToLower(kind+"."+path[strings.LastIndex(path, ".")+1:])] = *to
+			to := resource.Fields[path].References
+			if to != nil {
+				all[strings.ToLower(kind+"."+lastKey(path))] = *to
 			}
 		}
 	}
@@ -99,8 +100,10 @@ func (in *Input) guessReference(kind, field string) reference {
 // referredKind returns the kind of the object that a field such as policyRefs names, or "".
 func (in *Input) referredKind(kind, field string) string {
 	stem := strings.TrimSuffix(strings.TrimSuffix(field, "s"), "Ref")
-	for _, target := range []string{stem, stem + "s", stem + "ID", stem + "IDs", stem + "ARN", stem + "ARNs", stem + "Name", strings.TrimSuffix(stem, "y") + "ies"} {
-		if sibling, _ := in.sibling(kind, target); sibling != "" {
+	plural := strings.TrimSuffix(stem, "y") + "ies"
+	for _, target := range []string{stem, stem + "s", stem + "ID", stem + "IDs", stem + "ARN", stem + "ARNs", stem + "Name", plural} {
+		sibling, _ := in.sibling(kind, target)
+		if sibling != "" {
 			return sibling
 		}
 	}

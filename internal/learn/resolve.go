@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ackdrift/ackdrift/internal/aws/cloud"
 	"github.com/ackdrift/ackdrift/internal/scenario"
 )
 
@@ -14,9 +15,9 @@ var (
 	placeholder = regexp.MustCompile(`\$\{[A-Z][A-Z0-9_]*\}|\$[A-Z][A-Z0-9_]*|\$+\{[^}]*\}?`)
 	// ownVariable is one that means something in a scenario. A manifest may use it too.
 	ownVariable = regexp.MustCompile(`^\$\{(name|port[23]?|priority[23]?|[a-z][a-z0-9-]*\.[A-Za-z0-9.]+)\}$`)
-	// accountID is a name for something in the author's account, which this run does not have.
-	accountID = regexp.MustCompile(`^(arn:[^:]*:[^:]*:[^:]*:\d{12}:.*|[a-z]+-[0-9a-f]{3,17})$`)
-	example   = regexp.MustCompile(`For example:\s+([\w.-]+\w)`)
+	// idInAccount is a name for something in the author's account, which this run does not have.
+	idInAccount          = regexp.MustCompile(`^(arn:[^:]*:[^:]*:[^:]*:\d{12}:.*|[a-z]+-[0-9a-f]{3,17})$`)
+	exampleInDescription = regexp.MustCompile(`For example:\s+([\w.-]+\w)`)
 )
 
 // resolver turns one manifest into a spec from which any number of resources can be made, in any account.
@@ -31,39 +32,54 @@ type resolver struct {
 
 func (l *learner) resolve(m *manifest) (object, error) {
 	r := &resolver{learner: l, manifest: m, seen: map[string][]string{}}
-	kind := l.Kinds[m.kind]
 	spec := object{}
 	for _, field := range sortedKeys(m.spec) {
-		s, value := l.fieldSlot(m.kind, field), m.spec[field]
-		text, isText := value.(string)
-		isName := field == "name" || strings.EqualFold(field, m.kind+"Name") || text == m.name && s.endsIn("name", "identifier", "id")
-		switch {
-		case isText && isName && !strings.Contains(text, "${name}") && r.hints.variables[strings.Trim(text, "${}")] == "":
-			value = r.text(uniqueName(text))
-		case kind.Unique(field) && (field == scenario.Port || field == scenario.Priority):
-			value = variable(field)
-		default:
-			value = r.value(s, value)
-		}
-		spec = with(spec, field, value)
+		spec = with(spec, field, r.field(field, m.spec[field]))
 	}
 	return spec, r.err
 }
 
-// nameParts are a prefix such as alias/, the name itself, and a suffix that tells the sort of resource.
-var nameParts = regexp.MustCompile(`^([a-z/]*/)?.*?(\.[a-z]+)?$`)
-
-// uniqueName keeps the parts of a name that AWS may insist on.
-func uniqueName(name string) string {
-	return nameParts.ReplaceAllString(name, "${1}$${name}${2}")
+// field returns the value for a top-level field, or nil to leave it out.
+func (r *resolver) field(name string, value any) any {
+	kind, s := r.Kinds[r.manifest.kind], r.fieldSlot(r.manifest.kind, name)
+	text, isText := value.(string)
+	_, isHinted := r.hints.variables[variableName(text)]
+	isOptionalFlag := s.schema.Type == "boolean" && !slices.Contains(kind.SpecSchema.Required, name)
+	switch {
+	case isText && r.isOwnName(name, text) && !strings.Contains(text, nameVariable) && !isHinted:
+		return r.text(uniqueName(text))
+	case kind.Unique(name) && (name == scenario.Port || name == scenario.Priority):
+		return variable(name)
+	case isOptionalFlag && isPlaceholder(text) && !isHinted:
+		// A guess would switch something on for every field that is tried on this manifest.
+		return nil
+	default:
+		return r.value(s, value)
+	}
 }
+
+// isOwnName reports whether a top-level field has the resource's name in AWS.
+func (r *resolver) isOwnName(field, text string) bool {
+	if field == "name" || strings.EqualFold(field, r.manifest.kind+"Name") {
+		return true
+	}
+	return text == r.manifest.name && endsIn(field, "name", "identifier", "id")
+}
+
+// isPlaceholder reports whether the whole of a text is one $VARIABLE.
+func isPlaceholder(text string) bool {
+	return text != "" && placeholder.FindString(text) == text && text == strings.ToUpper(text)
+}
+
+func variableName(text string) string { return strings.Trim(text, "${}") }
 
 func (r *resolver) value(s slot, data any) any {
 	switch data := data.(type) {
 	case []any:
 		list := []any{}
 		for _, item := range data {
-			if value := r.value(s.element(), item); value != nil {
+			value := r.value(s.element(), item)
+			if value != nil {
 				list = append(list, value)
 			}
 		}
@@ -103,66 +119,76 @@ func (r *resolver) reference(s slot, data object) any {
 	to := func(fixture any) any { return object{"from": object{"name": fixture}} }
 	for _, other := range r.manifests {
 		if other != r.manifest && other.name == name && !strings.HasPrefix(name, "$") && (kind == "" || kind == other.kind) {
-			return to(variable(r.fixtureOf(other) + ".name"))
+			return to(variable(other.fixtureName() + ".name"))
 		}
 	}
-	if kind == "" || !r.hasManifest(kind) {
+	if !r.hasManifest(kind) {
 		r.err = fmt.Errorf("its %s names %q, and there is no manifest for that", s.name, name)
 		return nil
 	}
-	return to(r.nth(s, name, each(variable(kebab(kind)+"NUMBER.name"))))
+	return to(r.nth(s, name, fixtureValues(kind, "name")))
 }
 
+// scalar replaces a $VARIABLE, or a name for something that this run does not have.
 func (r *resolver) scalar(s slot, text string) any {
-	name := strings.Trim(text, "${}")
-	isVariable := text != "" && placeholder.FindString(text) == text && name == strings.ToUpper(name)
 	sibling, attribute := r.sibling(s.kind, s.name)
-	if !isVariable && !accountID.MatchString(text) && (attribute != "name" || ownVariable.MatchString(text)) {
+	namesSibling := attribute == "name" && !ownVariable.MatchString(text)
+	if !isPlaceholder(text) && !idInAccount.MatchString(text) && !namesSibling {
 		return r.text(text)
 	}
-	if hinted, known := r.hints.variables[name]; known {
+	if hinted, known := r.hints.variables[variableName(text)]; known {
 		return hinted
 	}
 	for _, other := range r.manifests {
-		if other != r.manifest && other.arn == text {
-			return variable(r.fixtureOf(other) + ".arn")
+		if other != r.manifest && other.arn != "" && other.arn == text {
+			return variable(other.fixtureName() + ".arn")
 		}
-		if !isVariable && other.kind == sibling && attribute == "name" && other.spec["name"] == text {
-			return variable(r.fixtureOf(other) + ".name")
+		if namesSibling && !isPlaceholder(text) && other.kind == sibling && other.spec["name"] == text {
+			return variable(other.fixtureName() + ".name")
 		}
 	}
-	if related := r.relatedValues(s, ""); len(related) > 0 {
+	related := r.relatedValues(s, "")
+	switch {
+	case len(related) > 0:
 		return r.nth(s, text, related)
-	}
-	if !isVariable {
+	case !isPlaceholder(text):
 		return r.text(text)
+	case text == r.manifest.name:
+		return nameVariable
 	}
-	if text == r.manifest.name {
-		return variable(scenario.Name)
+	guesses := r.guess(s, variableName(text))
+	if len(guesses) == 0 {
+		return nil
 	}
-	// A variable's own name often says more than its field's does, as in `id: $FUNCTION_ARN_1`.
-	if related := r.relatedValues(slot{kind: s.kind, name: strings.ToLower(name)}, ""); len(related) > 0 {
-		return r.nth(s, text, related)
+	return r.nth(s, text, guesses)
+}
+
+// guess returns values for a $VARIABLE. Its name often says more than its field's does, as in `id: $FUNCTION_ARN_1`.
+func (r *resolver) guess(s slot, name string) family {
+	related := r.relatedValues(slot{kind: s.kind, name: strings.ToLower(name)}, "")
+	example := exampleInDescription.FindStringSubmatch(s.schema.Description)
+	isText := s.schema.Type == "string"
+	switch {
+	case len(related) > 0:
+		return related
+	case strings.Contains(name, "_ARN"):
+		return forEachRole(arnForm(strings.ToLower(name)))
+	case isText && example != nil && s.fits(example[1]):
+		return family{example[1]}
+	case isText && endsIn(s.name, "key"):
+		return append(family{madeUpKey}, forEachRole("WORD")...)
 	}
-	if strings.Contains(name, "_ARN") {
-		return r.nth(s, text, each(madeUpARN(strings.ToLower(name))))
+	families := r.values(s, nil)
+	if len(families) == 0 {
+		return nil
 	}
-	if match := example.FindStringSubmatch(s.schema.Description); match != nil && s.schema.Type == "string" && s.fits(match[1]) {
-		return match[1]
-	}
-	if s.endsIn("key") && s.schema.Type == "string" {
-		return r.nth(s, text, append(family{madeUpKey}, each("WORD")...))
-	}
-	if families := r.values(s, nil); len(families) > 0 {
-		return r.nth(s, text, families[0])
-	}
-	return nil
+	return families[0]
 }
 
 // text fills in the variables that are part of a longer text, and escapes what is meant for AWS, as ${aws:username} is.
 func (r *resolver) text(text string) string {
 	return placeholder.ReplaceAllStringFunc(text, func(match string) string {
-		name := strings.Trim(match, "${}")
+		name := variableName(match)
 		hinted, known := r.hints.variables[name]
 		switch {
 		case known:
@@ -172,13 +198,13 @@ func (r *resolver) text(text string) string {
 		case name != strings.ToUpper(name):
 			return "$" + match
 		case match == r.manifest.name:
-			return variable(scenario.Name)
+			return nameVariable
 		case strings.Contains(name, "ARN"):
-			return textOf(each(madeUpARN(strings.ToLower(name)))[0])
+			return textOf(forEachRole(arnForm(strings.ToLower(name)))[0])
 		case strings.Contains(name, "ACCOUNT"):
-			return "123456789012"
+			return madeUpAccount
 		case strings.Contains(name, "REGION"):
-			return "us-west-2"
+			return cloud.StandInRegion
 		default:
 			return kebab(name)
 		}

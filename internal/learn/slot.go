@@ -21,27 +21,42 @@ type slot struct {
 
 func (in *Input) fieldSlot(kind, field string) slot {
 	property := in.Kinds[kind].SpecSchema.Properties[field]
-	s := slot{kind: kind, name: field, depth: 1, schema: &property, shape: &model.Shape{}}
+	return slot{kind: kind, name: field, depth: 1, schema: &property, shape: fieldShape(in.Service, kind, field, &property)}
+}
+
+// fieldShape finds a top-level field among the inputs of a service's operations, or returns an empty shape.
+func fieldShape(service *model.Service, kind, field string, of *schema) *model.Shape {
+	best := &model.Shape{}
 	// The call that creates the kind is the likeliest to have the field. Any other that names the kind or the field comes next.
-	actions := append([]string{"Create" + kind}, sortedKeys(in.Service.Operations)...)
-	singular := strings.TrimSuffix(field, "s")
+	actions := append([]string{"Create" + kind}, sortedKeys(service.Operations)...)
+	names := []string{field, kind + field, strings.TrimSuffix(field, "s") + "List", field + "Configuration", kind + field + "Configuration"}
 	for _, action := range actions {
-		operation := in.Service.Operations[action]
-		names := func(name string) bool { return strings.Contains(strings.ToLower(action), strings.ToLower(name)) }
-		if operation == nil || !names(kind) && !names(field) {
+		operation := service.Operations[action]
+		if operation == nil || !containsFold(action, kind) && !containsFold(action, field) {
 			continue
 		}
-		shape := memberShape(operation.Input.Shape, field, kind+field, singular+"List", field+"Configuration", kind+field+"Configuration")
+		input := operation.Input.Shape
+		shape := memberShape(input, names...)
 		// A call such as PutThingEncryption has the field as its whole body, under whatever name.
 		if shape.Type == "" && strings.EqualFold(action, "Put"+kind+field) {
-			shape = memberShape(operation.Input.Shape, operation.Input.Shape.Payload)
+			shape = memberShape(input, input.Payload)
 		}
-		if shape.Type != "" {
-			s.shape = shape
-			break
+		// A service may keep an older operation, whose shape lacks some of the members.
+		if best.Type == "" || sharedMembers(shape, of) > sharedMembers(best, of) {
+			best = shape
 		}
 	}
-	return s
+	return best
+}
+
+func sharedMembers(shape *model.Shape, s *schema) int {
+	count := 0
+	for key := range s.Properties {
+		if memberShape(shape, key).Type != "" {
+			count++
+		}
+	}
+	return count
 }
 
 // memberShape returns the shape of the first of some members, or an empty one. ACK changes the case of names.
@@ -69,23 +84,27 @@ func (s slot) member(key string) slot {
 // element returns an item of a list or a value of a map, which goes by the name of the whole.
 func (s slot) element() slot {
 	element := slot{kind: s.kind, name: s.name, depth: s.depth + 1, schema: elementOf(s.schema), shape: &model.Shape{}}
-	if s.shape.Item != nil {
+	switch {
+	case s.shape.Item != nil:
 		element.shape = s.shape.Item.Shape
-	} else if s.shape.Value != nil {
+	case s.shape.Value != nil:
 		element.shape = s.shape.Value.Shape
+	case s.schema.Type == "array":
+		// The service takes the items one at a time, so the shape that was found is an item's.
+		element.shape = s.shape
 	}
 	return element
 }
 
-// says reports whether the slot's name has one of some words.
-func (s slot) says(words ...string) bool {
-	return slices.ContainsFunc(wordsOf(s.name), func(word string) bool { return slices.Contains(words, word) })
-}
-
-// endsIn reports whether the last word of the slot's name is one of some.
-func (s slot) endsIn(words ...string) bool {
-	own := wordsOf(s.name)
-	return len(own) > 0 && slices.Contains(words, own[len(own)-1])
+func (s slot) enum() []any {
+	var values []any
+	for _, raw := range s.schema.Enum {
+		values = append(values, strings.Trim(string(raw.Raw), `"`))
+	}
+	for _, value := range s.shape.Enum {
+		values = append(values, value)
+	}
+	return values
 }
 
 // required lists the members of an object that the CRD or the service insists on.
@@ -99,7 +118,7 @@ func (s slot) required() []string {
 // pair returns the names of the two members of an object such as a tag, or "".
 func (s slot) pair() (key, value string) {
 	names := sortedKeys(s.schema.Properties)
-	if len(names) == 2 && s.member(names[0]).endsIn("key", "name") && s.member(names[1]).endsIn("value") {
+	if len(names) == 2 && endsIn(names[0], "key", "name") && endsIn(names[1], "value") {
 		return names[0], names[1]
 	}
 	return "", ""
@@ -107,7 +126,13 @@ func (s slot) pair() (key, value string) {
 
 // isReference reports whether the slot names another custom resource, as ACK's …Ref fields do.
 func (s slot) isReference() bool {
-	return s.schema.Properties["from"].Properties["name"].Type != "" && s.endsIn("ref", "refs")
+	return s.schema.Properties["from"].Properties["name"].Type != "" && endsIn(s.name, "ref", "refs")
+}
+
+// isMarker reports whether the slot is a structure without members, which only says something by being there.
+// A CRD gives that as a map.
+func (s slot) isMarker() bool {
+	return s.schema.Type == "object" && s.shape.Type == model.Structure && len(s.shape.Members) == 0 && !s.shape.Document
 }
 
 // isSecret reports whether the slot names a key of a Secret.

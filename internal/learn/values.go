@@ -2,11 +2,27 @@ package learn
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 )
 
 // family is values that are alike. If AWS refuses one, the rest are not tried.
 type family []any
+
+// roles are what a scenario does with its three values. They make good values themselves.
+var roles = []string{"declared", "drifted", "edited"}
+
+// forEachRole makes a family of a form, with every role in the place of WORD and its number in the place of NUMBER.
+func forEachRole(form string) family {
+	var values family
+	for i, role := range roles {
+		values = append(values, strings.NewReplacer("WORD", role, "NUMBER", strconv.Itoa(i+1)).Replace(form))
+	}
+	return values
+}
+
+// isRoleWord reports whether a value is what is tried when nothing is known of a field's form.
+func isRoleWord(value any) bool { return slices.Contains(roles, textOf(value)) }
 
 // singly makes a family of each value.
 func singly(values []any) []family {
@@ -34,14 +50,6 @@ const (
 	maxFamilies = 24
 )
 
-// secretFixture is the one Secret that every reference to a secret is pointed at. A manifest's own
-// secrets are never read, so they cannot reach the artifacts.
-const secretFixture = "a-secret"
-
-func secretReference() object {
-	return object{"name": variable(secretFixture + ".name"), "key": "value"}
-}
-
 // values proposes values for a slot, the likeliest first. They are variations of current, unless that is nil.
 // Each changes one single value only, so that the controller's writes do not come in the order of a Go map.
 func (l *learner) values(s slot, current any) []family {
@@ -50,6 +58,8 @@ func (l *learner) values(s slot, current any) []family {
 	case s.depth > maxDepth || s.isReference():
 	case s.isSecret():
 		families = []family{{secretReference()}}
+	case s.isMarker():
+		families = []family{{object{}}}
 	case s.schema.Type == "array":
 		list, _ := current.([]any)
 		families = l.listValues(s, list)
@@ -59,17 +69,19 @@ func (l *learner) values(s slot, current any) []family {
 	default:
 		families = l.scalarValues(s, current)
 	}
-	return families[:min(len(families), maxFamilies)]
+	return firstOf(families, maxFamilies)
 }
 
-// first returns the likeliest value for a slot, or nil.
-func (l *learner) first(s slot) any {
-	if families := l.values(s, nil); len(families) > 0 {
-		return families[0][0]
+// firstValue returns the likeliest value for a slot, or nil.
+func (l *learner) firstValue(s slot) any {
+	families := l.values(s, nil)
+	if len(families) == 0 {
+		return nil
 	}
-	return nil
+	return families[0][0]
 }
 
+// listValues varies the last item of a list.
 func (l *learner) listValues(s slot, current []any) []family {
 	if len(current) == 0 {
 		return wrap(l.values(s.element(), nil), func(item any) any { return []any{item} })
@@ -77,9 +89,7 @@ func (l *learner) listValues(s slot, current []any) []family {
 	last := len(current) - 1
 	var families []family
 	for _, items := range l.values(s.element(), current[last]) {
-		items = slices.DeleteFunc(items, func(item any) bool {
-			return slices.ContainsFunc(current, func(other any) bool { return same(item, other) })
-		})
+		items = slices.DeleteFunc(items, func(item any) bool { return containsValue(current, item) })
 		var lists family
 		for _, item := range items {
 			lists = append(lists, append(slices.Clone(current[:last]), item))
@@ -99,50 +109,63 @@ func (l *learner) listValues(s slot, current []any) []family {
 const madeUpKey = "team"
 
 func (l *learner) objectValues(s slot, current object) []family {
-	vary := func(base object, key string) []family {
-		return wrap(l.values(s.member(key), base[key]), func(value any) any { return with(base, key, value) })
-	}
 	if len(s.schema.Properties) == 0 {
-		return vary(current, append(sortedKeys(current), madeUpKey)[0])
+		keys := append(sortedKeys(current), madeUpKey)
+		return l.varyMember(s, current, keys[0])
 	}
-	if key, value := s.pair(); key != "" {
-		if current[key] == nil {
-			current = object{key: madeUpKey}
+	keyMember, valueMember := s.pair()
+	if keyMember != "" {
+		if current[keyMember] == nil {
+			current = object{keyMember: madeUpKey}
 		}
-		return vary(current, value)
+		return l.varyMember(s, current, valueMember)
 	}
 
-	base := with(current, "", nil)
 	for _, key := range s.required() {
-		if base[key] == nil {
-			base = with(base, key, l.first(s.member(key)))
-		}
-	}
-	// What is there is varied before anything is added, and what tells one sort of object from another is the last of that.
-	// Of the members to add, those go first whose values are least a guess.
-	rank := func(key string) int {
-		member := s.member(key)
-		selects := len(member.shape.Enum) > 0 || member.endsIn("type", "field", "id", "name")
-		switch {
-		case base[key] != nil && !selects:
-			return 0
-		case base[key] != nil && len(member.shape.Enum) > 0 && !member.endsIn("type"):
-			return 1
-		case base[key] != nil:
-			return 2
-		case member.sample != nil || len(l.relatedValues(member, "")) > 0:
-			return 3
-		default:
-			return 4
+		if current[key] == nil {
+			current = with(current, key, l.firstValue(s.member(key)))
 		}
 	}
 	keys := sortedKeys(s.schema.Properties)
-	slices.SortStableFunc(keys, func(a, b string) int { return rank(a) - rank(b) })
+	slices.SortStableFunc(keys, func(a, b string) int {
+		return l.rankOf(s.member(a), current[a]) - l.rankOf(s.member(b), current[b])
+	})
 	var families []family
 	for _, key := range keys {
-		if len(families) < maxFamilies && !strings.HasSuffix(key, "Ref") && base[key+"Ref"] == nil {
-			families = append(families, vary(base, key)...)
+		isReferred := strings.HasSuffix(key, "Ref") || current[key+"Ref"] != nil
+		if len(families) < maxFamilies && !isReferred {
+			families = append(families, l.varyMember(s, current, key)...)
 		}
 	}
 	return families
+}
+
+func (l *learner) varyMember(s slot, current object, key string) []family {
+	return wrap(l.values(s.member(key), current[key]), func(value any) any { return with(current, key, value) })
+}
+
+// The members of an object are varied in this order. What is there goes before anything is added.
+const (
+	plainMember = iota
+	enumMember
+	// selectingMember tells one sort of object from another, so the other members may not suit its next value.
+	selectingMember
+	// knownAddition has a value from AWS or from a fixture.
+	knownAddition
+	guessedAddition
+)
+
+func (l *learner) rankOf(member slot, current any) int {
+	switch {
+	case current == nil && (member.sample != nil || len(l.relatedValues(member, "")) > 0):
+		return knownAddition
+	case current == nil:
+		return guessedAddition
+	case len(member.shape.Enum) > 0 && !endsIn(member.name, "type"):
+		return enumMember
+	case endsIn(member.name, "type", "field", "id", "name"):
+		return selectingMember
+	default:
+		return plainMember
+	}
 }

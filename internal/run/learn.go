@@ -51,7 +51,8 @@ func (r *run) learn() {
 }
 
 func (r *run) learnScenarios() (detail string, err error) {
-	if err := r.env.Folder().ClearScenarios(r.manifests.ScenarioNames()); err != nil {
+	names := slices.Concat(r.manifests.ScenarioNames(), r.manifests.KindScenarioNames())
+	if err := r.env.Folder().ClearScenarios(names); err != nil {
 		return "", err
 	}
 	heard := r.env.ExpectStatus()
@@ -74,7 +75,7 @@ func (r *run) learnScenarios() (detail string, err error) {
 	}
 
 	files := learned.Files()
-	detail = fmt.Sprintf("%d of %d fields, in %s", len(files), len(learned.Fields), filepath.Join(r.opts.Artifacts, artifacts.ScenariosDir))
+	detail = fmt.Sprintf("%d of %d fields, in %s", len(files)-len(learned.KindFaults), len(learned.Fields), filepath.Join(r.opts.Artifacts, artifacts.ScenariosDir))
 	paths, err := r.env.Folder().WriteScenarios(files)
 	if err != nil {
 		return "", err
@@ -113,9 +114,12 @@ func (r *run) selects(scenario string) bool {
 }
 
 func (r *run) showField(field learn.Field) {
-	name := field.Kind + ".spec." + field.Name
+	name := field.Kind
+	if field.Name != "" {
+		name += ".spec." + field.Name
+	}
 	switch {
-	case r.env.Context().Err() != nil || field.Unwanted:
+	case r.env.Context().Err() != nil:
 	case field.File == nil:
 		r.out.Printf("   not learned  %s: %s", name, field.Reason)
 	case field.Reason != "":

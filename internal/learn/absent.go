@@ -1,0 +1,40 @@
+package learn
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/aws/smithy-go"
+)
+
+// absentCode returns the code of the error that AWS gives for an observation when the field is not set, or "".
+// Without it, a field that the controller never applied would look like a fault of the scenario.
+func (p *probe) absentCode(ctx context.Context, o *observation) string {
+	isRequired := slices.Contains(p.Kinds[p.slot.kind].SpecSchema.Required, p.slot.name)
+	if isRequired || len(o.lookups) > 0 {
+		return ""
+	}
+	start := p.states[0]
+	atStart := start.read(o.call)
+	// The first read of a reconcile finds the resource itself, so it answers whether the field is set or not.
+	if atStart != nil && (start.value == nil || atStart == start.reads[0]) {
+		return atStart.original.Code()
+	}
+
+	// The base has the field, or the controller makes this read only for what exists. So the field is removed.
+	atEnd := p.states[len(p.states)-1].read(o.call)
+	if atEnd == nil {
+		return ""
+	}
+	outcome, err := p.edit(ctx, nil)
+	if err != nil || outcome.refusal != nil {
+		return ""
+	}
+	_, err = p.engine.Call(ctx, atEnd.action, atEnd.original.Parameters)
+	answer, answered := errors.AsType[smithy.APIError](err)
+	if !answered {
+		return ""
+	}
+	return answer.ErrorCode()
+}

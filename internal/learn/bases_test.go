@@ -1,0 +1,93 @@
+package learn
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/ackdrift/ackdrift/internal/drift"
+)
+
+func parse[T any](t *testing.T, text string) T {
+	t.Helper()
+	var value T
+	must(t, json.Unmarshal([]byte(text), &value))
+	return value
+}
+
+// wrote is a failure as the engine gives it for a restless controller.
+type wrote struct{}
+
+func (wrote) Error() string { return "it called UpdateRole" }
+
+func (wrote) Unwrap() error { return &drift.Failure{Kind: drift.Wrote} }
+
+// withRoles returns a learner that has tried some Roles, from the files 0.yaml, 1.yaml and so on.
+func withRoles(t *testing.T, samples ...*sample) *learner {
+	t.Helper()
+	sources, err := iam()
+	must(t, err)
+	for i, s := range samples {
+		s.kind, s.manifests = "Role", []*manifest{{position: fmt.Sprintf("%d.yaml", i)}}
+	}
+	return &learner{Input: &Input{Sources: sources}, samples: samples}
+}
+
+func role(t *testing.T, spec string, err error) *sample {
+	t.Helper()
+	return &sample{resource: resource{spec: parse[object](t, spec)}, err: err}
+}
+
+func TestAFieldIsTriedOnlyOnBasesThatMayDiffer(t *testing.T) {
+	showing := role(t, `{"b":"true"}`, nil)
+	showing.shown = map[string]bool{"description": true}
+	l := withRoles(t,
+		role(t, `{"path":"/refused/"}`, errors.New("refused")),
+		role(t, `{"path":"/restless/"}`, wrote{}),
+		role(t, `{"a":"x"}`, nil),
+		role(t, `{"a":"y","tags":[]}`, nil),
+		showing,
+	)
+	for field, want := range map[string]string{
+		"tags":        `[{"a":"y","tags":[]},{"a":"x"},{"b":"true"}]`,
+		"policies":    `[{"a":"x"},{"b":"true"}]`,
+		"description": `[{"b":"true"},{"a":"x"}]`,
+		"path":        `[{"a":"x","path":"/restless/"},{"a":"x"},{"b":"true"}]`,
+	} {
+		if got := jsonOf(l.basesFor("Role", field)); got != want {
+			t.Errorf("%s is tried on %s, want %s", field, got, want)
+		}
+	}
+}
+
+func TestTroubleBeforeAnEditIsToldOnce(t *testing.T) {
+	l := withRoles(t,
+		role(t, `{}`, errors.New("AWS refused TagRole: Invalid: ad-1")),
+		role(t, `{}`, wrote{}),
+		role(t, `{}`, errors.New("AWS refused TagRole: Invalid: ad-3")),
+		role(t, `{}`, wrote{}),
+		role(t, `{}`, errors.New("AWS refused TagRole: Other: ad-5")),
+	)
+	want := []string{
+		"0.yaml, and 1 more like it: nothing is learned from this Role: AWS refused TagRole: Invalid: ad-1",
+		"1.yaml, and 1 more like it: this Role never comes to rest, so it gives only values: it called UpdateRole",
+		"4.yaml: nothing is learned from this Role: AWS refused TagRole: Other: ad-5",
+	}
+	if diff := cmp.Diff(want, l.manifestNotices()); diff != "" {
+		t.Errorf("notices (-want +got):\n%s", diff)
+	}
+
+	l.manifests = []*manifest{{kind: "Role"}}
+	l.opts = Options{Wanted: func(string) bool { return true }, OnField: func(f Field) { t.Errorf("%s got a line", f.Name) }}
+	tasks := l.tasksOf("Role")
+	l.learnFields(t.Context(), "Role", tasks)
+	for _, task := range tasks {
+		if task.File != nil || !strings.HasPrefix(task.Reason, "no Role came to rest") {
+			t.Errorf("%s has the reason %q", task.Name, task.Reason)
+		}
+	}
+}

@@ -1,0 +1,81 @@
+package learn
+
+import (
+	"encoding/json"
+	"slices"
+)
+
+// madeUpPolicies returns policies that only deny. One that is attached to a resource, and not to an identity, names a principal.
+func (l *learner) madeUpPolicies() []family {
+	forIdentity := object{"Effect": "Deny", "Action": l.Service.Metadata.SigningName + ":*", "Resource": "*"}
+	forResource := with(forIdentity, "Principal", "*")
+	policy := object{"Version": "2012-10-17"}
+	return []family{policyValues(policy, []any{forIdentity}), policyValues(policy, []any{forResource})}
+}
+
+// documentValues varies text that holds JSON.
+func documentValues(text string) []family {
+	var document object
+	if err := json.Unmarshal([]byte(text), &document); err != nil {
+		return nil
+	}
+	if statements := statementsOf(document); len(statements) > 0 {
+		return []family{policyValues(document, statements)}
+	}
+	var families []family
+	for position := range min(len(scalarsIn(document)), maxFamilies) {
+		var values family
+		for _, step := range []float64{1, 2} {
+			varied := varyAt(document, position, step)
+			if !same(varied, document) {
+				values = append(values, jsonOf(varied))
+			}
+		}
+		if len(values) > 0 {
+			families = append(families, values)
+		}
+	}
+	return families
+}
+
+// statementsOf returns nil unless a document is a policy.
+func statementsOf(document object) []any {
+	switch statements := document["Statement"].(type) {
+	case object:
+		return []any{statements}
+	case []any:
+		return statements
+	default:
+		return nil
+	}
+}
+
+// policyValues gives the first statement a condition, which every sort of policy takes, and which changes its meaning.
+func policyValues(policy object, statements []any) family {
+	first, _ := statements[0].(object)
+	var values family
+	for _, role := range roles {
+		varied := slices.Clone(statements)
+		varied[0] = with(first, "Condition", object{"StringEquals": object{"aws:UserAgent": role}})
+		values = append(values, jsonOf(with(policy, "Statement", varied)))
+	}
+	return values
+}
+
+// varyAt changes the single value at some position in a document: a number by a step, and a boolean at the first step.
+func varyAt(document object, position int, step float64) any {
+	at := -1
+	return mapScalars("", document, func(_ string, value any) any {
+		at++
+		number, isNumber := value.(float64)
+		flag, isBoolean := value.(bool)
+		switch {
+		case at == position && isNumber:
+			return number + step
+		case at == position && isBoolean && step == 1:
+			return !flag
+		default:
+			return value
+		}
+	})
+}

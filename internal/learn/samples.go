@@ -1,0 +1,148 @@
+package learn
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/ackdrift/ackdrift/internal/drift"
+)
+
+// sample is the spec that one or more manifests come to, and what happened when it was created.
+type sample struct {
+	resource
+	manifests []*manifest
+	// err is nil if the resource came to rest, and nothing went wrong on the way.
+	err error
+	// shown has the names of the members in AWS's replies about the resource, in lower case.
+	shown map[string]bool
+}
+
+// isRestless reports whether the resource became Synced, and the controller went on writing it all the same.
+func (s *sample) isRestless() bool { return failsAs(s.err, drift.Wrote) || isUnshown(s.err) }
+
+// samplesOf lists a kind's samples in the order in which they were tried.
+func (l *learner) samplesOf(kind string) []*sample {
+	return slices.DeleteFunc(slices.Clone(l.samples), func(s *sample) bool { return s.kind != kind })
+}
+
+// tryManifests creates each manifest once. It goes in rounds, because a manifest needs the fixtures that it refers to.
+func (l *learner) tryManifests(ctx context.Context) {
+	l.defineFixture(secretFixture, resource{spec: object{"value": "not-a-real-secret"}})
+	waiting, unresolved := l.resolveAll()
+	for {
+		var ready []*sample
+		ready, waiting = partition(waiting, func(s *sample) bool { return l.missingFixture(s.spec) == "" })
+		if len(ready) == 0 {
+			break
+		}
+		inParallel(l.engine.Parallel, ready, func(s *sample) {
+			l.opts.Progress("creating the " + s.kind + " of " + filepath.Base(s.manifests[0].position))
+			l.trySample(ctx, s)
+		})
+		for _, s := range ready {
+			l.defineFixturesOf(s)
+		}
+		l.samples = append(l.samples, ready...)
+	}
+	for _, s := range waiting {
+		s.err = fmt.Errorf("it needs ${%s.…}, and no manifest for that came to rest", l.missingFixture(s.spec))
+	}
+	l.samples = slices.Concat(l.samples, waiting, unresolved)
+}
+
+// resolveAll returns the distinct specs, the shortest first, and apart from them the manifests that come to none.
+func (l *learner) resolveAll() (resolved, unresolved []*sample) {
+	for _, m := range l.manifests {
+		spec, err := l.resolve(m)
+		own := &sample{resource: resource{m.kind, spec}, manifests: []*manifest{m}, err: err}
+		twin := slices.IndexFunc(resolved, func(s *sample) bool { return s.equal(own.resource) })
+		switch {
+		case err != nil:
+			unresolved = append(unresolved, own)
+		case twin >= 0:
+			resolved[twin].manifests = append(resolved[twin].manifests, m)
+		default:
+			resolved = append(resolved, own)
+		}
+	}
+	slices.SortStableFunc(resolved, func(a, b *sample) int {
+		return cmp.Or(len(a.spec)-len(b.spec), strings.Compare(jsonOf(a.spec), jsonOf(b.spec)))
+	})
+	return resolved, unresolved
+}
+
+// trySample gives a sample the first form of its spec that any number of checks can create side by side.
+func (l *learner) trySample(ctx context.Context, s *sample) {
+	if hasUniqueVariable(s.spec) {
+		l.trySpec(ctx, s, s.spec, 1)
+		renamed := withWantedSuffix(s.spec, s.err)
+		if renamed != nil {
+			l.trySpec(ctx, s, renamed, 1)
+		}
+		return
+	}
+	original, unique := s.spec, l.madeUnique(s.resource)
+	if unique != nil {
+		l.trySpec(ctx, s, unique, 1)
+		if s.err == nil {
+			return
+		}
+	}
+	l.trySpec(ctx, s, original, 2)
+}
+
+// trySpec creates some copies of a spec, and notes in the sample how that went.
+func (l *learner) trySpec(ctx context.Context, s *sample, spec object, copies int) {
+	s.spec = spec
+	s.err = l.experiment(ctx, "learn "+s.kind, func(ctx context.Context, t *drift.Trial) error {
+		first, err := l.createAtRest(ctx, t, s.resource)
+		if err != nil {
+			return err
+		}
+		s.shown = memberNamesIn(first.LastRound())
+		if copies == 1 {
+			return nil
+		}
+		_, err = l.createAtRest(ctx, t, s.resource)
+		if err != nil {
+			return fmt.Errorf("each check needs one of its own, and a second cannot exist beside the first: %w", err)
+		}
+		return nil
+	})
+}
+
+// manifestNotices says which manifests are no base. Those of a kind that share a cause share a notice.
+func (l *learner) manifestNotices() []string {
+	var notices []string
+	_, failed := partition(l.samples, func(s *sample) bool { return s.err == nil })
+	for len(failed) > 0 {
+		first := failed[0]
+		var alike []*sample
+		alike, failed = partition(failed, func(s *sample) bool { return s.kind == first.kind && s.cause() == first.cause() })
+		others := ""
+		if len(alike) > 1 {
+			others = fmt.Sprintf(", and %d more like it", len(alike)-1)
+		}
+		verdict := "nothing is learned from this " + first.kind
+		if first.isRestless() {
+			verdict = "this " + first.kind + " never comes to rest, so it gives only values"
+		}
+		notices = append(notices, fmt.Sprintf("%s%s: %s: %v", first.manifests[0].position, others, verdict, first.err))
+	}
+	return notices
+}
+
+var quotedRefusal = regexp.MustCompile(`AWS refused \w+: [\w.]+`)
+
+// cause is the sample's error without what differs from one resource to the next.
+func (s *sample) cause() string {
+	if s.isRestless() {
+		return string(drift.Wrote)
+	}
+	return cmp.Or(quotedRefusal.FindString(s.err.Error()), s.err.Error())
+}

@@ -1,0 +1,58 @@
+package learn
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/ackdrift/ackdrift/internal/drift"
+)
+
+// findDrafts probes a field on one base after another, until one settles the matter.
+func (l *learner) findDrafts(ctx context.Context, t *task) {
+	if t.Reason != "" {
+		return
+	}
+	var firstErr error
+	for _, base := range l.basesFor(t.Kind, t.Name) {
+		drafts, err := l.probeOn(ctx, t, base)
+		if err == nil && (drafts[0].isWhole() || drafts[0].isConclusive) {
+			t.drafts = drafts
+			return
+		}
+		// An edit that is written and never shows may only be one that does not suit this base.
+		if t.drafts == nil {
+			t.drafts = drafts
+		}
+		if failsAs(err, drift.NotEmulated) {
+			firstErr = err
+			break
+		}
+		firstErr = cmp.Or(firstErr, err)
+	}
+	if t.drafts == nil {
+		t.giveUp(firstErr)
+	}
+}
+
+// maxPanics bounds the fresh starts of one field.
+const maxPanics = 2
+
+// probeOn probes a field on one base. A panic leaves a resource in no known state, so it then starts afresh without that value.
+func (l *learner) probeOn(ctx context.Context, t *task, base object) ([]*draft, error) {
+	for {
+		p := &probe{learner: l, slot: l.fieldSlot(t.Kind, t.Name), base: base, panicked: t.panicked}
+		var drafts []*draft
+		err := l.experiment(ctx, "learn "+t.Scenario, func(ctx context.Context, trial *drift.Trial) (err error) {
+			drafts, err = p.run(ctx, trial)
+			return err
+		})
+		if !errors.Is(err, errPanic) || len(p.offered) == 0 || len(t.panicked) == maxPanics {
+			return drafts, err
+		}
+		value := p.offered[len(p.offered)-1]
+		t.panicked = append(t.panicked, value)
+		t.notices = append(t.notices, fmt.Sprintf("with %s.spec.%s edited to %s, %v", t.Kind, t.Name, jsonOf(value), err))
+	}
+}

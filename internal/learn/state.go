@@ -1,0 +1,34 @@
+package learn
+
+import (
+	"maps"
+	"slices"
+)
+
+// state is a value that a field has had, and how AWS got there.
+type state struct {
+	value any
+	// reads are those of the last reconcile with the value.
+	reads []*read
+	// writes took the field here from the state before.
+	writes []call
+	// leaked means that the controller made a second resource, and left the first.
+	leaked bool
+	// restless means that the last reconcile with the value still wrote.
+	restless bool
+}
+
+// read returns the state's read that is the same call, or nil.
+func (s *state) read(c call) *read {
+	for _, r := range s.reads {
+		if r.equal(c) {
+			return r
+		}
+	}
+	return nil
+}
+
+func (s *state) readsSameAs(other *state) bool {
+	sameColumn := func(a, b *column) bool { return same(a.value(), b.value()) }
+	return slices.EqualFunc(s.reads, other.reads, func(a, b *read) bool { return maps.EqualFunc(a.columns, b.columns, sameColumn) })
+}

@@ -1,0 +1,89 @@
+package learn
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/ackdrift/ackdrift/internal/aws/gateway"
+	"github.com/ackdrift/ackdrift/internal/scenario"
+)
+
+// errUnshown marks a controller that writes again and again for a good reason. Either the stand-in does not keep
+// the value, or it took a made-up one that AWS would have refused. Neither is a fault of the controller's.
+var errUnshown = errors.New("stand-in")
+
+func isUnshown(err error) bool { return errors.Is(err, errUnshown) }
+
+// findUnshown fails if a reconcile that should have been quiet wrote a part of the spec that none of its reads has.
+func findUnshown(spec object, reconcile []*gateway.Call) error {
+	writes, reads := partition(reconcile, (*gateway.Call).IsWrite)
+	var shown []leaf
+	for _, read := range reads {
+		// The name of the resource is often only in the question.
+		shown = slices.Concat(shown, leavesOf(read.Parameters), leavesOf(read.Reply))
+	}
+	declared := leavesOf(spec)
+	for _, write := range writes {
+		written := leavesOf(write.Parameters)
+		for _, value := range declared {
+			if write.Error == "" && value.isIn(written) && !value.isIn(shown) {
+				return fmt.Errorf("%w: it accepts %s with %s for spec%s and does not show that, so the controller writes it again",
+					errUnshown, write.Action, value.text, value.path)
+			}
+		}
+	}
+	return nil
+}
+
+// leaf is a single value or an empty object, with the path of keys that leads to it, as in .rules.status.
+type leaf struct{ path, text string }
+
+const emptyObject = "{}"
+
+// leavesOf also goes into text that holds JSON.
+func leavesOf(document object) []leaf {
+	var leaves []leaf
+	var walk func(path string, data any)
+	walk = func(path string, data any) {
+		switch data := data.(type) {
+		case nil:
+		case object:
+			if len(data) == 0 && path != "" {
+				leaves = append(leaves, leaf{path, emptyObject})
+			}
+			for _, key := range sortedKeys(data) {
+				walk(path+"."+key, data[key])
+			}
+		case []any:
+			for _, item := range data {
+				walk(path, item)
+			}
+		default:
+			leaves = append(leaves, leaf{path, textOf(data)})
+		}
+	}
+	walk("", scenario.DecodeJSON(document))
+	return leaves
+}
+
+// isIn reports whether some leaves have this value. One that any member might have counts only under the same key.
+func (l leaf) isIn(others []leaf) bool {
+	isCommon := isFlag(l.text) || len(l.text) <= len(emptyObject)
+	return slices.ContainsFunc(others, func(other leaf) bool {
+		sameKey := containsFold(other.path, lastKey(l.path))
+		return strings.EqualFold(l.text, other.text) && (sameKey || !isCommon)
+	})
+}
+
+// memberNamesIn returns the set of the keys of single values in some calls' replies, in lower case.
+func memberNamesIn(calls []*gateway.Call) map[string]bool {
+	names := map[string]bool{}
+	for _, call := range calls {
+		for _, value := range leavesOf(call.Reply) {
+			names[strings.ToLower(lastKey(value.path))] = true
+		}
+	}
+	return names
+}

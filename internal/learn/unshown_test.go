@@ -1,0 +1,33 @@
+package learn
+
+import (
+	"fmt"
+	"testing"
+
+	"github.com/ackdrift/ackdrift/internal/aws/gateway"
+)
+
+func TestAValueThatIsWrittenAndNotShownIsNoFinding(t *testing.T) {
+	for _, test := range []struct {
+		name, spec, written, reply string
+		want                       bool
+	}{
+		{"dropped", `{"note": "hello"}`, `{"Note": "hello"}`, `{"Size": 1}`, true},
+		{"shown", `{"note": "hello"}`, `{"Note": "hello"}`, `{"Thing": {"Text": "HELLO"}}`, false},
+		{"never sent", `{"note": "hello"}`, `{"Size": 1}`, `{"Size": 1}`, false},
+		{"the name, which only the read's input has", `{"name": "ad-1"}`, `{"Name": "ad-1"}`, `{}`, false},
+		{"a flag that only another member has", `{"open": true}`, `{"Open": {"Value": true}}`, `{"Locked": true}`, true},
+		{"another member's flag is sent", `{"open": true}`, `{"Locked": true}`, `{"Locked": true}`, false},
+		{"an empty object", `{"to": {"bus": {}}}`, `{"To": {"Bus": {}}}`, `{"To": {}}`, true},
+		{"a document in another layout", `{"doc": "{\"a\": \"word\"}"}`, `{"Doc": "{\"a\": \"word\"}"}`, `{"Doc": "{\"a\":[\"word\"]}"}`, false},
+	} {
+		t.Run(test.name, func(t *testing.T) {
+			reconcile := parse[[]*gateway.Call](t, fmt.Sprintf(
+				`[{"action": "GetThing", "parameters": {"Name": "ad-1"}, "reply": %s}, {"action": "PutThing", "parameters": %s}]`, test.reply, test.written))
+			err := findUnshown(parse[object](t, test.spec), reconcile)
+			if isUnshown(err) != test.want {
+				t.Errorf("got %v", err)
+			}
+		})
+	}
+}
