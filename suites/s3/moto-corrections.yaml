@@ -13,6 +13,10 @@ replies:
 - calls: GetObjectLockConfiguration
   find: <(Days|Years)>0</(Days|Years)>
   replace: ""
+# The filter of an inventory is optional. moto gives an empty one where none was put, with the same effect.
+- calls: ListBucketInventoryConfigurations
+  find: <Filter>\s*(<Prefix>\s*</Prefix>|<Prefix\s*/>)\s*</Filter>
+  replace: ""
 # moto has no route for these calls. It takes each for CreateBucket, and its refusal would look like AWS's.
 - calls:
   - PutBucketAbac
