@@ -17,8 +17,17 @@ func (p *probe) absentCode(ctx context.Context, o *observation) string {
 	}
 	start := p.states[0]
 	atStart := start.read(o.call)
-	// The first read of a reconcile finds the resource itself, so it answers whether the field is set or not.
-	if atStart != nil && (start.value == nil || atStart == start.reads[0]) {
+	if atStart != nil && atStart == start.reads[0] {
+		// The first read of a reconcile finds the resource itself, so its error would mean that the resource is gone.
+		return atStart.original.Code()
+	}
+	// Only the creation shows a field as unset if the controller sets it by itself, as it does tags.
+	for _, made := range p.creation {
+		if made.Action == o.action && made.Error != "" {
+			return made.Code()
+		}
+	}
+	if atStart != nil && start.value == nil {
 		return atStart.original.Code()
 	}
 
