@@ -45,7 +45,11 @@ func (s *Suite) Notices(results []report.Spec) []string {
 		tested := !s.gateOff || path.Base(id) != "applied"
 		return tested && slices.ContainsFunc(results, func(r report.Spec) bool { return r.ID == id && r.Outcome == report.Passed })
 	}) {
-		notices = append(notices, fmt.Sprintf("%s now passes; remove its entry at %s", symptom.ID, symptom.Position))
+		notice := fmt.Sprintf("%s now passes; remove its entry at %s", symptom.ID, symptom.Position)
+		if symptom.BuiltIn {
+			notice += ", or name it under `remove` in a list of your own with `extends: built-in`"
+		}
+		notices = append(notices, notice)
 	}
 	for _, symptom := range s.defects.Symptoms(s.isMissing) {
 		if !symptom.BuiltIn {

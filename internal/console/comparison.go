@@ -35,27 +35,26 @@ func (c *Console) comparison(r *report.Comparison) {
 	c.changed(r.Changed)
 }
 
-// changed prints a diff once, however many specs have it.
+// changed prints each difference once, as the first spec that has it shows it.
 func (c *Console) changed(changes []report.Change) {
-	var texts []string
-	ids := map[string][]string{}
-	for _, change := range changes {
-		// The names of the trials would keep equal diffs apart.
-		diff := slices.DeleteFunc(slices.Clone(change.Diff), func(line string) bool { return strings.HasPrefix(line, "@") })
-		text := strings.Join(append([]string{change.Transition()}, diff...), "\n")
-		if ids[text] = append(ids[text], change.ID); len(ids[text]) == 1 {
-			texts = append(texts, text)
-		}
-	}
-	for i, text := range texts {
+	groups := report.GroupByDifference(changes)
+	for i, group := range groups {
 		if i == maxExplained && !c.verbose {
-			c.Printf("   and %d more changes, which -v lists", len(texts)-i)
+			c.Printf("   and %d more changes, which -v lists", len(groups)-i)
 			return
 		}
-		lines := strings.Split(text, "\n")
-		c.print("   " + c.paint(yellow, "changed  ") + c.text("  "+strings.Join(c.abridge(ids[text], maxListed), ", ")+": "+lines[0]))
-		for _, line := range c.abridge(lines[1:], maxDiffLines) {
+		first := group[0]
+		c.print("   " + c.paint(yellow, "changed  ") + c.text("  "+first.ID+": "+first.Transition()))
+		diff := slices.DeleteFunc(slices.Clone(first.Diff), func(line string) bool { return strings.HasPrefix(line, "@") })
+		for _, line := range c.abridge(diff, maxDiffLines) {
 			c.Printf("     %s", line)
+		}
+		var others []string
+		for _, change := range group[1:] {
+			others = append(others, change.ID)
+		}
+		if len(others) > 0 {
+			c.Printf("     %d more with the same difference: %s", len(others), strings.Join(c.abridge(others, maxListed), ", "))
 		}
 	}
 }

@@ -2,6 +2,7 @@ package report
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -25,7 +26,8 @@ func GroupByCause(specs []Spec) []Group {
 	for _, s := range specs {
 		cause := s.Fails + " " + particulars.ReplaceAllString(strings.Replace(s.Reason, ControlFailed, "", 1), "")
 		if _, known := places[cause]; !known {
-			places[cause], groups = len(groups), append(groups, Group{Reason: s.Reason})
+			places[cause] = len(groups)
+			groups = append(groups, Group{Reason: s.Reason})
 		}
 		group := &groups[places[cause]]
 		group.Specs = append(group.Specs, s.ID)
@@ -35,6 +37,42 @@ func GroupByCause(specs []Spec) []Group {
 		}
 	}
 	return groups
+}
+
+// GroupByDifference gathers the changes that differ from the baseline in the same lines of the same
+// calls, whatever else those calls have. One line of a controller's can change dozens of specs.
+func GroupByDifference(changes []Change) [][]Change {
+	var groups [][]Change
+	places := map[string]int{}
+	for _, change := range changes {
+		key := change.difference()
+		place, known := places[key]
+		if !known {
+			place = len(groups)
+			places[key] = place
+			groups = append(groups, nil)
+		}
+		groups[place] = append(groups[place], change)
+	}
+	return groups
+}
+
+// difference is the transition, and each line that was added or removed with the action that it belongs to.
+func (c Change) difference() string {
+	var lines []string
+	action := ""
+	for _, line := range c.Diff {
+		// After its sign and a space, a parameter is indented and an action is not.
+		text := line[min(2, len(line)):]
+		if !strings.HasPrefix(text, " ") {
+			action = text
+		}
+		if strings.HasPrefix(line, "+") || strings.HasPrefix(line, "-") {
+			lines = append(lines, action+" "+line)
+		}
+	}
+	slices.Sort(lines)
+	return c.Transition() + "\n" + strings.Join(slices.Compact(lines), "\n")
 }
 
 // Failures groups the specs that fail the run, with the regressions first.

@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"slices"
+	"strconv"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -18,7 +19,7 @@ import (
 )
 
 // serve returns the page's URL on loopback, and a count of the requests that the server gets.
-func serve(t *testing.T, page string) (string, *atomic.Int32) {
+func serve(t testing.TB, page string) (string, *atomic.Int32) {
 	t.Helper()
 	var requests atomic.Int32
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
@@ -177,10 +178,11 @@ func TestSections(t *testing.T) {
 func TestComparisonLeads(t *testing.T) {
 	b := show(t, framed(render(t, reviewed())), "")
 	b.expect("all('section').slice(0, 2).map((e) => e.id)", "comparison", "failures")
-	b.expectTexts(".changes h3", "1 regressed", "1 fixed", "1 changed")
+	b.expectTexts(".changes h3", "1 regressed", "1 fixed", "2 changed")
 	b.expectTexts(".changes .prose, #failures summary", "The controller wrote the declared weights back.", "8 specs")
-	b.expectTexts(".transition", "passes → fails as drift-lost", "fails as not-applied → passes", "other writes")
-	b.expectTexts(".removed, .added", "-   Port: 80\n", "+   Port: 81\n")
+	b.expectTexts(".transition", "passes → fails as drift-lost", "fails as not-applied → passes", "other writes", "other writes")
+	b.expectTexts(".group > details > summary", "1 more with the same difference")
+	b.expectTexts("[open] .removed, [open] .added", "-   Port: 80\n", "+   Port: 81\n")
 	b.eval("all('.changes .link')[1].click()")
 	b.expectTexts(".timeline h3", "listener/weights/applied")
 }
@@ -225,4 +227,31 @@ func TestDarkMode(t *testing.T) {
 		b.call("Emulation.setEmulatedMedia", params{Features: []feature{{Name: "prefers-color-scheme", Value: scheme}}})
 		b.expect(lightText, want)
 	}
+}
+
+// BenchmarkLargePage measures, in the page itself, how long a run of 3,000 specs takes to open and to search.
+func BenchmarkLargePage(b *testing.B) {
+	page := render(b, large())
+	url, _ := serve(b, page)
+	tab := newTab(b)
+	// A task that is queued in an animation frame runs once that frame has been laid out and painted.
+	const painted = "new Promise((done) => requestAnimationFrame(() => setTimeout(() => done(performance.now() - %s))))"
+	milliseconds := func(script string) float64 {
+		elapsed, err := strconv.ParseFloat(tab.eval(script)[0], 64)
+		if err != nil {
+			b.Fatal(err)
+		}
+		return elapsed
+	}
+	var open, search float64
+	for b.Loop() {
+		tab.visit(url)
+		open += milliseconds(fmt.Sprintf(painted, "0"))
+		search += milliseconds("(window.start = performance.now(), Object.assign(all('input')[0], {value: 'field-9'}).dispatchEvent(new Event('input')), " +
+			fmt.Sprintf(painted, "start") + ")")
+	}
+	b.ReportMetric(0, "ns/op")
+	b.ReportMetric(open/float64(b.N), "open-ms")
+	b.ReportMetric(search/float64(b.N), "search-ms")
+	b.ReportMetric(float64(len(page))/1e6, "MB")
 }

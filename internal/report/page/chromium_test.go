@@ -20,7 +20,7 @@ const patience = 2 * time.Minute
 
 // tab drives one page over the DevTools protocol: JSON messages, each ended by a NUL, on a pair of pipes.
 type tab struct {
-	t        *testing.T
+	t        testing.TB
 	commands *os.File
 	replies  *os.File
 	reader   *bufio.Reader
@@ -78,7 +78,7 @@ type message struct {
 	}
 }
 
-func newTab(t *testing.T) *tab {
+func newTab(t testing.TB) *tab {
 	t.Helper()
 	binary, err := exec.LookPath(cmp.Or(os.Getenv("CHROMIUM"), "chromium"))
 	if err != nil {

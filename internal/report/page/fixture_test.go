@@ -92,7 +92,7 @@ func sampleTrial(id string) report.Trial {
 // reviewed is the sample with a baseline, and with a broken control on which eight specs depend.
 func reviewed() *report.Report {
 	r := sample()
-	r.Diagnoses, r.Notices, r.Verdict = nil, nil, "1 regressed, 1 fixed, 1 changed"
+	r.Diagnoses, r.Notices, r.Verdict = nil, nil, "1 regressed, 1 fixed, 2 changed"
 	r.Specs[0].Trend = report.Regressed
 	for i := range 8 {
 		spec := &r.Specs[10+i]
@@ -102,7 +102,10 @@ func reviewed() *report.Report {
 		Baseline: "main/report.json", RunID: "1b1b1b1b", Compared: 170, Differences: []string{"the baseline had another cluster"},
 		Regressed: []report.Change{{ID: r.Specs[0].ID, Was: "passes", Now: "fails as drift-lost", Reason: r.Specs[0].Reason}},
 		Fixed:     []report.Change{{ID: r.Specs[1].ID, Was: "fails as not-applied", Now: "passes"}},
-		Changed:   []report.Change{{ID: r.Specs[2].ID, Was: "passes", Now: "passes", Diff: []string{"@ trial", "  ModifyRule", "-   Port: 80", "+   Port: 81"}}},
+		Changed: []report.Change{
+			{ID: r.Specs[2].ID, Was: "passes", Now: "passes", Diff: []string{"@ trial", "  ModifyRule", "-   Port: 80", "+   Port: 81"}},
+			{ID: r.Specs[6].ID, Was: "passes", Now: "passes", Diff: []string{"@ another", "  ModifyRule", "    Priority: 7", "-   Port: 80", "+   Port: 81"}},
+		},
 	}
 	return r
 }
@@ -152,7 +155,7 @@ func fill(v reflect.Value, text string) {
 	}
 }
 
-func render(t *testing.T, r *report.Report) string {
+func render(t testing.TB, r *report.Report) string {
 	t.Helper()
 	var page strings.Builder
 	if err := Write(&page, r); err != nil {

@@ -30,6 +30,8 @@ type payload struct {
 	Report   *report.Report `json:"report"`
 	Tally    string         `json:"tally"`
 	Failures []report.Group `json:"failures"`
+	// Changed has the ids of the changed specs, gathered by their difference.
+	Changed [][]string `json:"changed"`
 	// Seed is a string because JavaScript rounds numbers above 2^53.
 	Seed int64 `json:"seed,string"`
 }
@@ -37,7 +39,7 @@ type payload struct {
 // Write writes r as one self-contained HTML page.
 func Write(w io.Writer, r *report.Report) error {
 	// Marshal escapes <, > and &, and replaces invalid UTF-8.
-	data, err := json.Marshal(payload{Report: abridged(r), Tally: report.Tally(r.Specs), Failures: r.Failures(), Seed: r.Settings.Seed})
+	data, err := json.Marshal(payload{Report: abridged(r), Tally: report.Tally(r.Specs), Failures: r.Failures(), Changed: changedIDs(r.Comparison), Seed: r.Settings.Seed})
 	if err != nil {
 		return fmt.Errorf("encoding the report for its page: %w", err)
 	}
@@ -45,6 +47,20 @@ func Write(w io.Writer, r *report.Report) error {
 		return fmt.Errorf("writing the report's page: %w", err)
 	}
 	return nil
+}
+
+func changedIDs(c *report.Comparison) (groups [][]string) {
+	if c == nil {
+		return nil
+	}
+	for _, group := range report.GroupByDifference(c.Changed) {
+		var ids []string
+		for _, change := range group {
+			ids = append(ids, change.ID)
+		}
+		groups = append(groups, ids)
+	}
+	return groups
 }
 
 // maxEvents is several times what the built-in specs leave.

@@ -59,14 +59,14 @@ function settingsSection(settings, seed) {
   ]));
 }
 
-function draw({report, tally, failures, seed}) {
+function draw({report, tally, failures, changed, seed}) {
   const timelines = new Timelines(report.trials ?? []);
   const axis = timeAxis(report);
   document.title = printable(`ackdrift: ${report.verdict || 'report'}`);
   document.getElementById('report').replaceChildren(el('div',
     verdictHeader(report, tally),
     diagnosesSection(report.diagnoses ?? []),
-    comparisonSection(report.comparison, failures ?? [], timelines),
+    comparisonSection(report.comparison, failures ?? [], changed ?? [], timelines),
     failuresSection(failures ?? [], report.comparison, timelines),
     noticesSection(report.notices ?? []),
     repeatSection(report.repeat),

@@ -25,28 +25,49 @@ function diffView(lines, open) {
   return view;
 }
 
-function changeRows(changes, timelines, openFirst = false) {
-  const rows = el('ul', changes.map((change, i) => el('li',
+function changeRow(change, timelines, open = false) {
+  return el('li',
     change.isField ? el('code', change.id) : timelines.link(change.id), ' ',
     el('span.transition', change.was === change.now ? 'other writes' : `${change.was} \u2192 ${change.now}`),
-    diffView(change.diff, openFirst && i === 0))));
+    diffView(change.diff, open));
+}
+
+// groupRows shows the first of a group's changes, and folds the others away.
+function groupRows([first, ...others], shared, timelines, open = false) {
+  const folded = () => el('details', el('summary', `${others.length} more ${shared}`), el('ul', others.map((change) => changeRow(change, timelines))));
+  return [el('ul', changeRow(first, timelines, open)), others.length ? folded() : null];
+}
+
+// regressionRows gives each cause once, above the specs that have it. A field has no cause.
+function regressionRows(changes, failures, timelines) {
+  const byId = new Map(changes.map((change) => [change.id, change]));
+  const causes = failures.map(({reason, specs}) => ({reason, same: specs.filter((id) => byId.has(id)).map((id) => byId.get(id))}));
+  const explained = new Set(causes.flatMap(({same}) => same));
+  return [
+    causes.filter(({same}) => same.length).map(({reason, same}) => el('div.group', el('p.prose', reason), groupRows(same, 'for the same cause', timelines))),
+    el('ul', changes.filter((change) => !explained.has(change)).map((change) => changeRow(change, timelines))),
+  ];
+}
+
+function fixedRows(changes, timelines) {
+  const rows = el('ul', changes.map((change) => changeRow(change, timelines)));
   return changes.length > 2 * maxUnfolded ? el('details', el('summary', `${changes.length} specs`), rows) : rows;
 }
 
-// regressionRows gives each cause once, above the specs that have it. A field has none.
-function regressionRows(changes, groups, timelines) {
-  const causes = new Map(groups.flatMap((group) => group.specs.map((id) => [id, group.reason])));
-  return [...groupBy(changes, (change) => causes.get(change.id))].map(([cause, same]) =>
-    [optional('p.prose', cause), changeRows(same, timelines)]);
+function changedRows(changes, groups, timelines) {
+  const byId = new Map(changes.map((change) => [change.id, change]));
+  return groups.map((ids, i) => el('div.group', groupRows(ids.map((id) => byId.get(id)), 'with the same difference', timelines, i === 0)));
 }
 
-function comparisonSection(comparison, groups, timelines) {
+function comparisonSection(comparison, failures, changed, timelines) {
   if (!comparison) return null;
-  const cards = ['regressed', 'fixed', 'changed'].filter((trend) => comparison[trend]?.length).map((trend) => {
-    const changes = comparison[trend];
-    const rows = trend === 'regressed' ? regressionRows(changes, groups, timelines) : changeRows(changes, timelines, trend === 'changed');
-    return set(el('div.card.changes', el('h3', `${changes.length} ${trend}`), rows), {'data-trend': trend});
-  });
+  const rows = {
+    regressed: (changes) => regressionRows(changes, failures, timelines),
+    fixed: (changes) => fixedRows(changes, timelines),
+    changed: (changes) => changedRows(changes, changed, timelines),
+  };
+  const cards = Object.keys(rows).filter((trend) => comparison[trend]?.length).map((trend) =>
+    set(el('div.card.changes', el('h3', `${comparison[trend].length} ${trend}`), rows[trend](comparison[trend])), {'data-trend': trend}));
   return section('comparison', 'Compared with the baseline',
     el('p.muted', el('code', comparison.baseline), `, run ${comparison.runId}; ${comparison.compared} specs have a verdict in both.`),
     comparison.differences ? el('ul.differences', comparison.differences.map((text) => el('li.prose', text))) : null,
