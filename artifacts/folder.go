@@ -61,7 +61,8 @@ type Folder struct {
 func Open(dir, deployment string, redactor *redact.Redactor) (*Folder, error) {
 	f := &Folder{redactor: redactor, deployment: deployment}
 	var err error
-	if f.Dir, err = filepath.Abs(dir); err == nil {
+	f.Dir, err = filepath.Abs(dir)
+	if err == nil {
 		err = f.claim()
 	}
 	if err != nil {

@@ -60,7 +60,8 @@ func DeadRuns(ctx context.Context) ([]*Run, error) {
 
 // lockRuns keeps a sweep from finding a folder that is made but not yet locked.
 func lockRuns(ctx context.Context) (runs string, unlock func(), err error) {
-	if runs, err = Dir("runs"); err != nil {
+	runs, err = Dir("runs")
+	if err != nil {
 		return "", nil, err
 	}
 	unlock, err = Lock(ctx, runs, func() {})

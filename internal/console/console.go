@@ -141,7 +141,8 @@ func (c *Console) paint(colour, text string) string {
 func (c *Console) Clear() {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if clear(c.progress); c.drawn {
+	clear(c.progress)
+	if c.drawn {
 		fmt.Fprint(c.out, eraseLine)
 		c.drawn = false
 	}

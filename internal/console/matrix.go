@@ -35,52 +35,69 @@ const (
 
 // matrix draws scenarios against checks, and then a row for each group of the other specs.
 func (c *Console) matrix(specs []report.Spec) []string {
-	var rows, groups []string
-	cells, others := map[string]report.Outcome{}, map[string][]report.Spec{}
-	nameWidth := 0
+	var ofScenarios, others []report.Spec
 	for _, s := range specs {
-		if group := groupOf(s); s.Scenario == "" {
-			if others[group] = append(others[group], s); len(others[group]) == 1 {
-				groups = append(groups, group)
-			}
-		} else if cells[s.ID] = s.Outcome; !slices.Contains(rows, s.Scenario) {
-			rows, nameWidth = append(rows, s.Scenario), max(nameWidth, len(s.Scenario))
+		if s.Scenario != "" {
+			ofScenarios = append(ofScenarios, s)
+		} else {
+			others = append(others, s)
 		}
 	}
+	legend := c.paint(faint, "   ✓ passed  ✗ failed  ! known defect  ? inconclusive  - skipped")
+	return slices.Concat(c.scenarioRows(ofScenarios), c.groupRows(others), []string{legend})
+}
 
-	var lines []string
-	if len(rows) > 0 {
-		checks := checks
-		if slices.ContainsFunc(specs, func(s report.Spec) bool { return s.Check == editOnly.name }) {
-			checks = append(slices.Clone(checks), editOnly)
-		}
-		height := len(rows)
-		if height > maxSingleColumn && 2*(nameWidth+3+2*len(checks)) <= cmp.Or(c.width, logWidth) {
-			height = (height + 1) / 2
-		}
-		lines = make([]string, 1+height)
-		var legend []string
-		header := fmt.Sprintf("   %*s", nameWidth, "")
-		for _, check := range checks {
-			header, legend = header+" "+check.letter, append(legend, check.letter+" "+check.name)
-		}
-		for i, row := range rows {
-			if i%height == 0 {
-				lines[0] += header
-			}
-			lines[1+i%height] += fmt.Sprintf("   %-*s", nameWidth, row)
-			for _, check := range checks {
-				lines[1+i%height] += " " + c.sign(cells[row+"/"+check.name])
-			}
-		}
-		lines = append(lines, c.paint(faint, "   "+strings.Join(legend, "  ")))
+// scenarioRows draws a header, a row for each scenario, and the legend of the checks. Many rows stand in two columns if those fit.
+func (c *Console) scenarioRows(specs []report.Spec) []string {
+	if len(specs) == 0 {
+		return nil
 	}
-	lines = append(lines, c.groupRows(groups, others)...)
-	return append(lines, c.paint(faint, "   ✓ passed  ✗ failed  ! known defect  ? inconclusive  - skipped"))
+	scenarios, _ := groupBy(specs, func(s report.Spec) string { return s.Scenario })
+	outcomes, nameWidth := map[string]report.Outcome{}, 0
+	for _, s := range specs {
+		outcomes[s.ID] = s.Outcome
+		nameWidth = max(nameWidth, len(s.Scenario))
+	}
+	columns := checks
+	if slices.ContainsFunc(specs, func(s report.Spec) bool { return s.Check == editOnly.name }) {
+		columns = append(slices.Clone(checks), editOnly)
+	}
+	header, legend := fmt.Sprintf("   %*s", nameWidth, ""), " "
+	for _, check := range columns {
+		header += " " + check.letter
+		legend += "  " + check.letter + " " + check.name
+	}
+	height := len(scenarios)
+	if height > maxSingleColumn && 2*len(header) <= cmp.Or(c.width, logWidth) {
+		height = (height + 1) / 2
+		header += header
+	}
+	rows := make([]string, height)
+	for i, scenario := range scenarios {
+		rows[i%height] += fmt.Sprintf("   %-*s", nameWidth, scenario)
+		for _, check := range columns {
+			rows[i%height] += " " + c.sign(outcomes[scenario+"/"+check.name])
+		}
+	}
+	return slices.Concat([]string{header}, rows, []string{c.paint(faint, legend)})
+}
+
+// groupBy returns the keys in the order in which they first appear, and the specs of each.
+func groupBy(specs []report.Spec, keyOf func(report.Spec) string) (keys []string, groups map[string][]report.Spec) {
+	groups = map[string][]report.Spec{}
+	for _, s := range specs {
+		key := keyOf(s)
+		if groups[key] == nil {
+			keys = append(keys, key)
+		}
+		groups[key] = append(groups[key], s)
+	}
+	return keys, groups
 }
 
 // groupRows draws a sign for each spec of each group, with as many groups on a line as fit.
-func (c *Console) groupRows(groups []string, specs map[string][]report.Spec) (lines []string) {
+func (c *Console) groupRows(all []report.Spec) (lines []string) {
+	groups, specs := groupBy(all, groupOf)
 	room := 0
 	for _, group := range groups {
 		gap := " "

@@ -12,7 +12,9 @@ const maxExplained = 8
 
 // Results prints the comparison, each cause of failure with its evidence, and then the matrix.
 func (c *Console) Results(r *report.Report) {
-	if !slices.ContainsFunc(r.Specs, func(s report.Spec) bool { return len(s.Trials) > 0 }) && len(r.Diagnoses) > 0 || len(r.Specs) == 0 {
+	anyStarted := slices.ContainsFunc(r.Specs, func(s report.Spec) bool { return len(s.Trials) > 0 })
+	endedBeforeSpecs := len(r.Diagnoses) > 0 && !anyStarted
+	if endedBeforeSpecs || len(r.Specs) == 0 {
 		return
 	}
 	if r.Comparison != nil {
@@ -62,18 +64,10 @@ func (c *Console) failures(r *report.Report) {
 }
 
 func (c *Console) skips(specs []report.Spec) {
-	var reasons []string
-	counts := map[string]int{}
-	for _, s := range specs {
-		if s.Outcome != report.Skipped {
-			continue
-		}
-		if counts[s.Reason]++; counts[s.Reason] == 1 {
-			reasons = append(reasons, s.Reason)
-		}
-	}
+	skipped := slices.DeleteFunc(slices.Clone(specs), func(s report.Spec) bool { return s.Outcome != report.Skipped })
+	reasons, byReason := groupBy(skipped, func(s report.Spec) string { return s.Reason })
 	for _, reason := range reasons {
-		c.Printf("   %d skipped: %s", counts[reason], reason)
+		c.Printf("   %d skipped: %s", len(byReason[reason]), reason)
 	}
 }
 

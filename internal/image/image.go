@@ -38,7 +38,8 @@ func Write(archive, ref, binary, arch string) error {
 	if err != nil {
 		return err
 	}
-	if img, err = mutate.AppendLayers(img, layer); err != nil {
+	img, err = mutate.AppendLayers(img, layer)
+	if err != nil {
 		return err
 	}
 	return tarball.WriteToFile(archive, tag, img)

@@ -32,7 +32,8 @@ type logFile struct {
 }
 
 func (f *logFile) create() error {
-	if f.err = os.MkdirAll(filepath.Dir(f.info.Path), 0o755); f.err == nil {
+	f.err = os.MkdirAll(filepath.Dir(f.info.Path), 0o755)
+	if f.err == nil {
 		f.out, f.err = os.Create(f.info.Path)
 	}
 	return f.err

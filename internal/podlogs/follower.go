@@ -98,7 +98,8 @@ func (f *follower) collect(ctx context.Context) error {
 
 		v, wake := f.view(), f.finishing
 		if v.finishing() {
-			if err = f.catchUp(ctx); err == nil {
+			err = f.catchUp(ctx)
+			if err == nil {
 				return nil
 			}
 			f.note(err)

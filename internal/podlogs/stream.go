@@ -40,10 +40,12 @@ type stream struct {
 
 // copy adds the stream's new lines to the file. It returns nil if that took it to a clean end.
 func (s *stream) copy(ctx context.Context) (err error) {
-	if s.asked = s.view(); !s.asked.served {
+	s.asked = s.view()
+	if !s.asked.served {
 		return errNoLog
 	}
-	if s.at, err = s.file.position(); err != nil {
+	s.at, err = s.file.position()
+	if err != nil {
 		return err
 	}
 	s.seek = resume(s.at)
@@ -134,7 +136,8 @@ func (s *stream) end(ctx context.Context, rest line) error {
 		return errMidLine // the kubelet's error, if any, is joined on to it
 	default:
 		// Seen once, it may be a cut. Seen twice, it is a container's last words, with no newline.
-		if s.ending = s.at.after(rest); s.ending == s.expect {
+		s.ending = s.at.after(rest)
+		if s.ending == s.expect {
 			if err := s.take(ctx, rest); err != nil {
 				return err
 			}

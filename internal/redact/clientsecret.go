@@ -36,7 +36,9 @@ func valueLength(text []byte, depth int) int {
 		if b == '\n' { // cut short too: no JSON string holds one
 			return i
 		}
-		if backslashes++; b != '\\' {
+		if b == '\\' {
+			backslashes++
+		} else {
 			backslashes = 0
 		}
 	}
