@@ -99,7 +99,7 @@ func TestEachCheckCanFail(t *testing.T) {
 		{"no control", "listener/weights/ignored", swallowWrites, drift.NotReverted, "the control failed"},
 		{"pushed", "listener/weights/edit-retained", onceShifted(func(set func(string, string)) { set("70", "30") }), drift.EditPushed, "reached AWS"},
 		{"no control", "listener/weights/edit-retained", swallowWrites, drift.EditNotPushed, "the control failed"},
-		{"swallowed", "listener/weights/unrelated-edit", swallowWrites, drift.EditNotPushed, "did not reach AWS"},
+		{"swallowed", "listener/weights/unrelated-edit", swallowWrites, drift.EditNotPushed, "for spec.port, the edit did not reach AWS"},
 		{"repeated", "listener/weights/unrelated-edit", repeatCreate, drift.DriftLost, "was to stay"},
 		{"swallowed", "listener/weights/resumed", swallowWrites, drift.NotReverted, "called ModifyListener"},
 		{"stray write", "traffic/blue-green", onceShifted(func(set func(string, string)) {

@@ -2,6 +2,9 @@ package drift
 
 import (
 	"context"
+	"maps"
+	"slices"
+	"strings"
 
 	"github.com/ackdrift/ackdrift/internal/report"
 	"github.com/ackdrift/ackdrift/internal/scenario"
@@ -58,10 +61,15 @@ func (f *Field) expectPushed(ctx context.Context, edit *scenario.Edit) error {
 		return err
 	}
 	f.trial.note(report.StepEvent, "after the edit AWS has %s", got)
-	if !got.Equal(want) {
-		return f.Failf(EditNotPushed, "the edit did not reach AWS, which has %s, not %s; %s", got, want, f.seen)
+	if got.Equal(want) {
+		return nil
 	}
-	return nil
+	spec, err := edit.Spec.Document(f.variable)
+	if err != nil {
+		return badScenario(err)
+	}
+	fields := "spec." + strings.Join(slices.Sorted(maps.Keys(spec)), " and spec.")
+	return f.Failf(EditNotPushed, "for %s, the edit did not reach AWS, which has %s, not %s; %s", fields, got, want, f.seen)
 }
 
 func (f *Field) expectEditNotPushed(ctx context.Context) error {

@@ -83,6 +83,8 @@ func (f *Field) DriftBy(ctx context.Context, change func() error) error {
 	}
 	f.trial.note(report.DriftEvent, "%s has drifted to %s", s.Field, f.drifted)
 	f.record(&f.trial.record.Drifted, f.drifted)
+	// What was observed before the drift would read as the controller's answer to it.
+	f.record(&f.trial.record.Observed, f.drifted)
 	f.driftedAt = f.LastSequence()
 	f.inSpec = f.seen.at(s.Field)
 	f.isDrifted = true
