@@ -68,12 +68,14 @@ func leavesOf(document object) []leaf {
 	return leaves
 }
 
-// isIn reports whether some leaves have this value. One that any member might have counts only under the same key.
+// isIn reports whether some leaves have this value. One that any member might have counts only with its key,
+// which is either in its path or, as in {AttributeName: KEY, AttributeValue: VALUE}, a value itself.
 func (l leaf) isIn(others []leaf) bool {
+	key := lastKey(l.path)
 	isCommon := isFlag(l.text) || len(l.text) <= len(emptyObject)
+	keyIsValue := slices.ContainsFunc(others, func(other leaf) bool { return strings.EqualFold(other.text, key) })
 	return slices.ContainsFunc(others, func(other leaf) bool {
-		sameKey := containsFold(other.path, lastKey(l.path))
-		return strings.EqualFold(l.text, other.text) && (sameKey || !isCommon)
+		return strings.EqualFold(l.text, other.text) && (!isCommon || keyIsValue || containsFold(other.path, key))
 	})
 }
 

@@ -18,6 +18,7 @@ func TestAValueThatIsWrittenAndNotShownIsNoFinding(t *testing.T) {
 		{"the name, which only the read's input has", `{"name": "ad-1"}`, `{"Name": "ad-1"}`, `{}`, false},
 		{"a flag that only another member has", `{"open": true}`, `{"Open": {"Value": true}}`, `{"Locked": true}`, true},
 		{"another member's flag is sent", `{"open": true}`, `{"Locked": true}`, `{"Locked": true}`, false},
+		{"a flag beside its name", `{"open": "true"}`, `{"Attribute": "Open", "To": "true"}`, `{"Locked": true}`, true},
 		{"an empty object", `{"to": {"bus": {}}}`, `{"To": {"Bus": {}}}`, `{"To": {}}`, true},
 		{"a document in another layout", `{"doc": "{\"a\": \"word\"}"}`, `{"Doc": "{\"a\": \"word\"}"}`, `{"Doc": "{\"a\":[\"word\"]}"}`, false},
 	} {
