@@ -118,6 +118,8 @@ func identifier(key string) string {
 	return strings.ReplaceAll(jsonOf(key), "${", "$${")
 }
 
+var accountID = regexp.MustCompile(`^\d{12}$`)
+
 // selector tells the resource under test from the others in a list.
 type selector struct {
 	// The member has the value, for which a scenario writes the variable.
@@ -136,7 +138,9 @@ func ownItem(list []any, g generalizer) *selector {
 		for _, member := range sortedKeys(fields) {
 			text, _ := fields[member].(string)
 			name := g.variables[text]
-			if identifierName.MatchString(member) && (name == nameVariable || strings.HasPrefix(name, "${self.")) {
+			// The status may have the account's id too, which every resource shares.
+			isOwn := name == nameVariable || strings.HasPrefix(name, "${self.") && !accountID.MatchString(text)
+			if isOwn && identifierName.MatchString(member) {
 				return &selector{member: member, value: text, variable: name}
 			}
 		}

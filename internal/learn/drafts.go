@@ -16,7 +16,9 @@ type draft struct {
 	values []any
 	// isConclusive means that the edit showed a fault that another base would not clear.
 	isConclusive bool
-	unrelated    *draft
+	// wasCreated means that the probe's resource was created with the declared value, and did not get it by an edit.
+	wasCreated bool
+	unrelated  *draft
 	// repairs are the controller's writes after an edit that are no part of the drift. They put back what the
 	// drift does to the fields in alsoIgnore.
 	repairs    []call
@@ -29,6 +31,7 @@ func (d *draft) isWhole() bool { return d.observe != nil }
 func (p *probe) drafts() []*draft {
 	start, last := p.states[0], len(p.states)-1
 	whole := p.wholeDraft()
+	firstWritten := slices.IndexFunc(p.states[1:], (*state).wasWritten) + 1
 	switch {
 	case last == 0:
 		return nil
@@ -38,6 +41,9 @@ func (p *probe) drafts() []*draft {
 		return []*draft{whole}
 	case p.lastEditEndedRest():
 		return []*draft{p.draft(p.states[last-1], p.states[last])}
+	case firstWritten > 1 && p.states[firstWritten].hasMembers():
+		// The controller does write the field, so the members that were varied before may count for nothing.
+		return []*draft{p.draft(p.states[firstWritten-1], p.states[firstWritten])}
 	case start.value != nil:
 		return []*draft{p.draft(start, p.states[1])}
 	case last == 1:
@@ -47,7 +53,7 @@ func (p *probe) drafts() []*draft {
 
 	first, second := p.states[1], p.states[2]
 	switch {
-	case isRoleWord(first.value) && len(first.writes) == 0:
+	case isRoleWord(first.value) && !first.wasWritten():
 		// AWS might refuse to create a resource with a mere word, and the stand-in might drop it. This edit reaches neither.
 		return []*draft{p.draft(start, first)}
 	case p.hasDefault:
@@ -64,7 +70,7 @@ func (p *probe) draft(states ...*state) *draft {
 		resource:     p.with(states[0].value),
 		name:         scenarioName(p.slot.kind, p.slot.name),
 		field:        p.slot.name,
-		isConclusive: last.leaked || len(last.writes) == 0,
+		isConclusive: last.leaked || !last.wasWritten(),
 	}
 	for _, s := range states {
 		d.values = append(d.values, s.value)
@@ -79,7 +85,7 @@ func (p *probe) wholeDraft() *draft {
 			states := p.states[i : i+count]
 			// All the checks of a scenario would fail for the one cause if the controller did not rest on its values.
 			isRestless := slices.ContainsFunc(states, func(s *state) bool { return s.restless })
-			if isRestless || states[0].value == nil || len(states[1].writes) == 0 {
+			if isRestless || states[0].value == nil || !states[1].wasWritten() {
 				continue
 			}
 			observe := findObservation(p.slot.name, states)
@@ -87,7 +93,7 @@ func (p *probe) wholeDraft() *draft {
 				continue
 			}
 			d := p.draft(states...)
-			d.observe = observe
+			d.observe, d.wasCreated = observe, i == 0
 			d.drift, d.repairs = driftOf(states)
 			return d
 		}

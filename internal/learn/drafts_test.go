@@ -25,6 +25,8 @@ func TestDraftsOfAFieldsStates(t *testing.T) {
 		{"an edit that ends the rest is one finding", []*state{at("a", "a"), restless(at("b", "b"))}, false, `["a","b"]`},
 		{"so is a first value that does", []*state{at(nil, ""), restless(at("a", "a"))}, false, `[null,"a"]`},
 		{"a dropped edit", []*state{dropped(nil), dropped("/a/"), dropped("/b/")}, false, `["/a/","/b/"]`},
+		{"a member that counts for nothing, beside one that is written", []*state{dropped(object{"a": 1.0}), dropped(object{"a": 2.0}), at(object{"b": "b"}, "")},
+			false, `[{"a":2},{"b":"b"}]`},
 		{"no resource is created with a mere word", []*state{dropped(nil), dropped("declared"), dropped("drifted")}, false, `[null,"declared"]`},
 	} {
 		t.Run(test.name, func(t *testing.T) {
@@ -37,5 +39,20 @@ func TestDraftsOfAFieldsStates(t *testing.T) {
 				t.Errorf("the first draft has the values %s, and whole is %t", got, drafts[0].isWhole())
 			}
 		})
+	}
+}
+
+func TestAnObjectGetsMoreTriesBeforeItsEditsCountAsDropped(t *testing.T) {
+	for _, test := range []struct {
+		value any
+		edits int
+	}{{"text", 2}, {object{}, 4}, {[]any{object{}}, 4}} {
+		p := &probe{states: []*state{{}}}
+		for !p.isDone() {
+			p.states = append(p.states, &state{value: test.value})
+		}
+		if got := len(p.states) - 1; got != test.edits {
+			t.Errorf("%v gets %d edits, want %d", test.value, got, test.edits)
+		}
 	}
 }

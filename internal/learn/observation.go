@@ -2,6 +2,7 @@ package learn
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 )
 
@@ -35,7 +36,7 @@ func findObservation(field string, states []*state) *observation {
 	for _, r := range states[0].reads {
 		for _, query := range sortedKeys(r.columns) {
 			results := distinctResults(r.call, query, states)
-			if results == nil {
+			if results == nil || hasForeignID(results, states) {
 				continue
 			}
 			member := r.columns[query].name
@@ -72,6 +73,22 @@ func distinctResults(c call, query string, states []*state) []any {
 		results = append(results, result)
 	}
 	return results
+}
+
+var generatedID = regexp.MustCompile(`^[a-z]+-[0-9a-f]{8,}$`)
+
+// hasForeignID reports whether a query gives an id that is neither a variable nor a part of the field's value.
+// It is some other resource's, and would not be there on another run.
+func hasForeignID(results []any, states []*state) bool {
+	for i, s := range states {
+		isForeign := func(text string) bool {
+			return generatedID.MatchString(text) && !slices.Contains(scalarsIn(s.value), text)
+		}
+		if slices.ContainsFunc(scalarsIn(results[i]), isForeign) {
+			return true
+		}
+	}
+	return false
 }
 
 func countEchoes(results []any, states []*state) int {

@@ -12,13 +12,15 @@ import (
 )
 
 func TestQueryFollowsTheValue(t *testing.T) {
-	variables := map[string]string{"name": "ad-1", "self.arn": "arn:ad-1"}
+	variables := map[string]string{"name": "ad-1", "self.arn": "arn:ad-1", "self.status.ownerID": "123456789012"}
 	for _, test := range []struct{ name, field, reply, want string }{
 		{"a member", "note", `{"Thing": {"Revision": "r-VALUE", "Text": "VALUE"}}`, "Thing.Text"},
 		{"a pair, by its key", "tags", `{"All": [{"Tags": [{"Key": "b", "Value": "x"}, {"Key": "a", "Value": "VALUE"}]}]}`, "All[].Tags[] | [?Key=='a'].Value"},
 		{"among other resources", "note", `{"All": [{"Name": "ad-12", "Note": "x"}, {"Name": "ad-1", "Note": "VALUE"}]}`, "All[?Name=='${name}'].Note"},
 		{"inside a document", "policy", `{"Policy": "{\"a:b\": [\"VALUE\"]}"}`, `Policy."a:b"[]`},
 		{"in other words, under its name", "mode", `{"Mode": "is VALUE"}`, "Mode"},
+		{"not by its account", "note", `{"All": [{"OwnerId": "123456789012", "Note": "VALUE"}]}`, "All[].Note"},
+		{"not with ids that another run would lack", "vpc", `{"All": [{"Vpc": "VALUE"}, {"Vpc": "vpc-548de800d98cf5770"}]}`, ""},
 		{"not a revision", "note", `{"Revision": "r-VALUE"}`, ""},
 		{"not another resource's", "note", `{"All": [{"Name": "ad-12", "Note": "VALUE"}, {"Name": "ad-1", "Note": "x"}]}`, ""},
 	} {

@@ -112,11 +112,20 @@ func (p *probe) isWorthTrying(value any) bool {
 
 func (p *probe) isDone() bool {
 	last := len(p.states) - 1
-	droppedTwice := last >= 2 && len(p.states[last].writes) == 0 && len(p.states[last-1].writes) == 0
 	unservedTwice := len(p.refusals) == 2 && p.allRefusalsAre(drift.NotEmulated)
 	whole := p.wholeDraft()
 	hasAllValues := whole != nil && len(whole.values) == len(roles)
-	return hasAllValues || droppedTwice || unservedTwice || p.states[last].leaked || p.lastEditEndedRest() || len(p.offered) >= maxEdits
+	return hasAllValues || p.dropsEdits() || unservedTwice || p.states[last].leaked || p.lastEditEndedRest() || len(p.offered) >= maxEdits
+}
+
+// dropsEdits reports whether enough edits in a row have made no write. An object gets more of them,
+// because the first member that is varied may rightly count for nothing, as the ports of a rule for all protocols do.
+func (p *probe) dropsEdits() bool {
+	edits, enough := p.states[1:], 2
+	if slices.ContainsFunc(edits, (*state).hasMembers) {
+		enough = 4
+	}
+	return len(edits) >= enough && !slices.ContainsFunc(edits[len(edits)-enough:], (*state).wasWritten)
 }
 
 func (p *probe) allRefusalsAre(kind drift.FailureKind) bool {

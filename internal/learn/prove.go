@@ -8,10 +8,17 @@ import (
 	"slices"
 
 	"github.com/ackdrift/ackdrift/internal/drift"
+	"github.com/ackdrift/ackdrift/internal/scenario"
 )
 
 // chooseScenario gives a task the file of the first of its drafts that holds.
 func (l *learner) chooseScenario(ctx context.Context, t *task, ofKind []*task) {
+	if len(t.drafts) > 0 {
+		if err := l.checkDeclared(ctx, t.drafts[0]); err != nil {
+			t.giveUp(fmt.Errorf("on a fresh resource: %w", err))
+			return
+		}
+	}
 	for _, d := range attemptsOf(t, ofKind) {
 		fault, err := l.prove(ctx, d)
 		if err == nil {
@@ -89,16 +96,54 @@ func (l *learner) prove(ctx context.Context, d *draft) (fault string, err error)
 	}
 }
 
-// runDraft loads a draft's file as anybody's would be, and runs it on a fresh resource.
-func (l *learner) runDraft(ctx context.Context, d *draft) error {
-	library := *l.library
-	loaded, err := library.Load(fileOf(d.name, l.file(d)))
+// checkDeclared fails if the controller creates a resource with a whole draft's declared value, and the query does not give
+// what it gave after an edit to that value. If the controller leaves the value out, that is for the scenario to report.
+func (l *learner) checkDeclared(ctx context.Context, d *draft) error {
+	if !d.isWhole() || d.wasCreated {
+		return nil
+	}
+	s, err := l.load(d)
 	if err != nil {
 		return err
 	}
-	s := loaded[0]
-	if s.Collision != nil {
-		return s.Collision
+	return l.experiment(ctx, "prove "+d.name, func(ctx context.Context, t *drift.Trial) error {
+		field, err := t.Field(ctx, s)
+		if err != nil {
+			return err
+		}
+		declared, err := field.Render(ctx, &scenario.Fixture{Resource: s.Resource, Uses: s.Uses})
+		if err != nil {
+			return err
+		}
+		if err := field.Create(ctx); err != nil {
+			return err
+		}
+		err = field.ExpectApplied(ctx)
+		if !failsAs(err, drift.NotApplied) {
+			return err
+		}
+		if wasSent(object{d.field: declared[d.field]}, field.Calls()) {
+			return fmt.Errorf("the controller sent the value, yet %w", errors.Unwrap(err))
+		}
+		return nil
+	})
+}
+
+// load reads a draft's file as anybody's would be read.
+func (l *learner) load(d *draft) (*scenario.Scenario, error) {
+	library := *l.library
+	loaded, err := library.Load(fileOf(d.name, l.file(d)))
+	if err != nil {
+		return nil, err
+	}
+	return loaded[0], loaded[0].Collision
+}
+
+// runDraft runs a draft on a fresh resource.
+func (l *learner) runDraft(ctx context.Context, d *draft) error {
+	s, err := l.load(d)
+	if err != nil {
+		return err
 	}
 	return l.experiment(ctx, "prove "+d.name, func(ctx context.Context, t *drift.Trial) error {
 		if d.isWhole() {

@@ -18,6 +18,18 @@ type state struct {
 	restless bool
 }
 
+func (s *state) wasWritten() bool { return len(s.writes) > 0 }
+
+// hasMembers reports whether the value is an object, or a list of them.
+func (s *state) hasMembers() bool {
+	value := s.value
+	if list, _ := value.([]any); len(list) > 0 {
+		value = list[0]
+	}
+	_, isObject := value.(object)
+	return isObject
+}
+
 // read returns the state's read that is the same call, or nil.
 func (s *state) read(c call) *read {
 	for _, r := range s.reads {

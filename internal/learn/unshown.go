@@ -37,6 +37,17 @@ func findUnshown(spec object, reconcile []*gateway.Call) error {
 	return nil
 }
 
+// wasSent reports whether the writes among some calls have every part of a spec.
+func wasSent(spec object, calls []*gateway.Call) bool {
+	var written []leaf
+	for _, c := range calls {
+		if c.IsWrite() {
+			written = append(written, leavesOf(c.Parameters)...)
+		}
+	}
+	return !slices.ContainsFunc(leavesOf(spec), func(value leaf) bool { return !value.isIn(written) })
+}
+
 // leaf is a single value or an empty object, with the path of keys that leads to it, as in .rules.status.
 type leaf struct{ path, text string }
 
@@ -75,7 +86,9 @@ func (l leaf) isIn(others []leaf) bool {
 	isCommon := isFlag(l.text) || len(l.text) <= len(emptyObject)
 	keyIsValue := slices.ContainsFunc(others, func(other leaf) bool { return strings.EqualFold(other.text, key) })
 	return slices.ContainsFunc(others, func(other leaf) bool {
-		return strings.EqualFold(l.text, other.text) && (!isCommon || keyIsValue || containsFold(other.path, key))
+		// Tags get the same made-up words as any other field.
+		isSameValue := strings.EqualFold(l.text, other.text) && isTags(l.path) == isTags(other.path)
+		return isSameValue && (!isCommon || keyIsValue || containsFold(other.path, key))
 	})
 }
 

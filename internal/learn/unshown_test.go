@@ -19,6 +19,7 @@ func TestAValueThatIsWrittenAndNotShownIsNoFinding(t *testing.T) {
 		{"a flag that only another member has", `{"open": true}`, `{"Open": {"Value": true}}`, `{"Locked": true}`, true},
 		{"another member's flag is sent", `{"open": true}`, `{"Locked": true}`, `{"Locked": true}`, false},
 		{"a flag beside its name", `{"open": "true"}`, `{"Attribute": "Open", "To": "true"}`, `{"Locked": true}`, true},
+		{"only a tag has the same word", `{"note": "hello"}`, `{"Note": "hello"}`, `{"Tags": [{"Value": "hello"}]}`, true},
 		{"an empty object", `{"to": {"bus": {}}}`, `{"To": {"Bus": {}}}`, `{"To": {}}`, true},
 		{"a document in another layout", `{"doc": "{\"a\": \"word\"}"}`, `{"Doc": "{\"a\": \"word\"}"}`, `{"Doc": "{\"a\":[\"word\"]}"}`, false},
 	} {
@@ -30,5 +31,15 @@ func TestAValueThatIsWrittenAndNotShownIsNoFinding(t *testing.T) {
 				t.Errorf("got %v", err)
 			}
 		})
+	}
+}
+
+func TestAValueWasSentOnlyIfAllOfItWas(t *testing.T) {
+	creation := parse[[]*gateway.Call](t, `[
+		{"action": "GetThing", "parameters": {"Name": "read"}}, {"action": "CreateThing", "parameters": {"Notes": ["one", "two"]}}]`)
+	for spec, want := range map[string]bool{`{"notes": ["two", "one"]}`: true, `{"notes": ["one", "three"]}`: false, `{"notes": ["read"]}`: false} {
+		if got := wasSent(parse[object](t, spec), creation); got != want {
+			t.Errorf("%s gives %t", spec, got)
+		}
 	}
 }
