@@ -2,7 +2,6 @@ package learn
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 
@@ -29,12 +28,6 @@ type probe struct {
 	offered, panicked []any
 	// sent is the field's value as it was last rendered.
 	sent any
-}
-
-// refusal is an edit that did not go through.
-type refusal struct {
-	value any
-	err   error
 }
 
 // run returns the drafts that the field's edits give, the best first.
@@ -128,10 +121,6 @@ func (p *probe) dropsEdits() bool {
 	return len(edits) >= enough && !slices.ContainsFunc(edits[len(edits)-enough:], (*state).wasWritten)
 }
 
-func (p *probe) allRefusalsAre(kind drift.FailureKind) bool {
-	return !slices.ContainsFunc(p.refusals, func(r refusal) bool { return !failsAs(r.err, kind) })
-}
-
 // lastEditIsUnread reports whether the last edit, which was not the first, changed nothing that the controller reads.
 func (p *probe) lastEditIsUnread() bool {
 	last := len(p.states) - 1
@@ -183,35 +172,8 @@ func (p *probe) edit(ctx context.Context, value any) (editOutcome, error) {
 	p.sent = rendered
 	calls, refused, err := p.resource.Offer(ctx, patch)
 	outcome.calls = calls
-	if refused != nil {
-		outcome.refusal = refused
-	} else {
-		outcome.refusal = findUnshown(specOf(p.resource), p.resource.LastRound())
-	}
+	outcome.refusal = causeOf(refused, findUnshown(specOf(p.resource), p.resource.LastRound()))
 	return outcome, err
-}
-
-// explainRefusals says why the edits gave no draft. If the controller itself declined them all, that may be a fault.
-// It may only have checked the value, so this counts only if it does create a resource with that value.
-func (p *probe) explainRefusals(ctx context.Context) ([]*draft, error) {
-	if len(p.refusals) == 0 {
-		return nil, errors.New("too few values for it could be found")
-	}
-	first := p.refusals[0]
-	if p.allRefusalsAre(drift.Terminal) {
-		err := p.experiment(ctx, "learn "+p.slot.kind, func(ctx context.Context, t *drift.Trial) error {
-			_, err := p.create(ctx, t, p.with(first.value))
-			return err
-		})
-		if err == nil {
-			return []*draft{p.draft(p.states[0], &state{value: first.value})}, nil
-		}
-	}
-	if isUnshown(first.err) || failsAs(first.err, drift.NotEmulated) {
-		return nil, first.err
-	}
-	// A refusal may be the value's fault, so the party that the failure names is left out.
-	return nil, fmt.Errorf("too few of its values were accepted: %w", errors.Unwrap(first.err))
 }
 
 // with returns the base with a value for the field.

@@ -36,7 +36,7 @@ func (s slot) suggestedForms(current string) []string {
 		forms = append(forms, "https://WORD.example.com")
 	}
 	if hasWord(s.name, "cidr", "cidrs") && !hasWord(s.name, "ipv6") {
-		forms = append(forms, "10.NUMBER.0.0/16")
+		forms = append(forms, cidrForm(s.name))
 	}
 	if hasWord(s.name, "email") {
 		forms = append(forms, "WORD@example.com")
@@ -61,6 +61,14 @@ func (s slot) fallbackForms() []string {
 	}
 	digits := strings.Repeat("NUMBER", min(max(minLength, 8), 1024))
 	return []string{"WORD", "/WORD/", "WORD.example.com", "https://WORD.example.com", digits, arnForm(s.name)}
+}
+
+// cidrForm keeps a route's destination apart from the made-up range of its own network, which has a route already.
+func cidrForm(name string) string {
+	if hasWord(name, "destination") {
+		return "192.168.NUMBER.0/24"
+	}
+	return "10.NUMBER.0.0/16"
 }
 
 // arnForm is a form for the ARN of something that need not exist, since a stand-in seldom looks.

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/ackdrift/ackdrift/internal/aws/gateway"
+	"github.com/ackdrift/ackdrift/internal/drift"
 )
 
 func TestAValueThatIsWrittenAndNotShownIsNoFinding(t *testing.T) {
@@ -41,5 +42,11 @@ func TestAValueWasSentOnlyIfAllOfItWas(t *testing.T) {
 		if got := wasSent(parse[object](t, spec), creation); got != want {
 			t.Errorf("%s gives %t", spec, got)
 		}
+	}
+}
+
+func TestWaitingForAnUnshownValueIsNotDecliningIt(t *testing.T) {
+	if !isUnshown(causeOf(&drift.Failure{Kind: drift.Terminal}, errUnshown)) {
+		t.Error("the controller is blamed")
 	}
 }

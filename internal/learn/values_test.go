@@ -20,10 +20,12 @@ func TestValuesFitTheServicesModel(t *testing.T) {
 	l := withBucket(t, `{
 		"metrics": {"type": "array", "items": {"type": "object", "properties": {"description": {"type": "string"}, "id": {"type": "string"}}}},
 		"notification": {"type": "object", "properties": {"eventBridgeConfiguration": {"type": "object", "additionalProperties": {"type": "string"}}}},
+		"route": {"type": "object", "properties": {"destinationCIDRBlock": {"type": "string"}}},
 		"allowedMethods": {"type": "array", "items": {"type": "string"}}}`)
 	for field, want := range map[string]string{
 		"metrics":        `[{"id":"drifted"}]`,
 		"notification":   `{"eventBridgeConfiguration":{}}`,
+		"route":          `{"destinationCIDRBlock":"192.168.1.0/24"}`,
 		"allowedMethods": `["GET"]`,
 	} {
 		if got := jsonOf(l.firstValue(l.fieldSlot("Bucket", field))); got != want {
