@@ -55,19 +55,9 @@ func (r *run) learnScenarios() (detail string, err error) {
 	if err := r.env.Folder().ClearScenarios(names); err != nil {
 		return "", err
 	}
-	heard := r.env.ExpectStatus()
-	defer heard()
-	config := r.env.EngineConfig()
-	config.Prefix, config.OnStatus = config.Prefix+"-l", heard
-	config.Notice = nil // A made-up value may keep a resource from being deleted, which says nothing of the controller.
-	panics := &learn.Panics{}
-	r.env.DivertPanics(config.Prefix+"-", panics.Report)
-	learned := r.manifests.Learn(r.env.Context(), learn.Options{
-		Engine: config, Panics: panics, Wanted: r.selects,
-		OnField: r.showField, Progress: func(text string) { r.out.Progress("learn", text) },
-	})
+	learned := r.runLearner()
 	if r.env.Context().Err() != nil {
-		return "", nil
+		return "", context.Cause(r.env.Context())
 	}
 	r.learned = &learned
 	for _, notice := range learned.Notices {
@@ -75,7 +65,8 @@ func (r *run) learnScenarios() (detail string, err error) {
 	}
 
 	files := learned.Files()
-	detail = fmt.Sprintf("%d of %d fields, in %s", len(files)-len(learned.KindFaults), len(learned.Fields), filepath.Join(r.opts.Artifacts, artifacts.ScenariosDir))
+	folder := filepath.Join(r.opts.Artifacts, artifacts.ScenariosDir)
+	detail = fmt.Sprintf("%d of %d fields, in %s", len(files)-len(learned.KindFaults), len(learned.Fields), folder)
 	paths, err := r.env.Folder().WriteScenarios(files)
 	if err != nil {
 		return "", err
@@ -84,6 +75,28 @@ func (r *run) learnScenarios() (detail string, err error) {
 		r.failure = "no scenario could be learned"
 		return detail, nil
 	}
+	return detail, r.loadLearned(paths)
+}
+
+func (r *run) runLearner() learn.Result {
+	heard := r.env.ExpectStatus()
+	defer heard()
+	config := r.env.EngineConfig()
+	config.Prefix, config.OnStatus = config.Prefix+"-l", heard
+	config.Notice = nil // A made-up value may keep a resource from being deleted, which says nothing of the controller.
+	panics := &learn.Panics{}
+	r.env.DivertPanics(config.Prefix+"-", panics.Report)
+	return r.manifests.Learn(r.env.Context(), learn.Options{
+		Engine:   config,
+		Panics:   panics,
+		Wanted:   r.selects,
+		OnField:  r.showField,
+		Progress: func(text string) { r.out.Progress("learn", text) },
+	})
+}
+
+// loadLearned makes the run's suite of the files that were learned.
+func (r *run) loadLearned(paths []string) error {
 	sources := sourcesOf(r.opts, &r.env.Target)
 	sources.Learned = paths
 	if len(r.opts.Learn) > 0 {
@@ -91,13 +104,13 @@ func (r *run) learnScenarios() (detail string, err error) {
 	}
 	suite, err := suites.Load(sources)
 	if err != nil {
-		return "", err
+		return err
 	}
 	r.suite, r.manifests = suite, nil
 	if err := selectSpecs(r.opts, suite); err != nil {
 		r.failure = err.Error()
 	}
-	return detail, nil
+	return nil
 }
 
 // selects reports whether --focus-regex and --skip-regex could select a spec of a scenario. Both are known to be valid.
