@@ -38,6 +38,8 @@ const (
 	targetCount = 8
 	// drainTime is the deregistration delay of parts/rolled-group.
 	drainTime = time.Second
+	// drainPollInterval spaces the reads of a target's state, since nothing announces the end of a drain.
+	drainPollInterval = 50 * time.Millisecond
 )
 
 func rollingReplacement(b *backends) Script {
@@ -61,7 +63,12 @@ func replacementUndone(b *backends) Script {
 		s.scale(ctx, 0, targetCount)
 		c := s.startClient()
 		c.expect("8 old targets", evenly(1, targetCount))
-		s.drift(ctx, func() { s.replace(ctx, 1, c, b) })
+		s.drift(ctx, func() {
+			s.replace(ctx, 1, c, b)
+			// A controller also deregisters a target that is still draining. Its writes would then
+			// depend on the clock, and a comparison of two runs would show a change.
+			s.awaitGone(ctx, 1, func() { time.Sleep(drainPollInterval) })
+		})
 		c.expect("1 replaced", evenly(2, targetCount+1))
 		must(group.Reconcile(ctx))
 		c.expectWhile("reconciled", split{unavailable: 1}, func() { s.reconcileUntilGone(ctx, 1, targetCount+1) })
@@ -99,19 +106,25 @@ func (s scaler) startDraining(ctx context.Context, target int) {
 
 // reconcileUntilGone forces reconciles for as long as the targets drain, and one more after.
 func (s scaler) reconcileUntilGone(ctx context.Context, first, last int) {
-	deadline := time.Now().Add(10 * drainTime)
-	for n := first; n <= last; n++ {
-		state := s.stateOf(ctx, n)
-		// Only a state that is read after the deadline counts against the target, since this machine may stall.
-		overdue := false
-		for state == "draining" && !overdue {
-			overdue = time.Now().After(deadline)
-			must(s.group.Reconcile(ctx))
-			state = s.stateOf(ctx, n)
-		}
-		if state != "unused" {
-			check(s.group.Failf(wrongTraffic, "target %d is %s after its drain, not gone", n, state))
-		}
+	reconcile := func() { must(s.group.Reconcile(ctx)) }
+	for target := first; target <= last; target++ {
+		s.awaitGone(ctx, target, reconcile)
 	}
-	must(s.group.Reconcile(ctx))
+	reconcile()
+}
+
+// awaitGone calls meanwhile between its reads of the target's state, for as long as that is draining.
+func (s scaler) awaitGone(ctx context.Context, target int, meanwhile func()) {
+	deadline := time.Now().Add(10 * drainTime)
+	state := s.stateOf(ctx, target)
+	// Only a state that is read after the deadline counts against the target, since this machine may stall.
+	overdue := false
+	for state == "draining" && !overdue {
+		overdue = time.Now().After(deadline)
+		meanwhile()
+		state = s.stateOf(ctx, target)
+	}
+	if state != "unused" {
+		check(s.group.Failf(wrongTraffic, "target %d is %s after its drain, not gone", target, state))
+	}
 }
