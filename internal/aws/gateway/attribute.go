@@ -2,6 +2,7 @@ package gateway
 
 import (
 	"net/http"
+	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -50,12 +51,28 @@ func (g *Gateway) writesToAnother(call *Call, s *Subject) bool {
 	if call.Caller != Controller || !call.IsWrite() || IsCreate(call.Action) {
 		return false
 	}
-	if s.profile.hasIDAmong(wire.Strings(call.Parameters)) {
+	texts := wire.Strings(call.Parameters)
+	if s.profile.hasIDAmong(texts) || s.profile.hasIDAmong(lastSegments(texts)) {
 		return false
 	}
-	namesAnotherSubject := byID(call, g.subjects) != nil
-	namesAnotherOfItsKind := len(identifiers(s.profile.kind, call.Parameters, topLevel)) > 0
-	return namesAnotherSubject || namesAnotherOfItsKind
+	// EC2 takes "default" in place of an id, to mean none.
+	ofItsKind := slices.DeleteFunc(identifiers(s.profile.kind, call.Parameters, topLevel), func(id string) bool { return id == "default" })
+	if len(ofItsKind) > 0 {
+		return true
+	}
+	// A call may name only another resource and still be about s: if it creates s there, under whatever
+	// verb, or if it is named for the kind of s, as when it detaches s.
+	awaitsCreation := len(s.profile.ids) == 0
+	namedForItsKind := strings.HasSuffix(strings.ToLower(call.Action), strings.ToLower(s.profile.kind))
+	return !awaitsCreation && !namedForItsKind && byID(call, g.subjects) != nil
+}
+
+// lastSegments undoes what a controller may put before a name in its spec, such as KMS's "alias/".
+func lastSegments(texts []string) (segments []string) {
+	for _, text := range texts {
+		segments = append(segments, path.Base(text))
+	}
+	return segments
 }
 
 // byID returns the candidate whose id is among the call's parameters, or nil.
@@ -101,8 +118,11 @@ func byFields(call *Call, kind string, candidates []*Subject) *Subject {
 
 // IsCreate reports whether action makes a new resource. EC2's CreateTags only changes one that exists.
 func IsCreate(action string) bool {
-	if action == "CreateTags" {
+	switch action {
+	case "CreateTags":
 		return false
+	case "Subscribe":
+		return true
 	}
 	return strings.HasPrefix(action, "Create") || strings.HasPrefix(action, "Allocate") || strings.HasPrefix(action, "Run")
 }

@@ -34,6 +34,9 @@ func TestSubjectOf(t *testing.T) {
 		{"Bucket/busy", `{"name":"busy"}`, `{}`, "reconciling"},
 		{"Queue/a", `{"queueName":"a"}`, `{"queueURL":"http://a"}`, "reconciling"},
 		{"Queue/b", `{"queueName":"b"}`, `{"queueURL":"http://b"}`, "reconciling"},
+		{"Alias/a", `{"name":"key-a"}`, `{}`, "reconciling"},
+		{"DHCPOptions/a", `{"vpc":["vpc-1"]}`, `{"dhcpOptionsID":"dopt-1"}`, "reconciling"},
+		{"Attachment/new", `{"vpcID":"vpc-1"}`, `{}`, "reconciling"},
 	} {
 		kind, name, _ := strings.Cut(s.resource, "/")
 		subject, err := g.Register(t.Context(), kind, name, document(t, s.spec))
@@ -56,6 +59,9 @@ func TestSubjectOf(t *testing.T) {
 		{"by its token", "Queue", "ListQueues", `{}`, "subject-12", "Queue/a"},
 		{"by its token, though it names only a part of itself", "VPC", "DisassociateVpcCidrBlock", `{"AssociationId":"a-1"}`, "subject-8", "VPC/old"},
 		{"its own tags", "VPC", "CreateTags", `{"Resources":["vpc-1"]}`, "subject-8", "VPC/old"},
+		{"by its token, with a prefix to its name", "Alias", "DeleteAlias", `{"AliasName":"alias/key-a"}`, "subject-14", "Alias/a"},
+		{"by its token, putting the default in its place", "DHCPOptions", "AssociateDhcpOptions", `{"DhcpOptionsId":"default","VpcId":"vpc-1"}`, "subject-15", "DHCPOptions/a"},
+		{"by its token, a creation under another verb", "Attachment", "Attach", `{"VpcId":"vpc-1"}`, "subject-16", "Attachment/new"},
 		{"the tester's, by what it names", "", "ModifyListener", `{"ListenerArn":"arn:old","TargetGroupArn":"arn:lb"}`, "", "Listener/old"},
 
 		{"a list that two could have asked for", "Queue", "ListQueues", `{}`, "", ""},
@@ -67,6 +73,8 @@ func TestSubjectOf(t *testing.T) {
 		{"a write to a neighbour, whatever its token", "Queue", "SetQueueAttributes", `{"QueueUrl":"http://b"}`, "subject-12", ""},
 		{"a write to a stranger, whatever its token", "Queue", "DeleteQueue", `{"QueueUrl":"http://c"}`, "subject-12", ""},
 		{"a neighbour's tags, whatever its token", "VPC", "CreateTags", `{"Resources":["sg-2"]}`, "subject-8", ""},
+		{"a stranger's name with a prefix", "Alias", "DeleteAlias", `{"AliasName":"alias/key-b"}`, "subject-14", ""},
+		{"a write to what it refers to", "DHCPOptions", "DeleteVpc", `{"VpcId":"vpc-1"}`, "subject-15", ""},
 		{"somebody else's tags", "VPC", "CreateTags", `{"Resources":["vpc-9"]}`, "", ""},
 		{"the token of a subject that is gone", "Bucket", "ListBuckets", `{}`, "subject-99", ""},
 	} {
