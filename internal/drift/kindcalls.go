@@ -2,6 +2,7 @@ package drift
 
 import (
 	"maps"
+	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -32,6 +33,12 @@ func newKindCalls(kind, name string, creation, quiet []*gateway.Call) (kindCalls
 	}
 	k := kindCalls{creation: creationAmong(made, kind), read: reads[0]}
 	named := gateway.Identifiers(kind, k.creation.Reply)
+	// The controller may have put something before the name, such as KMS's "alias/".
+	for _, each := range leaves(k.creation.Parameters) {
+		if path.Base(each.text) == name {
+			named = append(named, each.text)
+		}
+	}
 	for _, each := range leaves(k.read.Reply) {
 		if each.text == name || slices.Contains(named, each.text) {
 			k.ids = append(k.ids, each.text)

@@ -59,3 +59,16 @@ func TestWhichWriteIsTheCreation(t *testing.T) {
 		}
 	}
 }
+
+func TestAResourceIsFoundInAListUnderAPrefixedName(t *testing.T) {
+	create := func(name string) []*gateway.Call {
+		return []*gateway.Call{{Caller: gateway.Controller, Action: "CreateAlias", Parameters: document(t, `{"AliasName":"alias/`+name+`"}`)}}
+	}
+	list := &gateway.Call{Caller: gateway.Controller, Action: "ListAliases", Reply: document(t, `{"Aliases":[{"AliasName":"alias/clean"}]}`)}
+	k, _ := newKindCalls("Alias", "clean", create("clean"), []*gateway.Call{list})
+	for name, want := range map[string]bool{"a": true, "b": false} {
+		if got := k.instances(create(name))[0].isIn(k, document(t, `{"Aliases":[{"AliasName":"alias/a"}]}`)); got != want {
+			t.Errorf("a list with only alias/a has %s: %t", name, got)
+		}
+	}
+}

@@ -2,7 +2,6 @@ package gateway
 
 import (
 	"net/http"
-	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -51,8 +50,7 @@ func (g *Gateway) writesToAnother(call *Call, s *Subject) bool {
 	if call.Caller != Controller || !call.IsWrite() || IsCreate(call.Action) {
 		return false
 	}
-	texts := wire.Strings(call.Parameters)
-	if s.profile.hasIDAmong(texts) || s.profile.hasIDAmong(lastSegments(texts)) {
+	if s.profile.hasIDAmong(wire.Strings(call.Parameters)) {
 		return false
 	}
 	// EC2 takes "default" in place of an id, to mean none.
@@ -65,14 +63,6 @@ func (g *Gateway) writesToAnother(call *Call, s *Subject) bool {
 	awaitsCreation := len(s.profile.ids) == 0
 	namedForItsKind := strings.HasSuffix(strings.ToLower(call.Action), strings.ToLower(s.profile.kind))
 	return !awaitsCreation && !namedForItsKind && byID(call, g.subjects) != nil
-}
-
-// lastSegments undoes what a controller may put before a name in its spec, such as KMS's "alias/".
-func lastSegments(texts []string) (segments []string) {
-	for _, text := range texts {
-		segments = append(segments, path.Base(text))
-	}
-	return segments
 }
 
 // byID returns the candidate whose id is among the call's parameters, or nil.

@@ -59,6 +59,7 @@ func TestSubjectOf(t *testing.T) {
 		{"by its token", "Queue", "ListQueues", `{}`, "subject-12", "Queue/a"},
 		{"by its token, though it names only a part of itself", "VPC", "DisassociateVpcCidrBlock", `{"AssociationId":"a-1"}`, "subject-8", "VPC/old"},
 		{"its own tags", "VPC", "CreateTags", `{"Resources":["vpc-1"]}`, "subject-8", "VPC/old"},
+		{"by its name, with a prefix", "Alias", "DeleteAlias", `{"AliasName":"alias/key-a"}`, "", "Alias/a"},
 		{"by its token, with a prefix to its name", "Alias", "DeleteAlias", `{"AliasName":"alias/key-a"}`, "subject-14", "Alias/a"},
 		{"by its token, putting the default in its place", "DHCPOptions", "AssociateDhcpOptions", `{"DhcpOptionsId":"default","VpcId":"vpc-1"}`, "subject-15", "DHCPOptions/a"},
 		{"by its token, a creation under another verb", "Attachment", "Attach", `{"VpcId":"vpc-1"}`, "subject-16", "Attachment/new"},

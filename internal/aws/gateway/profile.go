@@ -3,6 +3,7 @@ package gateway
 import (
 	"fmt"
 	"maps"
+	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -35,8 +36,9 @@ func (p *profile) setSpec(spec cloud.Document) {
 	}
 }
 
+// hasIDAmong also looks after the last slash, since a controller may put something before a name, such as KMS's "alias/".
 func (p *profile) hasIDAmong(texts []string) bool {
-	return slices.ContainsFunc(texts, func(text string) bool { return p.ids[text] })
+	return slices.ContainsFunc(texts, func(text string) bool { return p.ids[text] || p.ids[path.Base(text)] })
 }
 
 // activity ranks the resources that a call may be about. One that is being reconciled is likelier than one
