@@ -62,6 +62,7 @@ func (s *sandbox) expectWeightsProven(r *report.Report) {
 		return actions
 	}
 	evidence := r.Evidence(specOf(r, "listener/weights/ignored"))
+	s.Expect(evidence).To(HaveEach(HaveField("Events", ContainElement(HaveField("Type", report.DriftEvent)))), "each timeline should show its drift")
 	s.Expect(afterDrift(evidence[0])).To(And(ContainElement("DescribeListeners"), Not(ContainElement(BeElementOf("CreateListener", "ModifyListener")))))
 	s.Expect(afterDrift(evidence[1])).To(And(ContainElement("ModifyListener"), Not(ContainElement("CreateListener"))))
 	s.Expect(s.artifact(r.Instances[0].Path)).To(ContainSubstring(strings.TrimPrefix(evidence[1].Resource, "Listener/")))

@@ -109,9 +109,10 @@ func (t *Trial) continueAs(id string) {
 	t.saveRecord()
 	before := t.record
 	t.record = report.Trial{ID: id, Resource: before.Resource, Declared: before.Declared}
+	t.note(report.StepEvent, report.Continued+"%s, as %s left it", before.Resource, before.ID)
 	if t.field.isDrifted {
 		t.record.Drifted = before.Drifted
+		t.note(report.DriftEvent, "%s has drifted to %s", t.field.scenario.Field, t.field.drifted)
 	}
-	t.note(report.StepEvent, report.Continued+"%s, as %s left it", before.Resource, before.ID)
 	t.field.judged = false
 }
