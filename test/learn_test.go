@@ -77,7 +77,9 @@ func TestStandInFailsAControllerThatLostAnUpdate(t *testing.T) {
 
 	s.Expect(run(1, "--skip-regex=^group/")).To(Equal(map[string]string{"instance-profile/tags/reverted": "failed not-reverted"}))
 
-	from := func(manifest string) string { return "--learn=" + filepath.Join(checkout, learn.ResourcesDir, manifest) }
+	from := func(manifest string) string {
+		return "--learn=" + filepath.Join(checkout, learn.ResourcesDir, manifest)
+	}
 	s.Expect(run(1, from("instance_profile_simple.yaml"), from("group_simple.yaml"))).To(Equal(map[string]string{
 		"instance-profile/tags/edited": "failed edit-not-pushed",
 		"group/at-rest/edited":         "failed wrote",
