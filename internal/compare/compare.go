@@ -72,7 +72,7 @@ func (c *comparer) add(was, is report.Spec) report.Trend {
 	}
 	change := report.Change{ID: is.ID, Was: before.String(), Now: now.String(), Reason: is.Reason, Diff: diff}
 	switch {
-	case is.Outcome != report.Passed && now != before && !c.onlyUncoversControl(was, now):
+	case is.Outcome != report.Passed && now != before && !c.onlyUncoversControl(was, before, now):
 		c.result.Regressed = append(c.result.Regressed, change)
 		return report.Regressed
 	case was.Outcome != report.Passed && is.Outcome == report.Passed:
@@ -87,8 +87,8 @@ func (c *comparer) add(was, is report.Spec) report.Trend {
 }
 
 // onlyUncoversControl reports whether a spec's own failure has gone, and so no longer hides one that its control had all along.
-func (c *comparer) onlyUncoversControl(was report.Spec, now way) bool {
-	failedByItself := was.Outcome != report.Passed && !wayOf(was).inControl
+func (c *comparer) onlyUncoversControl(was report.Spec, before, now way) bool {
+	failedByItself := was.Outcome != report.Passed && !before.inControl
 	return failedByItself && now.inControl && c.before.trials[was.Control].Failure != ""
 }
 

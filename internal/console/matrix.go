@@ -52,7 +52,7 @@ func (c *Console) scenarioRows(specs []report.Spec) []string {
 	if len(specs) == 0 {
 		return nil
 	}
-	scenarios, _ := groupBy(specs, func(s report.Spec) string { return s.Scenario })
+	scenarios := report.GroupBy(specs, func(s report.Spec) string { return s.Scenario })
 	outcomes, nameWidth := map[string]report.Outcome{}, 0
 	for _, s := range specs {
 		outcomes[s.ID] = s.Outcome
@@ -73,7 +73,8 @@ func (c *Console) scenarioRows(specs []report.Spec) []string {
 		header += header
 	}
 	rows := make([]string, height)
-	for i, scenario := range scenarios {
+	for i, row := range scenarios {
+		scenario := row[0].Scenario
 		rows[i%height] += fmt.Sprintf("   %-*s", nameWidth, scenario)
 		for _, check := range columns {
 			rows[i%height] += " " + c.sign(outcomes[scenario+"/"+check.name])
@@ -82,33 +83,19 @@ func (c *Console) scenarioRows(specs []report.Spec) []string {
 	return slices.Concat([]string{header}, rows, []string{c.paint(faint, legend)})
 }
 
-// groupBy returns the keys in the order in which they first appear, and the specs of each.
-func groupBy(specs []report.Spec, keyOf func(report.Spec) string) (keys []string, groups map[string][]report.Spec) {
-	groups = map[string][]report.Spec{}
-	for _, s := range specs {
-		key := keyOf(s)
-		if groups[key] == nil {
-			keys = append(keys, key)
-		}
-		groups[key] = append(groups[key], s)
-	}
-	return keys, groups
-}
-
 // groupRows draws a sign for each spec of each group, with as many groups on a line as fit.
 func (c *Console) groupRows(all []report.Spec) (lines []string) {
-	groups, specs := groupBy(all, groupOf)
 	room := 0
-	for _, group := range groups {
+	for _, specs := range report.GroupBy(all, groupOf) {
 		gap := " "
-		if len(specs[group]) > maxSpacedSigns {
+		if len(specs) > maxSpacedSigns {
 			gap = ""
 		}
 		var row []string
-		for _, s := range specs[group] {
+		for _, s := range specs {
 			row = append(row, c.sign(s.Outcome))
 		}
-		label := "   " + group + " "
+		label := "   " + groupOf(specs[0]) + " "
 		width := len(label) + len(row)*(1+len(gap))
 		if width > room {
 			lines, room = append(lines, ""), cmp.Or(c.width, logWidth)

@@ -65,9 +65,8 @@ func (c *Console) failures(r *report.Report) {
 
 func (c *Console) skips(specs []report.Spec) {
 	skipped := slices.DeleteFunc(slices.Clone(specs), func(s report.Spec) bool { return s.Outcome != report.Skipped })
-	reasons, byReason := groupBy(skipped, func(s report.Spec) string { return s.Reason })
-	for _, reason := range reasons {
-		c.Printf("   %d skipped: %s", len(byReason[reason]), reason)
+	for _, same := range report.GroupBy(skipped, func(s report.Spec) string { return s.Reason }) {
+		c.Printf("   %d skipped: %s", len(same), same[0].Reason)
 	}
 }
 

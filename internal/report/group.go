@@ -19,43 +19,47 @@ type Group struct {
 // particulars are the parts of a reason that differ between resources: a name's serial number, an id, and a call's number.
 var particulars = regexp.MustCompile(`[0-9a-f]{8}(-l)?-\d+|[0-9a-f]{16,}|\bcall \d+`)
 
-// GroupByCause keeps the order of specs, except that a group starts with a spec that failed by itself, if it has one.
-func GroupByCause(specs []Spec) []Group {
-	var groups []Group
+// GroupBy gathers the items that have one key. The groups are in the order in which their keys first appear.
+func GroupBy[T any](items []T, keyOf func(T) string) [][]T {
+	var groups [][]T
 	places := map[string]int{}
-	for _, s := range specs {
-		cause := s.Fails + " " + particulars.ReplaceAllString(strings.Replace(s.Reason, ControlFailed, "", 1), "")
-		if _, known := places[cause]; !known {
-			places[cause] = len(groups)
-			groups = append(groups, Group{Reason: s.Reason})
-		}
-		group := &groups[places[cause]]
-		group.Specs = append(group.Specs, s.ID)
-		if strings.Contains(group.Reason, ControlFailed) && !strings.Contains(s.Reason, ControlFailed) {
-			last := len(group.Specs) - 1
-			group.Reason, group.Specs[0], group.Specs[last] = s.Reason, s.ID, group.Specs[0]
-		}
-	}
-	return groups
-}
-
-// GroupByDifference gathers the changes that differ from the baseline in the same lines of the same
-// calls, whatever else those calls have. One line of a controller's can change dozens of specs.
-func GroupByDifference(changes []Change) [][]Change {
-	var groups [][]Change
-	places := map[string]int{}
-	for _, change := range changes {
-		key := change.difference()
+	for _, item := range items {
+		key := keyOf(item)
 		place, known := places[key]
 		if !known {
 			place = len(groups)
 			places[key] = place
 			groups = append(groups, nil)
 		}
-		groups[place] = append(groups[place], change)
+		groups[place] = append(groups[place], item)
 	}
 	return groups
 }
+
+// GroupByCause keeps the order of specs, except that a group starts with a spec that failed by itself, if it has one.
+func GroupByCause(specs []Spec) []Group {
+	var groups []Group
+	for _, same := range GroupBy(specs, Spec.cause) {
+		own := slices.IndexFunc(same, func(s Spec) bool { return !strings.Contains(s.Reason, ControlFailed) })
+		if own > 0 {
+			same[0], same[own] = same[own], same[0]
+		}
+		group := Group{Reason: same[0].Reason}
+		for _, s := range same {
+			group.Specs = append(group.Specs, s.ID)
+		}
+		groups = append(groups, group)
+	}
+	return groups
+}
+
+func (s Spec) cause() string {
+	return s.Fails + " " + particulars.ReplaceAllString(strings.Replace(s.Reason, ControlFailed, "", 1), "")
+}
+
+// GroupByDifference gathers the changes that differ from the baseline in the same lines of the same
+// calls, whatever else those calls have. One line of a controller's can change dozens of specs.
+func GroupByDifference(changes []Change) [][]Change { return GroupBy(changes, Change.difference) }
 
 // difference is the transition, and each line that was added or removed with the action that it belongs to.
 func (c Change) difference() string {
