@@ -18,7 +18,7 @@ import (
 // podIdentity is for tests in which only the fake aws command would use it.
 const podIdentity = "AWS_CONTAINER_CREDENTIALS_FULL_URI=http://127.0.0.1/unused"
 
-// expiringAWS is the Pod Identity agent and STS. The role's keys have expired by the time they arrive.
+// expiringAWS is the Pod Identity agent and STS. The role's first keys have expired by the time they arrive.
 func expiringAWS(t *testing.T) *httptest.Server {
 	var issued atomic.Int64
 	mux := http.NewServeMux()
@@ -32,9 +32,13 @@ func expiringAWS(t *testing.T) *httptest.Server {
 		if r.FormValue("RoleArn") != testRole || r.FormValue("RoleSessionName") != "job-1" || !strings.Contains(r.Header.Get("Authorization"), "Credential=POD/") {
 			t.Errorf("STS was asked %v, with %s", r.Form, r.Header.Get("Authorization"))
 		}
+		number, lifetime := issued.Add(1), time.Hour
+		if number == 1 {
+			lifetime = -time.Minute
+		}
 		fmt.Fprintf(w, `<AssumeRoleResponse><AssumeRoleResult><Credentials><AccessKeyId>ROLE%d</AccessKeyId>
-			<SecretAccessKey>s</SecretAccessKey><SessionToken>t</SessionToken><Expiration>2020-01-01T00:00:00Z</Expiration>
-			</Credentials></AssumeRoleResult></AssumeRoleResponse>`, issued.Add(1))
+			<SecretAccessKey>s</SecretAccessKey><SessionToken>t</SessionToken><Expiration>%s</Expiration>
+			</Credentials></AssumeRoleResult></AssumeRoleResponse>`, number, time.Now().Add(lifetime).Format(time.RFC3339))
 	})
 	server := httptest.NewServer(mux)
 	t.Cleanup(server.Close)

@@ -74,8 +74,7 @@ func (r *Request) encode(ctx context.Context, endpoint string, input Document) (
 	if err != nil {
 		return nil, nil, err
 	}
-	shape := r.operation.Input.Shape
-	from := &writer{shape: shape, schema: r.operation.schema.Input, input: input}
+	from := &writer{shape: r.operation.Input.Shape, schema: r.operation.schema.Input, input: input}
 	encoded := smithyhttp.NewStackRequest().(*smithyhttp.Request)
 	err = r.codec.protocols[r.protocol].SerializeRequest(ctx, r.operation.schema, from, encoded)
 	if from.err != nil {
@@ -85,9 +84,7 @@ func (r *Request) encode(ctx context.Context, endpoint string, input Document) (
 		return nil, nil, err
 	}
 	var body []byte
-	// For a payload that is left out, the codec writes {} even in XML.
-	omitted := r.protocol == model.RESTXML && shape.Payload != "" && input[shape.Payload] == nil
-	if stream := encoded.GetStream(); stream != nil && !omitted {
+	if stream := encoded.GetStream(); stream != nil {
 		body, _ = io.ReadAll(stream) // it is in memory
 	}
 	address := strings.TrimSuffix(endpoint, "/") + encoded.URL.RequestURI()

@@ -4,8 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
-	"net/http"
 	"net/http/httptest"
 	"reflect"
 	"strconv"
@@ -50,20 +48,11 @@ func newFixtureWith(t *testing.T, quirks Quirks) *fixture {
 		Region:           "eu-west-1",
 		Credentials:      credentials.NewStaticCredentialsProvider("key", "secret", ""),
 		BaseEndpoint:     &server.URL,
-		HTTPClient:       plainBodies{server.Client()},
+		HTTPClient:       server.Client(),
 		RetryMaxAttempts: 1,
 	}
 	f.Client, f.Network = elb.NewFromConfig(f.config), f.emulator.Network()
 	return f
-}
-
-// plainBodies hides the WriteTo of the SDK's request bodies. The SDK closes a body once the reply has begun,
-// its WriteTo then fails, and net/http drops the connection in mid-reply. Only a retry would hide that.
-type plainBodies struct{ *http.Client }
-
-func (c plainBodies) Do(r *http.Request) (*http.Response, error) {
-	r.Body = struct{ io.ReadCloser }{r.Body}
-	return c.Client.Do(r)
 }
 
 type sdkCall[In, Out any] = func(context.Context, *In, ...func(*elb.Options)) (*Out, error)
