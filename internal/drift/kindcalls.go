@@ -3,7 +3,6 @@ package drift
 import (
 	"maps"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -164,20 +163,4 @@ func (i instance) ids(k kindCalls) (ids []string) {
 	}
 	slices.Sort(ids)
 	return ids
-}
-
-// Some services go on listing a resource for a while after its deletion.
-var deletedState = regexp.MustCompile(`(?i)(state|status)(\.name|\.code)?=(deleted|terminated|pendingdeletion)$`)
-
-// isIn reports whether a reply to the kind's read shows the instance. An edit may change some of its ids.
-func (i instance) isIn(k kindCalls, reply cloud.Document) bool {
-	ids := i.ids(k)
-	found := len(ids) == 0
-	for _, each := range leaves(reply) {
-		if deletedState.MatchString(each.path + "=" + each.text) {
-			return false
-		}
-		found = found || slices.Contains(ids, each.text)
-	}
-	return found
 }
