@@ -4,11 +4,13 @@ import (
 	"context"
 	"fmt"
 	"net"
+	"net/http"
 	"sync"
 	"time"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	utilnet "k8s.io/apimachinery/pkg/util/net"
 	"k8s.io/client-go/dynamic"
 	"k8s.io/client-go/kubernetes"
 	"k8s.io/client-go/rest"
@@ -27,6 +29,7 @@ type Cluster struct {
 	Dynamic dynamic.Interface
 	Config  *rest.Config
 
+	client  *http.Client
 	dialer  *connrotation.Dialer
 	mu      sync.Mutex
 	watches map[watchKey]*shared
@@ -59,7 +62,7 @@ func Connect(config *rest.Config) (*Cluster, error) {
 	if err != nil {
 		return nil, fmt.Errorf("connecting to %s: %w", config.Host, err)
 	}
-	c := &Cluster{Config: config, dialer: dialer, watches: map[watchKey]*shared{}}
+	c := &Cluster{Config: config, client: client, dialer: dialer, watches: map[watchKey]*shared{}}
 	c.Interface, err = kubernetes.NewForConfigAndClient(config, client)
 	if err != nil {
 		return nil, err
@@ -125,5 +128,7 @@ func (c *Cluster) Close() {
 			s.watch.Stop()
 		}
 	}
+	// A dial outlives the request that began it. This makes the transport close such a connection when it arrives.
+	utilnet.CloseIdleConnectionsFor(c.client.Transport)
 	c.dialer.CloseAll()
 }

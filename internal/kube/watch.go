@@ -82,9 +82,11 @@ func Start[T Object, List runtime.Object](ctx context.Context, client Client[Lis
 	case <-handler.HasSyncedChecker().Done():
 		return w, nil
 	case <-ctx.Done():
+		// Stopping makes a list in flight fail, and that error would hide the one that matters.
+		last := lastErr.Load()
 		w.stop()
 		err := fmt.Errorf("the cache of %s did not fill: %w", opts.What, context.Cause(ctx))
-		if last := lastErr.Load(); last != nil {
+		if last != nil {
 			err = fmt.Errorf("%w; last error: %w", err, *last)
 		}
 		return nil, err
