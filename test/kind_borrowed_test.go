@@ -83,7 +83,10 @@ func TestKindBroughtUpByKubetest2(t *testing.T) {
 	})
 	run("older than the kubetest2 run", func(b borrowed) {
 		b.underKubetest2()
-		b.Expect(b.startKind("--timeout=3s").exits(3)).To(ContainSubstring("kind, creating ackdrift-"))
+		p := b.startKind()
+		p.awaitNode()
+		p.signal(syscall.SIGTERM)
+		b.Expect(p.exits(3)).To(ContainSubstring("kind, creating ackdrift-"))
 	})
 	run("beside other controllers", besideOthers)
 	run("unknown gate", func(b borrowed) { b.expectUnknownGate(b.start("--feature-gates=NoSuchGate=true", endless)) })

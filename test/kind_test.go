@@ -34,6 +34,16 @@ func (s *sandbox) hasCluster(runID string) bool {
 	return nodes != ""
 }
 
+// awaitNode returns the run's id once the engine has a node of the run's own cluster.
+func (p *process) awaitNode() string {
+	p.t.Helper()
+	p.await("its id", func() bool { return strings.Contains(p.output(), "specs, seed") })
+	_, rest, _ := strings.Cut(p.output(), " run ")
+	id, _, _ := strings.Cut(rest, ",")
+	p.await("its node", func() bool { return p.hasCluster(id) })
+	return id
+}
+
 // upKind does what kubetest2's --up does.
 func upKind(t testing.TB, config kindcluster.Config, kubeconfig string) kindcluster.Cluster {
 	g := NewWithT(t)
@@ -70,21 +80,15 @@ func TestKindUnderKubetest2WithNoCluster(t *testing.T) {
 
 func TestKindEndsWhileItComesUp(t *testing.T) {
 	s := newSandbox(t)
-	startedNode := func() (*process, string) {
-		p := s.startKind()
-		p.await("its id", func() bool { return strings.Contains(p.output(), "specs, seed") })
-		_, id, _ := strings.Cut(p.output(), " run ")
-		p.await("its node", func() bool { return s.hasCluster(id[:8]) })
-		return p, id[:8]
-	}
-
-	p, id := startedNode()
+	p := s.startKind()
+	id := p.awaitNode()
 	p.signal(syscall.SIGTERM)
 	p.exits(3)
 	s.expectEnded("interrupted by SIGTERM")
 	s.Expect(s.hasCluster(id)).To(BeFalse())
 
-	p, id = startedNode()
+	p = s.startKind()
+	id = p.awaitNode()
 	s.Expect(s.start("--sweep").exits(0)).To(Equal("nothing to remove\n"), "the run is alive")
 	p.signal(syscall.SIGKILL)
 	p.exits(-1)
