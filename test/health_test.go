@@ -38,7 +38,9 @@ func TestMissingRBAC(t *testing.T) {
 	s := newSandbox(t)
 	dir := s.checkout()
 	role := filepath.Join(dir, "config/rbac/cluster-role-controller.yaml")
-	s.must(os.WriteFile(role, []byte(strings.ReplaceAll(s.read(role), "  - list\n", "")), 0o644))
+	// Both verbs must go: where the API server can stream a list through a watch, either one fills a cache.
+	unreadable := strings.NewReplacer("  - list\n", "", "  - watch\n", "").Replace(s.read(role))
+	s.must(os.WriteFile(role, []byte(unreadable), 0o644))
 	s.startLocal("--controller="+dir, weights, "--wait-timeout=30s").exits(3)
 	r := s.expectEnded("the controller runs, but after .* it")
 	s.Expect(r.Diagnoses[0].Quotes).To(ContainElement(ContainSubstring("is forbidden")))
