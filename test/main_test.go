@@ -58,7 +58,9 @@ func prepare(parent string) error {
 	if os.Getenv("ACKDRIFT_TEST_RACE") != "" {
 		build.Args = append(build.Args, "-race")
 	}
-	for _, cmd := range []*exec.Cmd{build, exec.Command(testerPath, "--prepare", "--cluster=local")} {
+	// Some tests build other modules offline. Those need the go.mod of every dependency, which this fetches and a build does not.
+	fetchGraph := exec.Command("go", "mod", "graph")
+	for _, cmd := range []*exec.Cmd{fetchGraph, build, exec.Command(testerPath, "--prepare", "--cluster=local")} {
 		if out, err := cmd.CombinedOutput(); err != nil {
 			return fmt.Errorf("%s: %w\n%s", cmd, err, out)
 		}
