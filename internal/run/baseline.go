@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
 	"slices"
 
 	"github.com/ackdrift/ackdrift/internal/compare"
@@ -103,13 +102,6 @@ func (b baseline) addOwnCoverage() {
 			b.report.Coverage[i] = own
 		}
 	}
-}
-
-// replacesBaseline reports whether --baseline names this run's own report.json, which is by now no baseline for it.
-func (r *run) replacesBaseline() bool {
-	stored, errStored := os.Stat(r.opts.Baseline)
-	own, errOwn := os.Stat(filepath.Join(r.opts.Artifacts, "report.json"))
-	return errStored == nil && errOwn == nil && os.SameFile(stored, own)
 }
 
 // compare adds the comparison to out, and returns why the specs fail the run all the same, if they do.

@@ -84,7 +84,7 @@ func (r *run) repeatCommand(result *report.Report) string {
 		addPath("known-defects", o.KnownDefects)
 		if source := r.baseline.controller; source != nil && source.Version != "" {
 			add("baseline", source.String())
-		} else if !r.replacesBaseline() {
+		} else {
 			addPath("baseline", o.Baseline)
 		}
 		add("seed", strconv.FormatInt(o.Seed, 10))
