@@ -83,7 +83,7 @@ func BenchmarkSelected(b *testing.B) {
 
 // releasedSpecs selects the 300 specs of the first release, so that the figures of all releases can be compared.
 func (s *sandbox) releasedSpecs() string {
-	return "--focus-regex=^(" + strings.Join(s.releasedIDs(), "|") + ")$"
+	return "--focus-regex=^(" + strings.Join(s.releasedIDs(firstRelease), "|") + ")$"
 }
 
 func BenchmarkLocal(b *testing.B) {
@@ -120,7 +120,7 @@ func (s *sandbox) measureWhole(f figures, bare float64, args ...string) {
 // BenchmarkMemory runs ten copies of each of the first release's scenarios.
 func BenchmarkMemory(b *testing.B) {
 	measure(b, func(s *sandbox, f figures) {
-		for i, file := range s.glob(s.release("scenarios"), "*", "*.yaml") {
+		for i, file := range s.glob(s.released(firstRelease, "scenarios"), "*", "*.yaml") {
 			for n := range 10 {
 				s.write(fmt.Sprintf("many/%d-%d.yaml", i, n), strings.Replace(s.read(file), "\nname: ", fmt.Sprintf("\nname: copy-%d/", n), 1))
 			}

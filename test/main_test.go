@@ -21,6 +21,8 @@ import (
 	"github.com/ackdrift/ackdrift/internal/options"
 )
 
+const withIAM = "--controller=github.com/aws-controllers-k8s/iam-controller@v1.12.0"
+
 // What all tests share.
 var (
 	testerPath   string

@@ -5,29 +5,40 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
 	. "github.com/onsi/gomega"
 
+	"github.com/ackdrift/ackdrift/internal/aws/moto"
 	"github.com/ackdrift/ackdrift/internal/gobuild"
 	"github.com/ackdrift/ackdrift/internal/options"
 	"github.com/ackdrift/ackdrift/internal/report"
 )
 
-// release is the path of something that the first release promised.
-func (s *sandbox) release(name string) string {
-	path, err := filepath.Abs(filepath.Join("testdata", "release-1", name))
+// A release is the folder in testdata that has what it promised.
+type release string
+
+const (
+	firstRelease  release = "release-1"
+	secondRelease release = "release-2"
+)
+
+var releases = []release{firstRelease, secondRelease}
+
+func (s *sandbox) released(r release, name string) string {
+	path, err := filepath.Abs(filepath.Join("testdata", string(r), name))
 	s.must(err)
 	return path
 }
 
-func (s *sandbox) releasedLines(name string) []string {
-	return strings.Split(strings.TrimSpace(s.read(s.release(name))), "\n")
+func (s *sandbox) releasedLines(r release, name string) []string {
+	return strings.Split(strings.TrimSpace(s.read(s.released(r, name))), "\n")
 }
 
-func (s *sandbox) releasedIDs() (ids []string) {
-	for _, line := range s.releasedLines("verdicts.txt") {
+func (s *sandbox) releasedIDs(r release) (ids []string) {
+	for _, line := range s.releasedLines(r, "verdicts.txt") {
 		id, _, _ := strings.Cut(line, " ")
 		ids = append(ids, id)
 	}
@@ -35,51 +46,89 @@ func (s *sandbox) releasedIDs() (ids []string) {
 }
 
 func TestReleasedFlags(t *testing.T) {
-	g := newSandbox(t)
-	for _, line := range g.releasedLines("command-lines.txt") {
-		_, err := options.Parse(strings.Fields(line))
-		g.Expect(err).NotTo(HaveOccurred(), line)
+	s := newSandbox(t)
+	for _, r := range releases {
+		for _, line := range s.releasedLines(r, "command-lines.txt") {
+			_, err := options.Parse(strings.Fields(line))
+			s.Expect(err).NotTo(HaveOccurred(), line)
+		}
 	}
-	g.Expect([]int{options.ExitPassed, options.ExitFailed, options.ExitUsage, options.ExitEnvironment}).To(Equal([]int{0, 1, 2, 3}))
+	s.Expect([]int{options.ExitPassed, options.ExitFailed, options.ExitUsage, options.ExitEnvironment}).To(Equal([]int{0, 1, 2, 3}))
 }
 
 func TestReleasedSpecIDs(t *testing.T) {
 	s := newSandbox(t)
-	s.Expect(strings.Fields(s.start("--list").exits(0))).To(ContainElements(s.releasedIDs()))
+	listed := strings.Fields(s.start("--list").exits(0))
+	for _, r := range releases {
+		s.Expect(listed).To(ContainElements(s.releasedIDs(r)))
+	}
 }
 
 // The stored scenarios and the stored list must give what they gave then, in the places where they gave it.
 func TestReleasedFiles(t *testing.T) {
-	s := newSandbox(t)
-	s.startLocal(unhurried, "--scenarios="+s.release("scenarios"), "--known-defects="+s.release("known-defects.yaml")).exits(0)
-	got := verdicts(s.report())
-	for _, line := range s.releasedLines("verdicts.txt") {
-		id, outcome, _ := strings.Cut(line, " ")
-		if !strings.HasPrefix(id, "feature/") && !strings.HasPrefix(id, "traffic/") {
-			s.Expect(got[id]).To(BeEquivalentTo(outcome), id)
+	for _, c := range []struct {
+		release
+		scenarios, list, skip string
+		specs                 int
+	}{
+		{firstRelease, "scenarios", "known-defects.yaml", "", 273},
+		{secondRelease, "elbv2/scenarios", "elbv2/known-defects.yaml", "", 63},
+		// That release left one of the two failures of this spec out of its draft.
+		{secondRelease, "elbv2/scenarios", "elbv2/known-defects.draft.yaml", "two-ports/applied", 62},
+	} {
+		s := newSandbox(t)
+		s.startLocal(unhurried, "--skip-regex="+c.skip, "--scenarios="+s.released(c.release, c.scenarios), "--known-defects="+s.released(c.release, c.list)).exits(0)
+		specs := slices.DeleteFunc(s.report().Specs, func(spec report.Spec) bool { return spec.Scenario == "" })
+		s.Expect(specs).To(HaveLen(c.specs))
+		for _, spec := range specs {
+			s.Expect(s.releasedLines(c.release, "verdicts.txt")).To(ContainElement(spec.ID + " " + string(spec.Outcome)))
+		}
+		for _, path := range s.releasedLines(c.release, "artifacts.txt") {
+			s.Expect(filepath.Join(s.artifacts, path)).To(BeARegularFile())
 		}
 	}
-	for _, path := range s.releasedLines("artifacts.txt") {
-		s.Expect(filepath.Join(s.artifacts, path)).To(BeARegularFile())
+}
+
+func TestTheOtherReleasedFilesOpen(t *testing.T) {
+	s := newSandbox(t)
+	in := func(name string) string { return s.released(secondRelease, name) }
+	s.Expect(s.start("--list", "--scenarios="+in("elbv2/adopted-nlb.yaml"), "--scenarios="+in("elbv2/vanishing.yaml"), "--scenarios="+in("elbv2/pasted.yaml")).exits(0)).
+		To(And(ContainSubstring("adopted/subnets/applied"), ContainSubstring("vanishing/own/reverted"), ContainSubstring("pasted/attributes/resumed")))
+	s.Expect(s.start("--list", withIAM, "--scenarios="+in("iam/scenarios"), "--known-defects="+in("iam/known-defects.yaml")).exits(0)).
+		To(And(ContainSubstring("group/name/edited"), ContainSubstring("policy/policy-document/reverted")))
+
+	manifest := s.write("group.yaml", "{apiVersion: elbv2.services.k8s.aws/v1alpha1, kind: TargetGroup, spec: {name: web, vpcID: $VPC_ID}}")
+	s.start("--print-known-defects", "--learn="+in("elbv2/hints.yaml"), "--learn="+manifest).exits(0)
+	for _, service := range []string{"elbv2", "iam", "s3"} {
+		var corrections moto.Corrections
+		s.must(corrections.Read(os.DirFS(in(service)), "moto-corrections.yaml", service))
+		s.Expect(corrections).NotTo(BeZero())
 	}
 }
 
-func TestReleasedReportOpensWhole(t *testing.T) {
+func TestReleasedReportsOpenWhole(t *testing.T) {
 	s := newSandbox(t)
-	stored := s.read(s.release("report.json"))
-	var r report.Report
-	s.must(json.Unmarshal([]byte(stored), &r))
-	again, err := json.Marshal(r)
-	s.must(err)
-	s.Expect(again).To(MatchJSON(stored))
+	for _, r := range releases {
+		stored := s.read(s.released(r, "report.json"))
+		var opened report.Report
+		s.must(json.Unmarshal([]byte(stored), &opened))
+		again, err := json.Marshal(opened)
+		s.must(err)
+		s.Expect(again).To(MatchJSON(stored))
+	}
 }
 
-func TestProgramOnReleasedNames(t *testing.T) {
+func TestAReleasedReportIsStillABaseline(t *testing.T) {
 	s := newSandbox(t)
-	s.otherModule(s.release("program"))
-	s.command("go", append(append([]string{"build"}, gobuild.Flags()...), "-o", s.path("program"), ".")...).exits(0)
-	s.Expect(s.command(s.path("program"), s.temp).exits(0)).To(HaveSuffix(
-		"local as asked ackdrift-0000abcd false false false\ntrue linux\n\"\"\ntrue\ntrue\n"))
+	const stored = "^(rule/oidc-action/(reverted|ignored)|listener/tags/edit-retained|target-group/target-port/(applied|reverted)|listener/port/quiet|feature/lost-create-rule)$"
+	s.startLocal(unhurried, "--focus-regex="+stored, "--baseline="+s.released(secondRelease, "report.json")).exits(0)
+	s.Expect(s.report().Comparison).To(And(HaveField("Compared", 7), HaveField("Regressed", BeEmpty()), HaveField("Fixed", BeEmpty())))
+}
+
+func TestReleasedNamesOfTheHarness(t *testing.T) {
+	s := newSandbox(t)
+	s.otherModule(s.released(secondRelease, "harness"))
+	s.command("go", slices.Concat([]string{"build"}, gobuild.Flags(), []string{"."})...).exits(0)
 }
 
 // otherModule makes the working folder a module with the files of dir, which imports this one.

@@ -17,7 +17,7 @@ import (
 // The first release's list must also keep the run green, although specs have been added since.
 func TestIsolatedChecksGiveTheSameVerdicts(t *testing.T) {
 	s := newSandbox(t)
-	s.startLocal(unhurried, "--isolate", "--controller-log-level=info", "--known-defects="+s.release("known-defects.yaml")).exits(0)
+	s.startLocal(unhurried, "--isolate", "--controller-log-level=info", "--known-defects="+s.released(firstRelease, "known-defects.yaml")).exits(0)
 	s.Expect(cmp.Diff(s.expectedVerdicts(), verdicts(s.report()))).To(BeEmpty())
 	s.Expect(s.artifact(localLog)).To(And(ContainSubstring(`"level":"info"`), Not(ContainSubstring(`"level":"debug"`))))
 }

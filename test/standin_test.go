@@ -23,8 +23,6 @@ import (
 	"github.com/ackdrift/ackdrift/test/mototest"
 )
 
-const withIAM = "--controller=github.com/aws-controllers-k8s/iam-controller@v1.12.0"
-
 // startIAM starts the IAM controller beside a command that lasts until the file "done" appears.
 func (s *sandbox) startIAM(args ...string) *process {
 	p := s.startLocal(append(args, withIAM, `--exec=cp "$KUBECONFIG" partial && mv partial kubeconfig; until [ -e done ]; do sleep 0.1; done`)...)

@@ -1,0 +1,88 @@
+formatVersion: 1
+controller: github.com/aws-controllers-k8s/iam-controller@v1.12.0
+defects:
+  - title: policies, inline policies and an instance profile's role are never applied if they are ignored from the start
+    cause: >-
+      No create call takes them, so sdkCreate in pkg/resource/{group,role,user,instance_profile}/sdk.go only marks the
+      resource as not synced, and leaves them to the update of the next reconcile. The runtime's applyIgnoredFields
+      has by then replaced the declared value with AWS's empty one, so there is no delta, and none of
+      syncManagedPolicies, syncInlinePolicies and syncRole is called.
+    specs:
+      - {id: group/policies/applied, fails: not-applied, match: with the annotation}
+      - {id: group/inline-policies/applied, fails: not-applied, match: with the annotation}
+      - {id: instance-profile/role/applied, fails: not-applied, match: with the annotation}
+      - {id: role/inline-policies/applied, fails: not-applied, match: with the annotation}
+      - {id: role/policies/applied, fails: not-applied, match: with the annotation}
+      - {id: user/inline-policies/applied, fails: not-applied, match: with the annotation}
+      - {id: user/policies/applied, fails: not-applied, match: with the annotation}
+
+  - title: a new name for a group, a user or an instance profile makes a second one, and leaves the first in AWS
+    cause: >-
+      generator.yaml marks the name as immutable only for Policy and Role. sdkFind looks the other three up by spec.name,
+      finds nothing under the new one, and the runtime creates it. The first keeps its policies, and nothing ever deletes it.
+    specs:
+      - {id: group/name/edited, fails: not-deleted, match: CreateGroup}
+      - {id: instance-profile/name/edited, fails: not-deleted, match: CreateInstanceProfile}
+      - {id: user/name/edited, fails: not-deleted, match: CreateUser}
+
+  - title: an edit of a policy's description or path is dropped, and the policy stays Synced
+    cause: >-
+      IAM cannot change either, and the CRD does not mark them as immutable. customUpdatePolicy in
+      pkg/resource/policy/hooks.go acts only on Spec.Tags and Spec.PolicyDocument, and then sets Synced whatever the delta.
+    specs:
+      - {id: policy/description/edited, fails: edit-not-pushed, match: made no write}
+      - {id: policy/path/edited, fails: edit-not-pushed, match: made no write}
+
+  - title: after an edit of a role's path, every reconcile calls UpdateRole in vain
+    cause: >-
+      IAM cannot change the path, and the CRD does not mark it as immutable. sdkUpdate in pkg/resource/role/sdk.go answers
+      any delta that it has no hook for with UpdateRole, which takes only the description and the session's duration.
+    specs:
+      - {id: role/path/edited, fails: edit-not-pushed, match: UpdateRole}
+
+  - title: an adopted resource that is not in AWS gets no status
+    cause: >-
+      Sync in the runtime's pkg/runtime/reconciler.go returns no resource with AdoptedResourceNotFound, and
+      HandleReconcileError writes a status only if it has one. So the error reaches the log alone: a resource that is
+      yet to be adopted has no conditions, and one that was adopted stays Synced.
+    specs:
+      - {id: feature/adopt-missing-group, fails: unreported}
+      - {id: feature/adopt-missing-instance-profile, fails: unreported}
+      - {id: feature/adopt-missing-open-id-connect-provider, fails: unreported}
+      - {id: feature/adopt-missing-policy, fails: unreported}
+      - {id: feature/adopt-missing-role, fails: unreported}
+      - {id: feature/adopt-missing-service-linked-role, fails: unreported}
+      - {id: feature/adopt-missing-user, fails: unreported}
+      - {id: feature/adopt-vanished-group, fails: falsely-synced}
+      - {id: feature/adopt-vanished-instance-profile, fails: falsely-synced}
+      - {id: feature/adopt-vanished-open-id-connect-provider, fails: falsely-synced}
+      - {id: feature/adopt-vanished-policy, fails: falsely-synced}
+      - {id: feature/adopt-vanished-role, fails: falsely-synced}
+      - {id: feature/adopt-vanished-service-linked-role, fails: falsely-synced}
+      - {id: feature/adopt-vanished-user, fails: falsely-synced}
+
+  - title: an OIDC provider, a policy or a service-linked role whose status is lost is never found again, and leaks
+    cause: >-
+      Each is looked up only by an ARN or a name in its status. Without it, after a restore or a lost reply, the controller
+      calls the creation again. When AWS answers EntityAlreadyExists, the runtime's createResource drops the finalizer.
+    specs:
+      - {id: feature/restored-open-id-connect-provider, fails: leaked, match: "refused CreateOpenIDConnectProvider: EntityAlreadyExists"}
+      - {id: feature/restored-policy, fails: leaked, match: "refused CreatePolicy: EntityAlreadyExists"}
+      - {id: feature/restored-service-linked-role, fails: leaked, match: "refused CreateServiceLinkedRole: EntityAlreadyExists"}
+      - {id: feature/lost-create-open-id-connect-provider, fails: not-synced, match: "refused CreateOpenIDConnectProvider: EntityAlreadyExists"}
+      - {id: feature/lost-create-policy, fails: not-synced, match: "refused CreatePolicy: EntityAlreadyExists"}
+      - {id: feature/lost-create-service-linked-role, fails: not-synced, match: "refused CreateServiceLinkedRole: EntityAlreadyExists"}
+
+  - title: an OIDC provider that is adopted with its URL in the spec is overwritten
+    cause: >-
+      sdkFind in pkg/resource/open_id_connect_provider/sdk.go copies AWS's URL, which lacks https://, into the immutable
+      spec.url. The API server rejects that patch after the resource was marked as adopted, so the next reconcile pushes the old spec.
+    specs:
+      - {id: feature/adopt-over-spec-open-id-connect-provider, fails: wrote, match: UpdateOpenIDConnectProviderThumbprint}
+
+  - title: a service-linked role cannot be adopted without a spec
+    cause: >-
+      newDescribeRequestPayload in pkg/resource/service_linked_role/hooks.go does not take the role's name from
+      status.roleName, where adoption puts it, unless the spec names a service. GetRole then has no name, and is never sent.
+    specs:
+      - {id: feature/adopt-service-linked-role, fails: not-synced}
