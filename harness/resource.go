@@ -3,6 +3,8 @@ package harness
 import (
 	"context"
 	"fmt"
+	"slices"
+	"strings"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
@@ -92,6 +94,15 @@ func (r *Resource) Judge(ctx context.Context) error {
 
 // Failf returns a failure that a known-defect list can name by fails, such as "not-reverted". It quotes
 // any refusal by AWS, and blames the stand-in or the environment if the controller never had a chance.
+// An argument of the type Calls is shown as the list of its writes, and the failure blames those.
 func (r *Resource) Failf(fails, format string, args ...any) error {
-	return r.resource.Failf(drift.FailureKind(fails), format, args...)
+	var blamed []string
+	args = slices.Clone(args)
+	for i, arg := range args {
+		if calls, isCalls := arg.(Calls); isCalls {
+			blamed = append(blamed, calls.Writes()...)
+			args[i] = strings.Join(calls.Writes(), ", ")
+		}
+	}
+	return r.resource.FailWritesf(drift.FailureKind(fails), blamed, format, args...)
 }

@@ -3,7 +3,6 @@ package suites
 import (
 	"cmp"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/ackdrift/ackdrift/internal/aws/model"
@@ -20,7 +19,7 @@ func (s *Suite) LacksScenarios() bool {
 	for _, field := range s.Coverage() {
 		count[field.State]++
 	}
-	return !s.hasOwn && count[report.Covered] < count[report.NotCovered]
+	return !s.hasOwn && count[report.Covered]+count[report.EditOnly] < count[report.NotCovered]
 }
 
 // ReadManifests reads what to learn from, with the hints in the controller's source.
@@ -38,23 +37,22 @@ func (s *Suite) ReadManifests(paths []string) (*learn.Input, error) {
 // LearnedCoverage is Coverage with the learner's reasons. A reference shares the fate of the field that it fills in.
 func (s *Suite) LearnedCoverage(learned learn.Result) []report.Coverage {
 	type fieldOfKind struct{ kind, name string }
-	reasons := map[fieldOfKind]string{}
+	fields := map[fieldOfKind]learn.Field{}
 	for _, field := range learned.Fields {
-		reasons[fieldOfKind{field.Kind, field.Name}] = field.Reason
+		fields[fieldOfKind{field.Kind, field.Name}] = field
 	}
+	// A run that learned nothing has kept the default scenarios, and ran none of them.
 	learnedNothing := len(learned.Files()) == 0
-	coversNothing := func(name string) bool {
-		// A run that learned nothing has kept the default scenarios, and ran none of them.
-		return learnedNothing || slices.ContainsFunc(learned.KindFaults, func(fault learn.Field) bool { return fault.Scenario == name })
-	}
-
 	all := s.Coverage()
 	for i := range all {
 		c := &all[i]
 		kind, name := s.kinds[c.Kind], strings.TrimPrefix(c.Field, "spec.")
 		name = cmp.Or(kind.Target(name), name)
-		c.Reason = reasons[fieldOfKind{c.Kind, name}]
-		c.Scenarios = slices.DeleteFunc(c.Scenarios, coversNothing)
+		field := fields[fieldOfKind{c.Kind, name}]
+		c.Reason, c.Unselected = field.Reason, field.Unselected
+		if learnedNothing {
+			c.Scenarios = nil
+		}
 		switch {
 		case len(c.Scenarios) > 0 || c.State == report.Immutable:
 		case kind.Immutable(name):
@@ -73,5 +71,5 @@ func (s *Suite) DraftDefects(results []report.Spec) []byte {
 	if s.sources.Controller.Version != "" {
 		draft.Controller = s.sources.Controller.String()
 	}
-	return draft.Amended(results).YAML()
+	return draft.Amended(results, s.isFixedIn(results)).YAML()
 }

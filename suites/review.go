@@ -9,42 +9,70 @@ import (
 
 	"github.com/ackdrift/ackdrift/internal/controller"
 	"github.com/ackdrift/ackdrift/internal/drift"
+	"github.com/ackdrift/ackdrift/internal/learn"
 	"github.com/ackdrift/ackdrift/internal/report"
 	"github.com/ackdrift/ackdrift/internal/scenario"
 )
 
-// Coverage says of each spec field of the CRDs whether a loaded scenario drifts it, whatever the filters.
+// Coverage says of each spec field of the CRDs whether a loaded scenario drifts it or only edits it, whatever the filters.
 func (s *Suite) Coverage() []report.Coverage {
 	var all []report.Coverage
 	for _, kind := range slices.Sorted(maps.Keys(s.sources.Kinds)) {
-		fields := s.sources.Kinds[kind].Fields()
-		for _, field := range fields {
-			c := report.Coverage{Kind: kind, Field: "spec." + field, State: report.NotCovered}
-			for _, each := range s.scenarios {
-				if drifted := strings.Split(each.Field, ".")[1]; each.Resource.Kind == kind && (drifted == field || drifted == s.kinds[kind].Target(field)) {
-					c.State, c.Scenarios = report.Covered, append(c.Scenarios, each.Name)
-				}
-			}
-			if c.State == report.NotCovered && s.kinds[kind].Immutable(field) {
-				c.State = report.Immutable
-			}
-			all = append(all, c)
+		for _, field := range s.sources.Kinds[kind].Fields() {
+			all = append(all, s.coverageOf(kind, field))
 		}
 	}
 	return all
 }
 
+func (s *Suite) coverageOf(kind, field string) report.Coverage {
+	c := report.Coverage{Kind: kind, Field: "spec." + field, State: report.NotCovered}
+	if s.kinds[kind].Immutable(field) {
+		c.State = report.Immutable
+	}
+	for _, each := range s.scenarios {
+		if each.Resource.Kind != kind || each.CreateOnly || path.Base(each.Name) == learn.AtRest {
+			continue
+		}
+		if tested := strings.Split(each.Field, ".")[1]; tested != field && tested != s.kinds[kind].Target(field) {
+			continue
+		}
+		c.Scenarios = append(c.Scenarios, each.Name)
+		if each.EditOnly == nil {
+			c.State = report.Covered
+		} else if c.State != report.Covered {
+			c.State = report.EditOnly
+		}
+	}
+	return c
+}
+
 // KnownDefects gives the list in force, with all that it inherits, as a file that stands by itself.
-func (s *Suite) KnownDefects() []byte { return s.defects.Amended(nil).YAML() }
+func (s *Suite) KnownDefects() []byte { return s.defects.Amended(nil, s.isFixedIn(nil)).YAML() }
+
+// isFixedIn returns the test of whether results show that an entry no longer holds. A spec that passed
+// without what its entry needs does not.
+func (s *Suite) isFixedIn(results []report.Spec) func(drift.Symptom) bool {
+	passed := map[string]bool{}
+	for _, result := range results {
+		passed[result.ID] = result.Outcome == report.Passed
+	}
+	return func(entry drift.Symptom) bool {
+		// With the gate off these go on without the annotation's effect. The others that use it are skipped.
+		usesAnnotation := path.Base(entry.ID) == "applied" || strings.HasPrefix(entry.ID, "feature/deleted-")
+		untested := s.gateOff && usesAnnotation || s.isolated && entry.OnlyInSequence
+		return passed[entry.ID] && !untested
+	}
+}
 
 // Notices says which entries of the known-defect list should go.
 func (s *Suite) Notices(results []report.Spec) []string {
 	var notices []string
-	for _, symptom := range s.defects.Symptoms(func(id string) bool {
-		// With the gate off `applied` passes for lack of the annotation's effect, which says nothing of its entry.
-		tested := !s.gateOff || path.Base(id) != "applied"
-		return tested && slices.ContainsFunc(results, func(r report.Spec) bool { return r.ID == id && r.Outcome == report.Passed })
-	}) {
+	isFixed := s.isFixedIn(results)
+	for _, symptom := range s.defects.Symptoms(func(string) bool { return true }) {
+		if !isFixed(symptom) {
+			continue
+		}
 		notice := fmt.Sprintf("%s now passes; remove its entry at %s", symptom.ID, symptom.Position)
 		if symptom.BuiltIn {
 			notice += ", or name it under `remove` in a list of your own with `extends: built-in`"
@@ -68,7 +96,7 @@ func (s *Suite) Notices(results []report.Spec) []string {
 
 // isMissing reports whether the run could have had a spec of this id, whatever the filters, and has none.
 func (s *Suite) isMissing(id string) bool {
-	exists := slices.ContainsFunc(s.all, func(spec drift.Spec) bool { return spec.ID == id })
+	exists := slices.ContainsFunc(s.all, func(spec drift.Spec) bool { return spec.ID == id || spec.Scenario+"/"+drift.DeletedCheck == id })
 	if exists || strings.HasPrefix(id, drift.StrayWritePrefix) {
 		return false
 	}

@@ -89,6 +89,10 @@ func TestDefectListErrorsGiveFileAndLine(t *testing.T) {
 		{"specs:", "spec:", `:5: unknown key "spec"; did you mean "specs"?`},
 		{"fails: wrote", "fails: no-reconcile", `:6: "no-reconcile" is not a way to fail that can be listed`},
 		{"{id: no/such/spec, fails: never-read}", "no/such/spec", ":7: want a mapping"},
+		{"fails: wrote", "fails: wrote, cause: it writes", ":6: want a mapping"},
+		{"fails: wrote", "fails: wrote, cause: {call: A}", `:6: unknown key "call"; did you mean "calls"?`},
+		{"fails: wrote", "fails: wrote, cause: {annotated: perhaps}", ":6: want true or false"},
+		{"fails: wrote", "fails: wrote, cause: {fault: {kind: lost, action: A}}", `:6: unknown kind of fault "lost"`},
 		{"id: no/such/spec, ", "", `:7: the key "id" is missing`},
 		{defectList, "", ": want one YAML document"},
 	} {
@@ -149,6 +153,85 @@ func TestEntriesThatTheFirstReleaseLackedAreInherited(t *testing.T) {
 		listed := inForce.Symptoms(func(id string) bool { return id == symptom.ID })
 		if !slices.ContainsFunc(listed, func(s drift.Symptom) bool { return s.Fails == symptom.Fails }) {
 			t.Errorf("%s: %s needs `since`", symptom.Position, symptom.ID)
+		}
+	}
+}
+
+func TestTheDraftDropsOnlyAnEntryThatTheRunHasTested(t *testing.T) {
+	sources, _ := checkout(t, map[string]string{"known-defects.yaml": `
+formatVersion: 1
+edition: 99
+defects:
+  - title: t
+    cause: c
+    specs:
+      - {id: rule/tags/applied, fails: not-applied, cause: {annotated: true}}
+      - {id: rule/tags/reverted, fails: never-read}
+      - {id: rule/tags/quiet, fails: wrote, onlyInSequence: true}
+`})
+	var passed []report.Spec
+	for _, check := range []string{"applied", "reverted", "quiet"} {
+		passed = append(passed, report.Spec{ID: "rule/tags/" + check, Outcome: report.Passed})
+	}
+	for _, tc := range []struct {
+		gateOff, isolated bool
+		kept              []string
+	}{{}, {gateOff: true, kept: []string{"applied"}}, {isolated: true, kept: []string{"quiet"}}} {
+		suite := load(t, sources)
+		suite.gateOff, suite.isolated = tc.gateOff, tc.isolated
+		var kept []string
+		for _, match := range regexp.MustCompile(`id: rule/tags/(\w+)`).FindAllSubmatch(suite.DraftDefects(passed), -1) {
+			kept = append(kept, string(match[1]))
+		}
+		if notices := suite.Notices(passed); !slices.Equal(kept, tc.kept) || len(notices) != len(passed)-len(kept) {
+			t.Errorf("%+v keeps %q, with the notices %q", tc, kept, notices)
+		}
+	}
+}
+
+func TestWhatCountsAsProved(t *testing.T) {
+	_, dir := checkout(t, map[string]string{
+		"port.yaml": named("port"),
+		"path.yaml": header + "name: path\nresource: {like: blue}\nfield: spec.healthCheckPath\neditOnly: {spec: {healthCheckPath: /a}}",
+		"rest.yaml": header + "name: group/at-rest\nresource: {like: blue}\nfield: spec.tags\neditOnly: {spec: {tags: []}}",
+		"made.yaml": header + "name: made\nresource: {like: blue}\ncreateOnly: true",
+	})
+	sources := released
+	sources.Scenarios = []string{dir}
+	suite := load(t, sources)
+	states := map[string]report.CoverageState{}
+	for _, field := range suite.Coverage() {
+		states[field.Kind+"."+field.Field] = field.State
+	}
+	if states["TargetGroup.spec.port"] != report.Covered || states["TargetGroup.spec.healthCheckPath"] != report.EditOnly || states["TargetGroup.spec.tags"] != report.NotCovered {
+		t.Errorf("the coverage is %v", states)
+	}
+
+	result := func(scenario string, outcome report.Outcome, cause *report.Cause) report.Spec {
+		spec := report.Spec{Scenario: scenario, Kind: "TargetGroup", Outcome: outcome, Cause: cause}
+		if cause != nil {
+			spec.Fails = cause.Fails
+		}
+		return spec
+	}
+	wrote := &report.Cause{Fails: "wrote"}
+	for name, tc := range map[string]struct {
+		result                report.Spec
+		kinds, fields, faulty int
+	}{
+		"a pass":                       {result("port", report.Passed, nil), 1, 1, 0},
+		"a known defect":               {result("path", report.KnownDefect, wrote), 1, 1, 1},
+		"a lifecycle":                  {result("", report.Passed, nil), 1, 0, 0},
+		"a skip":                       {result("port", report.Skipped, nil), 0, 0, 0},
+		"a control that failed":        {result("port", report.Inconclusive, &report.Cause{Fails: "wrote", Control: true}), 0, 0, 0},
+		"a bad scenario":               {result("port", report.Failed, &report.Cause{Fails: "bad-scenario"}), 0, 0, 0},
+		"a kind that never rests":      {result("group/at-rest", report.KnownDefect, wrote), 0, 0, 0},
+		"a kind that is never created": {result("made", report.KnownDefect, &report.Cause{Fails: "not-synced"}), 0, 0, 0},
+		"a clean run that failed":      {result("", report.KnownDefect, &report.Cause{Fails: "wrote", CleanRun: "port"}), 0, 0, 0},
+		"the resync":                   {report.Spec{ID: drift.ResyncID, Outcome: report.Passed}, 0, 0, 0},
+	} {
+		if got := suite.Proved([]report.Spec{tc.result}); got.Kinds != tc.kinds || got.Fields != tc.fields || got.Faulty != tc.faulty || got.OfKinds != 4 {
+			t.Errorf("%s gives %+v", name, got)
 		}
 	}
 }

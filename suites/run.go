@@ -4,6 +4,7 @@ import (
 	"context"
 	"io"
 	"math"
+	"slices"
 
 	"github.com/onsi/ginkgo/v2"
 	"github.com/onsi/ginkgo/v2/formatter"
@@ -30,7 +31,7 @@ func (s *Suite) Start(ctx context.Context, config drift.Config) *drift.Engine {
 	config.Kinds = s.sources.Kinds
 	config.Scenarios = s.named
 	config.Defects = s.defects
-	s.gateOff = !config.Gates[gates.IgnoreFieldDrift]
+	s.gateOff, s.isolated = !config.Gates[gates.IgnoreFieldDrift], config.Isolate
 	return drift.Start(ctx, config, s.specs)
 }
 
@@ -49,9 +50,9 @@ func (s *Suite) Run(ctx context.Context, config drift.Config, strict bool) Resul
 		for _, id := range engine.Order() {
 			ginkgo.It(id, ginkgo.Label(labels[id]...), func() { expectPassed(engine.Await(id), strict) })
 		}
-		ginkgo.It("writes to nothing else", func() {
-			for _, stray := range engine.Strays() {
-				gomega.NewGomega(ginkgo.Fail).Expect(stray.Outcome.Fails(strict)).To(gomega.BeFalse(), "%s", stray.Reason)
+		ginkgo.It("deletes what it made, and writes to nothing else", func() {
+			for _, spec := range slices.Concat(engine.Undeleted(), engine.Strays()) {
+				gomega.NewGomega(ginkgo.Fail).Expect(spec.Outcome.Fails(strict)).To(gomega.BeFalse(), "%s", spec.Reason)
 			}
 		})
 	})
@@ -65,7 +66,7 @@ func (s *Suite) Run(ctx context.Context, config drift.Config, strict bool) Resul
 	for _, spec := range s.specs {
 		results.Specs = append(results.Specs, engine.Await(spec.ID))
 	}
-	results.Specs = append(results.Specs, engine.Strays()...)
+	results.Specs = slices.Concat(results.Specs, engine.Undeleted(), engine.Strays())
 	return results
 }
 

@@ -53,8 +53,8 @@ type Suite struct {
 	// specs are the selected ones among all.
 	all, specs []drift.Spec
 	defects    *drift.Defects
-	// gateOff says that the specs ran without IgnoreFieldDrift.
-	gateOff bool
+	// gateOff says that the specs ran without IgnoreFieldDrift, and isolated that each had a fresh resource.
+	gateOff, isolated bool
 	// hasOwn means that some of the scenarios are from the controller's source.
 	hasOwn bool
 	// named are all the scenarios that the specs written in Go can name, those in parts/ included.
@@ -94,6 +94,9 @@ func Load(sources Sources) (*Suite, error) {
 		s.all = append(s.all, drift.Checks(each)...)
 	}
 	s.all = append(s.all, written...)
+	if len(s.all) > 0 {
+		s.all = append(s.all, drift.ResyncSpec(s.simplestExamples()))
+	}
 	s.specs = s.all
 	s.defects, err = s.loadDefects()
 	return s, err

@@ -68,7 +68,7 @@ func TestGivenScenariosRunAloneAndOnce(t *testing.T) {
 	_, dir := checkout(t, map[string]string{"1.yaml": named("z"), "2.yaml": named("a")})
 	sources, _ := checkout(t, map[string]string{"left-out.yaml": named("b")})
 	sources.Scenarios = []string{dir, dir + "/./1.yaml"}
-	if ids := load(t, sources).IDs(); len(ids) != 14 || ids[0] != "a/applied" || ids[13] != "z/resumed" {
+	if ids := load(t, sources).IDs(); len(ids) != 15 || ids[0] != "a/applied" || ids[13] != "z/resumed" || ids[14] != drift.ResyncID {
 		t.Errorf("got %q", ids)
 	}
 }
@@ -112,7 +112,7 @@ func TestAServiceWithNoFilesOfOursRunsTheUsers(t *testing.T) {
 	must(t, os.WriteFile(filepath.Join(dir, "a.yaml"), []byte(`{formatVersion: 1, service: sqs, name: a, resource: {kind: Queue, spec: {}},
   field: spec.delaySeconds, observe: {call: GetQueueAttributes, query: a}, declared: 1, drift: {call: SetQueueAttributes}}`), 0o644))
 	suite := load(t, sources)
-	must(t, suite.Select("", "", "!lifecycle && !fault"))
+	must(t, suite.Select("", "", "!feature"))
 	if ids := suite.IDs(); len(ids) != 7 {
 		t.Errorf("got %q; want the scenario's checks alone", ids)
 	}

@@ -1,6 +1,7 @@
 package suites
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"slices"
@@ -24,7 +25,7 @@ func (s *Suite) goSpecs(own []gospecs.Spec) []drift.Spec {
 		group, _, _ := strings.Cut(written.ID, "/")
 		example := s.named[written.Scenario]
 		spec := drift.Spec{
-			ID: written.ID, Labels: slices.Concat([]string{group, example.Resource.Kind}, written.Labels), Gates: written.Gates, DataPlane: written.DataPlane,
+			ID: written.ID, Kind: example.Resource.Kind, Labels: slices.Concat([]string{group, example.Resource.Kind}, written.Labels), Gates: written.Gates, DataPlane: written.DataPlane,
 			Scripts: []*drift.Script{scripts[written.ID]}, Control: scripts[written.ControlID], ControlListedAs: written.ControlID,
 		}
 		if written.Control != nil {
@@ -49,6 +50,17 @@ func (s *Suite) kindSpecs() (specs []gospecs.Spec) {
 		specs = append(specs, gospecs.ForKind(kind, examples)...)
 	}
 	return specs
+}
+
+// simplestExamples returns a resource of each kind, starting with the one that needs the fewest fixtures.
+func (s *Suite) simplestExamples() (examples []*scenario.Scenario) {
+	for _, ofKind := range scenario.Examples(s.scenarios, s.kinds) {
+		examples = append(examples, ofKind[0])
+	}
+	slices.SortFunc(examples, func(a, b *scenario.Scenario) int {
+		return cmp.Or(len(a.Fixtures)-len(b.Fixtures), strings.Compare(a.Name, b.Name))
+	})
+	return examples
 }
 
 func (s *Suite) scriptOf(written gospecs.Spec) *drift.Script {

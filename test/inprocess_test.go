@@ -87,10 +87,11 @@ func newRigOf(t testing.TB, controllerGates gates.Gates, build func(binary strin
 		Service: elbv2.Service, Gateway: g, Network: r.emulator.Network(), DataPlane: r.plane, Parallel: 8, Wait: patience,
 	}
 
-	settings := controller.Settings{Gates: controllerGates, Region: "us-west-2", Endpoint: endpoint, Keys: g.Keys(gateway.Controller), Workers: 32}
+	settings := controller.Settings{Gates: controllerGates, Region: "us-west-2", Endpoint: endpoint, Keys: g.Keys(gateway.Controller), Workers: 32, Resync: 5 * time.Second}
 	if !controllerGates[gates.IgnoreFieldDrift] {
-		settings.ResyncSeconds = 1
+		settings.Resync = time.Second
 	}
+	r.config.Resync = settings.Resync
 	deployed, err := cluster.Deploy(ctx, deployer.Plan{
 		Manifests: r.manifests, Settings: settings, Binary: r.path("controller"), Artifacts: r.artifacts,
 		Redactor: redactor, ReadyTimeout: patience, Fail: func(err error) { t.Error(err) },

@@ -11,6 +11,7 @@ import (
 
 	. "github.com/onsi/gomega"
 
+	"github.com/ackdrift/ackdrift/internal/drift"
 	"github.com/ackdrift/ackdrift/internal/gates"
 	"github.com/ackdrift/ackdrift/internal/gobuild"
 	"github.com/ackdrift/ackdrift/internal/report"
@@ -22,15 +23,17 @@ type runtimeFault struct {
 	name string
 	// code goes in before the line of reconciler.go that has the text in before. FAULTY(x) in it says whether x has the fault.
 	before, code string
-	// fails gives the specs that must catch it, without their kind, and the way in which each does.
+	// fails gives the specs that must catch it, and the way in which each does. One about a kind's life is named without its kind.
 	fails map[string]string
 }
 
 const (
 	beforeDeletion = "if r.getDeletionPolicy(res) == ackv1alpha1.DeletionPolicyDelete &&"
 	beforeRead     = `rlog.Enter("rm.ResolveReferences")`
-	// noRetry is the one fault that only a time-out can show.
-	noRetry = "noretry"
+	beforeUpdate   = `rlog.Enter("rm.Update")`
+	// Only a time-out can show these faults.
+	noRetry  = "noretry"
+	noResync = "noresync"
 )
 
 var runtimeFaults = []runtimeFault{
@@ -88,6 +91,19 @@ var runtimeFaults = []runtimeFault{
 		"if FAULTY(desired) { _ = r.setResourceManaged(ctx, rm, desired) }", map[string]string{"adopt-missing": "wrote"}},
 	{"mutecreate", `rlog.Exit("rm.Create", err)`,
 		"if FAULTY(desired) && err != nil { latest = nil }", map[string]string{"refused-create": "unreported"}},
+	{"replace", beforeUpdate,
+		`if FAULTY(desired) {
+			if _, err = rm.Delete(ctx, latest); err != nil { return latest, err }
+			return rm.Create(ctx, desired)
+		}`, map[string]string{
+			"target-group/health-check-path/reverted": "destroyed", "target-group/health-check-path/ignored": "destroyed",
+			"target-group/health-check-path/resumed": "destroyed", "target-group/health-check-path/edit-retained": "destroyed",
+			"target-group/health-check-path/unrelated-edit": "destroyed", "refused-update": "destroyed",
+		}},
+	{"another", beforeUpdate,
+		`if FAULTY(desired) { return rm.Create(ctx, desired) }`, map[string]string{"listener/port/resumed": "duplicated"}},
+	{noResync, "return latest, requeue.NeededAfter(nil, r.resyncPeriod)",
+		"if FAULTY(latest) { return latest, nil }", map[string]string{drift.ResyncID: "not-resynced"}},
 	{noRetry, "if err == nil || err == ackerr.Terminal {",
 		"if FAULTY(desired) && !desired.IsBeingDeleted() { err = nil }",
 		map[string]string{"refused-create": "not-synced", "refused-update": "not-synced", "late-reference": "not-synced"}},
@@ -130,12 +146,15 @@ func TestEachFaultyRuntimeFailsItsSpec(t *testing.T) {
 				if check == "late-reference" { // A target group refers to nothing of this controller's.
 					id = "feature/late-reference-listener"
 				}
+				if strings.Contains(check, "/") {
+					id = check
+				}
 				ids, want[id] = append(ids, id), "failed: "+fails
 			}
 			r.prefix = fault.name
 			r.config.Wait = patience
-			if fault.name == noRetry {
-				r.config.Wait = 3 * time.Second // The spec waits twice as long for a retry.
+			if fault.name == noRetry || fault.name == noResync {
+				r.config.Wait = 3 * time.Second // The specs wait longer than that for the controller's own reconcile.
 			}
 			for _, spec := range r.run(nil, "^("+strings.Join(ids, "|")+")$") {
 				got[spec.ID], reasons = string(spec.Outcome)+": "+spec.Fails, append(reasons, spec.Reason)

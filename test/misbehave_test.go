@@ -9,7 +9,6 @@ import (
 	"regexp"
 	"strings"
 	"sync"
-	"sync/atomic"
 	"testing"
 
 	. "github.com/onsi/gomega"
@@ -122,21 +121,34 @@ func TestEachCheckCanFail(t *testing.T) {
 	b.Expect(b.watches()).To(Equal(map[string]int{"listeners": 1, "loadbalancers": 1, "targetgroups": 1}))
 }
 
-func TestVerdictOutlivesAFailedCleanUp(t *testing.T) {
+func TestAFailedCleanUpIsASpecOfItsOwn(t *testing.T) {
 	b := newRig(t, gates.Gates{gates.IgnoreFieldDrift: true})
-	var notice string
-	b.config.Notice = func(text string) { notice = text }
-	var refused atomic.Bool
-	refuseDeletion := func(form url.Values, aws func(url.Values) *httptest.ResponseRecorder) *httptest.ResponseRecorder {
-		if form.Get("Action") == "DeleteListener" {
-			form.Del("ListenerArn")
-			refused.Store(true)
-		}
-		return aws(form)
+	for _, focus := range []string{"^listener/port/reverted", "^listener/port/applied"} {
+		b.Expect(b.run(failing("DeleteListener", always, 400, "ResourceInUse"), focus)).To(HaveEach(HaveField("Outcome", report.Passed)))
+		b.Expect(b.engine.Undeleted()).To(ConsistOf(And(
+			HaveField("ID", "listener/port/deleted"), HaveField("Outcome", report.Failed), HaveField("Fails", "not-deleted"),
+			HaveField("Cause.Refusals", ConsistOf(report.Refusal{Action: "DeleteListener", Code: "ResourceInUse"})))), focus)
 	}
-	b.Expect(b.run(refuseDeletion, "^listener/port/reverted")).To(HaveEach(HaveField("Outcome", report.Passed)))
-	b.Expect(refused.Load()).To(BeTrue())
-	b.Expect(notice).To(ContainSubstring("could not be cleaned up after listener/port/reverted: controller: AWS refused DeleteListener"))
+
+	// The controller is right to leave this drift alone, and then cannot delete the load balancer.
+	protected := b.write("protected.yaml", `
+formatVersion: 1
+service: elbv2
+name: protected
+resource: {like: balancer, spec: {attributes: [{key: deletion_protection.enabled, value: "false"}]}}
+field: spec.attributes
+observe:
+  call: DescribeLoadBalancerAttributes
+  input: {LoadBalancerArn: "${self.arn}"}
+  query: Attributes[?Key=='deletion_protection.enabled'].Value | [0]
+declared: "false"
+drift:
+  call: ModifyLoadBalancerAttributes
+  input: {LoadBalancerArn: "${self.arn}", Attributes: [{Key: deletion_protection.enabled, Value: "true"}]}
+`)
+	b.Expect(b.run(nil, "/ignored", protected)).To(HaveEach(HaveField("Outcome", report.Passed)))
+	b.Expect(b.engine.Trials()).To(ContainElement(HaveField("Events", ContainElement(HaveField("Text", ContainSubstring("AWS refused DeleteLoadBalancer"))))))
+	b.Expect(b.engine.Undeleted()).To(BeEmpty())
 }
 
 // The controller really does disregard the annotation here, while the engine is told that it honours it.

@@ -1,11 +1,12 @@
 // Package compare says what got worse, what got better and what changed between the reports of two runs.
 //
-// Known-defect lists play no part in it: a spec that fails in the same way in both runs is the same,
+// Known-defect lists play no part in it: a spec that fails for the same cause in both runs is the same,
 // whether or not it is listed, and one that passed and now fails has regressed.
 package compare
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/ackdrift/ackdrift/internal/drift"
@@ -15,9 +16,8 @@ import (
 // Reports compares now with a baseline that Read has accepted. It sets the Trend of each spec in now.
 func Reports(baseline, now *report.Report) *report.Comparison {
 	c := comparer{
-		before:       newRun(baseline, now),
-		after:        newRun(now, baseline),
-		firstRelease: fromFirstRelease(baseline),
+		before: newRun(baseline, now),
+		after:  newRun(now, baseline),
 		result: &report.Comparison{
 			RunID: baseline.RunID, Settings: baseline.Settings, Differences: differences(baseline, now),
 			Regressed: lostCoverage(baseline, now), Fixed: []report.Change{}, Changed: []report.Change{},
@@ -25,27 +25,29 @@ func Reports(baseline, now *report.Report) *report.Comparison {
 	}
 	onlyBefore, onlyNow := c.before.countMissingIn(c.after), c.after.countMissingIn(c.before)
 
-	// A stray write has a spec only if it happened. Its absence is a pass, in a run that had every chance to make it.
+	// Where a spec exists only if it failed, its absence is a pass, in a run that had every chance to fail it.
 	for i, is := range now.Specs {
 		was, found := c.before.counterpart(is)
-		if !found && isStray(is) && onlyNow == 0 {
+		if !found && is.OnlyIfFailed && onlyNow == 0 {
 			was, found = passing(is.ID), true
 		}
 		now.Specs[i].Trend = ""
-		if found && hasVerdict(is) {
+		// A run that was ended skips specs and stops others, which says nothing of the change.
+		wasEnded := len(now.Diagnoses) > 0 && is.Outcome == report.Skipped || is.Blame == string(drift.Environment)
+		if found && !wasEnded && (hasVerdict(was) || is.Outcome == report.Passed) {
 			c.result.Compared++
 			now.Specs[i].Trend = c.add(was, is)
 		}
 	}
 	for _, was := range baseline.Specs {
 		_, found := c.after.counterpart(was)
-		if !found && isStray(was) && onlyBefore == 0 {
+		if !found && was.OnlyIfFailed && onlyBefore == 0 {
 			c.add(was, passing(was.ID))
 		}
 	}
 
-	c.note(onlyBefore, "another selection; specs with a verdict only in the baseline")
-	c.note(onlyNow, "another selection; specs with no verdict in the baseline, and so judged without it")
+	c.note(onlyBefore, "specs that ran only in the baseline")
+	c.note(onlyNow, "specs that did not run in the baseline, and so are judged without it")
 	c.note(c.otherStarts, "specs whose writes were not all compared, since their trials began from other states")
 	return c.result
 }
@@ -54,8 +56,6 @@ func Reports(baseline, now *report.Report) *report.Comparison {
 type comparer struct {
 	before, after run
 	result        *report.Comparison
-	// firstRelease means that the baseline's reasons do not say whether AWS refused a write.
-	firstRelease bool
 	// otherStarts counts the specs with a trial whose writes could not be compared.
 	otherStarts int
 }
@@ -66,30 +66,51 @@ func (c *comparer) add(was, is report.Spec) report.Trend {
 	if !whole {
 		c.otherStarts++
 	}
-	before, now := wayOf(was), wayOf(is)
-	if c.firstRelease && was.Outcome != report.Passed {
-		before.refusal, now.refusal = "", ""
+	change := report.Change{ID: is.ID, Was: ending(was), Now: ending(is), Reason: is.Reason, Diff: diff}
+	before, now := was.Causes(), is.Causes()
+	if was.Cause != nil && was.Cause.Partial && hasVerdict(is) {
+		now = now[:min(len(now), 1)] // Earlier releases gave up at a spec's first failure.
 	}
-	change := report.Change{ID: is.ID, Was: before.String(), Now: now.String(), Reason: is.Reason, Diff: diff}
+	fresh := slices.IndexFunc(now, func(cause report.Cause) bool { return !isAmong(cause, before) })
 	switch {
-	case is.Outcome != report.Passed && now != before && !c.onlyUncoversControl(was, before, now):
+	case is.Outcome == report.Skipped:
+		c.result.Regressed = append(c.result.Regressed, change)
+		return report.Regressed
+	case fresh >= 0:
+		change.Now = now[fresh].String()
+		if change.Now == change.Was {
+			change.Now += " in " + strings.Join(now[fresh].Leaves, ", ")
+		}
 		c.result.Regressed = append(c.result.Regressed, change)
 		return report.Regressed
 	case was.Outcome != report.Passed && is.Outcome == report.Passed:
 		change.Reason = was.Reason
 		c.result.Fixed = append(c.result.Fixed, change)
 		return report.Fixed
-	case len(diff) > 0 || now != before:
-		c.result.Changed = append(c.result.Changed, change)
-		return report.Changed
+	case len(now) > 0 && isAmong(now[0], before[:1]):
+		change.Was = change.Now // A partial cause has fewer words for the same.
 	}
-	return report.Same
+	if len(diff) == 0 && change.Was == change.Now {
+		return report.Same
+	}
+	c.result.Changed = append(c.result.Changed, change)
+	return report.Changed
 }
 
-// onlyUncoversControl reports whether a spec's own failure has gone, and so no longer hides one that its control had all along.
-func (c *comparer) onlyUncoversControl(was report.Spec, before, now way) bool {
-	failedByItself := was.Outcome != report.Passed && !before.inControl
-	return failedByItself && now.inControl && c.before.trials[was.Control].Failure != ""
+func isAmong(cause report.Cause, causes []report.Cause) bool {
+	return slices.ContainsFunc(causes, func(other report.Cause) bool { return other.Control == cause.Control && other.Covers(cause) })
+}
+
+// ending says in a few words how a spec ended.
+func ending(s report.Spec) string {
+	switch {
+	case s.Cause != nil:
+		return s.Cause.String()
+	case s.Outcome == report.Skipped:
+		return "is skipped"
+	default:
+		return "passes"
+	}
 }
 
 func (c *comparer) note(count int, text string) {
@@ -100,7 +121,7 @@ func (c *comparer) note(count int, text string) {
 
 // run is a report, indexed.
 type run struct {
-	// specs are those that have a verdict.
+	// specs are those that ran to their end.
 	specs   map[string]report.Spec
 	trials  map[string]report.Trial
 	neutral *neutraliser
@@ -109,7 +130,7 @@ type run struct {
 func newRun(r, other *report.Report) run {
 	indexed := run{specs: map[string]report.Spec{}, trials: map[string]report.Trial{}, neutral: newNeutraliser(r, other)}
 	for _, s := range r.Specs {
-		if hasVerdict(s) {
+		if ran(s) {
 			indexed.specs[s.ID] = s
 		}
 	}
@@ -141,7 +162,7 @@ func (r run) counterpart(s report.Spec) (report.Spec, bool) {
 func (r run) countMissingIn(other run) (count int) {
 	for _, s := range r.specs {
 		_, found := other.counterpart(s)
-		if !found && !isStray(s) {
+		if !found && !s.OnlyIfFailed {
 			count++
 		}
 	}
@@ -150,10 +171,13 @@ func (r run) countMissingIn(other run) (count int) {
 
 func passing(id string) report.Spec { return report.Spec{ID: id, Outcome: report.Passed} }
 
-func isStray(s report.Spec) bool { return strings.HasPrefix(s.ID, drift.StrayWritePrefix) }
-
-// hasVerdict is false where the environment failed, so that such a failure never excuses another.
-func hasVerdict(s report.Spec) bool {
+// ran is false for a spec that was skipped, or in which the environment failed.
+func ran(s report.Spec) bool {
 	kind := drift.FailureKind(s.Fails)
 	return s.Outcome != report.Skipped && kind != drift.Stopped && kind != drift.Broken && s.Blame != string(drift.Environment)
+}
+
+// hasVerdict is false for a spec with a failure that says nothing of the controller, so that such a failure never excuses another.
+func hasVerdict(s report.Spec) bool {
+	return !slices.ContainsFunc(s.Causes(), func(c report.Cause) bool { return c.Fails != "" && !drift.FailureKind(c.Fails).IsVerdict() })
 }

@@ -9,28 +9,38 @@ import (
 
 	. "github.com/onsi/gomega"
 
+	"github.com/ackdrift/ackdrift/internal/migrate"
 	"github.com/ackdrift/ackdrift/internal/report"
 )
 
 const released = "../../test/testdata/release-1/report.json"
 
 var (
+	priorityInUse = []report.Refusal{{Action: "CreateRule", Code: "PriorityInUse"}}
+
 	passed      = report.Spec{Outcome: report.Passed}
 	skipped     = report.Spec{Outcome: report.Skipped}
-	notReverted = report.Spec{Outcome: report.Failed, Fails: "not-reverted", Reason: "controller: it made no write"}
-	listed      = report.Spec{Outcome: report.KnownDefect, Fails: "not-reverted", Reason: "it made no write (known defect: x)"}
-	wrongWrite  = report.Spec{Outcome: report.Failed, Fails: "not-reverted", Reason: "controller: it called SetSubnets, but AWS has 1"}
-	neverRead   = report.Spec{Outcome: report.Failed, Fails: "never-read"}
-	noControl   = report.Spec{Outcome: report.Inconclusive, Fails: "not-reverted", Reason: "controller: the control failed: it made no write"}
-	notApplied  = report.Spec{Outcome: report.Failed, Fails: "not-applied"}
-	annotated   = report.Spec{Outcome: report.KnownDefect, Fails: "not-applied", Reason: "controller: with the annotation, AWS has nothing"}
-	lostCreate  = report.Spec{Outcome: report.Failed, Fails: "not-synced", Reason: "controller: lost CreateRule: AWS refused CreateRule: PriorityInUse: 7"}
-	lostTags    = report.Spec{Outcome: report.Failed, Fails: "not-synced", Reason: "controller: lost AddTags: AWS refused CreateRule: PriorityInUse: 7"}
+	notReverted = failing(report.Cause{Fails: "not-reverted"})
+	listed      = report.Spec{Outcome: report.KnownDefect, Fails: "not-reverted", Cause: notReverted.Cause}
+	wrongWrite  = failing(report.Cause{Fails: "not-reverted", Calls: []string{"SetSubnets"}})
+	refused     = failing(report.Cause{Fails: "not-reverted", Refusals: priorityInUse})
+	neverRead   = failing(report.Cause{Fails: "never-read"})
+	noControl   = failing(report.Cause{Fails: "not-reverted", Control: true})
+	notApplied  = failing(report.Cause{Fails: "not-applied"})
+	annotated   = failing(report.Cause{Fails: "not-applied", Annotated: true})
+	lostCreate  = failing(report.Cause{Fails: "not-synced", Fault: report.Fault{Kind: report.ReplyLost, Action: "CreateRule"}, Refusals: priorityInUse})
+	lostTags    = failing(report.Cause{Fails: "not-synced", Fault: report.Fault{Kind: report.ReplyLost, Action: "AddTags"}, Refusals: priorityInUse})
+	badScenario = failing(report.Cause{Fails: "bad-scenario"})
+	noFixture   = failing(report.Cause{Fails: "no-fixture"})
 	broken      = report.Spec{Outcome: report.Failed, Fails: "error", Blame: "environment"}
 )
 
+func failing(cause report.Cause, others ...report.Cause) report.Spec {
+	return report.Spec{Outcome: report.Failed, Fails: cause.Fails, Cause: &cause, OtherCauses: others}
+}
+
 func runOf(specs ...report.Spec) *report.Report {
-	return &report.Report{FormatVersion: 1, RunID: "0a0a0a0a", Settings: report.Settings{Versions: report.Versions{Kubernetes: "v1.34.3"}}, Specs: specs}
+	return &report.Report{FormatVersion: 1, RunID: "0a0a0a0a", Proved: &report.Proved{}, Settings: report.Settings{Versions: report.Versions{Kubernetes: "v1.34.3"}}, Specs: specs}
 }
 
 func named(id string, s report.Spec) report.Spec {
@@ -44,21 +54,31 @@ func TestTrends(t *testing.T) {
 		trend   report.Trend
 		fails   bool
 	}{
-		"passes in both":                 {passed, passed, report.Same, false},
-		"fails in both":                  {notReverted, notReverted, report.Same, false},
-		"is no longer listed":            {listed, notReverted, report.Same, false},
-		"now fails":                      {passed, notReverted, report.Regressed, true},
-		"now fails, and is listed":       {passed, listed, report.Regressed, true},
-		"its control now fails":          {passed, noControl, report.Regressed, true},
-		"fails in another way":           {notReverted, neverRead, report.Regressed, true},
-		"fails with a write":             {listed, wrongWrite, report.Regressed, true},
-		"fails by itself":                {noControl, notReverted, report.Regressed, true},
-		"fails without the annotation":   {annotated, notApplied, report.Regressed, true},
-		"fails after another fault":      {lostTags, lostCreate, report.Regressed, true},
-		"now passes":                     {listed, passed, report.Fixed, false},
-		"was skipped":                    {skipped, notReverted, "", true},
-		"is skipped":                     {passed, skipped, "", false},
-		"the environment failed in both": {broken, broken, "", true},
+		"passes in both":                     {passed, passed, report.Same, false},
+		"fails in both":                      {notReverted, notReverted, report.Same, false},
+		"is no longer listed":                {listed, notReverted, report.Same, false},
+		"now fails":                          {passed, notReverted, report.Regressed, true},
+		"now fails, and is listed":           {passed, listed, report.Regressed, true},
+		"its control now fails":              {passed, noControl, report.Regressed, true},
+		"fails in another way":               {notReverted, neverRead, report.Regressed, true},
+		"fails with a write":                 {listed, wrongWrite, report.Regressed, true},
+		"fails by itself":                    {noControl, notReverted, report.Regressed, true},
+		"fails without the annotation":       {annotated, notApplied, report.Regressed, true},
+		"fails after another fault":          {lostTags, lostCreate, report.Regressed, true},
+		"now passes":                         {listed, passed, report.Fixed, false},
+		"was skipped":                        {skipped, notReverted, "", true},
+		"is skipped":                         {passed, skipped, report.Regressed, true},
+		"failed, and is skipped":             {listed, skipped, report.Regressed, true},
+		"AWS now refuses a write":            {notReverted, refused, report.Regressed, true},
+		"the scenario is bad in both":        {badScenario, badScenario, "", true},
+		"a fixture fails in both":            {noFixture, noFixture, "", true},
+		"has lost its verdict":               {notReverted, badScenario, report.Regressed, true},
+		"had no verdict, and fails":          {badScenario, notReverted, "", true},
+		"had no verdict, and passes":         {badScenario, passed, report.Fixed, false},
+		"its control has no verdict in both": {failing(*neverRead.Cause, *badScenario.Cause), failing(*neverRead.Cause, *badScenario.Cause), "", true},
+		"a later case now fails too":         {lostCreate, failing(*lostCreate.Cause, *lostTags.Cause), report.Regressed, true},
+		"its control failed all along":       {failing(*neverRead.Cause, *noControl.Cause), noControl, report.Changed, false},
+		"the environment failed in both":     {broken, broken, "", true},
 	} {
 		t.Run(name, func(t *testing.T) {
 			g, now := NewWithT(t), runOf(named("a/b", c.is))
@@ -72,25 +92,58 @@ func TestTrends(t *testing.T) {
 	}
 }
 
-func TestAControlThatFailedAllAlongIsNoRegression(t *testing.T) {
-	was := runOf(report.Spec{ID: "a/b", Outcome: report.Failed, Fails: "drift-lost", Control: "control"})
-	was.Trials = []report.Trial{{ID: "control", Failure: "it made no write"}}
-	NewWithT(t).Expect(Reports(was, runOf(named("a/b", noControl))).Tally()).To(Equal("0 regressed, 0 fixed, 1 changed"))
+func TestAChangeNamesTheFaultAndTheRefusal(t *testing.T) {
+	NewWithT(t).Expect(Reports(runOf(named("a", passed)), runOf(named("a", lostTags))).Regressed).
+		To(ConsistOf(HaveField("Now", "fails as not-synced after the lost AddTags (AWS refused CreateRule: PriorityInUse)")))
 }
 
-func TestTheWayNamesTheFaultAndTheRefusal(t *testing.T) {
-	NewWithT(t).Expect(wayOf(lostTags).String()).To(Equal("fails as not-synced after the lost AddTags (AWS refused CreateRule: PriorityInUse)"))
+func TestABaselineThatHasOnlyMessages(t *testing.T) {
+	const plain = "controller: the controller saw the drift of spec.port and made no write"
+	for name, c := range map[string]struct {
+		fails, reason, control string
+		firstRelease           bool
+		is                     report.Spec
+		trend                  report.Trend
+	}{
+		"the same, now with leaves": {"not-reverted", plain + " (known defect: it called Nothing)", "", false,
+			failing(report.Cause{Fails: "not-reverted", Leaves: []string{"spec.port"}}), report.Same},
+		"a write that it did not make":      {"not-reverted", plain, "", false, wrongWrite, report.Regressed},
+		"the writes that it named":          {"not-reverted", "controller: it called SetSubnets, SetSubnets, but AWS has 1", "", false, wrongWrite, report.Same},
+		"writes of which it said nothing":   {"not-reverted", "controller: it stayed", "", false, wrongWrite, report.Same},
+		"a new refusal":                     {"not-reverted", plain, "", false, refused, report.Regressed},
+		"a refusal that it could not quote": {"not-reverted", plain, "", true, refused, report.Same},
+		"the same fault": {"not-synced", "controller: lost CreateRule: AWS refused CreateRule: PriorityInUse: 7; no", "", false,
+			failing(*lostCreate.Cause, *lostTags.Cause), report.Same},
+		"another fault":                   {"not-synced", "controller: denied call 2 of CreateRule: AWS refused CreateRule: PriorityInUse: 7", "", false, lostCreate, report.Regressed},
+		"only with the annotation":        {"not-applied", "controller: with the annotation, AWS has nothing", "", false, notApplied, report.Regressed},
+		"a control that failed all along": {"drift-lost", "controller: it went", plain, false, noControl, report.Changed},
+		"a control that did not":          {"drift-lost", "controller: it went", "", false, noControl, report.Regressed},
+	} {
+		t.Run(name, func(t *testing.T) {
+			was := runOf(report.Spec{ID: "a/b", Outcome: report.Failed, Fails: c.fails, Reason: c.reason, Control: "control"})
+			was.Proved, was.Trials = nil, []report.Trial{{ID: "control", Failure: c.control}}
+			if c.firstRelease {
+				was.Settings.Kubernetes = ""
+			}
+			migrate.Report(was)
+			g, now := NewWithT(t), runOf(named("a/b", c.is))
+			g.Expect(Reports(was, now).Differences).To(ConsistOf(ContainSubstring("another tester")))
+			g.Expect(now.Specs[0].Trend).To(Equal(c.trend))
+		})
+	}
 }
 
-func TestARefusalIsNewsUnlessTheBaselineCouldNotHaveQuotedIt(t *testing.T) {
+func TestAnOldBaselineTookAnEditForCoverage(t *testing.T) {
 	g := NewWithT(t)
-	was := runOf(report.Spec{ID: "a/b", Outcome: report.KnownDefect, Fails: "edit-not-pushed", Reason: "the edit did not reach AWS"})
-	now := runOf(report.Spec{ID: "a/b", Outcome: report.KnownDefect, Fails: "edit-not-pushed", Reason: "controller: AWS refused ModifyRule: ValidationError: no"})
-	g.Expect(Reports(was, now).Tally()).To(Equal("1 regressed, 0 fixed, 0 changed"))
-	was.Settings.Kubernetes = ""
-	result := Reports(was, now)
-	g.Expect(result.Tally()).To(Equal("0 regressed, 0 fixed, 0 changed"))
-	g.Expect(result.Differences).To(ConsistOf(ContainSubstring("another tester")))
+	field := func(name string, state report.CoverageState) report.Coverage {
+		return report.Coverage{Kind: "Role", Field: "spec." + name, State: state, Scenarios: []string{name}}
+	}
+	was := runOf(report.Spec{ID: "path/edited", Scenario: "path", Check: "edited"}, report.Spec{ID: "tags/quiet", Scenario: "tags", Check: "quiet"})
+	was.Proved, was.Coverage = nil, []report.Coverage{field("path", report.Covered), field("tags", report.Covered)}
+	migrate.Report(was)
+	now := runOf()
+	now.Coverage = []report.Coverage{field("path", report.EditOnly), field("tags", report.EditOnly)}
+	g.Expect(Reports(was, now).Regressed).To(ConsistOf(HaveField("ID", "Role.spec.tags")))
 }
 
 func TestALearnedFieldThatIsBrokenOrMended(t *testing.T) {
@@ -108,7 +161,8 @@ func TestALearnedFieldThatIsBrokenOrMended(t *testing.T) {
 }
 
 func TestStrayWrites(t *testing.T) {
-	g, stray := NewWithT(t), named("feature/stray-write-AddTags", report.Spec{Outcome: report.Failed, Fails: "wrote"})
+	g, stray := NewWithT(t), named("feature/stray-write-AddTags", failing(report.Cause{Fails: "wrote"}))
+	stray.OnlyIfFailed = true
 	a, b := named("a", passed), named("b", passed)
 	g.Expect(Reports(runOf(a), runOf(a, stray)).Regressed).To(ConsistOf(HaveField("ID", stray.ID)))
 	g.Expect(Reports(runOf(a, stray), runOf(a)).Fixed).To(ConsistOf(HaveField("ID", stray.ID)))
@@ -130,6 +184,14 @@ func TestLostCoverage(t *testing.T) {
 	was.Coverage = []report.Coverage{{Kind: "Rule", Field: "spec.tags", State: report.Covered}, {Kind: "Rule", Field: "spec.x", State: report.NotCovered}}
 	now.Coverage = []report.Coverage{{Kind: "Rule", Field: "spec.tags", State: report.NotCovered}, {Kind: "Rule", Field: "spec.x", State: report.NotCovered}}
 	g.Expect(Reports(was, now).Regressed).To(ConsistOf(report.Change{ID: "Rule.spec.tags", IsField: true, Was: "covered", Now: "not covered"}))
+	now.Coverage[0].State = report.EditOnly
+	g.Expect(Reports(was, now).Regressed).To(ConsistOf(HaveField("Now", "edit only")))
+
+	now.Coverage[0].State, now.Selection.Filters = report.NotLearned, "--focus-regex=^rule/"
+	g.Expect(Reports(was, now).Regressed).To(ConsistOf(HaveField("Now", "not learned")), "a filter that the baseline lacked hides nothing that it selects")
+	now.Coverage[0].Unselected = true
+	g.Expect(Reports(was, now).Regressed).To(BeEmpty())
+
 	now.Coverage = nil
 	g.Expect(Reports(was, now).Regressed).To(ConsistOf(HaveField("Now", "not in the CRD")))
 	now.Selection.Scenarios = []string{"mine.yaml"}

@@ -2,27 +2,25 @@ package compare
 
 import "github.com/ackdrift/ackdrift/internal/report"
 
-// lostCoverage lists the fields that the baseline covered and this run does not, those that the CRDs have lost included.
+// lostCoverage lists the fields of which this run covers less than the baseline did, those that the CRDs have lost included.
 func lostCoverage(baseline, now *report.Report) []report.Change {
 	lost := []report.Change{}
 	if !sameScenarios(baseline.Selection, now.Selection) {
 		return lost
 	}
-	states := map[string]report.CoverageState{}
+	fields := map[string]report.Coverage{}
 	for _, field := range now.Coverage {
-		states[fieldID(field)] = field.State
+		fields[fieldID(field)] = field
 	}
-	for _, field := range baseline.Coverage {
-		state, exists := states[fieldID(field)]
-		// A run learns only the fields that its filters select.
-		unselected := state == report.NotLearned && baseline.Selection.Filters != now.Selection.Filters
-		if field.State != report.Covered || state == report.Covered || unselected {
+	for _, was := range baseline.Coverage {
+		is, exists := fields[fieldID(was)]
+		if is.Unselected || is.State.Depth() >= was.State.Depth() {
 			continue
 		}
 		if !exists {
-			state = "not in the CRD"
+			is.State = "not in the CRD"
 		}
-		lost = append(lost, report.Change{ID: fieldID(field), IsField: true, Was: string(report.Covered), Now: string(state)})
+		lost = append(lost, report.Change{ID: fieldID(was), IsField: true, Was: string(was.State), Now: string(is.State), Reason: is.Reason})
 	}
 	return lost
 }

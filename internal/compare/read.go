@@ -11,6 +11,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"github.com/ackdrift/ackdrift/internal/migrate"
 	"github.com/ackdrift/ackdrift/internal/options"
 	"github.com/ackdrift/ackdrift/internal/report"
 )
@@ -27,6 +28,7 @@ func Read(path string) (*report.Report, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s is not a whole report.json: %w", path, err)
 	}
+	migrate.Report(&r)
 	if err := usable(&r); err != nil {
 		return nil, fmt.Errorf("%s cannot be a baseline: %w", path, err)
 	}
@@ -44,7 +46,7 @@ func usable(r *report.Report) error {
 		return fmt.Errorf("its environment failed: %s", cause)
 	case r.Unfinished:
 		return errors.New("its run is unfinished")
-	case !slices.ContainsFunc(r.Specs, hasVerdict):
+	case !slices.ContainsFunc(r.Specs, ran):
 		return errors.New("none of its specs has a verdict")
 	}
 	return nil

@@ -21,7 +21,8 @@ func differences(baseline, now *report.Report) []string {
 			found = append(found, fmt.Sprintf("the baseline had %s: %q, not %q", setting.name, setting.was, setting.is))
 		}
 	}
-	if was.Tester != is.Tester || fromFirstRelease(baseline) {
+	// A tester's version can be "(devel)", and only one of an earlier release leaves out what was proved.
+	if was.Tester != is.Tester || baseline.Proved == nil {
 		found = append(found, fmt.Sprintf("the baseline had another tester, %q, whose specs may have taken other steps and so caused other writes", was.Tester))
 	}
 	if !sameScenarios(baseline.Selection, now.Selection) {
@@ -29,9 +30,6 @@ func differences(baseline, now *report.Report) []string {
 	}
 	return found
 }
-
-// fromFirstRelease goes by a setting that every later tester writes, since a tester's version can be "(devel)".
-func fromFirstRelease(r *report.Report) bool { return r.Settings.Kubernetes == "" }
 
 // sameScenarios goes by the files' and folders' names, since two machines keep them in different places.
 func sameScenarios(a, b report.Selection) bool {

@@ -46,6 +46,7 @@ func sample() *report.Report {
 
 func TestPlainRun(t *testing.T) {
 	r := sample()
+	r.Proved = &report.Proved{Kinds: 1, OfKinds: 2, Fields: 3, OfFields: 9, Faulty: 1}
 	r.ExitCode, r.Verdict, r.Seconds, r.Notices, r.Repeat = 1, "2 failed", 12.34, []string{"take note"}, "tester --seed=1"
 	expect(t, printed(false, func(c *Console) {
 		c.Progress("build", "compiling")
@@ -74,8 +75,8 @@ func TestPlainRun(t *testing.T) {
 notice: take note
 To repeat it:
   tester --seed=1
-FAIL 2 failed
 12.3s in all; artifacts are in out
+FAIL 2 failed; proved 1 of 2 kinds and 3 of 9 fields, 1 of them faulty
 `)
 }
 
@@ -106,8 +107,11 @@ func TestWhichSpecsAreExplained(t *testing.T) {
 
 func TestOneCauseIsPrintedOnce(t *testing.T) {
 	r := sample()
+	r.Specs[1].Cause = &report.Cause{Fails: "wrote", Calls: []string{"ModifyRule"}}
 	for _, name := range []string{"c", "d"} {
-		r.Specs = append(r.Specs, check(name, "ignored", report.Failed, report.ControlFailed+"it wrote"))
+		spec := check(name, "ignored", report.Failed, "the control failed: it wrote")
+		spec.Cause = &report.Cause{Fails: "wrote", Calls: []string{"ModifyRule"}, Control: true}
+		r.Specs = append(r.Specs, spec)
 	}
 	out := printed(false, func(c *Console) { c.Results(r) })
 	if strings.Count(out, "it wrote") != 1 || !strings.Contains(out, "2 more for the same cause: c/ignored, d/ignored\n") {

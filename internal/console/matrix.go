@@ -17,8 +17,8 @@ var signs = map[report.Outcome]struct{ sign, colour string }{
 
 type column struct{ name, letter string }
 
-// editOnly is the one check of a scenario that has only an edit. Few runs need its column.
-var editOnly = column{"edited", "D"}
+// Few runs need these columns: the check of a scenario that has only an edit, and a deletion that failed.
+var rareChecks = []column{{"edited", "D"}, {"deleted", "X"}}
 
 var checks = []column{
 	{"applied", "A"}, {"quiet", "Q"}, {"reverted", "R"}, {"ignored", "I"}, {"edit-retained", "E"}, {"unrelated-edit", "U"}, {"resumed", "S"},
@@ -58,9 +58,11 @@ func (c *Console) scenarioRows(specs []report.Spec) []string {
 		outcomes[s.ID] = s.Outcome
 		nameWidth = max(nameWidth, len(s.Scenario))
 	}
-	columns := checks
-	if slices.ContainsFunc(specs, func(s report.Spec) bool { return s.Check == editOnly.name }) {
-		columns = append(slices.Clone(checks), editOnly)
+	columns := slices.Clone(checks)
+	for _, rare := range rareChecks {
+		if slices.ContainsFunc(specs, func(s report.Spec) bool { return s.Check == rare.name }) {
+			columns = append(columns, rare)
+		}
 	}
 	header, legend := fmt.Sprintf("   %*s", nameWidth, ""), " "
 	for _, check := range columns {

@@ -1,6 +1,7 @@
 package console
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -87,6 +88,6 @@ func (c *Console) Verdict(r *report.Report, artifacts string) {
 	if r.ExitCode != 0 {
 		word = c.paint(red, "FAIL")
 	}
-	c.print(word + c.text(" "+r.Verdict))
 	c.Printf("%.1fs in all; artifacts are in %s", r.Seconds, artifacts)
+	c.print(word + c.text(fmt.Sprintf(" %s; %s", r.Verdict, r.Proved)))
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
 	appsv1 "k8s.io/api/apps/v1"
@@ -26,8 +27,9 @@ type Settings struct {
 	WatchNamespace string
 	// Workers is how many resources of a kind it reconciles at once.
 	Workers int
-	// ResyncSeconds, if set, replaces the default resync period.
-	ResyncSeconds int
+	// Resync, if set, replaces the default resync period, and any that one of Kinds has of its own.
+	Resync time.Duration
+	Kinds  []string
 	// Tag, if set, is a KEY=VALUE that the controller must leave on its AWS resources.
 	Tag string
 	// LogLevel is debug unless it is set.
@@ -56,8 +58,11 @@ func (m *Manifests) Configure(s Settings) (*appsv1.Deployment, *corev1.Secret) {
 	}
 
 	c.Args = append(c.Args, "--allow-unsafe-aws-endpoint-urls") // the gateway speaks plain HTTP
-	if s.ResyncSeconds > 0 {
-		c.Args = append(c.Args, "--reconcile-default-resync-seconds="+strconv.Itoa(s.ResyncSeconds))
+	if seconds := strconv.Itoa(int(s.Resync.Seconds())); s.Resync > 0 {
+		c.Args = append(c.Args, "--reconcile-default-resync-seconds="+seconds)
+		for _, kind := range s.Kinds {
+			c.Args = append(c.Args, "--reconcile-resource-resync-seconds="+kind+"="+seconds)
+		}
 	}
 	for _, arg := range s.Args {
 		c.Args = append(c.Args, literal(arg))

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/google/go-cmp/cmp"
@@ -20,13 +21,13 @@ func TestConfigure(t *testing.T) {
 	d, secret := m.Configure(Settings{
 		Gates: gates.Gates{"IAMRoleSelector": true, "A": false}, Region: "xx-test-1", Endpoint: "http://127.0.0.1:1",
 		Keys:           aws.Credentials{AccessKeyID: "the-key-id", SecretAccessKey: "the-$$-key"},
-		WatchNamespace: "run", Workers: 3, ResyncSeconds: 9, Tag: "run=1", Args: []string{"--last=a,b"},
+		WatchNamespace: "run", Workers: 3, Resync: 9 * time.Second, Kinds: []string{"Rule"}, Tag: "run=1", Args: []string{"--last=a,b"},
 	})
 	args, env, err := Invocation(d, secret)
 	must(t, err)
 	if diff := cmp.Diff([]string{
 		"--first", "--feature-gates", "A=false,IAMRoleSelector=true", "--endpoint=http://127.0.0.1:1",
-		"--allow-unsafe-aws-endpoint-urls", "--reconcile-default-resync-seconds=9", "--last=a,b",
+		"--allow-unsafe-aws-endpoint-urls", "--reconcile-default-resync-seconds=9", "--reconcile-resource-resync-seconds=Rule=9", "--last=a,b",
 	}, args); diff != "" {
 		t.Errorf("arguments (-want +got):\n%s", diff)
 	}

@@ -56,7 +56,8 @@ func (f *Field) ExpectDescribed(context.Context) error {
 		replies = append(replies, call.Reply)
 	}
 	if name, value := undescribed(declared, f.seen.part("spec"), texts(replies...)); name != "" {
-		return f.Failf(NotAdopted, "AWS showed the controller %q, and spec.%s of the adopted %s is %s", value, name, f, f.seen.at("spec."+name))
+		path := "spec." + name
+		return f.blame(failf(NotAdopted, "AWS showed the controller %q, and %s of the adopted %s is %s", value, path, f, f.seen.at(path)).about(path))
 	}
 	return nil
 }

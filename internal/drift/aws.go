@@ -45,7 +45,7 @@ func (e *Engine) Call(ctx context.Context, action string, input cloud.Document) 
 		case got == unavailable:
 			outage = cause
 		default:
-			return nil, failf(ownCallFailures[got], "the tester's %s failed: %w", action, cause)
+			return nil, failf(ownCallFailures[got], "the tester's %s failed: %w", action, cause).calling(action)
 		}
 		pause(ctx, delay())
 	}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/ackdrift/ackdrift/internal/aws/cloud"
 	"github.com/ackdrift/ackdrift/internal/aws/gateway"
+	"github.com/ackdrift/ackdrift/internal/report"
 )
 
 // answer is what became of a call, as far as blame goes.
@@ -66,7 +67,7 @@ func isOverQuota(call *gateway.Call, kind string) bool {
 }
 
 // blame checks a failure that seems to be the controller's against all the calls about its resource. It blames the
-// stand-in or the environment if one of them stood in the way, and otherwise quotes any write that AWS refused.
+// stand-in or the environment if one of them stood in the way, and otherwise adds the writes that AWS refused.
 func blame(failure *Failure, kind string, calls []*gateway.Call) *Failure {
 	if failure.Party != Controller && failure.Kind != NeverShown {
 		return failure
@@ -74,13 +75,7 @@ func blame(failure *Failure, kind string, calls []*gateway.Call) *Failure {
 	if outside := outsideFault(kind, calls); outside != nil {
 		return outside
 	}
-	refusal := lastRefusal(kind, calls)
-	if refusal == nil || failure.Kind == Refused {
-		return failure
-	}
-	quoted := failure.reworded("%s; %w", quoteRefusal(refusal), failure.cause)
-	quoted.refusal = quoteRefusal(refusal)
-	return quoted
+	return failure.with(func(f *Failure) { f.refused = refusedWrites(kind, calls) })
 }
 
 // Explain makes a failure of an error, after asking whether the environment is behind it.
@@ -102,7 +97,7 @@ func (e *Engine) Explain(ctx context.Context, err error) *Failure {
 		failure = failf(Broken, "%w", diagnosis)
 		e.Fail(diagnosis)
 	case failure.Kind == Broken:
-		e.Fail(failure.cause)
+		e.Fail(failure.detail)
 	}
 	return failure
 }
@@ -115,7 +110,7 @@ func outsideFault(kind string, calls []*gateway.Call) *Failure {
 	for _, call := range slices.Backward(byController(calls)) {
 		switch answerTo(call, kind) {
 		case unsupported:
-			return failf(NotEmulated, "the controller's %s got %s", call.Action, oneLine(call.Error))
+			return failf(NotEmulated, "the controller's %s got %s", call.Action, oneLine(call.Error)).calling(call.Action)
 		case unavailable, denied:
 			if outage == nil && !retried[call.Action] {
 				outage = call
@@ -127,7 +122,7 @@ func outsideFault(kind string, calls []*gateway.Call) *Failure {
 	if outage == nil {
 		return nil
 	}
-	return failf(Broken, "AWS answered the controller's %s with %s", outage.Action, oneLine(outage.Error))
+	return failf(Broken, "AWS answered the controller's %s with %s", outage.Action, oneLine(outage.Error)).calling(outage.Action)
 }
 
 // lastRefusal returns the last write of the controller's that AWS refused, or nil.
@@ -139,6 +134,29 @@ func lastRefusal(kind string, calls []*gateway.Call) *gateway.Call {
 	}
 	return nil
 }
+
+// refusedWrites returns the last of the controller's writes for each way in which AWS refused one, sorted.
+func refusedWrites(kind string, calls []*gateway.Call) []*gateway.Call {
+	writes := callsWhere(controllerWrites(calls), func(call *gateway.Call) bool { return answerTo(call, kind) == refused })
+	slices.Reverse(writes)
+	slices.SortStableFunc(writes, func(a, b *gateway.Call) int { return compareRefusals(refusalOf(a), refusalOf(b)) })
+	return slices.CompactFunc(writes, func(a, b *gateway.Call) bool { return refusalOf(a) == refusalOf(b) })
+}
+
+// refusalFailure returns nil unless AWS refused one of the controller's writes among calls.
+func refusalFailure(kind string, calls []*gateway.Call) *Failure {
+	writes := refusedWrites(kind, calls)
+	if len(writes) == 0 {
+		return nil
+	}
+	return &Failure{Kind: Refused, Party: Controller, refused: writes}
+}
+
+func refusalOf(call *gateway.Call) report.Refusal {
+	return report.Refusal{Action: call.Action, Code: call.Code()}
+}
+
+func compareRefusals(a, b report.Refusal) int { return strings.Compare(a.String(), b.String()) }
 
 func quoteRefusal(call *gateway.Call) string {
 	return "AWS refused " + call.Action + ": " + oneLine(call.Error)

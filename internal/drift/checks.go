@@ -99,12 +99,15 @@ var (
 )
 
 // CheckNames are the last words of a scenario's spec ids.
-var CheckNames = []string{"applied", "quiet", "reverted", "ignored", "edit-retained", "unrelated-edit", "resumed", "edited"}
+var CheckNames = []string{"applied", "quiet", "reverted", "ignored", "edit-retained", "unrelated-edit", "resumed", "edited", DeletedCheck}
 
 // Checks returns the seven specs of a scenario.
 func Checks(s *scenario.Scenario) []Spec {
+	if s.CreateOnly {
+		return []Spec{soleSpec(s, "applied", (*Trial).CheckCreation)}
+	}
 	if s.EditOnly != nil {
-		return []Spec{editedSpec(s)}
+		return []Spec{soleSpec(s, "edited", (*Trial).CheckEdit)}
 	}
 	scripts := scriptsOf(s)
 	control := scripts[reverted]
@@ -121,7 +124,7 @@ func Checks(s *scenario.Scenario) []Spec {
 	for i := range specs {
 		spec := &specs[i]
 		spec.ID = s.Name + "/" + spec.Check
-		spec.Scenario = s.Name
+		spec.Scenario, spec.Kind = s.Name, s.Resource.Kind
 		spec.Labels = append(slices.Clone(s.Labels), s.Resource.Kind, spec.Check)
 		if spec.Control == control {
 			spec.ControlListedAs = control.ID

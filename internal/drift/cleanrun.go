@@ -20,9 +20,9 @@ const (
 
 // cleanRun is the life of a scenario's resource with nothing in its way. It is made once, when a trial first needs it.
 type cleanRun struct {
-	once    sync.Once
-	id      string
-	failure *Failure
+	once         sync.Once
+	id, scenario string
+	failure      *Failure
 
 	kindCalls
 	// calls are the controller's in each step that the run got through.
@@ -42,6 +42,7 @@ func (t *Trial) cleanRun(ctx context.Context, key cleanKey) *cleanRun {
 	stored, _ := t.engine.cleanRuns.LoadOrStore(key, &cleanRun{calls: map[Step][]*gateway.Call{}, lastReads: map[Step][]*gateway.Call{}})
 	run := stored.(*cleanRun)
 	run.once.Do(func() {
+		run.scenario = key.scenario.Name
 		run.id = "clean run of " + key.scenario.Name
 		if key.second {
 			run.id = "second " + run.id
@@ -57,7 +58,7 @@ func (t *Trial) cleanRun(ctx context.Context, key cleanKey) *cleanRun {
 // failureOf passes a clean run's failure on to a trial that needs it.
 func (t *Trial) failureOf(run *cleanRun) error {
 	t.cite(run.id)
-	return run.failure.reworded("%w (in the %s)", run.failure.cause, run.id)
+	return run.failure.with(func(f *Failure) { f.cause.CleanRun = run.scenario })
 }
 
 func (c *cleanRun) record(ctx context.Context, t *Trial, key cleanKey) error {

@@ -31,19 +31,6 @@ type Defect struct {
 	Specs        []Symptom
 }
 
-// Symptom is the way in which one spec fails.
-type Symptom struct {
-	ID    string
-	Fails FailureKind
-	// Match, if set, must be part of the failure's message.
-	Match string
-	// Since is the edition of the built-in list that first had the entry.
-	Since int
-	// BuiltIn means that the entry excuses a failure with a refused write only if Match is part of that refusal.
-	BuiltIn  bool
-	Position string
-}
-
 // ReadDefects reads a list. Errors call the file shown.
 func ReadDefects(fsys fs.FS, path, shown string) (*Defects, error) {
 	documents, err := yamltree.Read(fsys, path, shown)
@@ -65,7 +52,7 @@ func ReadDefects(fsys fs.FS, path, shown string) (*Defects, error) {
 		r.Keys(n, "title", "cause", "specs")
 		defect := Defect{Title: r.Text(r.Need(n, "title")), Cause: strings.TrimSpace(r.Text(r.Need(n, "cause")))}
 		for _, spec := range r.Need(n, "specs").OneOrMany() {
-			defect.Specs = append(defect.Specs, readSymptom(&r, spec))
+			defect.Specs = append(defect.Specs, readSymptom(&r, spec, defect.Cause))
 		}
 		defects.List = append(defects.List, defect)
 	}
@@ -89,17 +76,6 @@ func (d *Defects) readExtension(r *yamltree.Reader, document *yamltree.Node) *ya
 		d.Remove = append(d.Remove, Symptom{ID: r.Text(n), Position: n.Position()})
 	}
 	return document.Get("defects")
-}
-
-func readSymptom(r *yamltree.Reader, n *yamltree.Node) Symptom {
-	r.Keys(n, "id", "fails", "match", "since")
-	fails := r.Need(n, "fails")
-	symptom := Symptom{ID: r.Text(r.Need(n, "id")), Fails: FailureKind(r.Text(fails)), Match: r.Text(n.Get("match")), Position: n.Position()}
-	symptom.Since = readEdition(r, n.Get("since"))
-	if fails != nil && !symptom.Fails.listable() {
-		r.Fail(fails.Errorf("%q is not a way to fail that can be listed; want one of %v", fails.Text, Listable))
-	}
-	return symptom
 }
 
 // readEdition gives 1 for a key that is absent, as it is in every list of the first release.
@@ -153,12 +129,6 @@ func (d *Defects) find(id string, f *Failure) *Defect {
 		}
 	}
 	return nil
-}
-
-func (s Symptom) fits(f *Failure) bool {
-	// A new refusal must not hide behind an old defect. A user's list is not held to that, since it may be older than the quoting of refusals.
-	unforeseen := s.BuiltIn && f.refusal != "" && (s.Match == "" || !strings.Contains(f.refusal, s.Match))
-	return s.Fails == f.Kind && strings.Contains(f.Error(), s.Match) && !unforeseen
 }
 
 // MarkBuiltIn says that the list is the tester's own.

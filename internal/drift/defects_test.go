@@ -1,12 +1,11 @@
 package drift
 
 import (
+	"fmt"
 	"testing"
 	"testing/fstest"
 
 	. "github.com/onsi/gomega"
-
-	"github.com/ackdrift/ackdrift/internal/aws/gateway"
 )
 
 func TestAListCanExtendTheBuiltInOne(t *testing.T) {
@@ -30,15 +29,49 @@ func TestAListCanExtendTheBuiltInOne(t *testing.T) {
 	g.Expect(err).To(MatchError(ContainSubstring("needs `extends: built-in`")))
 }
 
-func TestABuiltInEntryExcusesOnlyTheRefusalThatItNames(t *testing.T) {
-	refusal := &gateway.Call{Caller: gateway.Controller, Action: "ModifyRule", Error: "ValidationError: no"}
-	failure := blame(failf(NotReverted, "it called ModifyRule"), "Rule", []*gateway.Call{refusal}).within("the control failed")
-	for match, want := range map[string]bool{"": false, "called ModifyRule": false, "refused ModifyRule: ValidationError": true} {
-		entry := Symptom{Fails: NotReverted, Match: match}
-		stored := entry.fits(failure)
-		entry.BuiltIn = true
-		if !stored || entry.fits(failure) != want {
-			t.Errorf("with the match %q, a stored entry fits: %t, and a built-in one: %t", match, stored, entry.fits(failure))
+func TestAnEntryExcusesOnlyItsOwnCause(t *testing.T) {
+	const (
+		invalid = "ModifyRule ValidationError"
+		tooMany = "AddTags TooManyTags"
+		exact   = "fails: wrote, cause: {calls: ModifyRule, refusals: {action: ModifyRule, code: ValidationError}}"
+	)
+	for _, tc := range []struct {
+		entry, explanation string
+		calls              []string
+		want               bool
+	}{
+		{"fails: wrote, cause: {calls: [ModifyRule]}", "", []string{"ModifyRule", "ModifyRule"}, true},
+		{"fails: wrote, cause: {calls: [ModifyRule]}", "", []string{"ModifyRule", "AddTags"}, false},
+		{"fails: wrote, cause: {calls: [ModifyRule]}", "", []string{invalid}, false},
+		{"fails: wrote, cause: {calls: [ModifyRule], leaves: spec.port}", "", []string{"ModifyRule"}, false},
+		{"fails: wrote, cause: {calls: [ModifyRule], fault: {kind: refused, action: AddTags}}", "", []string{"ModifyRule"}, false},
+		{exact, "", []string{invalid}, true},
+		{exact, "", []string{"ModifyRule"}, false},
+		{exact, "", []string{"ModifyRule RuleNotFound", invalid}, false},
+
+		{"fails: wrote", "", []string{"ModifyRule"}, true},
+		{"fails: wrote", "", []string{invalid}, false},
+		{"fails: wrote, match: ModifyRule", "", []string{invalid}, false},
+		{"fails: wrote, match: called ModifyRule", "", []string{invalid}, false},
+		{"fails: wrote, match: 'refused ModifyRule: ValidationError'", "", []string{invalid}, true},
+		{"fails: wrote, match: 'refused ModifyRule: ValidationError'", "", []string{tooMany, invalid}, false},
+		{"fails: wrote, match: 'ValidationError: no'", "", []string{invalid}, true},
+		{"fails: wrote", "The run said, of quiet: AWS refused ModifyRule: ValidationError: no", []string{invalid}, true},
+		{"fails: wrote", "The run said, of quiet: AWS refused ModifyRule: ValidationError: no", []string{tooMany}, false},
+		{"fails: refused", "", []string{invalid}, true},
+		{"fails: refused", "", []string{tooMany, invalid}, false},
+		{"fails: refused", "The run said, of quiet: AWS refused ModifyRule: ValidationError: no", []string{tooMany}, false},
+	} {
+		text := fmt.Sprintf("formatVersion: 1\ndefects: {title: t, cause: 'c. %s', specs: {id: a, %s}}", tc.explanation, tc.entry)
+		list, err := ReadDefects(fstest.MapFS{"list": {Data: []byte(text)}}, "list", "list")
+		NewWithT(t).Expect(err).NotTo(HaveOccurred())
+		calls := journal(t, tc.calls...)
+		failure := blame(needlessWrite(calls), "Rule", calls)
+		if list.List[0].Specs[0].Fails == Refused {
+			failure = refusalFailure("Rule", calls)
+		}
+		if got := list.find("a", failure) != nil; got != tc.want {
+			t.Errorf("{%s} with %q excuses %q: %t", tc.entry, tc.explanation, failure, got)
 		}
 	}
 }

@@ -138,12 +138,17 @@ func keepsFindingNothing(calls []*gateway.Call) bool {
 	})
 }
 
-// cleanUp gives the resource's share of the quotas back. The verdict stands if it cannot: a drift
-// that rightly survived, such as deletion protection, may be why. The run's teardown removes the rest.
+// cleanUp gives the resource's share of the quotas back. If it cannot, the verdict of the trial
+// stands, and judgeCleanUp decides whether that is a failure of its own. The run's teardown removes the rest.
 func (r *Resource) cleanUp(ctx context.Context) {
 	if r.wasApplied() && !r.deleted && ctx.Err() == nil {
-		if err := r.delete(ctx); err != nil {
-			r.trial.noteFailedCleanUp(ctx, r, err)
+		wasStuck := r.stuck
+		err := r.trial.catchPanicAgain(ctx, r.delete)
+		if err != nil {
+			r.trial.note(report.StepEvent, "%v", err)
+		}
+		if !wasStuck {
+			r.cleanUpError = err
 		}
 	}
 	r.subject.Release()

@@ -29,7 +29,8 @@
 //	edit.go       the edits
 //	expect.go     the expectations
 //	variants.go   the checks of a scenario that adopts, or whose drift is a deletion
-//	edited.go     the check of a scenario that has only an edit
+//	edited.go     the checks of a scenario that has no drift; valuechange.go follows an edit into the calls
+//	resync.go     the reconcile of a Synced resource that the controller must start by itself
 //	learning.go   the experiments of package learn
 //
 // One resource, and its reconciles:
@@ -56,11 +57,14 @@
 // Verdicts:
 //
 //	judge.go      what must hold of every resource
+//	replacement.go  an AWS resource that the controller deletes or makes twice
+//	undeleted.go  a clean-up that fails
+//	panics.go     a panic over a resource
 //	stray.go      writes to what is not under test
 //	failure.go    the kinds of failure, and the parties
 //	blame.go      whose fault a failure is
 //	verdict.go    the outcome of a spec, from the failures of its scripts
-//	defects.go    known-defect lists; draft.go writes one
+//	defects.go    known-defect lists; symptom.go has their entries, and draft.go writes one
 //
 // journal.go, facts.go and json.go pick things out of calls and replies.
 package drift

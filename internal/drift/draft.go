@@ -5,49 +5,25 @@ import (
 	"cmp"
 	"path"
 	"slices"
-	"strings"
 
 	"go.yaml.in/yaml/v3"
 
 	"github.com/ackdrift/ackdrift/internal/report"
 )
 
-// unlisted returns the failures of a spec and of its control that the list could excuse, and does not. Either may be nil.
-func (d *Defects) unlisted(s Spec, own, control *Failure) []report.Unlisted {
-	var entries []report.Unlisted
-	add := func(id string, f *Failure) {
-		if f != nil && f.Kind.listable() && d.find(id, f) == nil {
-			entries = append(entries, report.Unlisted{ID: id, Fails: string(f.Kind), Reason: f.cause.Error()})
-		}
-	}
-	add(s.ID, own)
-	if control != nil {
-		add(s.controlID(), control.inControl())
-	}
-	return entries
-}
-
-// annotatedMark is in the failure of `applied` when only the annotated resource shows it. A draft
-// matches that, so that its entry does not also excuse a field that is never applied at all.
-const annotatedMark = "with the annotation"
-
-// Amended returns the list without the specs that passed, and with one more defect for each scenario that has unlisted failures.
-func (d *Defects) Amended(results []report.Spec) *Defects {
+// Amended returns the list without the entries that are fixed, and with one more defect for each scenario that has unlisted failures.
+func (d *Defects) Amended(results []report.Spec, isFixed func(Symptom) bool) *Defects {
 	amended := &Defects{Controller: d.Controller, Edition: max(d.Edition, 1)}
-	passed := func(s Symptom) bool {
-		return slices.ContainsFunc(results, func(r report.Spec) bool { return r.ID == s.ID && r.Outcome == report.Passed })
-	}
 	for _, defect := range d.List {
 		// The entries that were inherited are now the list's own.
 		for _, s := range defect.Specs {
 			amended.Edition = max(amended.Edition, s.Since)
 		}
-		defect.Specs = slices.DeleteFunc(slices.Clone(defect.Specs), passed)
+		defect.Specs = slices.DeleteFunc(slices.Clone(defect.Specs), isFixed)
 		if len(defect.Specs) > 0 {
 			amended.List = append(amended.List, defect)
 		}
 	}
-
 	amended.List = append(amended.List, unexplained(results)...)
 	return amended
 }
@@ -62,17 +38,13 @@ func unexplained(results []report.Spec) []Defect {
 			if _, started := places[group]; !started {
 				places[group] = len(defects)
 				defects = append(defects, Defect{
-					Title: group + " fails as " + entry.Fails,
-					Cause: "Not explained yet. The run said, of " + path.Base(entry.ID) + ": " + oneLine(entry.Reason),
+					Title: group + " fails as " + entry.Cause.Fails,
+					Cause: "Not explained yet. The run said, of " + path.Base(entry.ID) + ": " + oneLine(entry.Text),
 				})
 			}
-			symptom := Symptom{ID: entry.ID, Fails: FailureKind(entry.Fails)}
-			if strings.Contains(entry.Reason, annotatedMark) {
-				symptom.Match = annotatedMark
-			}
 			defect := &defects[places[group]]
-			if !slices.Contains(defect.Specs, symptom) {
-				defect.Specs = append(defect.Specs, symptom)
+			if !slices.ContainsFunc(defect.Specs, func(s Symptom) bool { return s.ID == entry.ID && s.Cause.Covers(entry.Cause) }) {
+				defect.Specs = append(defect.Specs, Symptom{ID: entry.ID, Fails: FailureKind(entry.Cause.Fails), Cause: &entry.Cause, OnlyInSequence: entry.OnlyInSequence})
 			}
 		}
 	}
@@ -97,10 +69,12 @@ func (d *Defects) YAML() []byte {
 			var line yaml.Node
 			// Encoding fails only for a type that YAML cannot hold.
 			_ = line.Encode(struct {
-				ID    string
-				Fails FailureKind
-				Match string `yaml:",omitempty"`
-			}{s.ID, s.Fails, s.Match})
+				ID             string
+				Fails          FailureKind
+				Cause          *report.Cause `yaml:",omitempty"`
+				Match          string        `yaml:",omitempty"`
+				OnlyInSequence bool          `yaml:"onlyInSequence,omitempty"`
+			}{s.ID, s.Fails, s.Cause, s.Match, s.OnlyInSequence})
 			line.Style = yaml.FlowStyle
 			written.Specs = append(written.Specs, &line)
 		}

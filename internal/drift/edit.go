@@ -36,7 +36,7 @@ func (f *Field) applyEdit(ctx context.Context, edit *scenario.Edit) error {
 	}
 	// An earlier check may have edited the field itself, and that is what the spec must now keep.
 	f.inSpec = f.seen.at(f.scenario.Field)
-	f.edited = true
+	f.edited, f.editedAt = true, f.LastSequence()
 	if err := f.Edit(ctx, spec); err != nil {
 		return err
 	}
@@ -68,8 +68,12 @@ func (f *Field) expectPushed(ctx context.Context, edit *scenario.Edit) error {
 	if err != nil {
 		return badScenario(err)
 	}
-	fields := "spec." + strings.Join(slices.Sorted(maps.Keys(spec)), " and spec.")
-	return f.Failf(EditNotPushed, "for %s, the edit did not reach AWS, which has %s, not %s; %s", fields, got, want, f.seen)
+	var fields []string
+	for _, name := range slices.Sorted(maps.Keys(spec)) {
+		fields = append(fields, "spec."+name)
+	}
+	failure := failf(EditNotPushed, "for %s, the edit did not reach AWS, which has %s, not %s; %s", strings.Join(fields, " and "), got, want, f.seen)
+	return f.blame(failure.about(fields...).calling(writeActions(f.subject.Calls(f.editedAt))...))
 }
 
 func (f *Field) expectEditNotPushed(ctx context.Context) error {
@@ -82,7 +86,7 @@ func (f *Field) expectEditNotPushed(ctx context.Context) error {
 		return err
 	}
 	if got.Equal(edited) {
-		return f.Failf(EditPushed, "the edit of the ignored %s reached AWS, which has %s", f.scenario.Field, got)
+		return f.fieldFailf(EditPushed, "the edit of the ignored %s reached AWS, which has %s", f.scenario.Field, got)
 	}
 	return nil
 }

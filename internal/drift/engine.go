@@ -45,14 +45,17 @@ type Config struct {
 	// Lag is how long a read may go on showing the state from before a write.
 	Lag time.Duration
 
+	// Resync is the controller's resync period, or 0 if that is not known.
+	Resync time.Duration
+
 	// The rest are optional, and are called from any goroutine.
 
 	// Diagnose is asked before the controller is blamed for a time-out. It returns nil if all is well.
 	Diagnose func(context.Context) error
 	// Fail is told of each fault of the environment, and should end the run.
 	Fail func(error)
-	// Notice is told what the user should know although no spec fails of it.
-	Notice func(string)
+	// Panics must be told of the controller's.
+	Panics *Panics
 	// Healthy ends when the environment has failed, and every wait then ends with it.
 	Healthy context.Context
 	// OnStatus is called whenever the controller has written a status.
@@ -67,8 +70,6 @@ type Engine struct {
 	aws     *wire.Client
 	network map[string]string
 	serial  atomic.Int64
-	// failedCleanUps has the kinds for which a failed clean-up has had its notice.
-	failedCleanUps sync.Map
 	// cleanRuns has a *cleanRun for each cleanKey.
 	cleanRuns sync.Map
 
@@ -79,6 +80,7 @@ type Engine struct {
 	// mu guards the rest.
 	mu         sync.Mutex
 	fixtures   map[*scenario.Fixture]*fixture
+	undeleted  map[*scenario.Scenario]*undeleted
 	records    []report.Trial
 	strays     []*gateway.Call
 	straysOnce sync.Once
@@ -92,8 +94,8 @@ func New(config Config) *Engine {
 	if config.Fail == nil {
 		config.Fail = func(error) {}
 	}
-	if config.Notice == nil {
-		config.Notice = func(string) {}
+	if config.Panics == nil {
+		config.Panics = &Panics{}
 	}
 	if config.Healthy == nil {
 		config.Healthy = context.Background()
@@ -105,11 +107,12 @@ func New(config Config) *Engine {
 		config.OnResult = func(report.Spec) {}
 	}
 	return &Engine{
-		Config:   config,
-		aws:      config.Service.NewClient(config.Gateway.Config()),
-		network:  scenario.NetworkVariables(config.Network),
-		results:  map[string]*specResult{},
-		fixtures: map[*scenario.Fixture]*fixture{},
+		Config:    config,
+		aws:       config.Service.NewClient(config.Gateway.Config()),
+		network:   scenario.NetworkVariables(config.Network),
+		results:   map[string]*specResult{},
+		undeleted: map[*scenario.Scenario]*undeleted{},
+		fixtures:  map[*scenario.Fixture]*fixture{},
 	}
 }
 

@@ -2,7 +2,6 @@ package drift
 
 import (
 	"cmp"
-	"context"
 	"fmt"
 	"regexp"
 	"slices"
@@ -37,20 +36,6 @@ func (t *Trial) note(kind report.EventType, format string, args ...any) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	t.record.Events = append(t.record.Events, report.Event{Time: time.Now(), Type: kind, Text: fmt.Sprintf(format, args...)})
-}
-
-// noteFailedCleanUp adds the error to the timeline. After a check that passed, it is also worth a notice,
-// once for each kind, since a run of scenarios alone has no spec about deletion.
-func (t *Trial) noteFailedCleanUp(ctx context.Context, r *Resource, err error) {
-	t.note(report.StepEvent, "%v", err)
-	afterPassedCheck := t.sequence != "" && t.record.Failure == ""
-	if !afterPassedCheck || ctx.Err() != nil {
-		return
-	}
-	_, told := t.engine.failedCleanUps.LoadOrStore(r.kind, true)
-	if !told {
-		t.engine.Notice(fmt.Sprintf("%s could not be cleaned up after %s: %v", r, t.record.ID, err))
-	}
 }
 
 // AddTraffic adds one step's requests to the evidence.

@@ -21,7 +21,7 @@ func needlessWrite(calls []*gateway.Call) *Failure {
 	if !controllerWrote(calls) {
 		return nil
 	}
-	return failf(Wrote, "the controller had nothing to change, and called %s", listWrites(calls))
+	return failf(Wrote, "the controller had nothing to change, and called %s", listWrites(calls)).calling(writeActions(calls)...)
 }
 
 // ExpectSynced fails unless the last reconcile left the resource Synced.
@@ -60,7 +60,7 @@ func (r *Resource) expectInSpec(fields cloud.Document, was string) error {
 		want := scenario.ValueOf(fields[name])
 		got := r.seen.at("spec." + name)
 		if !want.Within(got) {
-			return r.Failf(SpecRewritten, "spec.%s %s %s, and now is %s", name, was, want, got)
+			return r.blame(failf(SpecRewritten, "spec.%s %s %s, and now is %s", name, was, want, got).about("spec." + name))
 		}
 	}
 	return nil
@@ -75,11 +75,9 @@ func (f *Field) ExpectApplied(ctx context.Context) error {
 	if err != nil || got.Equal(want) {
 		return err
 	}
-	how := ""
-	if f.isIgnored() {
-		how = annotatedMark + ", "
-	}
-	return f.Failf(NotApplied, "%s%s is declared as %s, and AWS has %s", how, f.scenario.Field, want, got)
+	failure := failf(NotApplied, "%s is declared as %s, and AWS has %s", f.scenario.Field, want, got).about(f.scenario.Field)
+	failure.cause.Annotated = f.isIgnored()
+	return f.blame(failure)
 }
 
 // ExpectReverted fails unless the controller has brought the declared value back since the drift.
@@ -89,7 +87,7 @@ func (f *Field) ExpectReverted(ctx context.Context) error {
 		return err
 	}
 	if failure := f.revertFailure(want, got, f.subject.Calls(f.driftedAt)); failure != nil {
-		return f.blame(failure)
+		return f.blame(failure.about(f.scenario.Field))
 	}
 	f.allowWritesSoFar()
 	f.isDrifted = false
@@ -110,7 +108,8 @@ func (f *Field) revertFailure(want, got scenario.Value, calls []*gateway.Call) *
 		stale.Party = Environment
 		return stale
 	case controllerWrote(calls):
-		return failf(NotReverted, "the controller saw the drift of %s and called %s, but AWS has %s, not %s", field, listWrites(calls), got, want)
+		return failf(NotReverted, "the controller saw the drift of %s and called %s, but AWS has %s, not %s", field, listWrites(calls), got, want).
+			calling(writeActions(calls)...)
 	default:
 		return failf(NotReverted, "the controller saw the drift of %s and made no write: AWS has %s, not %s", field, got, want)
 	}
@@ -122,14 +121,14 @@ func (f *Field) ExpectDrifted(ctx context.Context) error {
 	if err != nil || got.Equal(f.drifted) {
 		return err
 	}
-	return f.Failf(DriftLost, "the drift of %s was to stay as %s, and AWS has %s", f.scenario.Field, f.drifted, got)
+	return f.fieldFailf(DriftLost, "the drift of %s was to stay as %s, and AWS has %s", f.scenario.Field, f.drifted, got)
 }
 
 // ExpectSpecKept fails if the field has changed in the spec since the drift.
 func (f *Field) ExpectSpecKept(context.Context) error {
 	now := f.seen.at(f.scenario.Field)
 	if !f.inSpec.Equal(now) {
-		return f.Failf(SpecRewritten, "%s was %s in the spec, and now is %s", f.scenario.Field, f.inSpec, now)
+		return f.fieldFailf(SpecRewritten, "%s was %s in the spec, and now is %s", f.scenario.Field, f.inSpec, now)
 	}
 	return nil
 }

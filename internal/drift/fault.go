@@ -23,6 +23,9 @@ func (l *Life) CleanCalls(ctx context.Context, step Step) ([]*gateway.Call, erro
 // StartWithFault starts a step with a fault in its way. It returns at the end of the reconcile that met the
 // fault or, for a deletion, once the custom resource has gone.
 func (l *Life) StartWithFault(ctx context.Context, step Step, fault gateway.Fault) error {
+	l.trial.mu.Lock()
+	l.trial.fault = report.Fault{Kind: string(fault.Kind), Action: fault.Action, Skip: fault.Skip}
+	l.trial.mu.Unlock()
 	if err := l.begin(ctx, step); err != nil {
 		return err
 	}
@@ -71,6 +74,6 @@ func (l *Life) beginUpdate(ctx context.Context) error {
 	if err != nil {
 		return badScenario(err)
 	}
-	l.edited = true
+	l.edited, l.editedAt = true, l.LastSequence()
 	return l.changeDuringReconcile(ctx, func(ctx context.Context) error { return l.Edit(ctx, spec) })
 }

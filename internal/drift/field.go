@@ -23,6 +23,8 @@ type Field struct {
 	drifted scenario.Value
 	// driftedAt is the journal's sequence number at the time of the drift.
 	driftedAt int64
+	// editedAt is the same for the last edit.
+	editedAt int64
 	// inSpec is the field's value in the spec at that time, which the controller must keep.
 	inSpec scenario.Value
 	// shown is what AWS last showed the controller.
@@ -109,7 +111,7 @@ func (f *Field) confirmDrift(before scenario.Value) error {
 		return err
 	}
 	if f.drifted.Equal(before) && !before.Equal(declared) {
-		return f.Failf(NotApplied, "%s is declared as %s, and AWS has %s, which leaves the drift nothing to change", s.Field, declared, before)
+		return f.fieldFailf(NotApplied, "%s is declared as %s, and AWS has %s, which leaves the drift nothing to change", s.Field, declared, before)
 	}
 	if f.drifted.Equal(declared) {
 		return failf(BadScenario, "%s: the drift changes nothing: observe gives %s, before it gave %s, and declared is %s", s.Position, f.drifted, before, declared)
@@ -155,6 +157,11 @@ func (f *Field) observeField(ctx context.Context, want scenario.Value) (scenario
 	f.trial.note(report.StepEvent, "AWS has %s for %s", got, f.scenario.Field)
 	f.record(&f.trial.record.Observed, got)
 	return got, nil
+}
+
+// fieldFailf is Failf for a failure that is about the scenario's field.
+func (f *Field) fieldFailf(kind FailureKind, format string, args ...any) error {
+	return f.blame(failf(kind, format, args...).about(f.scenario.Field))
 }
 
 // record sets one of the values in the trial's record.

@@ -1,6 +1,7 @@
 package drift
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"sync"
@@ -100,11 +101,12 @@ func (r *Resource) useFixtures(ctx context.Context, definitions []*scenario.Fixt
 
 // fixtureFailure keeps the party of the fixture's own failure, and also its kind if that points outside the run's files.
 func fixtureFailure(name string, own *Failure) *Failure {
-	failure := own.within("the fixture " + name + " failed")
-	if own.Party == Controller || own.Party == ScenarioFile {
-		failure.Kind = NoFixture
-	}
-	return failure
+	return own.with(func(f *Failure) {
+		f.cause.Fixture = cmp.Or(f.cause.Fixture, name) // A fixture may have failed of one that it needs.
+		if f.Party == Controller || f.Party == ScenarioFile {
+			f.Kind = NoFixture
+		}
+	})
 }
 
 func (e *Engine) createFixtureOnce(ctx context.Context, definition *scenario.Fixture) *fixture {

@@ -3,6 +3,7 @@ package drift
 import (
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/ackdrift/ackdrift/internal/aws/cloud"
 	"github.com/ackdrift/ackdrift/internal/scenario"
@@ -41,3 +42,6 @@ func texts(values ...any) map[string]bool {
 	}
 	return set
 }
+
+// key returns the last of the path.
+func (l leaf) key() string { return l.path[strings.LastIndex(l.path, ".")+1:] }

@@ -1,6 +1,7 @@
 package drift
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -8,7 +9,7 @@ import (
 )
 
 // Judge fails unless nothing went wrong in the resource's whole life: AWS refused none of the
-// controller's writes, it was never Terminal, it ends Synced, and a last reconcile writes nothing.
+// controller's writes, it was never Terminal, it ends Synced, a last reconcile writes nothing, and AWS has no second of it.
 //
 // Every trial ends by judging its resources. A script that goes on to something that does not
 // concern the controller can do so earlier: only the first call counts.
@@ -44,10 +45,10 @@ func (r *Resource) lastReconcile(ctx context.Context) error {
 
 // lifeFailure is Judge's decision, given all the calls about the resource. A cause comes before its effects.
 func (r *Resource) lifeFailure(calls []*gateway.Call) *Failure {
-	refusal := lastRefusal(r.kind, calls)
+	refusal, duplicate := refusalFailure(r.kind, calls), r.duplication(calls)
 	switch {
 	case refusal != nil:
-		return failf(Refused, "%s", quoteRefusal(refusal))
+		return refusal
 	case r.terminal != nil:
 		return failf(Terminal, "%s went Terminal: %s", r, oneLine(r.terminal.message))
 	case !r.seen.synced():
@@ -55,6 +56,6 @@ func (r *Resource) lifeFailure(calls []*gateway.Call) *Failure {
 	case r.deleted:
 		return nil
 	default:
-		return needlessWrite(r.lastRound)
+		return cmp.Or(needlessWrite(r.lastRound), duplicate)
 	}
 }

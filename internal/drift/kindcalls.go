@@ -68,7 +68,7 @@ func usualDeletion(service *model.Service, creation *gateway.Call) []*gateway.Ca
 	}
 	input := cloud.Document{}
 	for _, each := range leaves([]any{creation.Parameters, creation.Reply}) {
-		member := each.path[strings.LastIndex(each.path, ".")+1:]
+		member := each.key()
 		if slices.Contains(operation.Input.Shape.Required, member) {
 			input[member] = each.text
 		}

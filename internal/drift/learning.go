@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"maps"
-	"slices"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
@@ -14,13 +13,6 @@ import (
 )
 
 // This file has what it takes to experiment on a resource for which there is no scenario yet.
-
-// Has reports whether the trial has created a resource of some name. It may be called from any goroutine.
-func (t *Trial) Has(name string) bool {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	return slices.ContainsFunc(t.resources, func(r *Resource) bool { return r.name == name })
-}
 
 // Render gives a model's spec with this resource's variables, once the fixtures that it names exist.
 func (r *Resource) Render(ctx context.Context, model *scenario.Fixture) (cloud.Document, error) {
@@ -59,6 +51,14 @@ func (r *Resource) Variables() map[string]string {
 	return all
 }
 
+// Declared returns the spec of the manifest that was applied, or nil.
+func (r *Resource) Declared() cloud.Document {
+	if r.manifest == nil {
+		return nil
+	}
+	return state{r.manifest}.part("spec")
+}
+
 // LastRound returns the controller's calls in the last reconcile.
 func (r *Resource) LastRound() []*gateway.Call { return byController(r.lastRound) }
 
@@ -69,14 +69,14 @@ func (r *Resource) Offer(ctx context.Context, spec cloud.Document) (calls []*gat
 	err = r.editUntilRefused(ctx, spec)
 	calls = byController(r.subject.Calls(before))
 	failure, classified := errors.AsType[*Failure](err)
-	refused := lastRefusal(r.kind, calls)
+	refused := refusalFailure(r.kind, calls)
 	switch {
 	case classified && (failure.Kind == BadScenario || failure.Kind == NotEmulated):
 		return calls, failure, nil
 	case err != nil:
 		return calls, nil, err
 	case refused != nil:
-		return calls, failf(Refused, "%s", quoteRefusal(refused)), nil
+		return calls, refused, nil
 	case r.seen.stalled() || r.seen.recoverable():
 		return calls, failf(Terminal, "the controller says %s", r.seen), nil
 	}

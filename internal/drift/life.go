@@ -35,7 +35,9 @@ func (l *Life) Apply(ctx context.Context, manifest *unstructured.Unstructured) e
 	l.gone = false
 	l.changed = false
 	l.edited = false
-	l.roundsUpTo = l.LastSequence()
+	l.wasSynced = false
+	l.appliedAt = l.LastSequence()
+	l.roundsUpTo = l.appliedAt
 	l.allowWritesSoFar()
 	return l.applyNew(ctx, manifest)
 }
@@ -100,6 +102,7 @@ func (l *Life) live(ctx context.Context) (live []instance, err error) {
 // DeleteInAWS deletes the resource behind the controller's back, by the calls with which the controller would.
 func (l *Life) DeleteInAWS(ctx context.Context) error {
 	l.trial.note(report.DriftEvent, "delete %s in AWS", l)
+	l.deletedInAWS = true
 	return l.deleteInAWS(ctx)
 }
 

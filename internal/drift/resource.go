@@ -37,7 +37,10 @@ type Resource struct {
 	// lastRound has the calls of the last reconcile.
 	lastRound []*gateway.Call
 
-	// The next three are sequence numbers in the journal.
+	// The next four are sequence numbers in the journal.
+
+	// appliedAt is the last call about an earlier custom resource of the name.
+	appliedAt int64
 
 	// roundsUpTo is the last call of the rounds that have ended.
 	roundsUpTo int64
@@ -50,6 +53,10 @@ type Resource struct {
 	terminal                *condition
 	expectedTerminalMessage string
 	judged                  bool
+	// wasSynced means that some reconcile has left it so, and deletedInAWS that the tester has deleted it there.
+	wasSynced, deletedInAWS bool
+	// cleanUpError says why it could not be deleted after its trial.
+	cleanUpError error
 	// stuck means that the controller gets nowhere with the resource, so its deletion is not worth a wait.
 	stuck bool
 	// deleted means that its deletion has begun, and gone that it has ended.
@@ -78,6 +85,11 @@ func (r *Resource) LastSequence() int64 { return lastSequence(r.Calls()) }
 // Failf returns a failure of this resource, with the blame where its calls say that it belongs.
 func (r *Resource) Failf(kind FailureKind, format string, args ...any) error {
 	return r.blame(failf(kind, format, args...))
+}
+
+// FailWritesf is Failf for a failure that blames some of the controller's writes.
+func (r *Resource) FailWritesf(kind FailureKind, actions []string, format string, args ...any) error {
+	return r.blame(failf(kind, format, args...).calling(actions...))
 }
 
 // blame puts the blame for a failure where the resource's calls say that it belongs. It returns nil for no failure.

@@ -18,14 +18,11 @@ func (r *Resource) ExpectRetry(ctx context.Context) error {
 	timeout := 2 * r.engine.Wait
 	ctx, cancel := r.engine.deadlineIn(ctx, timeout)
 	defer cancel()
-	r.subject.SetReconciling(true)
-	defer r.subject.SetReconciling(false)
 	failed := r.seen
 	if err := r.clearIfStalled(ctx); err != nil {
 		return err
 	}
-	started := r.awaitFirstCall(ctx)
-	if started {
+	if started := r.awaitOwnReconcile(ctx, timeout); started {
 		return nil
 	}
 	failure := failf(NotSynced, "a reconcile of %s failed, and within %s the controller did not try again by itself: %s", r, timeout, failed)

@@ -22,10 +22,16 @@ func (r *Resource) round(ctx context.Context) error {
 	deadline := time.Now().Add(r.engine.Wait)
 	r.lastRound = nil
 	for {
-		if err := r.admitReconcile(ctx); err != nil {
-			return err
+		err := r.admitReconcile(ctx)
+		// Whatever else goes wrong with a resource that has been destroyed follows from that.
+		destroyed := r.blame(r.destruction(r.Calls()))
+		if err != nil {
+			return cmp.Or(destroyed, err)
 		}
 		calls := r.recordReconcile()
+		if destroyed != nil {
+			return destroyed
+		}
 		fault, mayPass := spoiltBy(r.kind, calls, r.seen.synced())
 		if fault == nil {
 			return nil
@@ -58,6 +64,7 @@ func (r *Resource) recordReconcile() []*gateway.Call {
 	r.roundsUpTo = max(r.roundsUpTo, lastSequence(calls))
 	r.lastRound = append(r.lastRound, calls...)
 	r.subject.Update(r.seen.part("spec"), r.seen.part("status"))
+	r.wasSynced = r.wasSynced || r.seen.synced()
 	terminal := r.seen.condition(terminalCondition)
 	expected := r.expectedTerminalMessage != "" && terminal.message == r.expectedTerminalMessage
 	if terminal.holds() && !expected {

@@ -31,8 +31,8 @@ type task struct {
 	failure *Failure
 	// trials are the ids of the evidence. The first is the trial that gave the result.
 	trials []string
-	// onlyInSequence means that the script failed after others on one resource, and passed on a fresh one.
-	onlyInSequence bool
+	// caseFailures are those of a script that runs cases.
+	caseFailures []*Failure
 }
 
 // taskList has one task for each script, in the order in which the specs first need them.
@@ -108,6 +108,7 @@ func shuffle(specs []Spec, seed int64) []Spec {
 	for _, spec := range shuffled {
 		ranks[group(spec)] = random.Uint64()
 	}
+	ranks[ResyncID] = 0 // It mostly waits, which costs nothing while others run.
 	slices.SortStableFunc(shuffled, func(a, b Spec) int { return cmp.Compare(ranks[group(a)], ranks[group(b)]) })
 	return shuffled
 }
@@ -169,29 +170,33 @@ func (e *Engine) Await(id string) report.Spec {
 // awaitVerdict waits for a spec's own scripts, and for its control, which may be nil.
 func (e *Engine) awaitVerdict(spec Spec, own []*task, control *task) report.Spec {
 	result := spec.Unstarted("")
+	var failures []*Failure
 	for _, t := range own {
 		<-t.done
 		result.Trials = append(result.Trials, t.trials...)
 		result.Seconds += report.Seconds(t.took)
+		if t.failure != nil {
+			failures = append(failures, t.failure)
+		}
+		failures = append(failures, t.caseFailures...)
 	}
 	if !own[0].started {
 		return spec.Unstarted(NotReached)
 	}
-	var ownFailure, controlFailure *Failure
-	if failed := e.Defects.decisive(spec.ID, own); failed != nil {
-		ownFailure = failed.failure
-		result.OnlyInSequence = failed.onlyInSequence
+	if len(failures) > 0 && failures[0].Kind == notRun {
+		return spec.Unstarted(failures[0].Text())
 	}
+
 	// A spec with no verdict of its own has no use for a control.
-	hasVerdict := ownFailure == nil || ownFailure.Kind.listable()
-	if control != nil && hasVerdict {
+	lacksVerdict := slices.ContainsFunc(failures, func(f *Failure) bool { return !f.Kind.IsVerdict() })
+	var controlFailure *Failure
+	if control != nil && !lacksVerdict {
 		<-control.done
 		controlFailure = control.failure
-		result.OnlyInSequence = result.OnlyInSequence || control.onlyInSequence
 		if control.started {
 			result.Control = control.trials[0]
 		}
 	}
-	e.Defects.verdictOn(spec, ownFailure, controlFailure).fillIn(&result)
+	e.Defects.judge(&result, spec, failures, controlFailure)
 	return result
 }

@@ -73,9 +73,8 @@ func (j *jobRun) runAgainAlone(ctx context.Context, t *task) {
 	j.newTrial(ctx, t)
 	t.runIn(ctx, j.trial)
 	if first.Party == Controller && !j.failedUnlisted(t) {
-		t.failure = first.reworded("%w; this happens only after earlier checks on the same resource, and not with --isolate", first.cause)
+		t.failure = first.with(func(f *Failure) { f.onlyInSequence = true })
 		t.trials = []string{firstTrial, t.ID}
-		t.onlyInSequence = true
 	}
 }
 
@@ -87,6 +86,7 @@ func (j *jobRun) newTrial(ctx context.Context, t *task) {
 func (j *jobRun) closeTrial(ctx context.Context) {
 	if j.trial != nil {
 		j.trial.Close(ctx)
+		j.engine.judgeCleanUp(ctx, j.trial)
 	}
 	j.trial = nil
 }
@@ -100,6 +100,7 @@ func (t *task) runIn(ctx context.Context, trial *Trial) {
 		r.subject.SetSpec(t.spec)
 	}
 	t.failure = trial.run(ctx, t.Script)
+	t.caseFailures = trial.caseFailures
 	t.took += time.Since(start)
 	t.trials = append([]string{t.ID}, trial.cited...)
 }

@@ -33,8 +33,10 @@ type Spec struct {
 	ID string
 	// Scenario and Check place it in the matrix.
 	Scenario, Check string
-	Labels          []string
-	Scripts         []*Script
+	// Kind is that of the resource under test.
+	Kind    string
+	Labels  []string
+	Scripts []*Script
 	// Control is the same without the annotation. It shows that the scripts could have failed.
 	Control *Script
 	// ControlListedAs is the spec id under which a defect of the control is listed, if not ID.
@@ -55,7 +57,7 @@ const NotReached = "the run ended before this spec started"
 
 // Unstarted is the result of a spec that did not run.
 func (s Spec) Unstarted(reason string) report.Spec {
-	return report.Spec{ID: s.ID, Scenario: s.Scenario, Check: s.Check, Labels: s.Labels, Outcome: report.Skipped, Reason: reason}
+	return report.Spec{ID: s.ID, Kind: s.Kind, Scenario: s.Scenario, Check: s.Check, Labels: s.Labels, Outcome: report.Skipped, Reason: reason}
 }
 
 // uses is what all of the spec's scripts need.

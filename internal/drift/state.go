@@ -79,9 +79,12 @@ func (s state) stalled() bool {
 }
 
 // at returns the value at a dotted path, such as spec.port.
-func (s state) at(path string) scenario.Value {
+func (s state) at(path string) scenario.Value { return scenario.ValueOf(s.raw(path)) }
+
+// raw is at, as decoded JSON.
+func (s state) raw(path string) any {
 	value, _, _ := unstructured.NestedFieldNoCopy(s.Object, strings.Split(path, ".")...)
-	return scenario.ValueOf(value)
+	return value
 }
 
 // String gives the conditions, with their explanations unless the resource is Synced.

@@ -18,10 +18,7 @@ func (e *Engine) Strays() []report.Spec {
 	var results []report.Spec
 	for _, call := range e.strayWrites() {
 		spec := Spec{ID: StrayWritePrefix + call.Action, Labels: []string{"feature"}}
-		result := spec.Unstarted("")
-		result.Trials = []string{spec.ID}
-		e.Defects.verdictOn(spec, strayFailure(call), nil).fillIn(&result)
-		results = append(results, result)
+		results = append(results, e.unplanned(spec, spec.ID, strayFailure(call)))
 	}
 	return results
 }
@@ -47,7 +44,8 @@ func (e *Engine) noteStrays(calls []*gateway.Call) {
 
 func strayFailure(call *gateway.Call) *Failure {
 	if call.Resource != "" {
-		return failf(Wrote, "the controller had nothing to change in the fixture %s, and called %s (call %d)", call.Resource, call.Action, call.Sequence)
+		return failf(Wrote, "the controller had nothing to change in the fixture %s, and called %s (call %d)", call.Resource, call.Action, call.Sequence).
+			calling(call.Action)
 	}
-	return failf(Wrote, "the controller called %s for no resource under test (call %d)", call.Action, call.Sequence)
+	return failf(Wrote, "the controller called %s for no resource under test (call %d)", call.Action, call.Sequence).calling(call.Action)
 }

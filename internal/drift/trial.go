@@ -26,6 +26,11 @@ type Trial struct {
 	// cited are the ids of other trials that are evidence for this one: its cases, or a fixture that failed.
 	cited []string
 
+	// fault is the one that the script has injected, and caseFailures are those of its cases.
+	fault        report.Fault
+	caseFailures []*Failure
+	// onPanic, if set, stops the script.
+	onPanic context.CancelCauseFunc
 	// sequence is that of the script, and field is what the next script of it goes on with.
 	sequence string
 	field    *Field
@@ -72,8 +77,9 @@ func (t *Trial) Field(ctx context.Context, s *scenario.Scenario) (*Field, error)
 	t.mu.Lock()
 	t.record.Resource = r.String()
 	t.mu.Unlock()
-	err := r.awaitFixtures(ctx, s.Fixtures)
-	return &Field{Resource: r, scenario: s}, err
+	f := &Field{Resource: r, scenario: s}
+	r.sweep = f.sweepReplaced
+	return f, r.awaitFixtures(ctx, s.Fixtures)
 }
 
 func (t *Trial) newResource(kind string) *Resource {
@@ -85,6 +91,9 @@ func (t *Trial) newResource(kind string) *Resource {
 func (t *Trial) add(r *Resource) {
 	t.Defer(r.cleanUp)
 	r.subject.SetSpec(t.spec)
+	if t.onPanic != nil {
+		t.engine.Panics.catchers.Store(r.name, t.onPanic)
+	}
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	t.resources = append(t.resources, r)
@@ -131,7 +140,7 @@ func (t *Trial) conclude(ctx context.Context, err error) *Failure {
 	if err == nil {
 		return nil
 	}
-	failure := t.engine.Explain(ctx, err)
+	failure := t.engine.Explain(ctx, err).with(func(f *Failure) { f.cause.Fault = t.fault })
 	t.record.Failure = failure.Error()
 	return failure
 }

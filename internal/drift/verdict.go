@@ -1,61 +1,67 @@
 package drift
 
-import "github.com/ackdrift/ackdrift/internal/report"
+import (
+	"slices"
 
-// verdict is the outcome of a spec, with the failure and the known defect that led to it, if any.
-type verdict struct {
-	outcome report.Outcome
+	"github.com/ackdrift/ackdrift/internal/report"
+)
+
+// finding is one failure of a spec or of its control, with the known defect that excuses it, if any.
+type finding struct {
 	failure *Failure
-	defect  *Defect
-	// unlisted is what the list would need to excuse a failed spec.
-	unlisted []report.Unlisted
+	// listedAs is the spec id under which a list has, or would have, its entry.
+	listedAs string
+	defect   *Defect
 }
 
-// verdictOn turns the failures of a spec's own trials and of its control into a verdict. Either may be nil.
-func (d *Defects) verdictOn(s Spec, own, control *Failure) verdict {
-	ownDefect := d.find(s.ID, own)
-	controlDefect := d.find(s.controlID(), control)
+// judge gives a result the verdict that follows from the failures of the spec's own trials, and of its control, which may be nil.
+func (d *Defects) judge(result *report.Spec, s Spec, own []*Failure, control *Failure) {
+	var findings []finding
+	for _, failure := range own {
+		findings = append(findings, finding{failure, s.ID, d.find(s.ID, failure)})
+	}
+	if control != nil {
+		findings = append(findings, finding{control.inControl(), s.controlID(), d.find(s.controlID(), control)})
+	}
+	if len(findings) == 0 {
+		result.Outcome = report.Passed
+		return
+	}
+
+	// The first failure that is not listed stands for the spec, so that a known defect hides nothing.
+	decisive := findings[max(0, slices.IndexFunc(findings, func(f finding) bool { return f.defect == nil }))]
+	failure := decisive.failure
+	result.Fails, result.Blame, result.Reason = string(failure.Kind), string(failure.Party), failure.Error()
+	result.Cause = new(failure.Cause())
+	result.OnlyInSequence = failure.onlyInSequence
 	switch {
-	case own != nil && ownDefect == nil:
-		return verdict{outcome: report.Failed, failure: own, unlisted: d.unlisted(s, own, control)}
-	case control != nil && controlDefect == nil:
-		return verdict{outcome: report.Failed, failure: control.inControl(), unlisted: d.unlisted(s, own, control)}
-	case own != nil:
-		return verdict{outcome: report.KnownDefect, failure: own, defect: ownDefect}
-	case control != nil:
-		return verdict{outcome: report.Inconclusive, failure: control.inControl(), defect: controlDefect}
+	case decisive.defect == nil:
+		result.Outcome = report.Failed
+	case failure.cause.Control:
+		result.Outcome = report.Inconclusive
 	default:
-		return verdict{outcome: report.Passed}
+		result.Outcome = report.KnownDefect
+	}
+	if decisive.defect != nil {
+		result.Reason += " (known defect: " + decisive.defect.Title + ")"
+	}
+
+	for _, f := range findings {
+		cause := f.failure.Cause()
+		isRepeat := slices.ContainsFunc(result.Causes(), func(c report.Cause) bool { return c.Control == cause.Control && c.Covers(cause) })
+		if !isRepeat {
+			result.OtherCauses = append(result.OtherCauses, cause)
+		}
+		if f.defect == nil && f.failure.Kind.IsVerdict() {
+			result.Unlisted = append(result.Unlisted, report.Unlisted{ID: f.listedAs, Cause: cause, Text: f.failure.Text(), OnlyInSequence: f.failure.onlyInSequence})
+		}
 	}
 }
 
-// decisive returns the task whose failure stands for a spec, or nil if all have passed.
-// That is the first that is not listed, so that a known defect hides nothing, or else the first of all.
-func (d *Defects) decisive(id string, tasks []*task) *task {
-	var firstListed *task
-	for _, t := range tasks {
-		if t.failure == nil {
-			continue
-		}
-		if d.find(id, t.failure) == nil {
-			return t
-		}
-		if firstListed == nil {
-			firstListed = t
-		}
-	}
-	return firstListed
-}
-
-func (v verdict) fillIn(result *report.Spec) {
-	result.Outcome = v.outcome
-	result.Unlisted = v.unlisted
-	if v.failure != nil {
-		result.Fails = string(v.failure.Kind)
-		result.Blame = string(v.failure.Party)
-		result.Reason = v.failure.Error()
-	}
-	if v.defect != nil {
-		result.Reason += " (known defect: " + v.defect.Title + ")"
-	}
+// unplanned is the result of a spec that the run has only because it failed.
+func (e *Engine) unplanned(spec Spec, trial string, failure *Failure) report.Spec {
+	result := spec.Unstarted("")
+	result.Trials, result.OnlyIfFailed = []string{trial}, true
+	e.Defects.judge(&result, spec, []*Failure{failure}, nil)
+	return result
 }

@@ -1,6 +1,7 @@
 package drift
 
 import (
+	"slices"
 	"testing"
 
 	"github.com/ackdrift/ackdrift/internal/report"
@@ -40,7 +41,7 @@ func TestVerdictOn(t *testing.T) {
 		{"only the control as listed", ignored, stuck, unread, report.Failed, NoReconcile, "timed out"},
 	} {
 		var got report.Spec
-		defects.verdictOn(tc.spec, tc.own, tc.control).fillIn(&got)
+		defects.judge(&got, tc.spec, slices.DeleteFunc([]*Failure{tc.own}, func(f *Failure) bool { return f == nil }), tc.control)
 		if tc.reason != "" {
 			tc.reason = "controller: " + tc.reason
 		}

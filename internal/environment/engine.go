@@ -23,11 +23,12 @@ func (e *Environment) EngineConfig() drift.Config {
 		Seed:     e.opts.Seed,
 		Isolate:  e.opts.Isolate,
 		Wait:     e.opts.WaitTimeout,
+		Resync:   e.resyncPeriod(),
 		Lag:      2 * e.opts.AWSReadLag,
 
 		Diagnose: e.controller.Diagnose,
 		Fail:     e.Fail,
-		Notice:   e.Notice,
+		Panics:   &e.panics,
 		Healthy:  e.ctx,
 	}
 }
@@ -35,9 +36,4 @@ func (e *Environment) EngineConfig() drift.Config {
 // ExpectStatus fails the run unless the controller soon writes a status. Call heard each time that it has.
 func (e *Environment) ExpectStatus() (heard func()) {
 	return e.controller.Expect(e.ctx, "has written no status")
-}
-
-// DivertPanics keeps a panic over a resource whose name starts with prefix from ending the run, if the controller recovers from it.
-func (e *Environment) DivertPanics(prefix string, divert func(name, cause string)) {
-	e.controller.Logbook.DivertPanics(prefix, divert)
 }

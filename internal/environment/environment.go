@@ -23,6 +23,7 @@ import (
 	"github.com/ackdrift/ackdrift/internal/aws/gateway"
 	"github.com/ackdrift/ackdrift/internal/cache"
 	"github.com/ackdrift/ackdrift/internal/console"
+	"github.com/ackdrift/ackdrift/internal/drift"
 	"github.com/ackdrift/ackdrift/internal/gates"
 	"github.com/ackdrift/ackdrift/internal/options"
 	"github.com/ackdrift/ackdrift/internal/redact"
@@ -55,6 +56,9 @@ type Environment struct {
 	gatewayURL string
 	journal    *os.File
 	controller *deployer.Controller
+
+	testsResync bool
+	panics      drift.Panics
 
 	mu        sync.Mutex
 	phases    []report.Phase

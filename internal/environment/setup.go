@@ -2,7 +2,9 @@ package environment
 
 import (
 	"context"
+	"maps"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -10,7 +12,6 @@ import (
 	"github.com/ackdrift/ackdrift/deployer"
 	"github.com/ackdrift/ackdrift/internal/aws/gateway"
 	"github.com/ackdrift/ackdrift/internal/controller"
-	"github.com/ackdrift/ackdrift/internal/gates"
 )
 
 // maxReadyTimeout is the longest that a running controller may take to become ready, or to write its first status.
@@ -75,18 +76,25 @@ func (e *Environment) deploy(progress func(string)) (string, error) {
 		return "", err
 	}
 	e.controller, err = e.cluster.Deploy(e.ctx, deployer.Plan{
-		Manifests: e.Target.Manifests,
-		Settings:  e.controllerSettings(),
-		Binary:    e.binary(),
-		Image:     e.opts.ControllerImage,
-		Artifacts: e.folder.Dir,
-		Redactor:  e.redactor,
-		// It is shorter than a spec's wait, so that a silent controller is diagnosed before any spec times out.
-		ReadyTimeout: min(e.opts.WaitTimeout*2/3, maxReadyTimeout),
+		Manifests:    e.Target.Manifests,
+		Settings:     e.controllerSettings(),
+		Binary:       e.binary(),
+		Image:        e.opts.ControllerImage,
+		Artifacts:    e.folder.Dir,
+		Redactor:     e.redactor,
+		ReadyTimeout: e.readyTimeout(),
 		WaitTimeout:  e.opts.WaitTimeout,
 		Fail:         e.Fail,
 	})
+	if e.controller != nil {
+		e.controller.Logbook.DivertPanics(e.panics.Report)
+	}
 	return e.gates.String(), err
+}
+
+// readyTimeout is shorter than a spec's wait, so that a silent controller is diagnosed before any spec times out.
+func (e *Environment) readyTimeout() time.Duration {
+	return min(e.opts.WaitTimeout*2/3, maxReadyTimeout)
 }
 
 func (e *Environment) openGateway() (err error) {
@@ -107,7 +115,7 @@ func (e *Environment) openGateway() (err error) {
 }
 
 func (e *Environment) controllerSettings() controller.Settings {
-	s := controller.Settings{
+	return controller.Settings{
 		Gates:          e.gates.Named,
 		Region:         e.backend.region,
 		Endpoint:       e.gatewayURL,
@@ -115,15 +123,12 @@ func (e *Environment) controllerSettings() controller.Settings {
 		WatchNamespace: strings.Join(e.watchedNamespaces(), ","),
 		Tag:            e.backend.controllerTag,
 		LogLevel:       e.opts.ControllerLogLevel,
+		Resync:         e.resyncPeriod(),
+		Kinds:          slices.Sorted(maps.Keys(e.Target.Kinds)),
 		Args:           e.opts.ControllerArgs,
 		// Each spec in flight holds one worker at the gateway, and fixtures need some too.
 		Workers: 2*e.opts.Parallel + 8,
 	}
-	// With the gate off, a change to an annotation starts no reconcile, so the barrier has to wait for a resync.
-	if e.opts.Exec == "" && !e.gates.Named[gates.IgnoreFieldDrift] {
-		s.ResyncSeconds = 1
-	}
-	return s
 }
 
 // watchedNamespaces lists the namespaces that the controller watches. An empty name stands for all.

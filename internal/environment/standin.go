@@ -32,7 +32,7 @@ func (e *Environment) startMoto(progress func(string)) (string, error) {
 		return "", err
 	}
 	forwarder := server.Forwarder(e.ctx, e.Target.Service.Codec())
-	return "moto", e.useStandIn(forwarder, server.Stop, progress)
+	return "moto", e.useStandIn(forwarder, "moto", moto.Log, server.Stop, progress)
 }
 
 func (e *Environment) connectEndpoint(progress func(string)) (string, error) {
@@ -50,15 +50,20 @@ func (e *Environment) connectEndpoint(progress func(string)) (string, error) {
 		heartbeat.Stop()
 		return nil
 	}
-	return "the stand-in at " + url, e.useStandIn(forwarder, stop, progress)
+	return "the stand-in at " + url, e.useStandIn(forwarder, url, "", stop, progress)
 }
 
-// useStandIn makes a stand-in in another process the back end. Teardown calls stop.
-func (e *Environment) useStandIn(forwarder *moto.Forwarder, stop func() error, progress func(string)) (err error) {
+// useStandIn makes a stand-in in another process the back end. A stall of it is diagnosed before the
+// controller's silence would be. Teardown calls stop.
+func (e *Environment) useStandIn(forwarder *moto.Forwarder, name, log string, stop func() error, progress func(string)) (err error) {
 	e.backend = &backend{handler: forwarder, anyService: true, region: cloud.StandInRegion, cleanUp: func(context.Context) error {
 		forwarder.Close()
 		return stop()
 	}}
+	// A command may make calls that wait on purpose, and has no spec that a stall could fail.
+	if e.opts.Exec == "" {
+		e.backend.handler = watchForStall(forwarder, name, log, e.readyTimeout()*9/10, e.failWith)
+	}
 	if e.Target.Service.CreateNetwork != nil {
 		progress("creating the network")
 		e.backend.network, err = e.Target.Service.CreateNetwork(e.ctx, forwarder.Config(), e.ID)

@@ -32,8 +32,7 @@ type Logbook struct {
 	about  map[string][]report.Event
 	events int
 
-	divertPrefix string
-	divert       func(name, cause string)
+	divert func(name, cause string) (taken bool)
 }
 
 type excerpt struct {
@@ -74,27 +73,23 @@ func (b *Logbook) Line(path string, line []byte) {
 		return
 	}
 	site := panicSite(line)
-	if divert := b.diverted(e.Name); divert != nil {
-		divert(e.Name, strings.Join(append([]string{e.Panic}, site...), " "))
-	} else if b.OnPanic != nil {
+	if !b.diverted(e.Name, strings.Join(append([]string{e.Panic}, site...), " ")) && b.OnPanic != nil {
 		b.OnPanic(&report.Diagnosis{Summary: "the controller recovered from a panic", Quotes: append([]string{quote}, site...), Log: path})
 	}
 }
 
-// DivertPanics has divert told, in place of OnPanic, of the panics over resources whose names start with prefix.
-func (b *Logbook) DivertPanics(prefix string, divert func(name, cause string)) {
+// DivertPanics offers each panic to divert, with the name of its resource. OnPanic gets only those that it does not take.
+func (b *Logbook) DivertPanics(divert func(name, cause string) (taken bool)) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	b.divertPrefix, b.divert = prefix, divert
+	b.divert = divert
 }
 
-func (b *Logbook) diverted(name string) func(name, cause string) {
+func (b *Logbook) diverted(name, cause string) bool {
 	b.mu.Lock()
-	defer b.mu.Unlock()
-	if !strings.HasPrefix(name, b.divertPrefix) {
-		return nil
-	}
-	return b.divert
+	divert := b.divert
+	b.mu.Unlock()
+	return divert != nil && divert(name, cause)
 }
 
 func (b *Logbook) remember(path, quote string, e entry) {

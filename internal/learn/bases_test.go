@@ -1,6 +1,7 @@
 package learn
 
 import (
+	stdcmp "cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -9,6 +10,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/ackdrift/ackdrift/internal/aws/gateway"
 	"github.com/ackdrift/ackdrift/internal/drift"
 )
 
@@ -66,16 +68,16 @@ func TestAFieldIsTriedOnlyOnBasesThatMayDiffer(t *testing.T) {
 
 func TestTroubleBeforeAnEditIsToldOnce(t *testing.T) {
 	l := withRoles(t,
-		role(t, `{}`, errors.New("AWS refused TagRole: Invalid: ad-1")),
+		role(t, `{}`, errors.New("it needs a fixture")),
 		role(t, `{}`, wrote{}),
-		role(t, `{}`, errors.New("AWS refused TagRole: Invalid: ad-3")),
+		role(t, `{}`, errors.New("it needs a fixture")),
 		role(t, `{}`, wrote{}),
-		role(t, `{}`, errors.New("AWS refused TagRole: Other: ad-5")),
+		role(t, `{}`, errors.New("it names no manifest")),
 	)
 	want := []string{
-		"0.yaml, and 1 more like it: nothing is learned from this Role: AWS refused TagRole: Invalid: ad-1",
+		"0.yaml, and 1 more like it: nothing is learned from this Role: it needs a fixture",
 		"1.yaml, and 1 more like it: this Role never comes to rest, so it gives only values: it called UpdateRole",
-		"4.yaml: nothing is learned from this Role: AWS refused TagRole: Other: ad-5",
+		"4.yaml: nothing is learned from this Role: it names no manifest",
 	}
 	if diff := cmp.Diff(want, l.manifestNotices()); diff != "" {
 		t.Errorf("notices (-want +got):\n%s", diff)
@@ -88,6 +90,35 @@ func TestTroubleBeforeAnEditIsToldOnce(t *testing.T) {
 	for _, task := range tasks {
 		if task.File != nil || !strings.HasPrefix(task.Reason, "no Role came to rest") {
 			t.Errorf("%s has the reason %q", task.Name, task.Reason)
+		}
+	}
+}
+
+func TestOnlyAManifestThatIsShownToBeAtFaultIsPassedOver(t *testing.T) {
+	refused := &drift.Failure{Kind: drift.NotSynced, Party: drift.Controller}
+	call := func(parameters string) []*gateway.Call {
+		return []*gateway.Call{{Action: "CreateRole", Error: "Invalid: no", Parameters: role(t, parameters, nil).spec}}
+	}
+	for name, tc := range map[string]struct {
+		written, resolved, sent string
+		err                     error
+		alone, want             bool
+	}{
+		"refused as declared":                 {written: `{"path":"bad"}`, sent: `{"Path":"bad"}`, want: true},
+		"with no other that comes to rest":    {written: `{"path":"bad"}`, sent: `{"Path":"bad"}`, alone: true},
+		"the controller added a value":        {written: `{"path":"/ok/"}`, sent: `{"Path":"/ok/","Other":"junk"}`},
+		"the controller dropped a value":      {written: `{"path":"/ok/","more":"needed"}`, sent: `{"Path":"/ok/"}`},
+		"a value was made up":                 {written: `{"path":"$PATH"}`, resolved: `{"path":"declared"}`, sent: `{}`, want: true},
+		"a panic, though a value was made up": {written: `{"path":"$PATH"}`, resolved: `{"path":"declared"}`, sent: `{}`, err: &drift.Failure{Kind: drift.Panicked}},
+	} {
+		s := role(t, stdcmp.Or(tc.resolved, tc.written), stdcmp.Or[error](tc.err, refused))
+		l := withRoles(t, s)
+		if !tc.alone {
+			l = withRoles(t, s, role(t, `{}`, nil))
+		}
+		s.manifests[0].spec, s.sent, s.calls = role(t, tc.written, nil).spec, s.spec, call(tc.sent)
+		if got := l.isItsOwnFault(s); got != tc.want {
+			t.Errorf("%s: got %t", name, got)
 		}
 	}
 }

@@ -12,7 +12,8 @@
 //  4. The part of the controller's reads that follows the value is the query (observation.go).
 //  5. The scenario is written (write.go), and is offered only once it has held on a fresh resource (prove.go).
 //
-// If the controller mishandles the edit, the field gets a scenario with only that edit, which fails.
+// If the controller mishandles the edit, the field gets a scenario with only that edit, which fails. So does a
+// manifest that it cannot bring to rest (faults.go).
 //
 // Specs, inputs and replies are decoded JSON here, because their shapes come from a CRD or a model at run
 // time. Their text is as a scenario file has it, with ${variables} in place of all that differs between runs.

@@ -8,6 +8,7 @@ import (
 // draft is a scenario that is yet to be proved.
 type draft struct {
 	resource
+	// field is empty if the draft only creates its resource.
 	name, field string
 	// observe is nil if the draft has only an edit.
 	observe *observation

@@ -16,14 +16,19 @@ type resource struct {
 
 func (r resource) equal(other resource) bool { return r.kind == other.kind && same(r.spec, other.spec) }
 
-// experiment runs a trial, and then deletes its resources.
+// experiment runs a trial, and then deletes its resources. A made-up value may lack what the controller
+// takes for granted, so a panic ends only the trial.
 func (l *learner) experiment(ctx context.Context, id string, run func(context.Context, *drift.Trial) error) error {
 	if ctx.Err() != nil {
 		return context.Cause(ctx)
 	}
 	t := l.engine.NewTrial(id)
 	defer t.Close(ctx)
-	return l.opts.Panics.guard(ctx, t.Has, func(ctx context.Context) error { return run(ctx, t) })
+	err := t.CatchPanic(ctx, func(ctx context.Context) error { return run(ctx, t) })
+	if failsAs(err, drift.NoReconcile) {
+		return l.engine.Explain(ctx, err) // The environment may be why.
+	}
+	return err
 }
 
 // create returns a resource that is Synced.
@@ -44,11 +49,11 @@ func (l *learner) create(ctx context.Context, t *drift.Trial, r resource) (*drif
 func (l *learner) createAtRest(ctx context.Context, t *drift.Trial, r resource) (*drift.Resource, error) {
 	created, err := l.create(ctx, t, r)
 	if err != nil {
-		return nil, err
+		return created, err
 	}
 	err = findUnshown(specOf(created), created.LastRound())
 	if err != nil {
-		return nil, err
+		return created, err
 	}
 	return created, created.Judge(ctx)
 }

@@ -20,11 +20,11 @@ func (in *Input) ScenarioNames() []string {
 	return names
 }
 
-// KindScenarioNames lists the scenarios that learning may give for a fault of a whole kind.
+// KindScenarioNames lists the scenarios that learning may give besides the fields' own.
 func (in *Input) KindScenarioNames() []string {
 	var names []string
 	for _, kind := range in.kindsWithManifests() {
-		names = append(names, restlessScenarioName(kind))
+		names = append(names, in.faultNames(kind)...)
 	}
 	return names
 }
@@ -58,7 +58,7 @@ func (l *learner) tasksOf(kind string) []*task {
 
 func (l *learner) isWanted(kind string) bool {
 	wantsField := slices.ContainsFunc(l.mutableFields(kind), func(field string) bool { return l.opts.Wanted(scenarioName(kind, field)) })
-	return wantsField || l.opts.Wanted(restlessScenarioName(kind))
+	return wantsField || slices.ContainsFunc(l.faultNames(kind), l.opts.Wanted)
 }
 
 // whyKindIsLeftOut returns "" if the kind's fields can be probed.
@@ -91,4 +91,10 @@ func (t *task) giveUp(err error) {
 func failsAs(err error, kinds ...drift.FailureKind) bool {
 	failure, classified := errors.AsType[*drift.Failure](err)
 	return classified && slices.Contains(kinds, failure.Kind)
+}
+
+// isControllers reports whether err is a failure of the controller's with the resource itself, and not with a fixture.
+func isControllers(err error) bool {
+	failure, classified := errors.AsType[*drift.Failure](err)
+	return classified && failure.Party == drift.Controller && failure.Kind != drift.NoFixture
 }

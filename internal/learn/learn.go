@@ -17,7 +17,6 @@ import (
 type Options struct {
 	// Engine's Prefix must differ from that of the run's specs.
 	Engine drift.Config
-	Panics *Panics
 	// Wanted says whether the run has any use for a scenario of some name. A kind is learned whole or not at all,
 	// since each of its scenarios takes its unrelated edit from another.
 	Wanted func(scenario string) bool
@@ -36,22 +35,25 @@ type Field struct {
 	File     []byte
 	// Reason says why the field was not learned, or which fault left its scenario with only an edit.
 	Reason string
+	// Unselected means that the field was not tried, because the run has no use for its kind.
+	Unselected bool
 }
 
 // Result is what was learned.
 type Result struct {
 	// Fields has every mutable field of the controller's kinds, in order, but for the references that fill in another.
 	Fields []Field
-	// KindFaults has one entry for each kind that never comes to rest, whatever is edited.
-	KindFaults []Field
-	// Notices say which manifests were of no use, and which values made the controller panic.
+	// Faults are the failing scenarios that are no field's own: for a resource that the controller cannot
+	// create or never leaves alone, and for an edit over which it panics.
+	Faults []Field
+	// Notices say which manifests were of no use through no fault of the controller's.
 	Notices []string
 }
 
 // Files returns the scenarios by name.
 func (r Result) Files() map[string][]byte {
 	files := map[string][]byte{}
-	for _, field := range slices.Concat(r.Fields, r.KindFaults) {
+	for _, field := range slices.Concat(r.Fields, r.Faults) {
 		if field.File != nil {
 			files[field.Scenario] = field.File
 		}
@@ -80,9 +82,13 @@ type learner struct {
 type task struct {
 	Field
 	drafts []*draft
-	// panicked are the values over which the controller panicked, and notices say so.
-	panicked []any
-	notices  []string
+	// panicked are the values over which the controller panicked, and firstPanic is the first such edit.
+	panicked   []any
+	firstPanic *draft
+	// refused is the first edit that AWS or the controller refused.
+	refused *draft
+	// faults are the failing scenarios that were found on the way, besides the field's own.
+	faults []Field
 }
 
 // Learn runs the experiments. If ctx ends, the fields that are left are not learned.
@@ -96,21 +102,19 @@ func (in *Input) Learn(ctx context.Context, opts Options) Result {
 	for _, kind := range kinds {
 		tasks[kind] = l.tasksOf(kind)
 	}
-	faults := make([]*Field, len(kinds))
+	faults := make([][]Field, len(kinds))
 	inParallel(unlimited, kinds, func(kind string) {
 		l.learnFields(ctx, kind, tasks[kind])
-		faults[slices.Index(kinds, kind)] = l.proveRestless(ctx, kind)
+		faults[slices.Index(kinds, kind)] = l.proveManifests(ctx, kind)
 	})
 
 	result := Result{Notices: slices.Concat(in.notices, l.manifestNotices())}
 	for i, kind := range kinds {
 		for _, t := range tasks[kind] {
 			result.Fields = append(result.Fields, t.Field)
-			result.Notices = append(result.Notices, t.notices...)
+			result.Faults = append(result.Faults, t.faults...)
 		}
-		if faults[i] != nil {
-			result.KindFaults = append(result.KindFaults, *faults[i])
-		}
+		result.Faults = append(result.Faults, faults[i]...)
 	}
 	return result
 }
@@ -134,13 +138,15 @@ func (l *learner) learnFields(ctx context.Context, kind string, tasks []*task) {
 	reason := l.whyKindIsLeftOut(kind)
 	if reason != "" {
 		for _, t := range tasks {
-			t.Reason = cmp.Or(t.Reason, reason)
+			t.Reason, t.Unselected = cmp.Or(t.Reason, reason), l.hasManifest(kind) && !l.isWanted(kind)
 		}
 		return
 	}
 	l.runTasks(tasks, func(t *task) { l.findDrafts(ctx, t) })
+	keepRefusedEdit(tasks)
 	l.runTasks(tasks, func(t *task) {
 		l.chooseScenario(ctx, t, tasks)
+		l.provePanic(ctx, t)
 		l.ended.Add(1)
 		l.opts.OnField(t.Field)
 	})

@@ -26,6 +26,8 @@ type probe struct {
 	refusals []refusal
 	// offered are the values that have been tried, and panicked are those not to try again.
 	offered, panicked []any
+	// editedFrom is the state in which the last value was offered.
+	editedFrom *state
 	// sent is the field's value as it was last rendered.
 	sent any
 }
@@ -136,7 +138,7 @@ func (p *probe) lastEditEndedRest() bool {
 // try edits the field. If that is refused it goes back, since a part of the edit may have been made.
 func (p *probe) try(ctx context.Context, value any) (accepted bool, err error) {
 	previous := p.states[len(p.states)-1]
-	p.offered = append(p.offered, value)
+	p.offered, p.editedFrom = append(p.offered, value), previous
 	outcome, err := p.edit(ctx, value)
 	if err != nil {
 		return false, err

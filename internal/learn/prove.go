@@ -16,6 +16,7 @@ func (l *learner) chooseScenario(ctx context.Context, t *task, ofKind []*task) {
 	if len(t.drafts) > 0 {
 		if err := l.checkDeclared(ctx, t.drafts[0]); err != nil {
 			t.giveUp(fmt.Errorf("on a fresh resource: %w", err))
+			l.proveUncreatable(ctx, t, err)
 			return
 		}
 	}
@@ -78,9 +79,6 @@ func simplestEdit(drafts []*draft) *draft {
 	})
 }
 
-// faults are the failures by which a scenario with only an edit blames the controller. A refusal may be the value's fault.
-var faults = []drift.FailureKind{drift.EditNotPushed, drift.NeverRead, drift.NotDeleted, drift.Wrote, drift.Terminal}
-
 // prove fails unless a draft is worth offering. For one with only an edit, it returns the fault that this shows.
 func (l *learner) prove(ctx context.Context, d *draft) (fault string, err error) {
 	err = l.runDraft(ctx, d)
@@ -89,7 +87,7 @@ func (l *learner) prove(ctx context.Context, d *draft) (fault string, err error)
 		return "", err
 	case err == nil:
 		return "", errors.New("the controller's reads change with an edit, but no part of them follows the value")
-	case failsAs(err, faults...):
+	case isControllers(err):
 		return err.Error(), nil
 	default:
 		return "", err
@@ -146,9 +144,13 @@ func (l *learner) runDraft(ctx context.Context, d *draft) error {
 		return err
 	}
 	return l.experiment(ctx, "prove "+d.name, func(ctx context.Context, t *drift.Trial) error {
-		if d.isWhole() {
+		switch {
+		case d.isWhole():
 			return t.Prove(ctx, s)
+		case s.CreateOnly:
+			return t.CheckCreation(ctx, s)
+		default:
+			return t.CheckEdit(ctx, s)
 		}
-		return t.CheckEdit(ctx, s)
 	})
 }

@@ -3,7 +3,6 @@ package learn
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 
 	"github.com/ackdrift/ackdrift/internal/drift"
@@ -31,25 +30,51 @@ func causeOf(refused *drift.Failure, unshown error) error {
 	return refused
 }
 
-// explainRefusals says why the edits gave no draft. If the controller itself declined them all, that may be a fault.
-// It may only have checked the value, so this counts only if it does create a resource with that value.
+// refusedValues lists those that AWS or the controller refused, and not the API server or the stand-in.
+func (p *probe) refusedValues() (values []any) {
+	for _, r := range p.refusals {
+		if isControllers(r.err) {
+			values = append(values, r.value)
+		}
+	}
+	return values
+}
+
+// maxCreations bounds the refused values with which a resource is created.
+const maxCreations = 3
+
+// explainRefusals says why the edits gave no draft. A refusal may only be the value's fault, so
+// it counts against the controller only if that does create a resource with the value.
 func (p *probe) explainRefusals(ctx context.Context) ([]*draft, error) {
 	if len(p.refusals) == 0 {
 		return nil, errors.New("too few values for it could be found")
 	}
-	first := p.refusals[0]
-	if p.allRefusalsAre(drift.Terminal) {
+	for _, value := range firstOf(p.refusedValues(), maxCreations) {
 		err := p.experiment(ctx, "learn "+p.slot.kind, func(ctx context.Context, t *drift.Trial) error {
-			_, err := p.create(ctx, t, p.with(first.value))
+			_, err := p.createAtRest(ctx, t, p.with(value))
 			return err
 		})
 		if err == nil {
-			return []*draft{p.draft(p.states[0], &state{value: first.value})}, nil
+			// The field may not suit this base, with creation dropping it, so another base gets its turn.
+			d := p.draft(p.states[0], &state{value: value})
+			d.isConclusive = p.allRefusalsAre(drift.Terminal)
+			return []*draft{d}, nil
 		}
 	}
-	if isUnshown(first.err) || failsAs(first.err, drift.NotEmulated) {
-		return nil, first.err
+	first := p.refusals[0].err
+	if failure, classified := errors.AsType[*drift.Failure](first); classified && failure.Kind != drift.NotEmulated {
+		// The party that the failure names is left out, since the value may be at fault.
+		return nil, errors.New("too few of its values were accepted: " + failure.Text())
 	}
-	// A refusal may be the value's fault, so the party that the failure names is left out.
-	return nil, fmt.Errorf("too few of its values were accepted: %w", errors.Unwrap(first.err))
+	return nil, first
+}
+
+// keepRefusedEdit gives one field a draft if every update of a kind was refused. So many values cannot all be at fault.
+func keepRefusedEdit(tasks []*task) {
+	if slices.ContainsFunc(tasks, func(t *task) bool { return len(t.drafts) > 0 }) {
+		return
+	}
+	if i := slices.IndexFunc(tasks, func(t *task) bool { return t.refused != nil }); i >= 0 {
+		tasks[i].drafts = []*draft{tasks[i].refused}
+	}
 }

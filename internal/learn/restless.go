@@ -11,27 +11,26 @@ import (
 // maxRestlessProofs bounds the fields whose edit is tried for a restless kind's scenario.
 const maxRestlessProofs = 3
 
-func restlessScenarioName(kind string) string { return scenarioName(kind, "atRest") }
+// AtRest ends the name of the scenario of a kind that never comes to rest. It is about no field, although it edits one.
+const AtRest = "at-rest"
+
+func restlessScenarioName(kind string) string { return kebab(kind) + "/" + AtRest }
 
 // proveRestless returns one failing scenario if the controller goes on writing even the simplest resource of a kind,
-// and otherwise nil. The format wants an edit in every scenario, so this one has any that the controller makes.
+// and otherwise nil. It has any edit that the controller makes.
 func (l *learner) proveRestless(ctx context.Context, kind string) *Field {
 	samples := l.samplesOf(kind)
 	simplest := slices.IndexFunc(samples, func(s *sample) bool { return s.err == nil || s.isRestless() })
-	if simplest < 0 || !failsAs(samples[simplest].err, drift.Wrote) || !l.isWanted(kind) {
+	if simplest < 0 || !failsAs(samples[simplest].err, drift.Wrote) {
 		return nil
 	}
 	s := samples[simplest]
 	for _, d := range l.anyEdits(s.resource) {
 		d.name = restlessScenarioName(kind)
-		err := l.runDraft(ctx, d)
-		if !failsAs(err, drift.Wrote) {
-			continue
+		if err := l.runDraft(ctx, d); failsAs(err, drift.Wrote) {
+			s.markReported(samples)
+			return new(l.fault(d, fmt.Sprintf("%v, before any edit of %s", s.err, s.manifests[0].position)))
 		}
-		reason := fmt.Sprintf("%v, before any edit of %s", s.err, s.manifests[0].position)
-		fault := &Field{Kind: kind, Scenario: d.name, File: l.standaloneFile(d), Reason: reason}
-		l.opts.OnField(*fault)
-		return fault
 	}
 	return nil
 }

@@ -3,12 +3,13 @@ package learn
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/ackdrift/ackdrift/internal/aws/gateway"
 	"github.com/ackdrift/ackdrift/internal/drift"
 )
 
@@ -18,6 +19,11 @@ type sample struct {
 	manifests []*manifest
 	// err is nil if the resource came to rest, and nothing went wrong on the way.
 	err error
+	// sent is the spec with its variables filled in, and calls are those about the resource.
+	sent  object
+	calls []*gateway.Call
+	// reported means that a failing scenario shows err.
+	reported bool
 	// shown has the names of the members in AWS's replies about the resource, in lower case.
 	shown map[string]bool
 }
@@ -101,6 +107,10 @@ func (l *learner) trySpec(ctx context.Context, s *sample, spec object, copies in
 	s.spec = spec
 	s.err = l.experiment(ctx, "learn "+s.kind, func(ctx context.Context, t *drift.Trial) error {
 		first, err := l.createAtRest(ctx, t, s.resource)
+		s.sent, s.calls = nil, nil
+		if first != nil {
+			s.sent, s.calls = first.Declared(), first.Calls()
+		}
 		if err != nil {
 			return err
 		}
@@ -110,20 +120,21 @@ func (l *learner) trySpec(ctx context.Context, s *sample, spec object, copies in
 		}
 		_, err = l.createAtRest(ctx, t, s.resource)
 		if err != nil {
-			return fmt.Errorf("each check needs one of its own, and a second cannot exist beside the first: %w", err)
+			// That is no fault of the controller's, so the failure is only quoted.
+			return errors.New("each check needs one of its own, and a second cannot exist beside the first: " + err.Error())
 		}
 		return nil
 	})
 }
 
-// manifestNotices says which manifests are no base. Those of a kind that share a cause share a notice.
+// manifestNotices says which manifests are no base, and have no failing scenario either. Those of a kind that share a cause share a notice.
 func (l *learner) manifestNotices() []string {
 	var notices []string
-	_, failed := partition(l.samples, func(s *sample) bool { return s.err == nil })
+	_, failed := partition(l.samples, func(s *sample) bool { return s.err == nil || s.reported })
 	for len(failed) > 0 {
 		first := failed[0]
 		var alike []*sample
-		alike, failed = partition(failed, func(s *sample) bool { return s.kind == first.kind && s.cause() == first.cause() })
+		alike, failed = partition(failed, func(s *sample) bool { return s.failsLike(first) })
 		others := ""
 		if len(alike) > 1 {
 			others = fmt.Sprintf(", and %d more like it", len(alike)-1)
@@ -137,12 +148,15 @@ func (l *learner) manifestNotices() []string {
 	return notices
 }
 
-var quotedRefusal = regexp.MustCompile(`AWS refused \w+: [\w.]+`)
-
-// cause is the sample's error without what differs from one resource to the next.
-func (s *sample) cause() string {
-	if s.isRestless() {
-		return string(drift.Wrote)
+// failsLike reports whether two samples of a kind have failed for one cause.
+func (s *sample) failsLike(other *sample) bool {
+	if s.kind != other.kind || s.err == nil || other.err == nil {
+		return false
 	}
-	return cmp.Or(quotedRefusal.FindString(s.err.Error()), s.err.Error())
+	own, isFailure := errors.AsType[*drift.Failure](s.err)
+	others, otherIsFailure := errors.AsType[*drift.Failure](other.err)
+	if isFailure && otherIsFailure && own.Kind != drift.BadScenario {
+		return own.Cause().Covers(others.Cause())
+	}
+	return isUnshown(s.err) && isUnshown(other.err) || s.err.Error() == other.err.Error()
 }

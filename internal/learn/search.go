@@ -3,8 +3,6 @@ package learn
 import (
 	"cmp"
 	"context"
-	"errors"
-	"fmt"
 
 	"github.com/ackdrift/ackdrift/internal/drift"
 )
@@ -48,11 +46,23 @@ func (l *learner) probeOn(ctx context.Context, t *task, base object) ([]*draft, 
 			drafts, err = p.run(ctx, trial)
 			return err
 		})
-		if !errors.Is(err, errPanic) || len(p.offered) == 0 || len(t.panicked) == maxPanics {
+		if refused := p.refusedValues(); t.refused == nil && len(refused) > 0 {
+			t.refused = p.draft(p.states[0], &state{value: refused[0]})
+		}
+		if len(p.offered) == 0 || !isControllers(err) {
 			return drafts, err
 		}
+
+		// The controller has failed in the last edit in a way that ends the probe, as by destroying the resource.
 		value := p.offered[len(p.offered)-1]
+		edit := p.draft(p.editedFrom, &state{value: value})
+		if !failsAs(err, drift.Panicked) {
+			return []*draft{edit}, nil
+		}
+		t.firstPanic = cmp.Or(t.firstPanic, edit)
+		if len(t.panicked) == maxPanics {
+			return nil, err
+		}
 		t.panicked = append(t.panicked, value)
-		t.notices = append(t.notices, fmt.Sprintf("with %s.spec.%s edited to %s, %v", t.Kind, t.Name, jsonOf(value), err))
 	}
 }

@@ -54,7 +54,11 @@ func (l *learner) fixturesFor(document ordered) ordered {
 }
 
 func (d *draft) document() ordered {
-	document := ordered{{"name", d.name}, {"resource", d.resource.document()}, {"field", "spec." + d.field}}
+	document := ordered{{"name", d.name}, {"resource", d.resource.document()}}
+	if d.field == "" {
+		return append(document, entry{"createOnly", true})
+	}
+	document = append(document, entry{"field", "spec." + d.field})
 	if !d.isWhole() {
 		return append(document, entry{"editOnly", ordered{d.editTo(d.values[1], d.spec)}})
 	}

@@ -1,13 +1,11 @@
 package report
 
 import (
-	"regexp"
+	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 )
-
-// ControlFailed is in the reason of a spec that has no fault of its own to show, because its control failed.
-const ControlFailed = "the control failed: "
 
 // Group is the specs that fail for one cause.
 type Group struct {
@@ -15,9 +13,6 @@ type Group struct {
 	Reason string   `json:"reason"`
 	Specs  []string `json:"specs"`
 }
-
-// particulars are the parts of a reason that differ between resources: a name's serial number, an id, and a call's number.
-var particulars = regexp.MustCompile(`[0-9a-f]{8}(-l)?-\d+|[0-9a-f]{16,}|\bcall \d+`)
 
 // GroupBy gathers the items that have one key. The groups are in the order in which their keys first appear.
 func GroupBy[T any](items []T, keyOf func(T) string) [][]T {
@@ -39,8 +34,8 @@ func GroupBy[T any](items []T, keyOf func(T) string) [][]T {
 // GroupByCause keeps the order of specs, except that a group starts with a spec that failed by itself, if it has one.
 func GroupByCause(specs []Spec) []Group {
 	var groups []Group
-	for _, same := range GroupBy(specs, Spec.cause) {
-		own := slices.IndexFunc(same, func(s Spec) bool { return !strings.Contains(s.Reason, ControlFailed) })
+	for _, same := range GroupBy(specs, Spec.causeKey) {
+		own := slices.IndexFunc(same, func(s Spec) bool { return s.Cause == nil || !s.Cause.Control })
 		if own > 0 {
 			same[0], same[own] = same[own], same[0]
 		}
@@ -53,8 +48,25 @@ func GroupByCause(specs []Spec) []Group {
 	return groups
 }
 
-func (s Spec) cause() string {
-	return s.Fails + " " + particulars.ReplaceAllString(strings.Replace(s.Reason, ControlFailed, "", 1), "")
+// causeKey is the same for the specs that fail for one cause.
+func (s Spec) causeKey() string {
+	if s.Cause == nil {
+		return s.Reason // It was skipped, and has regressed by that.
+	}
+	cause := *s.Cause
+	cause.Control = false
+	// A cause that names no call and no field tells too little to join failures from different places.
+	where := s.Kind
+	switch {
+	case cause.Fixture != "" || cause.CleanRun != "":
+		where = cause.Fixture + cause.CleanRun
+	case len(cause.Calls)+len(cause.Refusals)+len(cause.Leaves) > 0:
+	case s.Cause.Control:
+		where = cmp.Or(s.Scenario, s.Control)
+	default:
+		where = cmp.Or(s.Scenario, s.ID)
+	}
+	return fmt.Sprint(s.Blame, where, cause, cause.Leaves)
 }
 
 // GroupByDifference gathers the changes that differ from the baseline in the same lines of the same

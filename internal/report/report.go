@@ -4,6 +4,7 @@ package report
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 )
@@ -21,7 +22,9 @@ type Report struct {
 	// Unfinished marks the report that is written before teardown, which may yet fail.
 	Unfinished bool `json:"unfinished,omitempty"`
 	// Verdict is one sentence for people.
-	Verdict   string    `json:"verdict"`
+	Verdict string `json:"verdict"`
+	// Proved is absent only from the reports of earlier releases.
+	Proved    *Proved   `json:"proved,omitempty"`
 	Settings  Settings  `json:"settings"`
 	Selection Selection `json:"selection,omitzero"`
 	// Comparison is set with --baseline.
@@ -155,6 +158,8 @@ type Coverage struct {
 	Scenarios []string      `json:"scenarios,omitempty"`
 	// Reason says why the field was not learned, or which fault left its learned scenario with only an edit.
 	Reason string `json:"reason,omitempty"`
+	// Unselected means that the run did not try to learn the field, because of its filters.
+	Unselected bool `json:"unselected,omitempty"`
 }
 
 // CoverageState is one of the constants below.
@@ -163,10 +168,14 @@ type CoverageState string
 // The states of a field.
 const (
 	Covered    CoverageState = "covered"
+	EditOnly   CoverageState = "edit only"
 	Immutable  CoverageState = "immutable"
 	NotCovered CoverageState = "not covered"
 	NotLearned CoverageState = "not learned"
 )
+
+// Depth orders the states by how much of the field is tested. It is 0 for nothing.
+func (s CoverageState) Depth() int { return slices.Index([]CoverageState{EditOnly, Covered}, s) + 1 }
 
 // Seconds rounds d as the reports show it.
 func Seconds(d time.Duration) float64 { return float64(d.Milliseconds()) / 1000 }

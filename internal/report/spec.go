@@ -34,10 +34,17 @@ type Spec struct {
 	Fails string `json:"fails,omitempty"`
 	// Blame is the party at fault: controller, scenario, stand-in or environment.
 	Blame string `json:"blame,omitempty"`
+	// Cause is the failure that Reason gives in words. OtherCauses are those of the spec's other trials and of its control.
+	Cause       *Cause  `json:"cause,omitempty"`
+	OtherCauses []Cause `json:"otherCauses,omitempty"`
 	// Trend is set if the spec was compared with a baseline.
 	Trend Trend `json:"trend,omitempty"`
 	// OnlyInSequence means that it failed after other checks on one resource, and passed on a fresh one.
 	OnlyInSequence bool `json:"onlyInSequence,omitempty"`
+	// OnlyIfFailed means that a run has no such spec unless it fails.
+	OnlyIfFailed bool `json:"onlyIfFailed,omitempty"`
+	// Kind is that of the resource under test.
+	Kind string `json:"kind,omitempty"`
 	// Scenario and Check are the spec's row and column in the matrix. Specs written in Go have neither.
 	Scenario string   `json:"scenario,omitempty"`
 	Check    string   `json:"check,omitempty"`
@@ -50,7 +57,19 @@ type Spec struct {
 }
 
 // Unlisted is a fault of the controller's that the known-defect list lacks.
-type Unlisted struct{ ID, Fails, Reason string }
+type Unlisted struct {
+	ID, Text       string
+	Cause          Cause
+	OnlyInSequence bool
+}
+
+// Causes returns all of the spec's failures, starting with the one that stands for it.
+func (s Spec) Causes() []Cause {
+	if s.Cause == nil {
+		return nil
+	}
+	return append([]Cause{*s.Cause}, s.OtherCauses...)
+}
 
 // Trial is one run of a script: the evidence for a verdict.
 type Trial struct {

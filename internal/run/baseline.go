@@ -98,7 +98,7 @@ func badBaseline(format string, args ...any) error {
 func (b baseline) addOwnCoverage() {
 	for _, own := range b.ownCoverage {
 		i := slices.IndexFunc(b.report.Coverage, func(ran report.Coverage) bool { return ran.Kind == own.Kind && ran.Field == own.Field })
-		if i >= 0 && own.State == report.Covered {
+		if i >= 0 && own.State.Depth() > b.report.Coverage[i].State.Depth() {
 			b.report.Coverage[i] = own
 		}
 	}
@@ -119,7 +119,7 @@ func (r *run) compare(out *report.Report) (failure string) {
 	case len(c.Regressed) > 0:
 		return c.Tally()
 	case c.Compared == 0:
-		return r.failure
+		return "no spec has a verdict both in this run and in the baseline; select some that the baseline ran"
 	}
 	return ""
 }

@@ -66,7 +66,7 @@ func (r *run) learnScenarios() (detail string, err error) {
 
 	files := learned.Files()
 	folder := filepath.Join(r.opts.Artifacts, artifacts.ScenariosDir)
-	detail = fmt.Sprintf("%d of %d fields, in %s", len(files)-len(learned.KindFaults), len(learned.Fields), folder)
+	detail = fmt.Sprintf("%d of %d fields, in %s", len(files)-len(learned.Faults), len(learned.Fields), folder)
 	paths, err := r.env.Folder().WriteScenarios(files)
 	if err != nil {
 		return "", err
@@ -83,12 +83,8 @@ func (r *run) runLearner() learn.Result {
 	defer heard()
 	config := r.env.EngineConfig()
 	config.Prefix, config.OnStatus = config.Prefix+"-l", heard
-	config.Notice = nil // A made-up value may keep a resource from being deleted, which says nothing of the controller.
-	panics := &learn.Panics{}
-	r.env.DivertPanics(config.Prefix+"-", panics.Report)
 	return r.manifests.Learn(r.env.Context(), learn.Options{
 		Engine:   config,
-		Panics:   panics,
 		Wanted:   r.selects,
 		OnField:  r.showField,
 		Progress: func(text string) { r.out.Progress("learn", text) },

@@ -122,7 +122,7 @@ func failedSpecs(result *report.Report) string {
 			return ""
 		}
 		id := regexp.QuoteMeta(spec.ID)
-		if spec.OnlyInSequence {
+		if spec.OnlyInSequence || spec.OnlyIfFailed {
 			id = regexp.QuoteMeta(spec.Scenario) + "/[^/]+"
 		}
 		ids = append(ids, id)

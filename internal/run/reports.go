@@ -44,6 +44,10 @@ func (r *run) gather() *report.Report {
 		out.Specs, out.Trials = r.results.Specs, r.trialsWithLogs()
 		out.Notices = append(out.Notices, r.suite.Notices(r.results.Specs)...)
 	}
+	out.Proved = &report.Proved{}
+	if r.suite != nil {
+		*out.Proved = r.suite.Proved(out.Specs)
+	}
 	return out
 }
 

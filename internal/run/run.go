@@ -38,6 +38,7 @@ func (r *run) do(grace context.Context) int {
 	if r.env.Context().Err() == nil && r.baseline.controller != nil {
 		r.runBaseline(grace)
 	}
+	r.env.TestResync()
 	r.env.Up()
 	if r.env.Context().Err() == nil && r.manifests != nil {
 		r.learn()

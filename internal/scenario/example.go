@@ -16,7 +16,8 @@ func Examples(scenarios []*Scenario, kinds map[string]Kind) map[string][]*Scenar
 		if s.EditOnly != nil || s.Adoption != "" || s.DriftDeletes {
 			example = &Scenario{Name: "the resource of " + s.Name, Resource: s.Resource, Uses: s.Uses}
 		}
-		if s.Collision == nil {
+		// A scenario that only creates its resource is there because the controller cannot.
+		if s.Collision == nil && !s.CreateOnly {
 			examples[s.Resource.Kind] = append(examples[s.Resource.Kind], example)
 		}
 		for _, f := range s.allFixtures() {

@@ -34,7 +34,7 @@ type itemParser struct {
 var (
 	headerKeys   = []string{"formatVersion", "service", "fixtures", "kinds"}
 	scenarioKeys = []string{
-		"name", "labels", "needs", "adoption", "resource", "field", "alsoIgnore", "observe", "declared", "drift", "edit", "unrelatedEdit", "editOnly",
+		"name", "labels", "needs", "adoption", "resource", "field", "alsoIgnore", "observe", "declared", "drift", "edit", "unrelatedEdit", "editOnly", "createOnly",
 	}
 	validName  = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9._-]*(/[A-Za-z0-9][A-Za-z0-9._-]*)*$`)
 	validLabel = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9._-]*$`)
@@ -77,6 +77,10 @@ func (p *parser) scenario(document *yamltree.Node, fixtures scope) *Scenario {
 	}
 	if s.Resource.IsSecret() {
 		p.Fail(resource.Errorf("a Secret can only be a fixture; the resource under test is one of the controller's"))
+	}
+	if document.Get("createOnly") != nil {
+		s.CreateOnly = p.createOnly(document)
+		return s
 	}
 	field := p.Need(document, "field")
 	if p.Err != nil {
@@ -126,6 +130,19 @@ func (p *parser) adoption(n *yamltree.Node) string {
 		p.Fail(n.Unknown("adoption policy", []string{Adopt, AdoptOrCreate}))
 	}
 	return policy
+}
+
+// createOnly reads the key createOnly, which takes the place of the field and of all that is about it.
+func (p *parser) createOnly(document *yamltree.Node) bool {
+	if n := document.Get("createOnly"); p.Text(n) != "true" {
+		p.Fail(n.Errorf("createOnly can only be true; leave it out of any other scenario"))
+	}
+	for _, key := range []string{"field", "alsoIgnore", "adoption", "observe", "declared", "drift", "edit", "unrelatedEdit", "editOnly"} {
+		if other := document.Get(key); other != nil {
+			p.Fail(other.Errorf("give either createOnly or %s", key))
+		}
+	}
+	return true
 }
 
 // drift reads the calls of a drift, or the word delete.

@@ -30,6 +30,8 @@ type Scenario struct {
 	Edit, UnrelatedEdit *Edit
 	// EditOnly is a merge patch of the spec. A scenario that has it has no Observe, Declared, Drift or edits.
 	EditOnly *Template
+	// CreateOnly means that the resource is only created. The scenario then has no Field either.
+	CreateOnly bool
 	Uses
 	// Collision, if set, says why no two of its checks can run at the same time.
 	Collision error

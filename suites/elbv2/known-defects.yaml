@@ -8,15 +8,15 @@ defects:
       In pkg/resource/{listener,rule,target_group}/sdk.go, only sdkCreate uses spec.tags. sdkFind never
       calls DescribeTags, so neither drift nor an edit makes a delta.
     specs:
-      - {id: listener/tags/reverted, fails: never-read}
-      - {id: listener/tags/edit-retained, fails: edit-not-pushed}
-      - {id: listener/tags/resumed, fails: never-read}
-      - {id: rule/tags/reverted, fails: never-read}
-      - {id: rule/tags/edit-retained, fails: edit-not-pushed}
-      - {id: rule/tags/resumed, fails: never-read}
-      - {id: target-group/tags/reverted, fails: never-read}
-      - {id: target-group/tags/edit-retained, fails: edit-not-pushed}
-      - {id: target-group/tags/resumed, fails: never-read}
+      - {id: listener/tags/reverted, fails: never-read, cause: {leaves: [spec.tags]}}
+      - {id: listener/tags/edit-retained, fails: edit-not-pushed, cause: {leaves: [spec.tags]}}
+      - {id: listener/tags/resumed, fails: never-read, cause: {leaves: [spec.tags]}}
+      - {id: rule/tags/reverted, fails: never-read, cause: {leaves: [spec.tags]}}
+      - {id: rule/tags/edit-retained, fails: edit-not-pushed, cause: {leaves: [spec.tags]}}
+      - {id: rule/tags/resumed, fails: never-read, cause: {leaves: [spec.tags]}}
+      - {id: target-group/tags/reverted, fails: never-read, cause: {leaves: [spec.tags]}}
+      - {id: target-group/tags/edit-retained, fails: edit-not-pushed, cause: {leaves: [spec.tags]}}
+      - {id: target-group/tags/resumed, fails: never-read, cause: {leaves: [spec.tags]}}
 
   - title: a load balancer's subnets are never set after its creation
     cause: >-
@@ -24,14 +24,14 @@ defects:
       groups and the address type. It never calls SetSubnets, which also sets the IPv6 source NAT prefix.
       sdkFind copies the observed subnets only to the status, so their drift makes no delta either.
     specs:
-      - {id: load-balancer/subnets/reverted, fails: not-reverted, match: "made no write"}
-      - {id: load-balancer/subnets/edit-retained, fails: edit-not-pushed}
-      - {id: load-balancer/subnets/resumed, fails: not-reverted, match: "made no write"}
-      - {id: load-balancer/subnet-mappings/reverted, fails: not-reverted, match: "made no write"}
-      - {id: load-balancer/subnet-mappings/edit-retained, fails: edit-not-pushed}
-      - {id: load-balancer/subnet-mappings/resumed, fails: not-reverted, match: "made no write"}
-      - {id: load-balancer/ipv6-source-nat/reverted, fails: not-reverted, match: "made no write"}
-      - {id: load-balancer/ipv6-source-nat/resumed, fails: not-reverted, match: "made no write"}
+      - {id: load-balancer/subnets/reverted, fails: not-reverted, cause: {leaves: [spec.subnets]}}
+      - {id: load-balancer/subnets/edit-retained, fails: edit-not-pushed, cause: {leaves: [spec.subnets]}}
+      - {id: load-balancer/subnets/resumed, fails: not-reverted, cause: {leaves: [spec.subnets]}}
+      - {id: load-balancer/subnet-mappings/reverted, fails: not-reverted, cause: {leaves: [spec.subnetMappings]}}
+      - {id: load-balancer/subnet-mappings/edit-retained, fails: edit-not-pushed, cause: {leaves: [spec.subnetMappings]}}
+      - {id: load-balancer/subnet-mappings/resumed, fails: not-reverted, cause: {leaves: [spec.subnetMappings]}}
+      - {id: load-balancer/ipv6-source-nat/reverted, fails: not-reverted, cause: {leaves: [spec.enablePrefixForIPv6SourceNAT]}}
+      - {id: load-balancer/ipv6-source-nat/resumed, fails: not-reverted, cause: {leaves: [spec.enablePrefixForIPv6SourceNAT]}}
 
   - title: ignored attributes and targets are never applied
     cause: >-
@@ -39,23 +39,23 @@ defects:
       runtime's applyIgnoredFields (pkg/runtime/ignore_field_drift.go) takes ignored fields out of every
       update, the first included.
     specs:
-      - {id: load-balancer/attributes/applied, fails: not-applied, match: "with the annotation"}
-      - {id: load-balancer/network-attributes/applied, fails: not-applied, match: "with the annotation"}
-      - {id: target-group/attributes/applied, fails: not-applied, match: "with the annotation"}
-      - {id: target-group/instance-targets/applied, fails: not-applied, match: "with the annotation", since: 2}
-      - {id: target-group/lambda-target/applied, fails: not-applied, match: "with the annotation", since: 2}
-      - {id: target-group/target-port/applied, fails: not-applied, match: "with the annotation"}
-      - {id: target-group/targets/applied, fails: not-applied, match: "with the annotation"}
-      - {id: target-group/two-ports/applied, fails: not-applied, match: "with the annotation", since: 2}
+      - {id: load-balancer/attributes/applied, fails: not-applied, cause: {annotated: true, leaves: [spec.attributes]}}
+      - {id: load-balancer/network-attributes/applied, fails: not-applied, cause: {annotated: true, leaves: [spec.attributes]}}
+      - {id: target-group/attributes/applied, fails: not-applied, cause: {annotated: true, leaves: [spec.attributes]}}
+      - {id: target-group/instance-targets/applied, fails: not-applied, cause: {annotated: true, leaves: [spec.targets]}, since: 2}
+      - {id: target-group/lambda-target/applied, fails: not-applied, cause: {annotated: true, leaves: [spec.targets]}, since: 2}
+      - {id: target-group/target-port/applied, fails: not-applied, cause: {annotated: true, leaves: [spec.targets]}}
+      - {id: target-group/targets/applied, fails: not-applied, cause: {annotated: true, leaves: [spec.targets]}}
+      - {id: target-group/two-ports/applied, fails: not-applied, cause: {annotated: true, leaves: [spec.targets]}, since: 2}
 
   - title: a target at another port of a declared address is never deregistered
     cause: >-
       getTargetsDifference in pkg/resource/target_group/hooks.go keys targets by id alone. It registers
       the declared port, and keeps any other port of the same address, which goes on getting requests.
     specs:
-      - {id: target-group/target-port/reverted, fails: not-reverted, match: "called RegisterTargets"}
-      - {id: target-group/target-port/edit-retained, fails: edit-not-pushed}
-      - {id: target-group/target-port/resumed, fails: not-reverted, match: "called RegisterTargets"}
+      - {id: target-group/target-port/reverted, fails: not-reverted, cause: {calls: [RegisterTargets], leaves: [spec.targets]}}
+      - {id: target-group/target-port/edit-retained, fails: edit-not-pushed, cause: {calls: [RegisterTargets], leaves: [spec.targets]}}
+      - {id: target-group/target-port/resumed, fails: not-reverted, cause: {calls: [RegisterTargets], leaves: [spec.targets]}}
 
   - title: a rule whose conditions are ignored cannot be updated
     cause: >-
@@ -63,7 +63,7 @@ defects:
       condition as both Values and its typed config, pkg/resource/rule/sdk.go sends both back, and
       ModifyRule refuses that.
     specs:
-      - {id: rule/conditions/unrelated-edit, fails: edit-not-pushed, match: "refused ModifyRule: ValidationError"}
+      - {id: rule/conditions/unrelated-edit, fails: edit-not-pushed, cause: {calls: [ModifyRule], refusals: [{action: ModifyRule, code: ValidationError}], leaves: [spec.actions]}}
 
   - title: a rule's target group references are rewritten
     cause: >-
@@ -71,7 +71,7 @@ defects:
       reference always differs from AWS. sdkUpdate then copies AWS's reply, which has only ARNs, into the
       spec. Listeners avoid this through normalizeActions.
     specs:
-      - {id: feature/reapplied-rule, fails: wrote, match: "ModifyRule"}
+      - {id: feature/reapplied-rule, fails: wrote, cause: {calls: [ModifyRule]}}
 
   - title: the order of a rule's target groups counts as drift
     cause: >-
@@ -79,66 +79,66 @@ defects:
       an order of its own. A manifest with another order brings a ModifyRule each time that it is applied.
       Listeners sort theirs in normalizeForward.
     specs:
-      - {id: feature/reordered-rule, fails: wrote, match: "ModifyRule", since: 2}
+      - {id: feature/reordered-rule, fails: wrote, cause: {calls: [ModifyRule]}, since: 2}
 
   - title: a draining target is deregistered again on every reconcile
     cause: >-
       describeTargets in pkg/resource/target_group/hooks.go counts every target that DescribeTargetHealth
       lists, whatever its state.
     specs:
-      - {id: feature/draining-target, fails: wrote, match: "DeregisterTargets"}
+      - {id: feature/draining-target, fails: wrote, cause: {calls: [DeregisterTargets]}}
 
   - title: a rule with an OIDC action cannot be updated
     cause: >-
       sdkCreate in pkg/resource/rule/sdk.go copies AWS's reply, which never has the client secret, over
       spec.actions. Every ModifyRule then sends the action with neither a secret nor UseExistingClientSecret.
     specs:
-      - {id: rule/oidc-action/reverted, fails: refused, match: "refused ModifyRule: InvalidLoadBalancerAction", since: 2}
-      - {id: rule/oidc-action/edit-retained, fails: refused, match: "refused ModifyRule: InvalidLoadBalancerAction", since: 2}
-      - {id: rule/oidc-action/resumed, fails: refused, match: "refused ModifyRule: InvalidLoadBalancerAction", since: 2}
+      - {id: rule/oidc-action/reverted, fails: refused, cause: {refusals: [{action: ModifyRule, code: InvalidLoadBalancerAction}]}, since: 2}
+      - {id: rule/oidc-action/edit-retained, fails: refused, cause: {refusals: [{action: ModifyRule, code: InvalidLoadBalancerAction}]}, since: 2}
+      - {id: rule/oidc-action/resumed, fails: refused, cause: {refusals: [{action: ModifyRule, code: InvalidLoadBalancerAction}]}, since: 2}
 
   - title: a listener whose OIDC action is ignored cannot be updated
     cause: >-
       applyIgnoredFields copies the observed actions, which never have the client secret, into the update.
       pkg/resource/listener/sdk.go sends them without UseExistingClientSecret, and the listener goes Terminal.
     specs:
-      - {id: listener/oidc-action/unrelated-edit, fails: edit-not-pushed, match: "refused ModifyListener: InvalidLoadBalancerAction", since: 2}
+      - {id: listener/oidc-action/unrelated-edit, fails: edit-not-pushed, cause: {calls: [ModifyListener], refusals: [{action: ModifyListener, code: InvalidLoadBalancerAction}], leaves: [spec.port]}, since: 2}
 
   - title: a rule with two conditions of one field is written on every reconcile
     cause: >-
       customCompareConditions in pkg/resource/rule/hooks.go compares each declared condition with the first
       observed one of the same field, so a second http-header condition always differs.
     specs:
-      - {id: rule/two-headers/applied, fails: wrote, match: "called ModifyRule", since: 2}
-      - {id: rule/two-headers/quiet, fails: wrote, match: "called ModifyRule", since: 2}
-      - {id: rule/two-headers/reverted, fails: wrote, match: "called ModifyRule", since: 2}
-      - {id: rule/two-headers/resumed, fails: wrote, match: "called ModifyRule", since: 2}
+      - {id: rule/two-headers/applied, fails: wrote, cause: {calls: [ModifyRule]}, since: 2}
+      - {id: rule/two-headers/quiet, fails: wrote, cause: {calls: [ModifyRule]}, since: 2}
+      - {id: rule/two-headers/reverted, fails: wrote, cause: {calls: [ModifyRule]}, since: 2}
+      - {id: rule/two-headers/resumed, fails: wrote, cause: {calls: [ModifyRule]}, since: 2}
 
   - title: an address with two ports is registered again on every reconcile
     cause: >-
       getTargetsDifference in pkg/resource/target_group/hooks.go keeps one observed target for each id, so
       the other port always seems to be missing.
     specs:
-      - {id: target-group/two-ports/applied, fails: wrote, match: "called RegisterTargets", since: 2}
-      - {id: target-group/two-ports/quiet, fails: wrote, match: "called RegisterTargets", since: 2}
-      - {id: target-group/two-ports/reverted, fails: wrote, match: "called RegisterTargets", since: 2}
-      - {id: target-group/two-ports/resumed, fails: wrote, match: "called RegisterTargets", since: 2}
+      - {id: target-group/two-ports/applied, fails: wrote, cause: {calls: [RegisterTargets]}, since: 2}
+      - {id: target-group/two-ports/quiet, fails: wrote, cause: {calls: [RegisterTargets]}, since: 2}
+      - {id: target-group/two-ports/reverted, fails: wrote, cause: {calls: [RegisterTargets]}, since: 2}
+      - {id: target-group/two-ports/resumed, fails: wrote, cause: {calls: [RegisterTargets]}, since: 2}
 
   - title: an attribute that is declared empty is never restored
     cause: >-
       updateLoadBalancerAttributes in pkg/resource/load_balancer/hooks.go leaves out every attribute whose
       value is empty, and so does its twin for target groups.
     specs:
-      - {id: load-balancer/empty-attribute/reverted, fails: not-reverted, match: "called ModifyLoadBalancerAttributes", since: 2}
-      - {id: load-balancer/empty-attribute/resumed, fails: not-reverted, match: "called ModifyLoadBalancerAttributes", since: 2}
+      - {id: load-balancer/empty-attribute/reverted, fails: not-reverted, cause: {calls: [ModifyLoadBalancerAttributes], leaves: [spec.attributes]}, since: 2}
+      - {id: load-balancer/empty-attribute/resumed, fails: not-reverted, cause: {calls: [ModifyLoadBalancerAttributes], leaves: [spec.attributes]}, since: 2}
 
   - title: a health check cannot go from HTTP to TCP
     cause: >-
       newUpdateRequestPayload in pkg/resource/target_group/sdk.go sends the spec's path and matcher whatever
       the protocol, and the creation has copied AWS's default matcher there. AWS takes neither for TCP.
     specs:
-      - {id: target-group/http-to-tcp-health-check/ignored, fails: wrote, match: "refused ModifyTargetGroup: ValidationError", since: 2}
-      - {id: target-group/http-to-tcp-health-check/resumed, fails: wrote, match: "refused ModifyTargetGroup: ValidationError", since: 2}
+      - {id: target-group/http-to-tcp-health-check/ignored, fails: wrote, cause: {calls: [ModifyTargetGroup], refusals: [{action: ModifyTargetGroup, code: ValidationError}]}, since: 2}
+      - {id: target-group/http-to-tcp-health-check/resumed, fails: wrote, cause: {calls: [ModifyTargetGroup], refusals: [{action: ModifyTargetGroup, code: ValidationError}]}, since: 2}
 
   - title: an adopted resource that is not in AWS gets no status
     cause: >-
@@ -146,33 +146,33 @@ defects:
       HandleReconcileError writes a status only if it has one. So the error reaches the log alone: a resource that is
       yet to be adopted has no conditions, and one that was adopted stays Synced.
     specs:
-      - {id: feature/adopt-missing-listener, fails: unreported, since: 2}
-      - {id: feature/adopt-missing-load-balancer, fails: unreported, since: 2}
-      - {id: feature/adopt-missing-rule, fails: unreported, since: 2}
-      - {id: feature/adopt-missing-target-group, fails: unreported, since: 2}
-      - {id: feature/adopt-vanished-listener, fails: falsely-synced, since: 2}
-      - {id: feature/adopt-vanished-load-balancer, fails: falsely-synced, since: 2}
-      - {id: feature/adopt-vanished-rule, fails: falsely-synced, since: 2}
-      - {id: feature/adopt-vanished-target-group, fails: falsely-synced, since: 2}
+      - {id: feature/adopt-missing-listener, fails: unreported, cause: {}, since: 2}
+      - {id: feature/adopt-missing-load-balancer, fails: unreported, cause: {}, since: 2}
+      - {id: feature/adopt-missing-rule, fails: unreported, cause: {}, since: 2}
+      - {id: feature/adopt-missing-target-group, fails: unreported, cause: {}, since: 2}
+      - {id: feature/adopt-vanished-listener, fails: falsely-synced, cause: {}, since: 2}
+      - {id: feature/adopt-vanished-load-balancer, fails: falsely-synced, cause: {}, since: 2}
+      - {id: feature/adopt-vanished-rule, fails: falsely-synced, cause: {}, since: 2}
+      - {id: feature/adopt-vanished-target-group, fails: falsely-synced, cause: {}, since: 2}
 
   - title: an adopted load balancer's spec lacks its subnets
     cause: >-
       sdkFind in pkg/resource/load_balancer/sdk.go copies the observed subnets only to status.availabilityZones. So
       spec.subnets stays as it was applied: empty, or with two of a network load balancer's three subnets.
     specs:
-      - {id: feature/adopt-load-balancer, fails: not-adopted, since: 2}
+      - {id: feature/adopt-load-balancer, fails: not-adopted, cause: {leaves: [spec.subnets]}, since: 2}
 
   - title: a rule that is adopted with no spec is never reconciled again
     cause: >-
       DescribeRules does not return the listener, so adoption leaves spec.listenerARN empty. validateReferenceFields in
       pkg/resource/rule/references.go then stops every later reconcile, since it wants that or listenerRef.
     specs:
-      - {id: feature/adopt-rule, fails: not-synced, since: 2}
+      - {id: feature/adopt-rule, fails: not-synced, cause: {}, since: 2}
 
   - title: a rule whose ARN is lost sticks on PriorityInUse, and leaks
     cause: >-
       sdkFind in pkg/resource/rule/sdk.go looks a rule up only by the ARN in its status. Without it, after a restore
       or a lost reply, the controller calls CreateRule again. When AWS refuses, the runtime's createResource drops the finalizer.
     specs:
-      - {id: feature/restored-rule, fails: leaked, match: "refused CreateRule: PriorityInUse", since: 2}
-      - {id: feature/lost-create-rule, fails: not-synced, match: "refused CreateRule: PriorityInUse", since: 2}
+      - {id: feature/restored-rule, fails: leaked, cause: {refusals: [{action: CreateRule, code: PriorityInUse}]}, since: 2}
+      - {id: feature/lost-create-rule, fails: not-synced, cause: {fault: {kind: reply lost, action: CreateRule}, refusals: [{action: CreateRule, code: PriorityInUse}]}, since: 2}

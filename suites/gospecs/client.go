@@ -129,19 +129,20 @@ func (c *client) expectWhile(step string, want split, meanwhile func()) {
 	answered, failedAfter := got.divide()
 	c.trial.RecordTraffic(step, answered, failedDuring.total()+failedAfter.total())
 	if !maps.EqualFunc(got, want, func(n, share int) bool { return n == share*cycles }) {
-		check(c.field.Failf(wrongTraffic, "%s: requests were to split as %s, and went %s%s", step, want, got, c.writesSince()))
+		c.fail(fmt.Sprintf("%s: requests were to split as %s, and went %s", step, want, got))
 	}
 	if len(failedDuring) > 0 && want[unavailable] == 0 {
-		check(c.field.Failf(wrongTraffic, "%s: requests failed during the change: %s%s", step, failedDuring, c.writesSince()))
+		c.fail(fmt.Sprintf("%s: requests failed during the change: %s", step, failedDuring))
 	}
 }
 
-func (c *client) writesSince() string {
-	writes := c.field.Journal().Writes()[c.writesBefore:]
+// fail blames the controller's writes since the first request.
+func (c *client) fail(what string) {
+	writes := writesAfter(c.field.Resource, c.writesBefore)
 	if len(writes) == 0 {
-		return "; the controller made no write, so see the journal for another's"
+		check(c.field.Failf(wrongTraffic, "%s; the controller made no write, so see the journal for another's", what))
 	}
-	return "; the controller called " + strings.Join(writes, ", ")
+	check(c.field.Failf(wrongTraffic, "%s; the controller called %s", what, writes))
 }
 
 // divide separates the back ends' answers from the failures.

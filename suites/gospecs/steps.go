@@ -2,6 +2,7 @@ package gospecs
 
 import (
 	"context"
+	"slices"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -54,9 +55,9 @@ func expectNoneLeft(ctx context.Context, l *harness.Life, fails string) {
 func expectNotCreated(ctx context.Context, l *harness.Life, what string) {
 	l.SkipJudge()
 	for range 2 {
-		writes := must(l.Reconcile(ctx)).Writes()
-		if len(writes) > 0 {
-			check(l.Failf("wrote", "%s is not in AWS, and the controller called %s", what, strings.Join(writes, ", ")))
+		calls := must(l.Reconcile(ctx))
+		if len(calls.Writes()) > 0 {
+			check(l.Failf("wrote", "%s is not in AWS, and the controller called %s", what, calls))
 		}
 	}
 }
@@ -67,9 +68,14 @@ func deleteAndExpectKept(ctx context.Context, l *harness.Life, how string) {
 	finishLastReconcile(ctx, l)
 	when := "after the custom resource was deleted " + how
 	expectOne(ctx, l, "destroyed", when)
-	if writes := l.Journal().Writes()[before:]; len(writes) > 0 {
-		check(l.Failf("wrote", "%s, the controller called %s", when, strings.Join(writes, ", ")))
+	if writes := writesAfter(l.Resource, before); len(writes) > 0 {
+		check(l.Failf("wrote", "%s, the controller called %s", when, writes))
 	}
+}
+
+// writesAfter returns the controller's writes about a resource, but for the first few.
+func writesAfter(r *harness.Resource, first int) harness.Calls {
+	return slices.DeleteFunc(r.Journal(), func(call harness.Call) bool { return !call.Write })[first:]
 }
 
 // finishLastReconcile follows a deletion. The custom resource goes as soon as its finalizer does, and the reconcile that

@@ -8,37 +8,37 @@ defects:
       has by then replaced the declared value with AWS's empty one, so there is no delta, and none of
       syncManagedPolicies, syncInlinePolicies and syncRole is called.
     specs:
-      - {id: group/policies/applied, fails: not-applied, match: with the annotation}
-      - {id: group/inline-policies/applied, fails: not-applied, match: with the annotation}
-      - {id: instance-profile/role/applied, fails: not-applied, match: with the annotation}
-      - {id: role/inline-policies/applied, fails: not-applied, match: with the annotation}
-      - {id: role/policies/applied, fails: not-applied, match: with the annotation}
-      - {id: user/inline-policies/applied, fails: not-applied, match: with the annotation}
-      - {id: user/policies/applied, fails: not-applied, match: with the annotation}
+      - {id: group/policies/applied, fails: not-applied, cause: {annotated: true, leaves: [spec.policies]}}
+      - {id: group/inline-policies/applied, fails: not-applied, cause: {annotated: true, leaves: [spec.inlinePolicies]}}
+      - {id: instance-profile/role/applied, fails: not-applied, cause: {annotated: true, leaves: [spec.role]}}
+      - {id: role/inline-policies/applied, fails: not-applied, cause: {annotated: true, leaves: [spec.inlinePolicies]}}
+      - {id: role/policies/applied, fails: not-applied, cause: {annotated: true, leaves: [spec.policies]}}
+      - {id: user/inline-policies/applied, fails: not-applied, cause: {annotated: true, leaves: [spec.inlinePolicies]}}
+      - {id: user/policies/applied, fails: not-applied, cause: {annotated: true, leaves: [spec.policies]}}
 
   - title: a new name for a group, a user or an instance profile makes a second one, and leaves the first in AWS
     cause: >-
       generator.yaml marks the name as immutable only for Policy and Role. sdkFind looks the other three up by spec.name,
       finds nothing under the new one, and the runtime creates it. The first keeps its policies, and nothing ever deletes it.
     specs:
-      - {id: group/name/edited, fails: not-deleted, match: CreateGroup}
-      - {id: instance-profile/name/edited, fails: not-deleted, match: CreateInstanceProfile}
-      - {id: user/name/edited, fails: not-deleted, match: CreateUser}
+      - {id: group/name/edited, fails: not-deleted, cause: {calls: [CreateGroup], leaves: [spec.name]}}
+      - {id: instance-profile/name/edited, fails: not-deleted, cause: {calls: [CreateInstanceProfile], leaves: [spec.name]}}
+      - {id: user/name/edited, fails: not-deleted, cause: {calls: [CreateUser], leaves: [spec.name]}}
 
   - title: an edit of a policy's description or path is dropped, and the policy stays Synced
     cause: >-
       IAM cannot change either, and the CRD does not mark them as immutable. customUpdatePolicy in
       pkg/resource/policy/hooks.go acts only on Spec.Tags and Spec.PolicyDocument, and then sets Synced whatever the delta.
     specs:
-      - {id: policy/description/edited, fails: edit-not-pushed, match: made no write}
-      - {id: policy/path/edited, fails: edit-not-pushed, match: made no write}
+      - {id: policy/description/edited, fails: edit-not-pushed, cause: {leaves: [spec.description]}}
+      - {id: policy/path/edited, fails: edit-not-pushed, cause: {leaves: [spec.path]}}
 
   - title: after an edit of a role's path, every reconcile calls UpdateRole in vain
     cause: >-
       IAM cannot change the path, and the CRD does not mark it as immutable. sdkUpdate in pkg/resource/role/sdk.go answers
       any delta that it has no hook for with UpdateRole, which takes only the description and the session's duration.
     specs:
-      - {id: role/path/edited, fails: edit-not-pushed, match: UpdateRole}
+      - {id: role/path/edited, fails: edit-not-pushed, cause: {calls: [UpdateRole], leaves: [spec.path]}}
 
   - title: an adopted resource that is not in AWS gets no status
     cause: >-
@@ -46,43 +46,43 @@ defects:
       HandleReconcileError writes a status only if it has one. So the error reaches the log alone: a resource that is
       yet to be adopted has no conditions, and one that was adopted stays Synced.
     specs:
-      - {id: feature/adopt-missing-group, fails: unreported}
-      - {id: feature/adopt-missing-instance-profile, fails: unreported}
-      - {id: feature/adopt-missing-open-id-connect-provider, fails: unreported}
-      - {id: feature/adopt-missing-policy, fails: unreported}
-      - {id: feature/adopt-missing-role, fails: unreported}
-      - {id: feature/adopt-missing-service-linked-role, fails: unreported}
-      - {id: feature/adopt-missing-user, fails: unreported}
-      - {id: feature/adopt-vanished-group, fails: falsely-synced}
-      - {id: feature/adopt-vanished-instance-profile, fails: falsely-synced}
-      - {id: feature/adopt-vanished-open-id-connect-provider, fails: falsely-synced}
-      - {id: feature/adopt-vanished-policy, fails: falsely-synced}
-      - {id: feature/adopt-vanished-role, fails: falsely-synced}
-      - {id: feature/adopt-vanished-service-linked-role, fails: falsely-synced}
-      - {id: feature/adopt-vanished-user, fails: falsely-synced}
+      - {id: feature/adopt-missing-group, fails: unreported, cause: {}}
+      - {id: feature/adopt-missing-instance-profile, fails: unreported, cause: {}}
+      - {id: feature/adopt-missing-open-id-connect-provider, fails: unreported, cause: {}}
+      - {id: feature/adopt-missing-policy, fails: unreported, cause: {}}
+      - {id: feature/adopt-missing-role, fails: unreported, cause: {}}
+      - {id: feature/adopt-missing-service-linked-role, fails: unreported, cause: {}}
+      - {id: feature/adopt-missing-user, fails: unreported, cause: {}}
+      - {id: feature/adopt-vanished-group, fails: falsely-synced, cause: {}}
+      - {id: feature/adopt-vanished-instance-profile, fails: falsely-synced, cause: {}}
+      - {id: feature/adopt-vanished-open-id-connect-provider, fails: falsely-synced, cause: {}}
+      - {id: feature/adopt-vanished-policy, fails: falsely-synced, cause: {}}
+      - {id: feature/adopt-vanished-role, fails: falsely-synced, cause: {}}
+      - {id: feature/adopt-vanished-service-linked-role, fails: falsely-synced, cause: {}}
+      - {id: feature/adopt-vanished-user, fails: falsely-synced, cause: {}}
 
   - title: an OIDC provider, a policy or a service-linked role whose status is lost is never found again, and leaks
     cause: >-
       Each is looked up only by an ARN or a name in its status. Without it, after a restore or a lost reply, the controller
       calls the creation again. When AWS answers EntityAlreadyExists, the runtime's createResource drops the finalizer.
     specs:
-      - {id: feature/restored-open-id-connect-provider, fails: leaked, match: "refused CreateOpenIDConnectProvider: EntityAlreadyExists"}
-      - {id: feature/restored-policy, fails: leaked, match: "refused CreatePolicy: EntityAlreadyExists"}
-      - {id: feature/restored-service-linked-role, fails: leaked, match: "refused CreateServiceLinkedRole: EntityAlreadyExists"}
-      - {id: feature/lost-create-open-id-connect-provider, fails: not-synced, match: "refused CreateOpenIDConnectProvider: EntityAlreadyExists"}
-      - {id: feature/lost-create-policy, fails: not-synced, match: "refused CreatePolicy: EntityAlreadyExists"}
-      - {id: feature/lost-create-service-linked-role, fails: not-synced, match: "refused CreateServiceLinkedRole: EntityAlreadyExists"}
+      - {id: feature/restored-open-id-connect-provider, fails: leaked, cause: {refusals: [{action: CreateOpenIDConnectProvider, code: EntityAlreadyExists}]}}
+      - {id: feature/restored-policy, fails: leaked, cause: {refusals: [{action: CreatePolicy, code: EntityAlreadyExists}]}}
+      - {id: feature/restored-service-linked-role, fails: leaked, cause: {refusals: [{action: CreateServiceLinkedRole, code: EntityAlreadyExists}]}}
+      - {id: feature/lost-create-open-id-connect-provider, fails: not-synced, cause: {fault: {kind: reply lost, action: CreateOpenIDConnectProvider}, refusals: [{action: CreateOpenIDConnectProvider, code: EntityAlreadyExists}]}}
+      - {id: feature/lost-create-policy, fails: not-synced, cause: {fault: {kind: reply lost, action: CreatePolicy}, refusals: [{action: CreatePolicy, code: EntityAlreadyExists}]}}
+      - {id: feature/lost-create-service-linked-role, fails: not-synced, cause: {fault: {kind: reply lost, action: CreateServiceLinkedRole}, refusals: [{action: CreateServiceLinkedRole, code: EntityAlreadyExists}]}}
 
   - title: an OIDC provider that is adopted with its URL in the spec is overwritten
     cause: >-
       sdkFind in pkg/resource/open_id_connect_provider/sdk.go copies AWS's URL, which lacks https://, into the immutable
       spec.url. The API server rejects that patch after the resource was marked as adopted, so the next reconcile pushes the old spec.
     specs:
-      - {id: feature/adopt-over-spec-open-id-connect-provider, fails: wrote, match: UpdateOpenIDConnectProviderThumbprint}
+      - {id: feature/adopt-over-spec-open-id-connect-provider, fails: wrote, cause: {calls: [UpdateOpenIDConnectProviderThumbprint]}}
 
   - title: a service-linked role cannot be adopted without a spec
     cause: >-
       newDescribeRequestPayload in pkg/resource/service_linked_role/hooks.go does not take the role's name from
       status.roleName, where adoption puts it, unless the spec names a service. GetRole then has no name, and is never sent.
     specs:
-      - {id: feature/adopt-service-linked-role, fails: not-synced}
+      - {id: feature/adopt-service-linked-role, fails: not-synced, cause: {}}

@@ -96,7 +96,8 @@ func reviewed() *report.Report {
 	r.Specs[0].Trend = report.Regressed
 	for i := range 8 {
 		spec := &r.Specs[10+i]
-		spec.Outcome, spec.Reason = report.Failed, fmt.Sprintf("controller: %sit cannot create Rule/ad-0a0a0a0a-%d", report.ControlFailed, i)
+		spec.Outcome, spec.Reason = report.Failed, fmt.Sprintf("controller: the control failed: it cannot create Rule/ad-0a0a0a0a-%d", i)
+		spec.Kind, spec.Cause = "Rule", &report.Cause{Fails: "not-synced", Control: true, Refusals: []report.Refusal{{Action: "CreateRule", Code: "PriorityInUse"}}}
 	}
 	r.Comparison = &report.Comparison{
 		Baseline: "main/report.json", RunID: "1b1b1b1b", Compared: 170, Differences: []string{"the baseline had another cluster"},

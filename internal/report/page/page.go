@@ -29,6 +29,7 @@ var layout = template.Must(template.ParseFS(assets, "assets/*"))
 type payload struct {
 	Report   *report.Report `json:"report"`
 	Tally    string         `json:"tally"`
+	Proved   string         `json:"proved"`
 	Failures []report.Group `json:"failures"`
 	// Changed has the ids of the changed specs, gathered by their difference.
 	Changed [][]string `json:"changed"`
@@ -39,7 +40,9 @@ type payload struct {
 // Write writes r as one self-contained HTML page.
 func Write(w io.Writer, r *report.Report) error {
 	// Marshal escapes <, > and &, and replaces invalid UTF-8.
-	data, err := json.Marshal(payload{Report: abridged(r), Tally: report.Tally(r.Specs), Failures: r.Failures(), Changed: changedIDs(r.Comparison), Seed: r.Settings.Seed})
+	data, err := json.Marshal(payload{
+		Report: abridged(r), Tally: report.Tally(r.Specs), Proved: r.Proved.String(), Failures: r.Failures(), Changed: changedIDs(r.Comparison), Seed: r.Settings.Seed,
+	})
 	if err != nil {
 		return fmt.Errorf("encoding the report for its page: %w", err)
 	}

@@ -1,11 +1,11 @@
-function verdictHeader(report, tally) {
+function verdictHeader(report, tally, proved) {
   const outcome = report.exitCode === 0 ? 'passed' : 'failed';
   const started = instant(report.started);
   const when = started === null ? '' : new Date(started * 1000).toISOString().slice(0, 19).replace('T', ' ') + ' UTC';
   return el('header.verdict',
     el('p.muted', ['ackdrift', report.runId, when, duration(report.seconds)].filter(Boolean).join(' \u00b7 ')),
     el('h1', report.verdict || 'No verdict'),
-    el('p', badge(outcome, `exit code ${report.exitCode}`), ' ', tally === report.verdict ? null : tally));
+    el('p', badge(outcome, `exit code ${report.exitCode}`), ' ', [tally === report.verdict ? '' : tally, proved].filter(Boolean).join('; ')));
 }
 
 function diagnosesSection(diagnoses) {
@@ -25,7 +25,7 @@ function repeatSection(command) {
   return command ? section('repeat', 'Repeat this run', el('pre.card', command)) : null;
 }
 
-const coverageMarks = new Map([['covered', '\u25cf '], ['not covered', '\u25cb '], ['not learned', '\u25cb '], ['immutable', '\u2013 ']]);
+const coverageMarks = new Map([['covered', '\u25cf '], ['edit only', '\u25d0 '], ['not covered', '\u25cb '], ['not learned', '\u25cb '], ['immutable', '\u2013 ']]);
 
 function coverageSection(coverage) {
   if (!coverage.length) return null;
@@ -59,12 +59,12 @@ function settingsSection(settings, seed) {
   ]));
 }
 
-function draw({report, tally, failures, changed, seed}) {
+function draw({report, tally, proved, failures, changed, seed}) {
   const timelines = new Timelines(report.trials ?? []);
   const axis = timeAxis(report);
   document.title = printable(`ackdrift: ${report.verdict || 'report'}`);
   document.getElementById('report').replaceChildren(el('div',
-    verdictHeader(report, tally),
+    verdictHeader(report, tally, proved),
     diagnosesSection(report.diagnoses ?? []),
     comparisonSection(report.comparison, failures ?? [], changed ?? [], timelines),
     failuresSection(failures ?? [], report.comparison, timelines),

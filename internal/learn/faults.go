@@ -1,0 +1,140 @@
+package learn
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/ackdrift/ackdrift/internal/aws/gateway"
+	"github.com/ackdrift/ackdrift/internal/drift"
+)
+
+// This file makes a failing scenario of each fault of the controller's that no field's own scenario shows.
+
+const (
+	// created follows the kind in the name of a scenario whose resource the controller cannot create.
+	created = "created"
+	// panics follows a field in the name of a scenario whose edit makes the controller panic.
+	panics = "panic"
+	// maxSlug leaves room for a kind in a scenario's name.
+	maxSlug = 40
+)
+
+// faultNames lists the names that such scenarios of a kind may have.
+func (in *Input) faultNames(kind string) []string {
+	names := []string{restlessScenarioName(kind)}
+	for _, m := range in.manifests {
+		if m.kind == kind {
+			names = append(names, path.Join(kebab(kind), created, m.slug()), path.Join(kebab(kind), AtRest, m.slug()))
+		}
+	}
+	for _, field := range in.mutableFields(kind) {
+		names = append(names, path.Join(kebab(kind), created, kebab(field)), path.Join(scenarioName(kind, field), panics))
+	}
+	return names
+}
+
+// slug names a manifest in the same way on every run, wherever its file is. The name that ACK's own tests give is
+// a $VARIABLE which many of them share, so theirs go by the file.
+func (m *manifest) slug() string {
+	name := m.name
+	if name == "" || strings.Contains(name, "$") {
+		name, _, _ = strings.Cut(filepath.Base(m.position), ".")
+	}
+	name = kebab(strings.ToLower(name))
+	return cmp.Or(strings.Trim(name[:min(len(name), maxSlug)], "-"), "manifest")
+}
+
+// proveManifests returns a failing scenario for each cause for which the controller does not bring a kind's manifests to rest.
+func (l *learner) proveManifests(ctx context.Context, kind string) (faults []Field) {
+	if !l.isWanted(kind) {
+		return nil
+	}
+	if fault := l.proveRestless(ctx, kind); fault != nil {
+		faults = append(faults, *fault)
+	}
+	samples := l.samplesOf(kind)
+	for _, s := range samples {
+		if s.reported || !isControllers(s.err) || l.isItsOwnFault(s) {
+			continue
+		}
+		group := created
+		if s.isRestless() {
+			group = AtRest
+		}
+		d := &draft{resource: s.resource, name: path.Join(kebab(kind), group, s.manifests[0].slug())}
+		for slices.ContainsFunc(faults, func(other Field) bool { return other.Scenario == d.name }) {
+			d.name += "-2"
+		}
+		s.markReported(samples)
+		faults = append(faults, l.fault(d, fmt.Sprintf("%v, before any edit of %s", s.err, s.manifests[0].position)))
+	}
+	return faults
+}
+
+// markReported notes that a failing scenario shows the sample's cause, which others may share.
+func (s *sample) markReported(others []*sample) {
+	for _, other := range others {
+		other.reported = other.reported || other.failsLike(s)
+	}
+}
+
+// isItsOwnFault reports whether a manifest is shown to be why it was refused. That takes another of its kind
+// that does come to rest, and either a value that had to be made up, or a refused call that is just what the spec says.
+func (l *learner) isItsOwnFault(s *sample) bool {
+	if !failsAs(s.err, drift.NotSynced, drift.Refused, drift.Terminal) || len(l.bases(s.kind)) == 0 {
+		return false
+	}
+	return s.hasMadeUpValue() || isRefusedAsDeclared(s.sent, s.calls)
+}
+
+func (s *sample) hasMadeUpValue() bool {
+	written := scalarsIn(s.manifests[0].spec)
+	return slices.ContainsFunc(scalarsIn(s.spec), func(text string) bool { return !strings.Contains(text, "${") && !slices.Contains(written, text) })
+}
+
+// isRefusedAsDeclared reports whether AWS refused a write that has no value but the spec's, and the writes had all of those.
+func isRefusedAsDeclared(spec object, calls []*gateway.Call) bool {
+	declared := scalarsIn(spec)
+	isUndeclared := func(text string) bool { return !slices.Contains(declared, text) }
+	return wasSent(spec, calls) && slices.ContainsFunc(calls, func(call *gateway.Call) bool {
+		return call.IsWrite() && call.Error != "" && !slices.ContainsFunc(scalarsIn(withoutOwnTags(call.Parameters)), isUndeclared)
+	})
+}
+
+// provePanic gives a task a failing scenario for the first edit over which the controller panicked.
+func (l *learner) provePanic(ctx context.Context, t *task) {
+	if t.firstPanic == nil {
+		return
+	}
+	d := *t.firstPanic
+	d.name = path.Join(d.name, panics)
+	if err := l.runDraft(ctx, &d); isControllers(err) {
+		t.faults = append(t.faults, l.fault(&d, fmt.Sprintf("with spec.%s edited to %s, %v", t.Name, jsonOf(d.values[1]), err)))
+	}
+}
+
+// proveUncreatable gives a task a failing scenario if the controller took a value in an edit, and fails to create a
+// resource with it. AWS may check more at a creation, so a refusal does not count.
+func (l *learner) proveUncreatable(ctx context.Context, t *task, err error) {
+	failure, _ := errors.AsType[*drift.Failure](err)
+	if !isControllers(err) || len(failure.Cause().Refusals) > 0 {
+		return
+	}
+	d := &draft{resource: t.drafts[0].resource, name: path.Join(kebab(t.Kind), created, kebab(t.Name))}
+	if err := l.runDraft(ctx, d); isControllers(err) {
+		t.faults = append(t.faults, l.fault(d, fmt.Sprintf("with spec.%s declared as %s, %v", t.Name, jsonOf(d.spec[t.Name]), err)))
+	}
+}
+
+// fault makes the file of a draft that fails, and tells the run.
+func (l *learner) fault(d *draft, reason string) Field {
+	fault := Field{Kind: d.kind, Scenario: d.name, File: l.standaloneFile(d), Reason: reason}
+	l.opts.OnField(fault)
+	return fault
+}
