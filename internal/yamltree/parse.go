@@ -1,4 +1,4 @@
-// Package yamltree reads users' YAML files into trees that remember their lines and keep scalars
+// Package yamltree reads users' YAML and JSON files into trees that remember their lines and keep scalars
 // as text, so that errors can point at a line and the reader decides what is a number.
 package yamltree
 
@@ -10,6 +10,8 @@ import (
 	"strings"
 
 	"go.yaml.in/yaml/v3"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 )
 
 // Limits on one file. Depth, nodes and text are counted with aliases expanded.
@@ -42,14 +44,28 @@ func readFile(fsys fs.FS, path string) ([]byte, error) {
 	case info.Size() > MaxBytes:
 		return nil, fmt.Errorf("the file is larger than the limit of %d KiB", MaxBytes>>10)
 	}
-	return fs.ReadFile(fsys, path)
+	text, err := fs.ReadFile(fsys, path)
+	if err == nil {
+		text, _, err = transform.Bytes(toUTF8(), text)
+	}
+	return text, err
 }
 
+func toUTF8() transform.Transformer { return unicode.BOMOverride(transform.Nop) }
+
 func parse(file, text string) ([]*Node, error) {
-	lines := strings.SplitAfter(strings.TrimPrefix(text, "\ufeff"), "\n")
-	decoded, err := decode(text)
-	if err != nil {
-		return nil, syntaxError(file, lines, err)
+	lines := strings.SplitAfter(text, "\n")
+	// The name cannot decide between the formats, since a pipe has none.
+	decoded, jsonErr := decodeJSON(file, text)
+	if jsonErr != nil {
+		var err error
+		decoded, err = decode(text)
+		if err != nil && IsJSONName(file) {
+			return nil, jsonErr
+		}
+		if err != nil {
+			return nil, syntaxError(file, lines, err)
+		}
 	}
 	var documents []*Node
 	c := converter{file: file, lookalikes: findLookalikes(lines)}
