@@ -40,6 +40,9 @@ type Sources struct {
 // Input is the manifests and hints, read and checked.
 type Input struct {
 	Sources
+	// Used are the paths of the files that had manifests or hints.
+	Used []string
+
 	manifests  []*manifest
 	hints      hints
 	references references
@@ -60,25 +63,15 @@ func Read(sources Sources) (*Input, error) {
 		return nil, err
 	}
 	in := &Input{Sources: sources, hints: newHints(), references: references}
-	files, err := sources.files()
-	if err != nil {
+	if err := in.readFiles(); err != nil {
 		return nil, err
 	}
-	for _, file := range files {
-		err = errors.Join(err, in.readFile(file))
-	}
-	switch {
-	case err != nil:
-		return nil, err
-	case len(in.manifests) == 0:
+	if len(in.manifests) == 0 {
 		cause := "none has a spec and one of the controller's kinds, which are " + strings.Join(sortedKeys(in.Kinds), ", ")
 		lines := append([]string{cause}, in.notices...)
 		return nil, fmt.Errorf("%s: %w: %s", strings.Join(sources.Paths, ", "), ErrNoManifests, strings.Join(lines, "\n"))
-	case len(in.manifests) > maxManifests:
-		return nil, fmt.Errorf("%d manifests are more than the limit of %d; one of each kind is enough", len(in.manifests), maxManifests)
-	default:
-		return in, nil
 	}
+	return in, nil
 }
 
 // inputFile is a file of manifests or hints.
@@ -88,32 +81,41 @@ type inputFile struct {
 	isNamed bool
 }
 
-// files lists each file once, and the files of hints last.
-func (s Sources) files() ([]inputFile, error) {
-	var files []inputFile
-	for _, where := range slices.Concat(s.Paths, s.hintFiles()) {
-		found, err := scenario.Find(where)
-		if errors.Is(err, fs.ErrNotExist) {
-			return nil, fmt.Errorf("%w: %w", ErrNoManifests, err)
-		}
-		if err != nil {
-			return nil, err
-		}
-		for _, file := range found {
-			isListed := slices.ContainsFunc(files, func(other inputFile) bool { return filepath.Clean(other.Shown) == filepath.Clean(file.Shown) })
-			if !isListed {
-				files = append(files, inputFile{File: file, isNamed: file.Shown == where})
+// readFiles reads each file once, and the files of hints last. It stops at the first manifest past the limit.
+func (in *Input) readFiles() error {
+	paths := slices.Concat(in.Paths, in.hintFiles())
+	named := map[string]bool{}
+	for _, where := range paths {
+		named[scenario.Resolve(where)] = true
+	}
+	var search scenario.Search
+	var errs []error
+	for _, where := range paths {
+		for file, err := range search.Files(where) {
+			if errors.Is(err, fs.ErrNotExist) {
+				return fmt.Errorf("%w: %w", ErrNoManifests, err)
+			}
+			if err != nil {
+				return err
+			}
+			before, isNamed := len(in.manifests), named[scenario.Resolve(file.Shown)]
+			errs = append(errs, in.readFile(inputFile{file, isNamed}))
+			if len(in.manifests) > maxManifests {
+				return fmt.Errorf("with %s, the manifests are more than the limit of %d; one of each kind is enough", file.Shown, maxManifests)
+			}
+			if isNamed || len(in.manifests) > before {
+				in.Used = append(in.Used, file.Shown)
 			}
 		}
 	}
-	return files, nil
+	return errors.Join(errs...)
 }
 
 // hintFiles returns the controller's and each folder's, if they exist.
 func (s Sources) hintFiles() []string {
 	files := []string{s.Hints}
 	for _, where := range s.Paths {
-		files = append(files, filepath.Join(where, scenario.HintsFile))
+		files = append(files, filepath.Join(where, scenario.HintsFile), filepath.Join(where, "hints.json"))
 	}
 	return slices.DeleteFunc(files, func(file string) bool {
 		_, err := os.Stat(file)
@@ -149,7 +151,10 @@ func (in *Input) passOver(err error) { in.notices = append(in.notices, "passed o
 func (in *Input) readManifest(n *yamltree.Node) {
 	kind := textIn(n.Get("kind"))
 	if strings.HasSuffix(kind, "List") && n.Get("items") != nil {
-		for _, item := range n.Get("items").Items {
+		n = n.Get("items")
+	}
+	if n.Kind == yamltree.List {
+		for _, item := range n.Items {
 			in.readManifest(item)
 		}
 		return
