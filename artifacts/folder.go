@@ -11,7 +11,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"syscall"
+	"sync"
 
 	"github.com/gofrs/flock"
 
@@ -54,6 +54,11 @@ type Folder struct {
 	specLogs []string
 	// deleted says that the folder had to be made again.
 	deleted bool
+
+	// mu guards the files that users edit, and the rest.
+	mu sync.Mutex
+	// keptDrafts are the paths to which this run has moved drafts.
+	keptDrafts []string
 }
 
 // Open takes dir for a run of the Deployment named deployment, and clears an earlier run's files from it.
@@ -108,6 +113,9 @@ func (f *Folder) claim() (err error) {
 	if err := f.refuseForeignFiles(earlier, f.deployment); err != nil {
 		return err
 	}
+	if err := f.keepEditedDraft(); err != nil {
+		return err
+	}
 	if err := f.clear(earlier); err != nil {
 		return err
 	}
@@ -159,9 +167,7 @@ func (f *Folder) clear(earlier []string) error {
 		if err := remove(path); err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return err
 		}
-		for dir := filepath.Dir(path); dir != f.Dir; dir = filepath.Dir(dir) {
-			_ = syscall.Rmdir(dir) // fails, as it should, on a link or while anything is left in it
-		}
+		f.removeEmptyParents(name)
 	}
 	return nil
 }

@@ -51,11 +51,8 @@ func (r *run) learn() {
 }
 
 func (r *run) learnScenarios() (detail string, err error) {
-	names := slices.Concat(r.manifests.ScenarioNames(), r.manifests.KindScenarioNames())
-	if err := r.env.Folder().ClearScenarios(names); err != nil {
-		return "", err
-	}
-	learned := r.runLearner()
+	saved := &savedScenarios{env: r.env}
+	learned := r.runLearner(saved)
 	if r.env.Context().Err() != nil {
 		return "", context.Cause(r.env.Context())
 	}
@@ -67,7 +64,7 @@ func (r *run) learnScenarios() (detail string, err error) {
 	files := learned.Files()
 	folder := filepath.Join(r.opts.Artifacts, artifacts.ScenariosDir)
 	detail = fmt.Sprintf("%d of %d fields, in %s", len(files)-len(learned.Faults), len(learned.Fields), folder)
-	paths, err := r.env.Folder().WriteScenarios(files)
+	paths, err := saved.finish(r.triedKinds())
 	if err != nil {
 		return "", err
 	}
@@ -78,15 +75,18 @@ func (r *run) learnScenarios() (detail string, err error) {
 	return detail, r.loadLearned(paths)
 }
 
-func (r *run) runLearner() learn.Result {
+func (r *run) runLearner(saved *savedScenarios) learn.Result {
 	heard := r.env.ExpectStatus()
 	defer heard()
 	config := r.env.EngineConfig()
 	config.Prefix, config.OnStatus = config.Prefix+"-l", heard
 	return r.manifests.Learn(r.env.Context(), learn.Options{
-		Engine:   config,
-		Wanted:   r.selects,
-		OnField:  r.showField,
+		Engine: config,
+		Wanted: r.selects,
+		OnField: func(field learn.Field) {
+			saved.add(field)
+			r.showField(field)
+		},
 		Progress: func(text string) { r.out.Progress("learn", text) },
 	})
 }

@@ -35,6 +35,7 @@ func (r *run) do(grace context.Context) int {
 	if err := r.env.Open(r.validate); err != nil {
 		return exit(err)
 	}
+	r.noteKeptDrafts()
 	if r.env.Context().Err() == nil && r.baseline.controller != nil {
 		r.runBaseline(grace)
 	}
