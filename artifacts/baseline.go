@@ -17,6 +17,8 @@ func (f *Folder) OpenBaseline() (*os.File, error) {
 	if err := os.MkdirAll(f.path(baselineDir), 0o755); err != nil {
 		return nil, err
 	}
+	// Writing over the old log would also change a file that is linked to it.
+	_ = os.Remove(f.path(BaselineLog))
 	return os.Create(f.path(BaselineLog))
 }
 

@@ -35,6 +35,8 @@ type Environment struct {
 	ID string
 	// Target must be loaded before Open.
 	Target Target
+	// Uses is what the run does with files beyond what its flags show. It must be complete when Open has loaded the Target.
+	Uses artifacts.Uses
 
 	opts     *options.Options
 	out      *console.Console
@@ -109,6 +111,10 @@ func (e *Environment) Open(load func(context.Context) (detail string, err error)
 	start := time.Now()
 	e.out.Progress("validate", "fetching "+e.opts.Controller)
 	detail, err := load(e.ctx)
+	// This comes even after a failure, whose reports would replace files too.
+	if conflict := e.CheckInputs(e.opts.Artifacts); conflict != nil {
+		err = UsageError{conflict}
+	}
 	if err == nil {
 		err = e.chooseCluster()
 	}

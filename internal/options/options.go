@@ -88,7 +88,7 @@ type Options struct {
 	// UserGates are those of $FEATURE_GATES and --feature-gates.
 	UserGates gates.Gates
 
-	// Args is the command line as it was given.
+	// Args is the command line as it was given, but for what ReplacePath has changed.
 	Args []string
 
 	set *pflag.FlagSet
@@ -140,7 +140,7 @@ func Parse(args []string) (*Options, error) {
 
 // setDefaults fills in the defaults that depend on other flags, or on the environment.
 func (o *Options) setDefaults() {
-	o.Artifacts = cmp.Or(o.Artifacts, os.Getenv("ARTIFACTS"), "_artifacts")
+	o.Artifacts = cmp.Or(o.Artifacts, DefaultArtifacts())
 	if o.Cluster == "auto" && (o.ControllerImage != "" || o.KindConfig != "") {
 		o.Cluster = "kind"
 	}
@@ -156,6 +156,15 @@ func (o *Options) setDefaults() {
 			o.WaitTimeout = 10 * time.Minute // A load balancer takes minutes to provision.
 		}
 	}
+}
+
+// DefaultArtifacts is the output folder of a run without --artifacts.
+func DefaultArtifacts() string { return cmp.Or(os.Getenv("ARTIFACTS"), "_artifacts") }
+
+// GivenFlags lists the flags that were on the command line.
+func (o *Options) GivenFlags() (names []string) {
+	o.set.Visit(func(f *pflag.Flag) { names = append(names, f.Name) })
+	return names
 }
 
 // Given reports whether a flag was on the command line.

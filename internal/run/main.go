@@ -18,6 +18,11 @@ func Main(ctx context.Context, opts *options.Options, version string) int {
 	defer stop()
 	redactor := environment.NewRedactor()
 	out := console.New(os.Stdout, opts.Verbose, redactor.String)
+	pipes := &pipes{}
+	defer pipes.close()
+	if err := pipes.read(ctx, opts); err != nil {
+		return exit(err)
+	}
 	switch {
 	case opts.List:
 		return exit(list(ctx, opts))
@@ -28,7 +33,7 @@ func Main(ctx context.Context, opts *options.Options, version string) int {
 	case opts.Sweep:
 		return exit(environment.Sweep(ctx, opts, out))
 	}
-	r := &run{opts: opts, out: out, version: version, redactor: redactor, env: environment.New(ctx, opts, out, redactor)}
+	r := &run{opts: opts, out: out, version: version, redactor: redactor, pipes: pipes, env: environment.New(ctx, opts, out, redactor)}
 	return r.do(grace)
 }
 

@@ -77,6 +77,10 @@ func (r *run) repeatCommand(result *report.Report) string {
 			add(name, o.Value(name))
 		}
 	}
+	// The command names no artifacts folder, unless the default one would be refused.
+	if r.env.CheckInputs(options.DefaultArtifacts()) != nil {
+		addPath("artifacts", o.Artifacts)
+	}
 	add("exec", o.Exec)
 	if o.Exec == "" {
 		addPath("scenarios", o.Scenarios...)

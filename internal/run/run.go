@@ -22,6 +22,7 @@ type run struct {
 	redactor *redact.Redactor
 	baseline baseline
 	inputs
+	pipes   *pipes
 	learned *learn.Result
 	results *suites.Results
 	command *report.Command
@@ -55,6 +56,7 @@ func (r *run) do(grace context.Context) int {
 
 	r.env.Down(grace)
 	final := r.writeReports()
+	r.pipes.areRepeated = final.Repeat != ""
 	r.out.Verdict(final, r.opts.Artifacts)
 	return final.ExitCode
 }
@@ -64,6 +66,7 @@ func (r *run) validate(ctx context.Context) (detail string, err error) {
 	if err == nil {
 		r.baseline, err = loadBaseline(ctx, r.opts, &r.env.Target)
 	}
+	r.noteUses()
 	if err != nil || r.suite == nil {
 		return "", err
 	}

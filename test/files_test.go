@@ -1,0 +1,119 @@
+package test
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"syscall"
+	"testing"
+
+	. "github.com/onsi/gomega"
+
+	"github.com/ackdrift/ackdrift/artifacts"
+	"github.com/ackdrift/ackdrift/internal/options"
+)
+
+// files returns all that is in the working folder, by path.
+func (s *sandbox) files() map[string]string {
+	files := map[string]string{}
+	s.must(filepath.WalkDir(s.work, func(path string, entry os.DirEntry, err error) error {
+		if err == nil && entry.Type().IsRegular() {
+			files[path] = s.read(path)
+		}
+		return err
+	}))
+	return files
+}
+
+// shell runs a command of bash in which $0 is the tester.
+func (s *sandbox) shell(command string) *process { return s.command("bash", "-c", command, testerPath) }
+
+func TestARunThatWouldChangeItsInputIsRefused(t *testing.T) {
+	s := newSandbox(t)
+	folder, err := artifacts.Open(s.artifacts, deployment, nil)
+	s.must(err)
+	folder.Close()
+	s.write("_artifacts/report.json", s.read(s.release("report.json")))
+	draft := s.write("_artifacts/"+artifacts.DraftFile, "formatVersion: 1\ndefects: []\n")
+	s.write("mine/path.yaml", s.read("testdata/harness/path.yaml"))
+	s.write("list.yaml", s.read(draft))
+	checkout := s.checkout()
+	s.must(os.MkdirAll(filepath.Join(checkout, "test/ackdrift"), 0o755))
+	s.must(os.Symlink(draft, filepath.Join(checkout, "test/ackdrift/known-defects.yaml")))
+	s.must(os.Symlink("../_artifacts/cluster/kind", filepath.Join(s.work, "mine/.manifests")))
+	s.write("_artifacts/cluster/kind/group.json", s.read("testdata/manifests/target-group.json"))
+	before := s.files()
+
+	for args, want := range map[string]string{
+		"--known-defects=_artifacts/known-defects.draft.yaml":                                                    "--known-defects: the run would replace _artifacts/known-defects.draft.yaml; copy it",
+		"--known-defects=/dev/stdin <_artifacts/known-defects.draft.yaml":                                        "--known-defects: the run would replace /dev/stdin; copy it",
+		"--baseline=_artifacts/report.json --timeout=1ns":                                                        "--baseline: the run would replace _artifacts/report.json; copy it",
+		"--controller=elbv2-controller":                                                                          "test/ackdrift/known-defects.yaml; copy it",
+		"--scenarios=mine --artifacts=mine/out":                                                                  "--scenarios: the run would write into mine, ",
+		"--controller=elbv2-controller --known-defects=list.yaml --artifacts=elbv2-controller/test/ackdrift/out": "--controller: the run would write into ",
+		"--learn=mine/.manifests":                                                                                "--learn: the run would replace mine/.manifests",
+		"--scenarios=absent":                                                                                     "absent",
+	} {
+		// The filter keeps a run short that is wrongly let through.
+		s.Expect(s.shell(`exec "$0" --cluster=local --focus-regex=path/ignored ` + args).exits(options.ExitUsage)).To(ContainSubstring(want))
+		s.Expect(s.files()).To(Equal(before), args)
+	}
+	s.expectNothingLeft()
+
+	t.Log("with another folder the report is safe, and the repeat command keeps it so")
+	s.startLocal("--baseline=_artifacts/report.json", "--artifacts=out", "--timeout=1ns").exits(options.ExitEnvironment)
+	s.artifacts = filepath.Join(s.work, "out")
+	s.shell(s.report().Repeat).exits(options.ExitEnvironment)
+	s.Expect(s.artifact("../_artifacts/report.json")).To(Equal(s.read(s.release("report.json"))))
+}
+
+func TestPipesReachTheBaselineAndTheRepeatCommand(t *testing.T) {
+	s := newSandbox(t)
+	s.write("path.yaml", s.read("testdata/harness/path.yaml"))
+	s.write("list.json", `{"formatVersion": 1, "defects": [], "controller": "a\/b@v1"}`)
+	const piped = ` --scenarios <(cat path.yaml) --known-defects=<(cat list.json) --focus-regex=/ignored`
+	s.Expect(s.shell(`exec "$0" --list` + piped).exits(options.ExitPassed)).To(Equal("path/ignored\n"))
+	s.Expect(s.glob(s.path("cache", "pipes", "*-*"))).To(BeEmpty())
+
+	p := s.shell(`exec "$0" --cluster=local --baseline=` + options.DefaultController + piped)
+	p.await("the baseline's cluster", func() bool { return len(s.glob(s.artifacts, "baseline", "cluster", "etcd.log")) > 0 })
+	p.signal(syscall.SIGTERM)
+	p.exits(options.ExitEnvironment)
+	s.Expect(s.shell(s.report().Repeat + " --list").exits(options.ExitPassed)).To(Equal("path/ignored\n"))
+	s.expectNothingLeft()
+}
+
+func TestLearningLosesNoFile(t *testing.T) {
+	s := newSandbox(t)
+	s.write("group.json", s.read("testdata/manifests/target-group.json"))
+	// A few fields are enough, and the others would take long.
+	hints := "formatVersion: 1\nservice: elbv2\nskip:\n"
+	for _, field := range strings.Fields(`attributes healthCheckEnabled healthCheckPort healthCheckProtocol healthCheckTimeoutSeconds ipAddressType
+		matcher name port protocol protocolVersion tags targetType targets unhealthyThresholdCount vpcID`) {
+		hints += "  TargetGroup." + field + ": not needed\n"
+	}
+	s.write("hints.yaml", hints)
+	learn := func() *process {
+		return s.shell(`exec "$0" --cluster=local --parallel=1 ` + unhurried + ` --learn=<(cat group.json) --learn=hints.yaml --focus-regex=health-check-path/reverted`)
+	}
+	learned := func() []string { return s.glob(s.artifacts, "scenarios", "target-group", "*.yaml") }
+
+	p := learn()
+	p.await("a learned field", func() bool { return strings.Contains(p.output(), "   learned ") })
+	_ = p.cmd.Process.Signal(syscall.SIGINT) // If the run has ended by now, the rest holds all the same.
+	s.Eventually(p.ended).Should(BeClosed())
+	s.Expect(learned()).NotTo(BeEmpty())
+
+	const edit = "# my own words\n"
+	edited := learned()[0]
+	s.must(os.WriteFile(edited, []byte(edit), 0o644))
+	s.write("_artifacts/"+artifacts.DraftFile, edit)
+	output := learn().exits(options.ExitPassed)
+	s.Expect(learned()).To(HaveLen(3))
+	s.Expect(s.read(edited)).To(Equal(edit))
+	successor := filepath.Join(s.artifacts, "scenarios.new", "target-group", filepath.Base(edited))
+	s.Expect(s.read(successor)).To(ContainSubstring("formatVersion"))
+	s.Expect(output).To(And(ContainSubstring(edited), ContainSubstring(successor), ContainSubstring("known-defects.kept.yaml")))
+	s.Expect(s.artifact("known-defects.kept.yaml")).To(Equal(edit))
+	s.expectNothingLeft()
+}
