@@ -59,7 +59,8 @@ func TestReviewOfAnEditedController(t *testing.T) {
 	s.Expect(r.Settings.ControllerCheckout.String()).To(MatchRegexp("^[0-9a-f]{40}, with changes$"))
 
 	t.Log("with its own report as the baseline, the same failures fail nothing")
-	s.startLocal(focus, "--controller="+dir, "--baseline=_artifacts/report.json").exits(options.ExitPassed)
+	s.write("stored.json", s.artifact("report.json"))
+	s.startLocal(focus, "--controller="+dir, "--baseline=stored.json").exits(options.ExitPassed)
 	s.Expect(s.report().Specs).To(HaveEach(HaveField("Trend", report.Same)))
 	s.Expect(s.junit().failures()).To(BeEmpty())
 	s.expectNothingLeft()
