@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"io"
+	"slices"
 
 	"github.com/ackdrift/ackdrift/internal/console"
 	"github.com/ackdrift/ackdrift/internal/drift"
@@ -28,7 +30,7 @@ type Options struct {
 	// Artifacts is the folder for the logs and the journal. The default is $ARTIFACTS, else ./_artifacts.
 	Artifacts string
 	// Flags are more of the tester's flags, such as "--feature-gates=A=true" or "--aws=moto".
-	// The cluster is a local control plane, unless they name another.
+	// The cluster is a local control plane, unless they name another. Start refuses a flag that would do nothing, such as --strict.
 	Flags []string
 	// Output, if set, is told how the set-up and the teardown are going.
 	Output io.Writer
@@ -67,6 +69,13 @@ func Start(ctx context.Context, o Options) (*Env, error) {
 	return &Env{(*Trial)(trial), env}, nil
 }
 
+// environmentFlags are those that have an effect here. The others are about the specs and reports of the tester's own runs.
+var environmentFlags = []string{
+	"cluster", "node-image", "kind-config", "controller", "runtime", "controller-image", "controller-arg", "controller-log-level", "feature-gates",
+	"aws", "aws-unguarded", "aws-role-arn", "aws-subnets", "aws-certificate-arns", "aws-read-lag", "gateway-address",
+	"scenarios", "parallel", "wait-timeout", "artifacts",
+}
+
 func (o Options) parse() (*options.Options, error) {
 	args := []string{"--cluster=local", "--controller=" + cmp.Or(o.Controller, options.DefaultController), "--artifacts=" + o.Artifacts}
 	for _, path := range o.Scenarios {
@@ -76,8 +85,18 @@ func (o Options) parse() (*options.Options, error) {
 	if err != nil {
 		return nil, err
 	}
-	if opts.Exec != "" || opts.Prepare || opts.Sweep || opts.List {
-		return nil, errors.New("the flags --exec, --prepare, --sweep and --list are for the tester alone")
+	for _, name := range opts.GivenFlags() {
+		if !slices.Contains(environmentFlags, name) {
+			return nil, fmt.Errorf("--%s is for the tester alone, and would do nothing in the harness; remove it from Options.Flags", name)
+		}
+	}
+	switch {
+	case opts.NodeImage != "" && (opts.Cluster == "local" || opts.Cluster == "existing"):
+		return nil, fmt.Errorf("--node-image would do nothing with --cluster=%s; remove it from Options.Flags, or add --cluster=kind", opts.Cluster)
+	case o.Controller != "" && o.Controller != opts.Controller:
+		return nil, errors.New("--controller in Options.Flags contradicts Options.Controller; remove one of them")
+	case o.Artifacts != "" && o.Artifacts != opts.Artifacts:
+		return nil, errors.New("--artifacts in Options.Flags contradicts Options.Artifacts; remove one of them")
 	}
 	return opts, nil
 }

@@ -52,11 +52,16 @@ func (r *Resource) Annotate(ctx context.Context, key, value string) error {
 	return r.resource.Annotate(ctx, key, value)
 }
 
-// Edit changes the spec by a JSON merge patch.
+// Edit changes the spec by a JSON merge patch. It refuses a field that the CRD lacks.
 func (r *Resource) Edit(ctx context.Context, spec Document) error {
 	plain, err := plainJSON(spec)
 	if err != nil {
 		return fmt.Errorf("the edit of %s: %w", r.Name(), err)
+	}
+	edited := r.Object()
+	edited.Object["spec"] = plain
+	if err := r.trial.checkFields(edited); err != nil {
+		return err
 	}
 	return r.resource.Edit(ctx, plain)
 }

@@ -7,9 +7,6 @@ import (
 	"maps"
 	"slices"
 
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"sigs.k8s.io/yaml"
-
 	"github.com/ackdrift/ackdrift/internal/drift"
 	"github.com/ackdrift/ackdrift/internal/scenario"
 	"github.com/ackdrift/ackdrift/internal/yamltree"
@@ -25,14 +22,17 @@ func (t *Trial) engine() *drift.Engine { return t.inner().Engine() }
 // Document is a JSON object whose shape depends on an operation or a CRD.
 type Document = map[string]any
 
-// Create applies a YAML manifest, and returns once the controller has created the resource and settled.
+// Create applies one YAML manifest, and returns once the controller has created the resource and settled.
 // A manifest needs only its kind and its spec. Without a name of its own it gets one from NewName.
 func (t *Trial) Create(ctx context.Context, manifest string) (*Resource, error) {
-	var parsed unstructured.Unstructured
-	if err := yaml.UnmarshalStrict([]byte(manifest), &parsed.Object); err != nil {
+	parsed, err := parseManifest(manifest)
+	if err != nil {
 		return nil, fmt.Errorf("reading the manifest: %w", err)
 	}
-	created, err := t.inner().Create(ctx, &parsed)
+	if err := t.checkFields(parsed); err != nil {
+		return nil, err
+	}
+	created, err := t.inner().Create(ctx, parsed)
 	if err != nil {
 		return nil, t.explain(ctx, err)
 	}
