@@ -32,6 +32,8 @@ func (s *Subject) delay(ctx context.Context, call *Call) {
 // hold offers the call to the engine, and waits until the engine admits it or releases the subject.
 func (s *Subject) hold(ctx context.Context, call *Call) {
 	turn := &Turn{Action: call.Action, Parameters: call.Parameters, Done: ctx.Done(), admitted: make(chan struct{})}
+	s.heldCalls.Add(1)
+	defer s.heldCalls.Add(-1)
 	select {
 	case s.waiting <- turn:
 	case <-s.released:
@@ -42,6 +44,18 @@ func (s *Subject) hold(ctx context.Context, call *Call) {
 	case <-s.released:
 	case <-ctx.Done():
 	}
+}
+
+// Parked counts the other resources of a kind that have a call held, and of which no reconcile has been asked for.
+func (g *Gateway) Parked(kind string, except *Subject) (count int) {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	for _, s := range g.subjects {
+		if s != except && s.profile.kind == kind && !s.inRound && s.heldCalls.Load() > 0 {
+			count++
+		}
+	}
+	return count
 }
 
 // awaitFreshReads waits until ReadLag has passed since the last write. It looks again after each wait, since

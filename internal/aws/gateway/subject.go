@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/ackdrift/ackdrift/internal/aws/cloud"
@@ -23,7 +24,8 @@ type Subject struct {
 	// resource is KIND/NAME.
 	resource string
 
-	waiting chan *Turn
+	waiting   chan *Turn
+	heldCalls atomic.Int64
 	// released is closed, by release, when calls are no longer held.
 	released chan struct{}
 	release  func()
@@ -33,6 +35,8 @@ type Subject struct {
 
 	// The gateway's lock guards the rest.
 	profile profile
+	// inRound follows SetReconciling. Unlike the profile, it does not count a new resource as being reconciled.
+	inRound bool
 	// spec is the id of the spec that has the resource, for the journal.
 	spec  string
 	calls []*Call
@@ -102,7 +106,7 @@ func (s *Subject) addIDs(document cloud.Document) {
 func (s *Subject) SetReconciling(reconciling bool) {
 	s.gateway.mu.Lock()
 	defer s.gateway.mu.Unlock()
-	s.profile.reconciling = reconciling
+	s.profile.reconciling, s.inRound = reconciling, reconciling
 }
 
 // SetSpec names the spec for the journal's lines about the subject, from now on.
