@@ -40,6 +40,8 @@ type Config struct {
 	Seed      int64
 	// Isolate gives every check a fresh resource, where otherwise those of a scenario share two.
 	Isolate bool
+	// Workers is how many resources of a kind the controller reconciles at once, or 0 if that is not known.
+	Workers int
 	// Wait is the deadline of each wait for the controller, or for AWS to come back.
 	Wait time.Duration
 	// Lag is how long a read may go on showing the state from before a write.

@@ -1,6 +1,9 @@
 package environment
 
 import (
+	"slices"
+	"strings"
+
 	"github.com/ackdrift/ackdrift/internal/drift"
 )
 
@@ -22,6 +25,7 @@ func (e *Environment) EngineConfig() drift.Config {
 		Parallel: e.opts.Parallel,
 		Seed:     e.opts.Seed,
 		Isolate:  e.opts.Isolate,
+		Workers:  e.knownWorkers(),
 		Wait:     e.opts.WaitTimeout,
 		Resync:   e.resyncPeriod(),
 		Lag:      2 * e.opts.AWSReadLag,
@@ -31,6 +35,14 @@ func (e *Environment) EngineConfig() drift.Config {
 		Panics:   &e.panics,
 		Healthy:  e.ctx,
 	}
+}
+
+// knownWorkers is 0 if the user has given the controller another number, with one of its own flags.
+func (e *Environment) knownWorkers() int {
+	if slices.ContainsFunc(e.opts.ControllerArgs, func(arg string) bool { return strings.Contains(arg, "-max-concurrent-syncs") }) {
+		return 0
+	}
+	return e.workers()
 }
 
 // ExpectStatus fails the run unless the controller soon writes a status. Call heard each time that it has.

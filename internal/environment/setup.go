@@ -126,10 +126,12 @@ func (e *Environment) controllerSettings() controller.Settings {
 		Resync:         e.resyncPeriod(),
 		Kinds:          slices.Sorted(maps.Keys(e.Target.Kinds)),
 		Args:           e.opts.ControllerArgs,
-		// Each spec in flight holds one worker at the gateway, and fixtures need some too.
-		Workers: 2*e.opts.Parallel + 8,
+		Workers:        e.workers(),
 	}
 }
+
+// workers is enough for each spec in flight to hold one at the gateway, and for the fixtures.
+func (e *Environment) workers() int { return 2*e.opts.Parallel + 8 }
 
 // watchedNamespaces lists the namespaces that the controller watches. An empty name stands for all.
 func (e *Environment) watchedNamespaces() []string {
