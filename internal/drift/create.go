@@ -59,6 +59,9 @@ func manifestHint(kind string, spec cloud.Document, calls []*gateway.Call) strin
 
 // applyNew makes the custom resource, and lets no reconcile through.
 func (r *Resource) applyNew(ctx context.Context, manifest *unstructured.Unstructured) (err error) {
+	if err := r.expectFreeWorker(); err != nil {
+		return err
+	}
 	// A custom resource that is made again after its deletion keeps its subject, and so its calls.
 	if r.subject == nil {
 		r.subject, err = r.engine.Gateway.Register(ctx, r.kind, r.name, state{manifest}.part("spec"))

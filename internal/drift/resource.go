@@ -97,6 +97,11 @@ func (r *Resource) blame(failure *Failure) error {
 	if failure == nil {
 		return nil
 	}
+	if failure.timedOut || failure.Kind == NoReconcile {
+		if err := r.expectFreeWorker(); err != nil {
+			return err
+		}
+	}
 	return blame(failure, r.kind, r.Calls())
 }
 
