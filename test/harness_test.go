@@ -15,7 +15,7 @@ func TestAnotherModuleRunsAGinkgoSuiteOnTheHarness(t *testing.T) {
 	s.must(err)
 	s.otherModule(dir)
 	s.command("go", append(append([]string{"test", "-c", "-vet=off"}, gobuild.Flags()...), "-o", s.path("suite"), ".")...).exits(0)
-	s.Expect(s.command(s.path("suite"), "-ginkgo.no-color").exits(0)).To(ContainSubstring("5 Passed | 0 Failed"))
+	s.Expect(s.command(s.path("suite"), "-ginkgo.no-color").exits(0)).To(ContainSubstring("8 Passed | 0 Failed"))
 	s.Expect(s.artifact(localLog)).To(ContainSubstring("created new resource"))
 	s.Expect(s.artifact("aws_calls.jsonl")).To(ContainSubstring("DeleteTargetGroup"))
 	s.expectNothingLeft()

@@ -25,7 +25,7 @@ func must[T any](value T, err error) T {
 var env *harness.Env
 
 var _ = BeforeSuite(func(ctx SpecContext) {
-	env = must(harness.Start(ctx, harness.Options{Scenarios: []string{"path.yaml"}, Flags: []string{"--wait-timeout=3m"}, Output: GinkgoWriter}))
+	env = must(harness.Start(ctx, harness.Options{Scenarios: []string{"path.yaml"}, Flags: []string{"--wait-timeout=3m", "--parallel=1"}, Output: GinkgoWriter}))
 	DeferCleanup(env.Stop)
 })
 
@@ -78,4 +78,55 @@ var _ = It("quotes AWS when a creation is refused", func(ctx SpecContext) {
 var _ = It("names a kind that the controller lacks", func(ctx SpecContext) {
 	_, err := env.Create(ctx, "kind: TargetGruop")
 	Expect(err).To(MatchError(ContainSubstring(`did you mean "TargetGroup"?`)))
+})
+
+var _ = It("names a misspelt field", func(ctx SpecContext) {
+	group := must(env.Create(ctx, manifest(80)))
+	for want, edit := range map[string]harness.Document{
+		`spec has no field "prot"; did you mean "port"?`:                 {"prot": 81},
+		`spec has no field "tgas"`:                                       {"tgas": nil},
+		`spec.matcher has no field "httpcode"; did you mean "httpCode"?`: {"matcher": map[string]string{"httpcode": "200"}},
+		`spec.tags[1] has no field "valeu"; did you mean "value"?`:       {"tags": []harness.Document{{"key": "a"}, {"valeu": "b"}}},
+	} {
+		Expect(group.Edit(ctx, edit)).To(MatchError(ContainSubstring(want)))
+	}
+	Expect(group.Delete(ctx)).To(Succeed())
+
+	for text, want := range map[string]string{
+		"{kind: TargetGroup, spec: {name: a, matcher: {httpcode: null}}}":      `spec.matcher has no field "httpcode"`,
+		"{kind: TargetGroup, sepc: {name: a}}":                                 "sepc",
+		"{kind: TargetGroup, metadata: {anotations: {a: b}}, spec: {name: a}}": "anotations",
+	} {
+		_, err := env.Create(ctx, text)
+		Expect(err).To(MatchError(And(HavePrefix("scenario: "), ContainSubstring(want))))
+	}
+})
+
+var _ = It("takes one document", func(ctx SpecContext) {
+	_, err := env.Create(ctx, manifest(80)+"\n---\n"+manifest(81))
+	Expect(err).To(MatchError(ContainSubstring("a second document, on line 3")))
+	_, err = env.Create(ctx, manifest(80)+"\n"+manifest(81))
+	Expect(err).To(MatchError(ContainSubstring("reading the manifest")))
+	Expect(must(env.Create(ctx, "---\n"+manifest(80)+"\n---\n# the end\n")).Delete(ctx)).To(Succeed())
+})
+
+var _ = It("says when held resources have taken all of the controller's workers", func(ctx SpecContext) {
+	const workers = 10
+	var held []*harness.Life
+	for len(held) <= workers {
+		life := must(must(env.Scenario(ctx, "path")).Life(ctx))
+		life.SkipJudge()
+		if err := life.Apply(ctx, must(life.Manifest())); err != nil {
+			break
+		}
+		Expect(life.AwaitCreation(ctx)).To(Succeed())
+		held = append(held, life)
+	}
+	_, err := env.Create(ctx, manifest(80))
+	Expect(err).To(MatchError(MatchRegexp(`^scenario: all 10 of the controller's workers for TargetGroup .* --parallel`)))
+
+	for _, life := range held {
+		Expect(life.Delete(ctx)).To(Succeed())
+	}
+	Expect(must(env.Create(ctx, manifest(80))).Delete(ctx)).To(Succeed())
 })
