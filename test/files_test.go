@@ -33,7 +33,7 @@ func TestARunThatWouldChangeItsInputIsRefused(t *testing.T) {
 	folder, err := artifacts.Open(s.artifacts, deployment, nil)
 	s.must(err)
 	folder.Close()
-	s.write("_artifacts/report.json", s.read(s.release("report.json")))
+	s.write("_artifacts/report.json", s.read(s.released(firstRelease, "report.json")))
 	draft := s.write("_artifacts/"+artifacts.DraftFile, "formatVersion: 1\ndefects: []\n")
 	s.write("mine/path.yaml", s.read("testdata/harness/path.yaml"))
 	s.write("list.yaml", s.read(draft))
@@ -64,7 +64,7 @@ func TestARunThatWouldChangeItsInputIsRefused(t *testing.T) {
 	s.startLocal("--baseline=_artifacts/report.json", "--artifacts=out", "--timeout=1ns").exits(options.ExitEnvironment)
 	s.artifacts = filepath.Join(s.work, "out")
 	s.shell(s.report().Repeat).exits(options.ExitEnvironment)
-	s.Expect(s.artifact("../_artifacts/report.json")).To(Equal(s.read(s.release("report.json"))))
+	s.Expect(s.artifact("../_artifacts/report.json")).To(Equal(s.read(s.released(firstRelease, "report.json"))))
 }
 
 func TestPipesReachTheBaselineAndTheRepeatCommand(t *testing.T) {

@@ -8,6 +8,8 @@ import (
 
 	. "github.com/onsi/gomega"
 
+	"github.com/ackdrift/ackdrift/artifacts"
+	"github.com/ackdrift/ackdrift/internal/aws/gateway"
 	"github.com/ackdrift/ackdrift/internal/report"
 )
 
@@ -20,19 +22,35 @@ func TestStandInRunsTheBuiltInScenariosOfIAM(t *testing.T) {
 	s.Expect(r.Notices).To(BeEmpty())
 
 	// With no notice, each listed spec has failed as listed.
-	s.Expect(report.Tally(r.Specs)).To(Equal("151 passed, 17 known-defect, 1 skipped"))
+	s.Expect(report.Tally(r.Specs)).To(Equal("152 passed, 17 known-defect, 1 skipped"))
 
 	var covered []string
 	for _, field := range r.Coverage {
-		if field.State == report.Covered {
+		if field.State.Depth() > 0 {
 			covered = append(covered, field.Kind)
 		}
 	}
 	s.Expect(slices.Compact(covered)).To(Equal([]string{"Group", "InstanceProfile", "OpenIDConnectProvider", "Policy", "Role", "ServiceLinkedRole", "User"}))
 	s.Expect(r.Coverage).To(ContainElements(
 		report.Coverage{Kind: "Group", Field: "spec.policyRefs", State: report.Covered, Scenarios: []string{"group/policies"}},
+		report.Coverage{Kind: "Role", Field: "spec.path", State: report.EditOnly, Scenarios: []string{"role/path"}},
 		report.Coverage{Kind: "Role", Field: "spec.name", State: report.Immutable},
 		report.Coverage{Kind: "Group", Field: "spec.path", State: report.NotCovered},
 	))
+	// The check of a new name deletes the group that the controller leaves behind.
+	s.Expect(s.journal()).To(ContainElement(And(
+		HaveField("Spec", "group/name/edited"), HaveField("Caller", gateway.Tester), HaveField("Action", "DeleteGroup"), HaveField("Error", ""))))
 	s.expectNothingLeft()
+}
+
+func TestStandInFailsARoleThatCannotBeDeleted(t *testing.T) {
+	s := newSandbox(t)
+	args := []string{unhurried, withIAM, "--scenarios=" + s.write("role.yaml", s.read("testdata/undeletable-role.yaml")), "--focus-regex=/ignored$"}
+	s.startLocal(args...).exits(1)
+	s.Expect(s.failures()).To(Equal(map[string]string{"role/in-foreign-profile/deleted": "not-deleted"}))
+	s.Expect(s.report().Repeat).To(ContainSubstring("role/in-foreign-profile/[^/]+"))
+
+	s.startLocal(append(args, "--known-defects="+s.keep(artifacts.DraftFile, "list.yaml"))...).exits(0)
+	s.Expect(report.Tally(s.report().Specs)).To(Equal("1 passed, 1 known-defect"))
+	s.Expect(s.report().Notices).To(BeEmpty())
 }

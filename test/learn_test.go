@@ -6,11 +6,14 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"syscall"
 	"testing"
 
 	. "github.com/onsi/gomega"
 
 	"github.com/ackdrift/ackdrift/artifacts"
+	"github.com/ackdrift/ackdrift/internal/aws/gateway"
+	"github.com/ackdrift/ackdrift/internal/aws/moto"
 	"github.com/ackdrift/ackdrift/internal/controller"
 	"github.com/ackdrift/ackdrift/internal/learn"
 	"github.com/ackdrift/ackdrift/internal/report"
@@ -47,7 +50,7 @@ func TestStandInLearnsTheBuiltInScenariosOfIAMAgain(t *testing.T) {
 	r := s.report()
 	s.Expect(r.Notices).To(ContainElement(MatchRegexp(`policy_adopt_or_create.yaml:1: .* AWS refused CreatePolicy: MalformedPolicyDocument`)))
 	s.Expect(r.Coverage).To(ContainElement(
-		report.Coverage{Kind: "Role", Field: "spec.policyRefs", State: report.NotLearned, Reason: "the filters select no spec of its kind"}))
+		report.Coverage{Kind: "Role", Field: "spec.policyRefs", State: report.NotLearned, Reason: "the filters select no spec of its kind", Unselected: true}))
 	s.expectNothingLeft()
 }
 
@@ -84,7 +87,7 @@ func TestStandInFailsAControllerThatLostAnUpdate(t *testing.T) {
 		"instance-profile/tags/edited": "failed edit-not-pushed",
 		"group/at-rest/edited":         "failed wrote",
 	}))
-	s.Expect(s.report().Notices).To(ContainElement(MatchRegexp(`InstanceProfile.spec.name edited to .*, the controller panicked: .*renamed`)))
+	s.Expect(s.artifact("scenarios/instance-profile/name/panic.yaml")).To(ContainSubstring("editOnly"))
 	s.Expect(s.report().Coverage).NotTo(ContainElement(HaveField("Scenarios", ContainElement("group/at-rest"))))
 
 	// Copying two things makes the checkout green.
@@ -101,4 +104,15 @@ func BenchmarkLearnIAM(b *testing.B) {
 		f.add("learn-s", phaseSeconds(s.report(), "learn"))
 		f.add("specs-s", phaseSeconds(s.report(), "specs"))
 	})
+}
+
+func TestStandInThatStallsWhileLearningEndsTheRun(t *testing.T) {
+	s := newSandbox(t)
+	p := s.startLocal(withIAM, "--learn="+filepath.Join(s.iamSource(), learn.ResourcesDir, "role_simple.yaml"))
+	p.awaitCall(gateway.Controller, "CreateRole")
+	s.signalMoto(syscall.SIGSTOP)
+	p.exits(3)
+	s.Expect(s.report().Diagnoses[0]).To(And(HaveField("Summary", ContainSubstring("moto left a call unanswered")), HaveField("Log", moto.Log)))
+	s.Expect(p.output()).NotTo(ContainSubstring("no reconcile"))
+	s.expectNothingLeft()
 }

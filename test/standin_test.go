@@ -49,6 +49,14 @@ spec: {name: NAME, policies: [POLICIES]}`)), &group))
 	})
 }
 
+func (s *sandbox) signalMoto(signal syscall.Signal) {
+	for pid, command := range s.processes() {
+		if strings.Contains(command, "moto_server") {
+			s.must(syscall.Kill(pid, signal))
+		}
+	}
+}
+
 func TestStandInIsMotoWhereThereIsNoEmulator(t *testing.T) {
 	const policy = "arn:aws:iam::aws:policy/AmazonS3ReadOnlyAccess"
 	s := newSandbox(t)
@@ -58,11 +66,7 @@ func TestStandInIsMotoWhereThereIsNoEmulator(t *testing.T) {
 	s.Expect(s.journal()).To(ContainElement(And(
 		HaveField("Action", "AttachGroupPolicy"), HaveField("Parameters", HaveKeyWithValue("PolicyArn", policy)), HaveField("Error", ""))))
 
-	for pid, command := range s.processes() {
-		if strings.Contains(command, "moto_server") {
-			s.must(syscall.Kill(pid, syscall.SIGKILL))
-		}
-	}
+	s.signalMoto(syscall.SIGKILL)
 	p.exits(3)
 	r := s.report()
 	s.Expect(r.Settings.AWS).To(Equal("moto"))

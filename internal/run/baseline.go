@@ -25,7 +25,7 @@ type baseline struct {
 	report      *report.Report
 }
 
-// loadBaseline reads a stored report at once, since the run may be about to replace it.
+// loadBaseline reads a stored report at once, so that one which is of no use is refused before anything starts.
 func loadBaseline(ctx context.Context, opts *options.Options, target *environment.Target) (baseline, error) {
 	if opts.Baseline == "" {
 		return baseline{}, nil

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"maps"
 	"os"
-	"path"
 	"slices"
 	"strings"
 	"sync"
@@ -91,7 +90,8 @@ func (s *savedScenarios) retire(isStale func(service, name string) bool) error {
 func (r *run) triedKinds() (kinds []string) {
 	for _, name := range slices.Concat(r.manifests.ScenarioNames(), r.manifests.KindScenarioNames()) {
 		if r.selects(name) {
-			kinds = append(kinds, path.Dir(name))
+			kind, _, _ := strings.Cut(name, "/")
+			kinds = append(kinds, kind)
 		}
 	}
 	return kinds
