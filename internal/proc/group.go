@@ -53,6 +53,9 @@ func (g *Group) Start(cmd *exec.Cmd) error {
 	return cmd.Start()
 }
 
+// ID returns the id of the process group.
+func (g *Group) ID() int { return g.watchdog.Process.Pid }
+
 // Signal sends a signal to every process in the group. The watchdog ignores those that ask politely.
 func (g *Group) Signal(signal syscall.Signal) { _ = syscall.Kill(-g.watchdog.Process.Pid, signal) }
 
