@@ -30,21 +30,16 @@ type process struct {
 	logbook *health.Logbook
 	onExit  func(*report.Diagnosis)
 
-	// These are set by prepare and start.
+	// These are set by start and awaitReady.
 	ready  health.Probe
 	daemon *daemon.Daemon
 	name   string
 }
 
 func (p *process) prepare(_ context.Context, d *appsv1.Deployment) error {
-	address, err := daemon.FreeAddress()
-	if err != nil {
-		return err
-	}
-	p.ready = health.HTTPProbe("http://" + address + "/readyz")
 	// Left alone, it would listen on every address, at ports that two runs cannot share.
 	c := controller.ContainerOf(d)
-	c.Args = append(c.Args, "--metrics-addr=0", "--healthz-addr="+address)
+	c.Args = append(c.Args, "--metrics-addr=0", "--healthz-addr="+daemon.AnyPort)
 	return nil
 }
 
@@ -93,8 +88,11 @@ func (p *process) serviceAccountKubeconfig(ctx context.Context, d *appsv1.Deploy
 
 // awaitReady probes, as a kubelet would.
 func (p *process) awaitReady(ctx context.Context) error {
-	return wait.PollUntilContextCancel(ctx, 10*time.Millisecond, true, func(ctx context.Context) (bool, error) {
-		return p.ready(ctx) == nil, nil
+	const readyPath = "/readyz"
+	return wait.PollUntilContextCancel(ctx, 20*time.Millisecond, true, func(ctx context.Context) (bool, error) {
+		url, err := p.daemon.FindURL(ctx, readyPath)
+		p.ready = health.HTTPProbe(url + readyPath)
+		return err == nil, nil
 	})
 }
 

@@ -12,6 +12,8 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"strings"
+	"syscall"
 	"time"
 
 	"k8s.io/client-go/discovery"
@@ -66,28 +68,50 @@ func Start(ctx context.Context, config Config) (*Plane, error) {
 }
 
 func (p *Plane) startEtcd(ctx context.Context) (url string, err error) {
-	address, err := daemon.FreeAddress()
-	if err != nil {
-		return "", err
+	const healthPath = "/health"
+	ready := func(ctx context.Context, etcd *daemon.Daemon) (err error) {
+		url, err = etcd.FindURL(ctx, healthPath)
+		return err
 	}
-	url = "http://" + address
-	p.EtcdHealth = health.HTTPProbe(url + "/health")
-	return url, p.run(ctx, "etcd", EtcdLog, p.EtcdHealth,
+	err = p.run(ctx, "etcd", EtcdLog, ready,
 		"--data-dir=etcd.data",
-		"--listen-client-urls="+url,
-		"--advertise-client-urls="+url,
-		"--listen-peer-urls=http://127.0.0.1:0",
+		"--listen-client-urls=http://"+daemon.AnyPort,
+		"--advertise-client-urls=http://"+daemon.AnyPort,
+		"--listen-peer-urls=http://"+daemon.AnyPort,
+		"--enable-grpc-gateway=false", // It would dial port 0 without end.
 		"--unsafe-no-fsync",
 		"--logger=zap",
 		"--log-level=warn", // At info, etcd 3.4 logs every probe.
 	)
+	p.EtcdHealth = health.HTTPProbe(url + healthPath)
+	return url, err
 }
 
+// maxLostPorts only keeps a program that always says so from being started for ever.
+const maxLostPorts = 20
+
+// startAPIServer starts it again if its port is taken before it listens there, since it can neither choose
+// a port nor inherit one. A stranger at the port lacks its certificate, and so is never taken for it.
 func (p *Plane) startAPIServer(ctx context.Context, etcd string) error {
-	address, err := daemon.FreeAddress()
-	if err != nil {
-		return err
+	for lost := 0; ; lost++ {
+		listener, err := net.Listen("tcp", daemon.AnyPort)
+		if err != nil {
+			return fmt.Errorf("finding a port for kube-apiserver: %w", err)
+		}
+		_ = listener.Close()
+		err = p.startAPIServerAt(ctx, listener.Addr().String(), etcd)
+		if !lostItsPort(err) || lost == maxLostPorts || ctx.Err() != nil {
+			return err
+		}
 	}
+}
+
+func lostItsPort(err error) bool {
+	diagnosis, ended := errors.AsType[*report.Diagnosis](err)
+	return ended && slices.ContainsFunc(diagnosis.Quotes, func(line string) bool { return strings.Contains(line, syscall.EADDRINUSE.Error()) })
+}
+
+func (p *Plane) startAPIServerAt(ctx context.Context, address, etcd string) (err error) {
 	host, port, _ := net.SplitHostPort(address)
 	p.Kubeconfig, err = writeCredentials(p.config.Dir, host, "https://"+address)
 	if err != nil {
@@ -102,7 +126,7 @@ func (p *Plane) startAPIServer(ctx context.Context, etcd string) error {
 	if err != nil {
 		return err
 	}
-	ready := func(ctx context.Context) error {
+	ready := func(ctx context.Context, _ *daemon.Daemon) error {
 		request := client.RESTClient().Get().AbsPath("/readyz").SetHeader("Connection", "close")
 		return request.MaxRetries(0).Timeout(5 * time.Second).Do(ctx).Error()
 	}
@@ -127,7 +151,7 @@ func (p *Plane) startAPIServer(ctx context.Context, etcd string) error {
 }
 
 // run starts one of the programs, and returns once it is ready.
-func (p *Plane) run(ctx context.Context, name, log string, ready health.Probe, args ...string) error {
+func (p *Plane) run(ctx context.Context, name, log string, ready daemon.Readiness, args ...string) error {
 	cmd := exec.Command(filepath.Join(p.config.Binaries, name), args...)
 	cmd.Dir = p.config.Dir
 	// Both live for seconds, and are short of CPU rather than memory. The user's own ETCD_ variables

@@ -62,9 +62,12 @@ func Start(cmd *exec.Cmd, config Config) (*Daemon, error) {
 	return d, nil
 }
 
+// Readiness asks a program that has been started whether it is ready.
+type Readiness func(context.Context, *Daemon) error
+
 // StartReady is Start for a server. It polls probe, and returns once that succeeds. If the program ends
 // first, or takes longer than timeout, the error is a *report.Diagnosis, and OnExit is not called.
-func StartReady(ctx context.Context, cmd *exec.Cmd, config Config, probe health.Probe, timeout time.Duration) (*Daemon, error) {
+func StartReady(ctx context.Context, cmd *exec.Cmd, config Config, probe Readiness, timeout time.Duration) (*Daemon, error) {
 	d, err := start(cmd, config)
 	if err != nil {
 		return nil, fmt.Errorf("starting %s: %w", filepath.Base(cmd.Path), err)
@@ -135,13 +138,17 @@ func (d *Daemon) exitDiagnosis() *report.Diagnosis {
 	return d.diagnosis("was ended by " + d.state.String())
 }
 
-func (d *Daemon) awaitReady(ctx context.Context, probe health.Probe, timeout time.Duration) error {
+func (d *Daemon) awaitReady(ctx context.Context, probe Readiness, timeout time.Duration) error {
+	// A probe that waits for an answer must not outlast the program, as it would at a stranger's port.
+	running, cancel := context.WithCancel(ctx)
+	defer cancel()
+	go func() {
+		<-d.done
+		cancel()
+	}()
 	var last error
-	err := wait.PollUntilContextTimeout(ctx, 20*time.Millisecond, timeout, true, func(ctx context.Context) (bool, error) {
-		if d.exited() {
-			return false, d.exitDiagnosis()
-		}
-		last = probe(ctx)
+	err := wait.PollUntilContextTimeout(running, 20*time.Millisecond, timeout, true, func(ctx context.Context) (bool, error) {
+		last = probe(ctx, d)
 		return last == nil, nil
 	})
 	switch {

@@ -22,7 +22,7 @@ func TestAnExitRightAfterTheLastProbeIsReported(t *testing.T) {
 		OnLine: func([]byte) { close(saidBye) },
 		OnExit: func(diagnosis *report.Diagnosis) { exits <- diagnosis },
 	}
-	endsTheProgram := func(context.Context) error {
+	endsTheProgram := func(context.Context, *Daemon) error {
 		_ = stdin.Close()
 		<-saidBye
 		return nil

@@ -79,23 +79,25 @@ func Start(ctx context.Context, config Config) (*Server, error) {
 	if err != nil {
 		return nil, err
 	}
-	address, err := daemon.FreeAddress()
-	if err != nil {
-		return nil, err
-	}
-	host, port, _ := net.SplitHostPort(address)
-	cmd := exec.Command(path, "--host", host, "--port", port)
+	// moto chooses its own port, since one that was chosen for it could be taken while it loads.
+	cmd := exec.Command(path, "--host", "127.0.0.1", "--port", "0")
 	cmd.Env = environment(slices.Concat(config.Corrections.environment, os.Environ()))
 
 	const name = "the stand-in for AWS has failed: moto"
-	s := newServer("http://"+address, config.Corrections)
-	probe := connectionProbe(address)
+	s := newServer("", config.Corrections)
+	var address announcedAddress
+	readLine := func(line []byte) {
+		address.readLine(line)
+		s.exceptions.readLine(line)
+	}
 	s.daemon, err = daemon.StartReady(ctx, cmd, daemon.Config{
-		Name: name, Artifacts: config.Artifacts, Log: Log, Redactor: config.Redactor, OnLine: s.exceptions.readLine, OnExit: config.Fail,
-	}, probe, startTimeout)
+		Name: name, Artifacts: config.Artifacts, Log: Log, Redactor: config.Redactor, OnLine: readLine, OnExit: config.Fail,
+	}, address.ready, startTimeout)
 	if err != nil {
 		return nil, err
 	}
+	s.URL = "http://" + address.String()
+	probe := connectionProbe(address.String())
 	s.heartbeat = health.StartHeartbeat(health.Check{Name: name, Probe: health.OnlySilence(probe), Timeout: maxSilence, Log: Log, Fail: config.Fail})
 	return s, nil
 }
