@@ -2,38 +2,33 @@ package session
 
 import (
 	"cmp"
-	"maps"
 	"net/http"
-	"regexp"
 	"slices"
 	"strings"
 
-	"github.com/ackdrift/ackdrift/internal/aws/model"
+	"github.com/ackdrift/ackdrift/internal/aws/cloud"
 	"github.com/ackdrift/ackdrift/internal/aws/wire"
-)
-
-// An action is a verb and a noun. The patterns leave out a final s, so that RunInstances pairs with a
-// deletion of either one instance or several.
-var (
-	createAction = regexp.MustCompile(`^(Create|Allocate|Import|Provision|Register|Request|Run|Put)([A-Z].*?)s?$`)
-	deleteAction = regexp.MustCompile(`^(Delete|Deprovision|Deregister|Release|Terminate)([A-Z].*?)s?$`)
 )
 
 // ledger pairs creations with deletions by AWS's conventions alone. When in doubt it keeps an
 // entry, since a resource that is listed in vain costs less than one that is missed.
 type ledger struct {
-	// kinds tell a Put that creates, such as PutRule, from one that only configures.
-	kinds   []string
-	entries []entry
+	vocabulary
+	entries []*entry
 	// inFlight are the calls that have been sent, and not yet answered.
 	inFlight []*wire.Request
 }
 
-// entry is a creation.
+// entry is a creation that has not been undone.
 type entry struct {
-	noun, description string
-	// texts are all the strings in its input and output, and so include whatever identifies the resource.
-	texts []string
+	creation
+	description string
+	// values are all those of its input and output, and so include whatever identifies the resource.
+	values []value
+	// parents are the entries without which it cannot be named, and so cannot exist.
+	parents []*entry
+	// orphaned means that something which its creation named has been deleted since.
+	orphaned bool
 }
 
 // sent takes note of a call that is on its way to AWS.
@@ -42,105 +37,125 @@ func (l *ledger) sent(call *wire.Request) { l.inFlight = append(l.inFlight, call
 // answered takes note of the reply to a call that was sent.
 func (l *ledger) answered(call *wire.Request, reply wire.Reply) {
 	l.inFlight = slices.DeleteFunc(l.inFlight, func(other *wire.Request) bool { return other == call })
+	output, err := call.DecodeReply(reply) // Without an output, the input may still name the resource.
 	switch {
 	case !reply.Failed():
-		output, _ := call.DecodeReply(reply) // Without it, the input may still name the resource.
-		l.entries = l.appendCreation(l.entries, call, output, "")
 		l.removeDeleted(call)
+		l.followRename(call)
+		l.entries = append(l.entries, l.entriesFor(call, output, "")...)
 	case reply.Status >= http.StatusInternalServerError:
-		l.entries = l.appendCreation(l.entries, call, nil, unanswered)
+		l.entries = append(l.entries, l.entriesFor(call, nil, unanswered)...)
+	case cloud.IsNotFound(err):
+		l.removeDeleted(call)
+		l.removeOrphan(call)
 	}
 }
 
 // unanswered ends the description of a creation that may or may not have taken effect.
 const unanswered = ", which got no clear answer"
 
-// appendCreation adds an entry for the call, if it is a creation.
-func (l *ledger) appendCreation(entries []entry, call *wire.Request, output wire.Document, remark string) []entry {
-	match := createAction.FindStringSubmatch(call.Action)
-	if match == nil {
-		return entries
+func (l *ledger) entriesFor(call *wire.Request, output wire.Document, remark string) []*entry {
+	var entries []*entry
+	for _, c := range l.creationsBy(call) {
+		// The final s can be a part of the noun, as in DhcpOptions.
+		name := cmp.Or(nameIn(output, c.noun), nameIn(output, c.title), nameIn(c.input, c.noun), nameIn(c.input, c.title), "with no name")
+		entries = append(entries, &entry{
+			creation:    c,
+			description: c.title + " " + name + ", from " + call.Action + remark,
+			values:      append(valuesIn("", c.input), valuesIn("", output)...),
+			parents:     l.parentsOf(c),
+		})
 	}
-	verb, noun := match[1], match[2]
-	if noun == "Tag" || verb == "Put" && !slices.Contains(l.kinds, noun) {
-		return entries
+	return entries
+}
+
+// parentsOf goes by what a deletion takes. That of a route needs its table, and so the route goes with the
+// table. That of a snapshot does not need its database, which the snapshot outlives.
+func (l *ledger) parentsOf(c creation) []*entry {
+	var parents []*entry
+	for _, v := range valuesIn("", c.input) {
+		if v.isAbout(c.noun) || !l.isNeededToDelete(c.noun, v.member) {
+			continue
+		}
+		for _, e := range l.entries {
+			isItsARN := strings.HasPrefix(v.text, "arn:") && !e.isSetting && !slices.Contains(valuesIn("", e.input), v)
+			if e.noun != c.noun && (v.isAbout(e.noun) || isItsARN) && e.has(v) {
+				parents = append(parents, e)
+			}
+		}
 	}
-	// The final s can be a part of the noun, as in DhcpOptions or Address.
-	whole := strings.TrimPrefix(call.Action, verb)
-	name := cmp.Or(nameIn(output, noun), nameIn(output, whole), nameIn(call.Input, noun), nameIn(call.Input, whole), "with no name")
-	return append(entries, entry{
-		noun:        noun,
-		description: whole + " " + name + ", from " + call.Action + remark,
-		texts:       append(wire.Strings(call.Input), wire.Strings(output)...),
+	return parents
+}
+
+// has reports whether the creation had a value: in the same member if it has that, and otherwise in any.
+func (e *entry) has(v value) bool {
+	hasMember := slices.ContainsFunc(e.values, func(own value) bool { return own.member == v.member })
+	return slices.ContainsFunc(e.values, func(own value) bool {
+		isAnothers := own.isSource() && !own.isAbout(e.noun)
+		return (own.member == v.member || !hasMember && !isAnothers) && own.isSameAs(v)
 	})
 }
 
-// removeDeleted removes the entries that the call names, if it is a deletion.
-func (l *ledger) removeDeleted(call *wire.Request) {
-	match := deleteAction.FindStringSubmatch(call.Action)
-	if match == nil || call.Operation() == nil {
-		return
-	}
-	l.entries = slices.DeleteFunc(l.entries, func(e entry) bool { return e.noun == match[2] && e.isNamedBy(call) })
+// isNamedBy reports whether the creation had each of a call's ids. Of a list, one item is enough.
+func (e *entry) isNamedBy(ids [][]value) bool {
+	return len(ids) > 0 && !slices.ContainsFunc(ids, func(values []value) bool { return !slices.ContainsFunc(values, e.has) })
 }
 
-// isNamedBy reports whether a deletion is of this resource: each of its strings must have been in the
-// creation. A list needs only one such item, and a string with fixed choices identifies nothing.
-func (e entry) isNamedBy(deletion *wire.Request) bool {
-	named := false
-	for name, member := range deletion.Operation().Input.Shape.Members {
-		values := wire.Strings(deletion.Input[name])
-		if len(values) == 0 || member.Shape.Enum != nil || member.IdempotencyToken || member.Location == model.InHeader {
+func (l *ledger) removeDeleted(call *wire.Request) {
+	for _, d := range l.deletionsBy(call) {
+		for _, e := range l.entries {
+			e.orphaned = e.orphaned || e.isNamedBy(d.ids)
+		}
+		l.remove(func(e *entry) bool { return (e.noun == d.noun || l.deletions[e.noun] == nil) && e.isNamedBy(d.ids) })
+	}
+}
+
+// removeOrphan believes a read that finds nothing only if the resource may have gone with another, since reads lag behind creations.
+func (l *ledger) removeOrphan(call *wire.Request) {
+	if _, noun := splitAction(call.Action); cloud.IsRead(call.Action) {
+		l.remove(func(e *entry) bool { return e.orphaned && l.deletedAs(noun) == e.noun && e.isNamedBy(idsIn(call)) })
+	}
+}
+
+// remove also removes the parts of what has gone. A part is always later in the list than its parents.
+func (l *ledger) remove(hasGone func(*entry) bool) {
+	gone := map[*entry]bool{}
+	for _, e := range l.entries {
+		gone[e] = hasGone(e) || slices.ContainsFunc(e.parents, func(parent *entry) bool { return gone[parent] })
+	}
+	l.entries = slices.DeleteFunc(l.entries, func(e *entry) bool { return gone[e] })
+}
+
+// followRename handles a call with a pair of members such as GroupName and NewGroupName.
+func (l *ledger) followRename(call *wire.Request) {
+	for member := range call.Input {
+		from, _ := call.Input[member].(string)
+		to, _ := call.Input["New"+member].(string)
+		if to == "" || to == from {
 			continue
 		}
-		named = slices.ContainsFunc(values, func(value string) bool { return slices.Contains(e.texts, value) })
-		if !named {
-			break
+		old := value{strings.ToLower(member), from}
+		for _, e := range l.entries {
+			if old.isAbout(e.noun) && e.has(old) {
+				e.values = append(slices.DeleteFunc(e.values, func(v value) bool { return v == old }), value{old.member, to})
+				e.description += ", renamed to " + to
+			}
 		}
 	}
-	return named
 }
 
 // left describes each creation that has no deletion, once.
 func (l *ledger) left() []string {
 	entries := slices.Clone(l.entries)
 	for _, call := range l.inFlight {
-		entries = l.appendCreation(entries, call, nil, unanswered)
+		entries = append(entries, l.entriesFor(call, nil, unanswered)...)
 	}
 	var descriptions []string
-	seen := map[string]bool{}
 	for _, e := range entries {
-		if !seen[e.description] {
+		goesWithParent := e.isSetting && len(e.parents) > 0
+		if !goesWithParent && !slices.Contains(descriptions, e.description) {
 			descriptions = append(descriptions, e.description)
 		}
-		seen[e.description] = true
 	}
 	return descriptions
-}
-
-// nameIn finds the best name for a new resource in a document, or in the structures at its top.
-func nameIn(document wire.Document, noun string) string {
-	objects := []wire.Document{document}
-	for _, key := range slices.Sorted(maps.Keys(document)) {
-		value := document[key]
-		if items, isList := value.([]any); isList && len(items) > 0 {
-			value = items[0]
-		}
-		if object, isObject := value.(wire.Document); isObject {
-			objects = append(objects, object)
-		}
-	}
-	noun = strings.ToLower(noun)
-	for _, suffix := range []string{"arn", "url", "id", "identifier", "name", noun} {
-		for _, object := range objects {
-			for _, key := range slices.Sorted(maps.Keys(object)) {
-				// For a SecurityGroup, GroupId names the resource, and VpcId does not.
-				owner, hasSuffix := strings.CutSuffix(strings.ToLower(key), suffix)
-				if text, isText := object[key].(string); isText && hasSuffix && strings.HasSuffix(noun, owner) {
-					return text
-				}
-			}
-		}
-	}
-	return ""
 }

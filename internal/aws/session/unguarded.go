@@ -25,7 +25,7 @@ func (s *Session) Unguarded(ctx context.Context, codec *wire.Codec, kinds []stri
 	if err != nil {
 		return nil, err
 	}
-	return &Unguarded{session: s, codec: codec, endpoint: endpoint, ledger: ledger{kinds: kinds}}, nil
+	return &Unguarded{session: s, codec: codec, endpoint: endpoint, ledger: ledger{vocabulary: newVocabulary(codec.Service(), kinds)}}, nil
 }
 
 // ServeHTTP takes calls to the service, and GetCallerIdentity. The caller's signature is not checked.

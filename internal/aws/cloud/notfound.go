@@ -1,0 +1,16 @@
+package cloud
+
+import (
+	"errors"
+	"regexp"
+
+	"github.com/aws/smithy-go"
+)
+
+var notFoundCode = regexp.MustCompile(`(?i)NotFound|NoSuch|NonExistent|DoesNotExist`)
+
+// IsNotFound reports whether an error is AWS's answer that there is no such resource.
+func IsNotFound(err error) bool {
+	refusal, answered := errors.AsType[smithy.APIError](err)
+	return answered && notFoundCode.MatchString(refusal.ErrorCode())
+}
