@@ -20,6 +20,8 @@ type Controller struct {
 	runner  runner
 	monitor *health.Monitor
 	running sync.WaitGroup
+	// wasReady is set before Deploy returns.
+	wasReady bool
 
 	// healthy ends with the first failure of the controller or the cluster, which is its cause.
 	healthy    context.Context

@@ -78,6 +78,7 @@ func (c *Cluster) Deploy(ctx context.Context, plan Plan) (*Controller, error) {
 	if err != nil {
 		return d, err
 	}
+	d.wasReady = true
 	d.watchForFreeze(ctx)
 	return d, nil
 }

@@ -36,6 +36,21 @@ func (d *Controller) Diagnose(ctx context.Context) error {
 	return context.Cause(d.healthy)
 }
 
+// Works reports whether the controller can be expected to reconcile. One that has had a diagnosis
+// may still do so, as after a panic that it recovered from, so it is asked.
+func (d *Controller) Works(ctx context.Context) bool {
+	if !d.wasReady || d.cluster.healthy.Err() != nil {
+		return false
+	}
+	if d.healthy.Err() == nil {
+		return true
+	}
+	ctx, cancel := context.WithTimeout(ctx, minFreezeTimeout)
+	defer cancel()
+	probe, err := d.runner.probe(ctx)
+	return err == nil && probe(ctx) == nil
+}
+
 // fail reports a diagnosis before it lets Diagnose return it, so that the run has ended by then.
 func (d *Controller) fail(diagnosis error) {
 	d.plan.Fail(diagnosis)

@@ -3,6 +3,7 @@
 package test
 
 import (
+	"net/http"
 	"strings"
 	"sync/atomic"
 	"syscall"
@@ -138,4 +139,21 @@ func TestAccountIsLeftEmpty(t *testing.T) {
 			a.expectEmpty()
 		})
 	}
+}
+
+func TestAccountIsEmptiedByAHealthyControllerAfterADenial(t *testing.T) {
+	s := newSandbox(t)
+	var denied atomic.Bool
+	account := mototest.Start(t, mototest.Faults{Fail: func(action string) *wire.Error {
+		if action == "UpdateRole" && denied.CompareAndSwap(false, true) {
+			return &wire.Error{Status: http.StatusForbidden, Code: "AccessDenied", Message: "not this once"}
+		}
+		return nil
+	}})
+	s.setenv(account.Env()...)
+	s.startLocal(withIAM, "--aws=account", "--aws-unguarded", "--aws-read-lag=0", "--focus-regex=^role/description/reverted").exits(3)
+
+	s.Expect(s.journal()).To(ContainElement(And(HaveField("Action", "DeleteRole"), HaveField("Error", ""))))
+	s.Expect(s.report().Diagnoses).To(ConsistOf(HaveField("Summary", ContainSubstring("AccessDenied"))))
+	s.expectNothingLeft()
 }

@@ -107,8 +107,8 @@ func TestAccountWithNoRulesForTheService(t *testing.T) {
 	p.createGroup("deleted", "delete", "")
 	p.createGroup("retained", "retain", "")
 	s.write("done", "")
-	p.exits(0)
-	s.Expect(s.report().Notices).To(ConsistOf(MatchRegexp("not seen to be deleted.*: Group arn:aws:iam::123456789012:group/retained, from CreateGroup")))
+	s.Expect(p.exits(3)).To(ContainSubstring("group/retained"))
+	s.Expect(s.report().Diagnoses).To(ConsistOf(HaveField("Quotes", ConsistOf("Group arn:aws:iam::123456789012:group/retained, from CreateGroup"))))
 	s.expectInNoArtifact(account.Secrets()...)
 	s.expectNothingLeft()
 }

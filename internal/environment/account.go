@@ -9,6 +9,7 @@ import (
 	"github.com/ackdrift/ackdrift/internal/aws/cloud"
 	"github.com/ackdrift/ackdrift/internal/aws/session"
 	"github.com/ackdrift/ackdrift/internal/options"
+	"github.com/ackdrift/ackdrift/internal/report"
 )
 
 // unguarded reports whether the run is in an account, with no rules for its service.
@@ -54,10 +55,14 @@ func (e *Environment) connectUnguarded() (string, error) {
 	}
 	e.backend = &backend{handler: account, region: s.Config.Region, cleanUp: func(context.Context) error {
 		s.Close()
-		for _, left := range account.Left() {
-			e.Notice(fmt.Sprintf("created and not seen to be deleted, in account %s in %s: %s", s.Account, s.Config.Region, left))
+		left := account.Left()
+		if len(left) == 0 {
+			return nil
 		}
-		return nil
+		return &report.Diagnosis{
+			Summary: fmt.Sprintf("the run created these in account %s in %s, and did not see them deleted; delete them yourself", s.Account, s.Config.Region),
+			Quotes:  left,
+		}
 	}}
 	e.out.Printf("   using AWS account %s in %s, unguarded: any call to %s goes through", s.Account, s.Config.Region, e.Target.Service.Name)
 	return fmt.Sprintf("account %s in %s, unguarded", s.Account, s.Config.Region), nil

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/ackdrift/ackdrift/internal/report"
@@ -30,8 +31,10 @@ type runState struct {
 	deployed, account, preexistingCluster bool
 	// unguarded says that only the controller can remove from the account what the run created.
 	unguarded bool
-	// failed says that the run ended early, and interrupted that a signal or the time-out ended it.
-	failed, interrupted bool
+	// controllerWorks says that the controller and its cluster are up, whatever else has failed.
+	controllerWorks bool
+	// interrupted says that a signal or the time-out ended the run.
+	interrupted bool
 }
 
 // teardownPlan holds the choices of a teardown. Its other steps are taken whenever their set-up was.
@@ -44,9 +47,8 @@ type teardownPlan struct {
 }
 
 func planTeardown(s runState) teardownPlan {
-	// After a failure the controller may be broken. After a signal it is sound, but nobody wants to wait
-	// for it unless nothing else can clean up.
-	worthWaiting := !s.failed || s.unguarded && s.interrupted
+	// After a signal nobody wants to wait for the controller, unless nothing else can clean up.
+	worthWaiting := s.controllerWorks && (s.unguarded || !s.interrupted)
 	plan := teardownPlan{
 		deleteResources: s.deployed && (s.account || s.preexistingCluster),
 		awaitController: s.deployed && s.account && worthWaiting,
@@ -72,7 +74,8 @@ func (e *Environment) Down(grace context.Context) {
 	start := time.Now()
 	plan := planTeardown(runState{
 		deployed: e.controller != nil, account: e.opts.Account(), preexistingCluster: e.cluster != nil && e.cluster.Preexisting(),
-		failed: e.ctx.Err() != nil, interrupted: e.parent.Err() != nil, unguarded: e.unguarded(),
+		interrupted: e.parent.Err() != nil, unguarded: e.unguarded(),
+		controllerWorks: e.controller != nil && e.opts.Account() && e.controller.Works(grace),
 	})
 	var errs []error
 	undo := func(what string, timeout time.Duration, step func(context.Context) error) (succeeded bool) {
@@ -121,11 +124,15 @@ func (e *Environment) Down(grace context.Context) {
 	e.Record("teardown", start, "", e.unreportedDiagnoses())
 }
 
+// deleteResources takes the namespaces side by side, so that a resource which is stuck in one does not use up the time of the other.
 func (e *Environment) deleteResources(ctx context.Context, awaitController bool) error {
-	var errs []error
-	for _, namespace := range e.watchedNamespaces() {
-		errs = append(errs, e.cluster.Release(ctx, e.Target.Manifests, namespace, awaitController))
+	namespaces := e.watchedNamespaces()
+	errs := make([]error, len(namespaces))
+	var releases sync.WaitGroup
+	for i, namespace := range namespaces {
+		releases.Go(func() { errs[i] = e.cluster.Release(ctx, e.Target.Manifests, namespace, awaitController) })
 	}
+	releases.Wait()
 	return errors.Join(errs...)
 }
 

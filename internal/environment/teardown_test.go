@@ -46,11 +46,12 @@ func TestPlanTeardown(t *testing.T) {
 	}{
 		{"all goes with the cluster", runState{deployed: true}, teardownPlan{false, false, logsTimeout}},
 		{"the cluster stays", runState{deployed: true, preexistingCluster: true}, teardownPlan{true, false, logsTimeout}},
-		{"an account", runState{deployed: true, account: true}, teardownPlan{true, true, logsTimeout}},
-		{"an account, after a crash", runState{deployed: true, account: true, failed: true}, teardownPlan{true, false, logsTimeout}},
-		{"an account, after a signal", runState{deployed: true, account: true, failed: true, interrupted: true}, teardownPlan{true, false, interruptedLogsTimeout}},
-		{"unguarded, after a signal", runState{deployed: true, account: true, unguarded: true, failed: true, interrupted: true}, teardownPlan{true, true, interruptedLogsTimeout}},
-		{"the resources are somebody else's", runState{account: true, preexistingCluster: true, failed: true}, teardownPlan{false, false, logsTimeout}},
+		{"an account", runState{deployed: true, account: true, controllerWorks: true}, teardownPlan{true, true, logsTimeout}},
+		{"an account, after a crash", runState{deployed: true, account: true}, teardownPlan{true, false, logsTimeout}},
+		{"an account, after a signal", runState{deployed: true, account: true, controllerWorks: true, interrupted: true}, teardownPlan{true, false, interruptedLogsTimeout}},
+		{"unguarded, after a signal", runState{deployed: true, account: true, unguarded: true, controllerWorks: true, interrupted: true}, teardownPlan{true, true, interruptedLogsTimeout}},
+		{"unguarded, after a crash and a signal", runState{deployed: true, account: true, unguarded: true, interrupted: true}, teardownPlan{true, false, interruptedLogsTimeout}},
+		{"the resources are somebody else's", runState{account: true, preexistingCluster: true}, teardownPlan{false, false, logsTimeout}},
 	} {
 		if got := planTeardown(tc.state); got != tc.want {
 			t.Errorf("%s: got %+v; want %+v", tc.name, got, tc.want)
