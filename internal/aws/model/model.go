@@ -103,6 +103,8 @@ type Shape struct {
 	Max *float64 `json:"max,omitempty"`
 	// Pattern is a regular expression in Java's dialect, which Go may not understand.
 	Pattern string `json:"pattern,omitempty"`
+	// Sensitive marks what must not be logged, with all that is inside it. Much that is harmless has it too, such as descriptions.
+	Sensitive bool `json:"sensitive,omitempty"`
 
 	// EncodedJSON marks a string that replies hold URL-encoded, and the AWS CLI shows as JSON.
 	EncodedJSON bool `json:"encodedJSON,omitempty"`
