@@ -8,6 +8,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/labels"
 
+	"github.com/ackdrift/ackdrift/internal/aws/model"
 	"github.com/ackdrift/ackdrift/internal/controller"
 	"github.com/ackdrift/ackdrift/internal/health"
 	"github.com/ackdrift/ackdrift/internal/redact"
@@ -23,6 +24,8 @@ type Plan struct {
 
 	Artifacts string
 	Redactor  *redact.Redactor
+	// Service, if set, tells Redactor where the controller's log has secrets.
+	Service *model.Service
 	// ReadyTimeout is how long a controller that has started may take to become ready.
 	ReadyTimeout time.Duration
 	// Patience is the first release's name for ReadyTimeout.
@@ -85,6 +88,9 @@ func (c *Cluster) Deploy(ctx context.Context, plan Plan) (*Controller, error) {
 
 // watchController starts every watch before the Deployment exists, so that nothing is missed.
 func (c *Cluster) watchController(ctx context.Context, plan Plan, deployment *appsv1.Deployment) (*Controller, error) {
+	if plan.Service != nil {
+		plan.Redactor.AddFilter(func(text []byte) []byte { return hideLoggedSecrets(plan.Service, text) })
+	}
 	d := newController(c, plan)
 	fail := func(diagnosis *report.Diagnosis) { d.fail(diagnosis) }
 	d.Logbook.OnPanic = func(diagnosis *report.Diagnosis) { d.reportPanic.Do(func() { d.fail(diagnosis) }) }

@@ -20,7 +20,7 @@ func EventOf(call *gateway.Call) report.Event {
 	event := report.Event{Time: call.Start, Type: report.ReadEvent, Text: call.Action, Caller: string(call.Caller), Sequence: call.Sequence}
 	if call.IsWrite() {
 		event.Type = report.WriteEvent
-		event.Text += " " + arnPrefix.ReplaceAllString(scenario.ValueOf(call.Parameters).String(), "…")
+		event.Text += " " + arnPrefix.ReplaceAllString(scenario.ValueOf(call.Public().Parameters).String(), "…")
 	}
 	if call.Error != "" {
 		event.Text += " failed: " + call.Error
@@ -61,6 +61,7 @@ func (t *Trial) citeFirst(id string) {
 
 // saveRecord merges the calls into the timeline, and hands the record to the engine.
 func (t *Trial) saveRecord() {
+	t.hideSecretsInRecord()
 	after := t.recordedUpTo
 	for _, r := range t.resources {
 		for _, call := range r.subject.Calls(after) {

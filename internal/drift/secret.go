@@ -3,12 +3,16 @@ package drift
 import (
 	"context"
 	"encoding/base64"
+	"strings"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
+	"github.com/ackdrift/ackdrift/internal/aws/wire"
+	"github.com/ackdrift/ackdrift/internal/redact"
 	"github.com/ackdrift/ackdrift/internal/report"
+	"github.com/ackdrift/ackdrift/internal/scenario"
 )
 
 // createSecret makes a fixture that no controller reconciles, and keeps its values out of the artifacts.
@@ -35,4 +39,43 @@ func (r *Resource) createSecret(ctx context.Context, api schema.GroupVersionReso
 		r.engine.Gateway.Redact(string(value), encoded)
 	}
 	return nil
+}
+
+// secretHider returns a function that hides the secrets of the trial's own resources in text about the trial.
+// It finds those that are too short for the run's redactor, because a message prints each value as JSON.
+func (t *Trial) secretHider() func(text string) string {
+	field := ""
+	if t.field != nil && t.field.scenario != nil {
+		field, _, _ = strings.Cut(strings.TrimPrefix(t.field.scenario.Field, "spec."), ".")
+	}
+	var secrets []string
+	for _, r := range t.resources {
+		for _, secret := range r.subject.Secrets(field) {
+			// A scenario that compares text as JSON prints the parts of that text.
+			secrets = append(append(secrets, secret), wire.Strings(scenario.DecodeJSON(secret))...)
+		}
+	}
+	return func(text string) string { return redact.Literals(text, secrets) }
+}
+
+// withoutSecrets returns a failure whose message can be shown. That cannot wait until it is written:
+// the draft folds it into lines, and a list that is copied from the draft must match it.
+func (t *Trial) withoutSecrets(failure *Failure) *Failure {
+	if len(t.resources) == 0 {
+		return failure
+	}
+	message := failure.cause.Error()
+	if public := t.secretHider()(t.engine.Gateway.HideText(message)); public != message {
+		return failure.reworded("%s", public)
+	}
+	return failure
+}
+
+// hideSecretsInRecord comes before the calls join the timeline. Their secrets are hidden more exactly, by their place.
+func (t *Trial) hideSecretsInRecord() {
+	hide, record := t.secretHider(), &t.record
+	record.Declared, record.Drifted, record.Observed = hide(record.Declared), hide(record.Drifted), hide(record.Observed)
+	for i, event := range record.Events {
+		record.Events[i].Text = hide(event.Text)
+	}
 }

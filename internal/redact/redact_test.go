@@ -16,6 +16,7 @@ func TestKnownSecrets(t *testing.T) {
 		"too short to tell":  {[]string{"", "port"}, "port 80", "port 80"},
 		"in JSON":            {[]string{`pass"<word`}, `pass"<word pass\"\u003cword`, "[redacted] [redacted]"},
 		"in a logger's JSON": {[]string{`pass"<word`}, `pass\"<word`, "[redacted]"},
+		"in JSON in JSON":    {[]string{`pass"<word`}, `pass\\\"\\u003cword`, "[redacted]"},
 		"one within another": {[]string{"password", "password-and-more"}, "password-and-more", "[redacted]"},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -29,11 +30,15 @@ func TestKnownSecrets(t *testing.T) {
 	}
 }
 
-func TestClientSecrets(t *testing.T) {
+func TestNamedSecrets(t *testing.T) {
 	for text, want := range map[string]string{
 		`{"clientSecret":"a","ClientSecret" : "b\\"}`: `{"clientSecret":"[redacted]","ClientSecret" : "[redacted]"}`,
 		`{"UseExistingClientSecret":true,"a":"b"}`:    `{"UseExistingClientSecret":true,"a":"b"}`,
 		`{"m":"{\"clientSecret\":\"cut","a":"b"}`:     `{"m":"{\"clientSecret\":\"[redacted]","a":"b"}`,
+		`{"DB_PASSWORD_2":"a","authToken":"b"}`:       `{"DB_PASSWORD_2":"[redacted]","authToken":"[redacted]"}`,
+		`{"NextToken":"a","tokenEndpoint":"b"}`:       `{"NextToken":"a","tokenEndpoint":"b"}`,
+		`{"credentials":"arn:aws:iam::1:role/r"}`:     `{"credentials":"arn:aws:iam::1:role/r"}`,
+		`no such Secret: "a"`:                         `no such Secret: "a"`,
 		`{"clientSecret":"cut`:                        `{"clientSecret":"[redacted]`,
 		"\"clientSecret\":\"cut\nnext \"line\"\n":     "\"clientSecret\":\"[redacted]\nnext \"line\"\n",
 	} {

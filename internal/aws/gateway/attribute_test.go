@@ -10,6 +10,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/sts"
 
 	"github.com/ackdrift/ackdrift/internal/aws/cloud"
+	"github.com/ackdrift/ackdrift/internal/aws/wire"
 )
 
 func document(t *testing.T, text string) (parsed cloud.Document) {
@@ -19,7 +20,7 @@ func document(t *testing.T, text string) (parsed cloud.Document) {
 }
 
 func TestSubjectOf(t *testing.T) {
-	g := &Gateway{}
+	g := &Gateway{codec: wire.MustLoad("ec2")}
 	for _, s := range []struct{ resource, spec, status, state string }{
 		{"LoadBalancer/web", `{"name":"web"}`, `{"ackResourceMetadata":{"arn":"arn:lb"}}`, "fixture"},
 		{"TargetGroup/web", `{"name":"web","targets":[{"id":"10.0.0.1"}]}`, `{"ackResourceMetadata":{"arn":"arn:tg"}}`, "held"},
@@ -95,7 +96,7 @@ func TestSubjectOf(t *testing.T) {
 
 func TestResourcesThatLookAlikeAreCreatedOneAtATime(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		g, spec := &Gateway{}, cloud.Document{"port": 80}
+		g, spec := &Gateway{codec: wire.MustLoad("ec2")}, cloud.Document{"port": 80}
 		first, err := g.Register(t.Context(), "Listener", "first", spec)
 		check(t, err)
 		registered := make(chan error, 1)

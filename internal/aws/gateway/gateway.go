@@ -42,6 +42,8 @@ type Gateway struct {
 	client   *http.Client
 	stop     context.CancelFunc
 	serving  sync.WaitGroup
+	// secretValues has the values of the run's Secrets, and secretMembers the names, in lower case, of what specs fill from them.
+	secretValues, secretMembers sync.Map
 
 	// mu guards the rest, and the changing part of each Subject.
 	mu sync.Mutex
@@ -89,9 +91,6 @@ func (g *Gateway) URL() string { return "http://" + g.listener.Addr().String() }
 
 // Keys returns the keys that make a request count as caller's.
 func (g *Gateway) Keys(caller Caller) aws.Credentials { return g.keys[caller] }
-
-// Redact keeps secrets out of the journal, and out of all else that the run writes.
-func (g *Gateway) Redact(secrets ...string) { g.opts.Redactor.Add(secrets...) }
 
 // Config configures an SDK client to call through the gateway, as the tester. See also Subject.Context.
 func (g *Gateway) Config() aws.Config {

@@ -40,6 +40,8 @@ type Call struct {
 	Injected FaultKind `json:"injected,omitempty"`
 	// Undecoded says why Parameters or Reply could not be read in full. The call was forwarded all the same.
 	Undecoded string `json:"undecoded,omitempty"`
+	// Hidden is set if Parameters or Reply has a secret. Use Public for whatever is written or printed.
+	Hidden *Hidden `json:"-"`
 }
 
 // maxUndecodedChars is how much the journal keeps of a reply that it cannot decode.
@@ -75,12 +77,11 @@ func (g *Gateway) HeardFrom(caller Caller) bool {
 	return g.heardFrom[caller]
 }
 
-func (g *Gateway) newCall(caller Caller, request *wire.Request) *Call {
+func newCall(caller Caller, request *wire.Request) *Call {
 	call := &Call{Caller: caller, Action: request.Action, Parameters: request.Input}
 	if request.Err != nil {
 		call.Undecoded = request.Err.Error()
 	}
-	g.hideSecrets("", call.Parameters)
 	return call
 }
 
@@ -92,11 +93,11 @@ func (g *Gateway) readReply(call *Call, request *wire.Request, reply wire.Reply)
 		call.Error = err.Error()
 	case err != nil:
 		call.Undecoded = cmp.Or(call.Undecoded, err.Error())
-		call.Reply = cloud.Document{"Body": fmt.Sprintf("%.*s", maxUndecodedChars, reply.Body)}
+		call.Reply = cloud.Document{"Body": undecodedBody(request.Operation(), reply.Body)}
 	default:
 		call.Reply = output
-		g.hideSecrets("", output)
 	}
+	g.hideIn(call, request.Operation())
 }
 
 // record journals a call that has been answered. Subject may be nil.
@@ -106,7 +107,7 @@ func (g *Gateway) record(call *Call, subject *Subject) {
 	g.sequence++
 	call.Sequence = g.sequence
 	g.remember(call, subject)
-	line, err := json.Marshal(call)
+	line, err := json.Marshal(call.Public())
 	if err == nil {
 		_, err = g.opts.Journal.Write(append(g.opts.Redactor.Bytes(line), '\n'))
 	}

@@ -1,32 +1,158 @@
 package gateway
 
 import (
+	"cmp"
+	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
 	"github.com/ackdrift/ackdrift/internal/aws/cloud"
+	"github.com/ackdrift/ackdrift/internal/aws/model"
+	"github.com/ackdrift/ackdrift/internal/aws/wire"
+	"github.com/ackdrift/ackdrift/internal/redact"
 )
 
-// secretSuffixes end the keys of secrets. The models mark much else as sensitive, such as names and tags.
-var secretSuffixes = []string{
-	"clientsecret", "password", "passwords", "privatekey", "keymaterial", "secretaccesskey", "secretstring", "secretbinary", "sessiontoken", "authtoken",
+// Hidden is what an artifact may show of a call that has secrets.
+type Hidden struct {
+	Parameters, Reply cloud.Document
+	secrets           []string
 }
 
-// hideSecrets keeps the secrets in a JSON value out of every artifact from now on.
-func (g *Gateway) hideSecrets(key string, value any) {
-	switch value := value.(type) {
-	case string:
-		key = strings.ToLower(key)
-		if slices.ContainsFunc(secretSuffixes, func(suffix string) bool { return strings.HasSuffix(key, suffix) }) {
-			g.opts.Redactor.Add(value)
-		}
+// Public returns the call with redact.Mark in the place of each secret.
+func (c *Call) Public() *Call {
+	if c.Hidden == nil {
+		return c
+	}
+	public := *c
+	public.Parameters, public.Reply, public.Hidden = c.Hidden.Parameters, c.Hidden.Reply, nil
+	return &public
+}
+
+// Redact keeps the values of a Secret out of the journal, and out of all else that the run writes.
+func (g *Gateway) Redact(secrets ...string) {
+	g.opts.Redactor.Add(secrets...)
+	for _, secret := range secrets {
+		g.secretValues.Store(secret, true)
+	}
+}
+
+// HideText returns text as the run would write it.
+func (g *Gateway) HideText(text string) string { return g.opts.Redactor.String(text) }
+
+// isFromSecret reports whether a value came from a Secret to a member that some spec fills from one.
+func (g *Gateway) isFromSecret(place model.Place, text string) bool {
+	if _, isInSecret := g.secretValues.Load(text); !isInSecret || text == "" {
+		return false
+	}
+	_, isReferred := g.secretMembers.Load(strings.ToLower(place.Name))
+	return isReferred
+}
+
+// noteSecretReferences finds the members that a part of a spec fills from a Secret.
+func (g *Gateway) noteSecretReferences(place model.Place, data any) {
+	switch data := data.(type) {
 	case []any:
-		for _, item := range value {
-			g.hideSecrets(key, item)
+		for _, item := range data {
+			g.noteSecretReferences(place, item)
 		}
 	case cloud.Document:
-		for key, item := range value {
-			g.hideSecrets(key, item)
+		if place.IsSecretReference(data) {
+			g.secretMembers.Store(strings.ToLower(place.Name), true)
+		}
+		for key, value := range data {
+			g.noteSecretReferences(place.Member(data, key), value)
 		}
 	}
+}
+
+// hide returns a copy of decoded JSON without its secrets, and those secrets. From now on, the ones
+// that cannot be mistaken for other text are hidden wherever they turn up.
+func (g *Gateway) hide(at model.Place, data any) (public any, secrets []string) {
+	public = at.Map(data, func(place model.Place, value any) any {
+		text, isText := value.(string)
+		if !place.HoldsSecret(value) && !g.isFromSecret(place, text) {
+			return value
+		}
+		if isText {
+			secrets = append(secrets, text)
+		} else {
+			secrets = append(secrets, fmt.Sprint(value))
+		}
+		if place.IsNamedSecret || redact.IsDistinctive(text) {
+			g.opts.Redactor.Add(text)
+		}
+		return redact.Mark
+	})
+	return public, secrets
+}
+
+// hideIn finds the secrets in a call's parameters, and in its reply once it has one. The operation may be nil.
+func (g *Gateway) hideIn(call *Call, operation *model.Operation) {
+	var input, output model.Place
+	if operation != nil {
+		input, output = operation.Input.Place(), operation.Output.Place()
+	}
+	parameters, sent := g.hide(input, call.Parameters)
+	reply, received := g.hide(output, call.Reply)
+	if len(sent)+len(received) == 0 {
+		return
+	}
+	call.Hidden = &Hidden{Parameters: call.Parameters, Reply: call.Reply, secrets: append(sent, received...)}
+	if len(sent) > 0 {
+		call.Hidden.Parameters = parameters.(cloud.Document)
+	}
+	if len(received) > 0 {
+		call.Hidden.Reply = reply.(cloud.Document)
+	}
+	if code, message, refused := strings.Cut(call.Error, ": "); refused {
+		// The caller gets the real message, and repeats it in its log and its conditions.
+		public := redact.Quotations(message, sent)
+		g.opts.Redactor.Reword(message, public)
+		call.Error = code + ": " + public
+	}
+}
+
+// undecodedBody is what the journal keeps of a reply in which it cannot tell the secrets from the rest.
+func undecodedBody(operation *model.Operation, body []byte) string {
+	if operation != nil && operation.Output.Shape.CanHoldSecret() {
+		return redact.Mark
+	}
+	return redact.Elements(fmt.Sprintf("%.*s", maxUndecodedChars, body))
+}
+
+// HideSpec returns a spec of the subject's, or a patch for it, with redact.Mark in the place of each secret.
+// It keeps those for Secrets, since a value that the controller never sends is in no call.
+func (s *Subject) HideSpec(spec cloud.Document) cloud.Document {
+	g, public := s.gateway, cloud.Document{}
+	kind, _, _ := strings.Cut(s.resource, "/")
+	for field, value := range spec {
+		place := g.codec.Service().FieldPlace(kind, field)
+		g.noteSecretReferences(place, value)
+		var secrets []string
+		public[field], secrets = g.hide(place, value)
+		g.mu.Lock()
+		for _, secret := range secrets {
+			s.secrets[secret], s.secretFields[field] = true, true
+		}
+		g.mu.Unlock()
+	}
+	return public
+}
+
+// Secrets returns the values to hide in what is said about a top-level field of the subject's spec, or
+// about any if that is "". A field with no secret may have the same value as a secret, such as "true", by chance.
+func (s *Subject) Secrets(field string) []string {
+	s.gateway.mu.Lock()
+	defer s.gateway.mu.Unlock()
+	secrets := maps.Clone(s.secrets)
+	if len(secrets) > 0 && field != "" && !s.secretFields[field] {
+		for _, call := range s.calls {
+			public := call.Public()
+			for _, text := range wire.Strings([]any{public.Parameters, public.Reply}) {
+				delete(secrets, text)
+			}
+		}
+	}
+	return slices.SortedFunc(maps.Keys(secrets), func(a, b string) int { return cmp.Or(len(b)-len(a), cmp.Compare(a, b)) })
 }

@@ -27,7 +27,8 @@ func (g *Gateway) serve(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 
-	call := g.newCall(caller, request)
+	call := newCall(caller, request)
+	g.hideIn(call, request.Operation()) // A stand-in may log the secrets before it answers.
 	subject := g.subjectOf(call, r.Header)
 	r.Header.Del(tokenHeader) // The token means nothing to the back end.
 	if subject != nil {

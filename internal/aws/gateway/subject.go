@@ -44,6 +44,8 @@ type Subject struct {
 	reads   int
 	written time.Time
 	fault   Fault
+	// secrets are those of its specs and its calls, and secretFields are the top-level fields that have had one.
+	secrets, secretFields map[string]bool
 }
 
 // Register starts to keep and hold the calls about a custom resource that is about to be created.
@@ -54,7 +56,9 @@ func (g *Gateway) Register(ctx context.Context, kind, name string, spec cloud.Do
 	s := &Subject{
 		gateway: g, resource: kind + "/" + name, profile: newProfile(kind, spec),
 		waiting: make(chan *Turn), released: make(chan struct{}), identified: make(chan struct{}),
+		secrets: map[string]bool{}, secretFields: map[string]bool{},
 	}
+	s.HideSpec(spec)
 	s.release = sync.OnceFunc(func() { close(s.released) })
 	s.identify = sync.OnceFunc(func() { close(s.identified) })
 	for {
@@ -88,6 +92,7 @@ func (g *Gateway) addUnlessAmbiguous(s *Subject) (alike *Subject) {
 
 // Update tells the gateway what the custom resource now holds.
 func (s *Subject) Update(spec, status cloud.Document) {
+	s.HideSpec(spec)
 	s.gateway.mu.Lock()
 	defer s.gateway.mu.Unlock()
 	s.profile.setSpec(spec)
@@ -152,6 +157,11 @@ func (s *Subject) Written() time.Time {
 // keep adds a call that has been answered. It needs the gateway's lock.
 func (s *Subject) keep(call *Call) {
 	s.calls = append(s.calls, call)
+	if call.Hidden != nil {
+		for _, secret := range call.Hidden.secrets {
+			s.secrets[secret] = true
+		}
+	}
 	switch {
 	case call.IsWrite():
 		s.written = call.End
