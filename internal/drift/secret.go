@@ -3,6 +3,7 @@ package drift
 import (
 	"context"
 	"encoding/base64"
+	"errors"
 	"strings"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -61,12 +62,12 @@ func (t *Trial) secretHider() func(text string) string {
 // withoutSecrets returns a failure whose message can be shown. That cannot wait until it is written:
 // the draft folds it into lines, and a list that is copied from the draft must match it.
 func (t *Trial) withoutSecrets(failure *Failure) *Failure {
-	if len(t.resources) == 0 {
+	if len(t.resources) == 0 || failure.detail == nil {
 		return failure
 	}
-	message := failure.cause.Error()
+	message := failure.detail.Error()
 	if public := t.secretHider()(t.engine.Gateway.HideText(message)); public != message {
-		return failure.reworded("%s", public)
+		return failure.with(func(f *Failure) { f.detail = errors.New(public) })
 	}
 	return failure
 }

@@ -140,7 +140,7 @@ func (t *Trial) conclude(ctx context.Context, err error) *Failure {
 	if err == nil {
 		return nil
 	}
-	failure := t.engine.Explain(ctx, err).with(func(f *Failure) { f.cause.Fault = t.fault })
+	failure := t.withoutSecrets(t.engine.Explain(ctx, err)).with(func(f *Failure) { f.cause.Fault = t.fault })
 	t.record.Failure = failure.Error()
 	return failure
 }

@@ -82,6 +82,7 @@ func (e *Environment) deploy(progress func(string)) (string, error) {
 		Image:        e.opts.ControllerImage,
 		Artifacts:    e.folder.Dir,
 		Redactor:     e.redactor,
+		Service:      e.Target.Service.Model(),
 		ReadyTimeout: e.readyTimeout(),
 		WaitTimeout:  e.opts.WaitTimeout,
 		Fail:         e.Fail,
