@@ -26,3 +26,14 @@ func TestShortSecretsReachNoArtifact(t *testing.T) {
 	s.Expect(specOf(s.report(), "target-group/refused/reverted").Reason).To(ContainSubstring("The tag value '[redacted]' must match"))
 	s.Expect(s.artifact(localLog)).To(ContainSubstring(`"key":"DB_PASSWORD","value":"[redacted]"`))
 }
+
+func TestLearningCopiesNoSecretFromAManifest(t *testing.T) {
+	const secret = "not-for-any-artifact"
+	s := newSandbox(t)
+	manifests := s.write("manifests.yaml", s.read("testdata/manifest-with-a-secret.yaml"))
+	output := s.startLocal("--learn="+manifests, "--focus-regex=^listener/port/reverted").exits(0)
+
+	s.Expect(output).NotTo(ContainSubstring(secret))
+	s.expectInNoArtifact(secret)
+	s.Expect(s.artifact("scenarios/listener/port.yaml")).To(ContainSubstring("clientSecret: Made-up-1"))
+}

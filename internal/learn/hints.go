@@ -1,6 +1,8 @@
 package learn
 
 import (
+	"strings"
+
 	"github.com/ackdrift/ackdrift/internal/scenario"
 	"github.com/ackdrift/ackdrift/internal/yamltree"
 )
@@ -27,8 +29,10 @@ func (in *Input) readHints(document *yamltree.Node) error {
 	if service != nil && name != in.Service.Name {
 		r.Fail(service.Errorf("the hints are for the service %q, and the controller is for %s", name, in.Service.Name))
 	}
+	secrets := in.newSecretReplacer("")
 	for _, entry := range entriesOf(&r, document.Get("variables")) {
-		in.hints.variables[variableName(entry.Key.Text)] = r.Text(entry.Value)
+		variable := variableName(entry.Key.Text)
+		in.hints.variables[variable] = secrets.variable(variable, r.Text(entry.Value))
 	}
 	for _, entry := range entriesOf(&r, document.Get("skip")) {
 		in.hintedField(&r, entry.Key)
@@ -57,11 +61,13 @@ func (in *Input) readValues(r *yamltree.Reader, entry yamltree.Entry) []any {
 	if len(entry.Value.Items) < 2 {
 		r.Fail(entry.Value.Errorf("%s needs a list of two or three values: to declare, to drift to, and to edit to", name))
 	}
+	kind, fieldName, _ := strings.Cut(name, ".")
+	secrets := in.newSecretReplacer(kind)
 	var values []any
 	for _, item := range entry.Value.Items {
 		value, err := decoder{onUnknown: r.Fail}.decode(item, field, name)
 		r.Fail(err)
-		values = append(values, value)
+		values = append(values, secrets.field(fieldName, value))
 	}
 	return values
 }

@@ -36,7 +36,7 @@ func (l *learner) resolve(m *manifest) (object, error) {
 	for _, field := range sortedKeys(m.spec) {
 		spec = with(spec, field, r.field(field, m.spec[field]))
 	}
-	return spec, r.err
+	return l.newSecretReplacer(m.kind).spec(spec), r.err
 }
 
 // field returns the value for a top-level field, or nil to leave it out.

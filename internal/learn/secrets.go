@@ -1,0 +1,179 @@
+package learn
+
+import (
+	"cmp"
+	"encoding/json"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/ackdrift/ackdrift/internal/aws/model"
+	"github.com/ackdrift/ackdrift/internal/redact"
+)
+
+// secretReplacer puts made-up values in the place of the secrets in one manifest, or in one list of hinted values.
+// Learned scenarios are meant to be committed, so a secret must not even be tried. The values are
+// numbered in the order in which the secrets are met, and so are the same in every run and tell nothing.
+type secretReplacer struct {
+	*Input
+	kind string
+	// numbers are by secret, so that equal values stay equal and others stay different.
+	numbers map[string]int
+	// passwords maps the secrets that another field may repeat, as a URL might, to what replaced them.
+	passwords map[string]string
+}
+
+func (in *Input) newSecretReplacer(kind string) *secretReplacer {
+	return &secretReplacer{Input: in, kind: kind, numbers: map[string]int{}, passwords: map[string]string{}}
+}
+
+// spec takes a spec in which the variables have been filled in.
+func (r *secretReplacer) spec(spec object) object {
+	replaced := object{}
+	for _, field := range sortedKeys(spec) {
+		replaced[field] = r.field(field, spec[field])
+	}
+	passwords := sortedKeys(r.passwords)
+	slices.SortStableFunc(passwords, func(a, b string) int { return len(b) - len(a) })
+	return mapScalars("", replaced, func(_ string, value any) any {
+		text, isText := value.(string)
+		if !isText {
+			return value
+		}
+		for _, password := range passwords {
+			text = strings.ReplaceAll(text, password, r.passwords[password])
+		}
+		return text
+	}).(object)
+}
+
+func (r *secretReplacer) field(name string, value any) any {
+	return r.value(r.fieldSlot(r.kind, name), r.Service.FieldPlace(r.kind, name), value)
+}
+
+func (r *secretReplacer) value(s slot, place model.Place, data any) any {
+	switch data := data.(type) {
+	case []any:
+		list := make([]any, len(data))
+		for i, item := range data {
+			list[i] = r.value(s.element(), place, item)
+		}
+		return list
+	case object:
+		if s.isSecret() || s.isReference() {
+			return data
+		}
+		fields := object{}
+		for _, key := range sortedKeys(data) {
+			fields[key] = r.value(s.member(key), place.Member(data, key), data[key])
+		}
+		return fields
+	case string:
+		return r.text(s, place, data)
+	default:
+		return data
+	}
+}
+
+func (r *secretReplacer) text(s slot, place model.Place, text string) string {
+	var document any
+	if start := strings.TrimSpace(text); strings.IndexAny(start, "{[") == 0 && json.Unmarshal([]byte(text), &document) == nil {
+		if replaced := r.document(place, document); !same(replaced, document) {
+			return jsonOf(replaced)
+		}
+		if len(scalarsIn(document)) == 0 || !place.IsNamedSecret {
+			return text
+		}
+	}
+	// The place may know a shape that the slot does not, or a stricter one.
+	for _, shape := range place.Shapes {
+		if s.shape.Type == "" || s.shape.Pattern == "" && shape.Pattern != "" {
+			s.shape = shape
+		}
+	}
+	isVariableForOtherType := slices.Contains([]string{"boolean", "integer", "number"}, s.schema.Type)
+	// A variable's value was made up before its field was known.
+	isMisfit := (place.IsSensitive || place.IsNamedSecret) && redact.IsMadeUp(text) && !s.fits(text)
+	if !place.HoldsSecret(text) && !isMisfit || isVariableForOtherType || slices.Contains(s.enum(), any(text)) || namesSomething(text) {
+		return text
+	}
+	replaced := r.makeUp(s, text)
+	if place.IsNamedSecret && redact.IsDistinctive(text) {
+		r.passwords[text] = replaced
+	}
+	return replaced
+}
+
+// namesSomething reports whether text is an ARN, or has no more than a variable of the scenario's.
+func namesSomething(text string) bool {
+	withName := strings.Replace(text, nameVariable, roles[0], 1)
+	return strings.HasPrefix(text, "arn:") || ownVariable.MatchString(text) || withName != text && redact.IsMadeUp(withName)
+}
+
+func (r *secretReplacer) numberOf(secret string) int {
+	r.numbers[secret] = cmp.Or(r.numbers[secret], len(r.numbers)+1)
+	return r.numbers[secret]
+}
+
+func (r *secretReplacer) makeUp(s slot, secret string) string {
+	number := r.numberOf(secret)
+	if strings.Contains(secret, nameVariable) {
+		// It may be what keeps two resources apart.
+		return nameVariable + "-made-up-" + strconv.Itoa(number)
+	}
+	if text := s.madeUpText(secret, number); text != secret {
+		return text
+	}
+	return s.madeUpText(secret, number+1)
+}
+
+// grammarKeys have the words of a policy's or a state machine's own language as their values.
+var grammarKeys = []string{"Action", "Effect", "ErrorEquals", "Mode", "QueryLanguage", "Service", "Type", "Version"}
+
+// document keeps the form of text that holds JSON, which AWS would refuse as a mere word. The models mark
+// whole definitions as sensitive, and in those it also keeps the words by which the parts refer to each other.
+func (r *secretReplacer) document(place model.Place, document any) any {
+	encoded := jsonOf(document)
+	place.Shapes = nil
+	// A first pass finds the secrets, since Map has no fixed order to number them in.
+	type secret struct {
+		text     string
+		isNumber bool
+	}
+	marked := place.Map(document, func(at model.Place, value any) any {
+		text, isText := value.(string)
+		if _, isNumber := value.(float64); isNumber && (at.IsNamedSecret || at.IsSensitive) {
+			return secret{text: textOf(value), isNumber: true}
+		}
+		isKey := strings.Contains(encoded, jsonOf(text)+":")
+		isPath := text == "$" || strings.HasPrefix(strings.TrimLeft(text, "$"), ".") && text[0] == '$'
+		isGrammar := !at.IsNamedSecret && (isKey || isPath || slices.Contains(grammarKeys, at.Name))
+		if !isText || !at.HoldsSecret(text) || isGrammar || namesSomething(text) {
+			return value
+		}
+		return secret{text: text}
+	})
+	return mapScalars("", marked, func(_ string, value any) any {
+		found, isSecret := value.(secret)
+		switch {
+		case !isSecret:
+			return value
+		case found.isNumber:
+			return float64(r.numberOf(found.text))
+		default:
+			return r.makeUp(anyText, found.text)
+		}
+	})
+}
+
+// anyText is a slot of which nothing is known.
+var anyText = slot{schema: &schema{}, shape: &model.Shape{}}
+
+// variable replaces the value that the hints give to a variable such as $DB_PASSWORD, which may be used in any field.
+func (r *secretReplacer) variable(name, value string) string {
+	place := model.Place{IsNamedSecret: redact.IsSecretMember(name)}
+	if isFlag(value) {
+		return value
+	}
+	return r.text(anyText, place, value)
+}
