@@ -69,6 +69,10 @@ func decodeScalar(n *yamltree.Node, s *schema, path string) (any, error) {
 	if s.Type == "string" || s.Type == "" {
 		return n.Text, nil
 	}
+	if s.Type == "object" || s.Type == "array" {
+		// The text is not quoted, since it may be a password where the CRD wants the name of a Secret.
+		return nil, n.Errorf("%s: want %s, found %s", path, s.Type, n.Kind)
+	}
 	var value any
 	err := yaml.Unmarshal([]byte(n.Text), &value)
 	_, isBoolean := value.(bool)
