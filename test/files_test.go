@@ -81,6 +81,8 @@ func TestPipesReachTheBaselineAndTheRepeatCommand(t *testing.T) {
 	p.exits(options.ExitEnvironment)
 	s.Expect(s.shell(s.report().Repeat + " --list").exits(options.ExitPassed)).To(Equal("path/ignored\n"))
 	s.expectNothingLeft()
+	s.Expect(s.start("--sweep").exits(options.ExitPassed)).To(ContainSubstring("removed " + s.path("cache", "pipes", "scenarios-")))
+	s.Expect(s.glob(s.path("cache", "pipes", "*-*"))).To(BeEmpty())
 }
 
 func TestLearningLosesNoFile(t *testing.T) {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/ackdrift/ackdrift/artifacts"
 	"github.com/ackdrift/ackdrift/internal/controller"
+	"github.com/ackdrift/ackdrift/internal/learn"
 	"github.com/ackdrift/ackdrift/internal/options"
 	"github.com/ackdrift/ackdrift/internal/report"
 )
@@ -100,6 +101,16 @@ func (s *sandbox) checkoutWithFaultsByPort() string {
 		s.must(os.WriteFile(path, []byte(strings.Replace(s.read(path), fault.before, code+fault.before, 1)), 0o644))
 	}
 	return dir
+}
+
+// AWS refuses to create a load balancer with the values that are made up for two of its fields.
+func TestLearningBlamesNoControllerForAMadeUpValue(t *testing.T) {
+	s := newSandbox(t)
+	s.startLocal(unhurried, "--learn="+filepath.Join(released.Dir, learn.ResourcesDir), "--focus-regex=^load-balancer/.*/edited$").exits(options.ExitFailed)
+	s.Expect(s.failures()).To(Equal(map[string]string{
+		"load-balancer/subnets/edited": "edit-not-pushed", "load-balancer/subnet-mappings/edited": "edit-not-pushed",
+		"load-balancer/enable-prefix-for-ipv6-source-nat/edited": "edit-not-pushed",
+	}))
 }
 
 func TestWhatLearningMeetsIsAFailingSpec(t *testing.T) {

@@ -196,6 +196,11 @@ func TestLostCoverage(t *testing.T) {
 	g.Expect(Reports(was, now).Regressed).To(ConsistOf(HaveField("Now", "not in the CRD")))
 	now.Selection.Scenarios = []string{"mine.yaml"}
 	g.Expect(Reports(was, now).Regressed).To(BeEmpty())
+
+	was.Phases, now.Phases = []report.Phase{{Name: "learn"}}, []report.Phase{{Name: "learn"}}
+	g.Expect(Reports(was, now).Regressed).To(BeEmpty(), "it had no manifest of the kind")
+	now.Specs = []report.Spec{{ID: "rule/priority/quiet", Kind: "Rule", Outcome: report.Passed}}
+	g.Expect(Reports(was, now).Regressed).To(HaveLen(1))
 }
 
 // writing is a run whose one trial has these events. RUN stands for the run's id.

@@ -26,7 +26,7 @@ func differences(baseline, now *report.Report) []string {
 		found = append(found, fmt.Sprintf("the baseline had another tester, %q, whose specs may have taken other steps and so caused other writes", was.Tester))
 	}
 	if !sameScenarios(baseline.Selection, now.Selection) {
-		found = append(found, "the baseline had other scenario files, so coverage is not compared")
+		found = append(found, "the baseline had other scenario files, so coverage is compared only for the kinds that both runs learned")
 	}
 	return found
 }

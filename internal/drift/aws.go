@@ -72,12 +72,6 @@ func answerIn(action string, err error) (answer, error) {
 	return answerTo(call, strings.TrimPrefix(action, "Create")), refusal
 }
 
-// isNotFound reports whether AWS answered one of the tester's calls by saying that there is no such resource.
-func isNotFound(err error) bool {
-	refusal, answered := errors.AsType[smithy.APIError](err)
-	return answered && notFoundCode.MatchString(refusal.ErrorCode())
-}
-
 // call makes one of a scenario's calls.
 func (r *Resource) call(ctx context.Context, call scenario.Call) (cloud.Document, error) {
 	if err := r.awaitPending(ctx); err != nil {

@@ -8,6 +8,7 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"github.com/ackdrift/ackdrift/internal/aws/cloud"
 	"github.com/ackdrift/ackdrift/internal/aws/gateway"
 	"github.com/ackdrift/ackdrift/internal/report"
 )
@@ -134,7 +135,7 @@ func keepsFindingNothing(calls []*gateway.Call) bool {
 	}
 	last := calls[len(calls)-maxNotFound:]
 	return !slices.ContainsFunc(last, func(call *gateway.Call) bool {
-		return call.Action != last[0].Action || !notFoundCode.MatchString(call.Code())
+		return call.Action != last[0].Action || !cloud.IsNotFoundCode(call.Code())
 	})
 }
 

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+
+	"github.com/ackdrift/ackdrift/internal/aws/cloud"
 )
 
 // Difference says how AWS differs from what the clean runs had for the same spec, or returns "".
@@ -60,7 +62,7 @@ func (l *Life) missingFact(ctx context.Context) (string, error) {
 	for _, own := range second.instances(l.Calls()) {
 		for _, read := range second.lastReads[step] {
 			reply, err := l.engine.Call(l.subject.Context(ctx), read.Action, own.input(read))
-			if err != nil && !isNotFound(err) {
+			if err != nil && !cloud.IsNotFound(err) {
 				return "", err
 			}
 			got.add(read.Action, reply)

@@ -46,6 +46,7 @@ func (t *Trial) CheckEdit(ctx context.Context, s *scenario.Scenario) (err error)
 	}
 	edit := editEffect{kind: f.kind, field: s.Field, from: f.seen.at(s.Field), creation: f.Calls(), roundBefore: f.lastRound, onStandIn: f.engine.Lag == 0}
 	before := f.seen
+	f.edited = true
 	if err := f.Edit(ctx, spec); err != nil {
 		return err
 	}

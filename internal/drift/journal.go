@@ -1,15 +1,11 @@
 package drift
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/ackdrift/ackdrift/internal/aws/gateway"
 )
-
-// notFoundCode matches the error codes by which AWS's services say that there is no such resource.
-var notFoundCode = regexp.MustCompile(`NotFound|NoSuch|NonExistent|DoesNotExist`)
 
 func callsWhere(calls []*gateway.Call, keep func(*gateway.Call) bool) []*gateway.Call {
 	return slices.DeleteFunc(slices.Clone(calls), func(call *gateway.Call) bool { return !keep(call) })

@@ -14,6 +14,9 @@ import (
 
 // This file has what it takes to experiment on a resource for which there is no scenario yet.
 
+// HasEdited reports whether a check got as far as its scenario's edit.
+func (t *Trial) HasEdited() bool { return t.field != nil && t.field.edited }
+
 // Render gives a model's spec with this resource's variables, once the fixtures that it names exist.
 func (r *Resource) Render(ctx context.Context, model *scenario.Fixture) (cloud.Document, error) {
 	if err := r.awaitFixtures(ctx, model.Fixtures); err != nil {

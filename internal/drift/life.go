@@ -6,6 +6,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
+	"github.com/ackdrift/ackdrift/internal/aws/cloud"
 	"github.com/ackdrift/ackdrift/internal/report"
 )
 
@@ -89,7 +90,7 @@ func (l *Life) live(ctx context.Context) (live []instance, err error) {
 	read := l.clean.read
 	for _, each := range l.clean.instances(l.Calls()) {
 		reply, err := l.engine.Call(l.subject.Context(ctx), read.Action, each.input(read))
-		if err != nil && !isNotFound(err) {
+		if err != nil && !cloud.IsNotFound(err) {
 			return nil, err
 		}
 		if err == nil && each.isIn(l.clean.kindCalls, reply) {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/ackdrift/ackdrift/internal/aws/cloud"
 	"github.com/ackdrift/ackdrift/internal/aws/gateway"
 	"github.com/ackdrift/ackdrift/internal/report"
 	"github.com/ackdrift/ackdrift/internal/scenario"
@@ -31,7 +32,7 @@ func endedSilently(calls []*gateway.Call, kind string, next *gateway.Turn) bool 
 	didMore := slices.ContainsFunc(calls, func(call *gateway.Call) bool {
 		return !isNext(call) || call.IsWrite() || answerTo(call, kind) == unavailable
 	})
-	return !didMore && (notFoundCode.MatchString(last.Code()) || len(calls) >= maxSameReads)
+	return !didMore && (cloud.IsNotFoundCode(last.Code()) || len(calls) >= maxSameReads)
 }
 
 // endSilentRound puts back the conditions that the barrier cleared, since the controller would have left them.

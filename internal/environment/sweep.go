@@ -28,6 +28,7 @@ func Sweep(ctx context.Context, opts *options.Options, out *console.Console) err
 	for _, run := range dead {
 		err = errors.Join(err, sweepRun(ctx, run, opts.DryRun, found))
 	}
+	err = errors.Join(err, cache.SweepPipes(ctx, opts.DryRun, found))
 	if opts.Account() {
 		err = errors.Join(err, sweepAccount(ctx, opts, out, found))
 	}

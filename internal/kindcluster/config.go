@@ -1,6 +1,7 @@
 package kindcluster
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -28,9 +29,13 @@ apiServer: {extraArgs: {enable-priority-and-fairness: "false"}}`,
 failCgroupV1: false`,
 }
 
-// Throwaway returns config with the tester's own patches. They come first, so that config's win.
+// enginesOwnPort has the container engine choose the API server's port as it binds it. One that kind chose could be taken by then.
+const enginesOwnPort = -1
+
+// Throwaway returns config with the tester's own settings. Those that config has win.
 func Throwaway(config Config) Config {
 	config.KubeadmConfigPatches = slices.Concat(throwawayPatches, config.KubeadmConfigPatches)
+	config.Networking.APIServerPort = cmp.Or(config.Networking.APIServerPort, enginesOwnPort)
 	return config
 }
 

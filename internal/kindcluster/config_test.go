@@ -74,3 +74,11 @@ func TestTheUsersPatchesComeLast(t *testing.T) {
 		t.Errorf("got the patches\n%s", got)
 	}
 }
+
+func TestTheEngineChoosesTheAPIServersPortUnlessTheUserHas(t *testing.T) {
+	for text, want := range map[string]int32{header: -1, header + "networking: {apiServerPort: 6443}": 6443} {
+		if got := Throwaway(decode(t, text)).Networking.APIServerPort; got != want {
+			t.Errorf("%q gives the port %d; want %d", text, got, want)
+		}
+	}
+}

@@ -17,6 +17,8 @@ type draft struct {
 	values []any
 	// isConclusive means that the edit showed a fault that another base would not clear.
 	isConclusive bool
+	// wasRefused means that the edit is there to show its refusal.
+	wasRefused bool
 	// wasCreated means that the probe's resource was created with the declared value, and did not get it by an edit.
 	wasCreated bool
 	unrelated  *draft

@@ -87,6 +87,8 @@ func (l *learner) prove(ctx context.Context, d *draft) (fault string, err error)
 		return "", err
 	case err == nil:
 		return "", errors.New("the controller's reads change with an edit, but no part of them follows the value")
+	case failsAs(err, drift.Refused) && !d.wasRefused:
+		return "", err // The value may be at fault, since nothing has shown that a creation takes it.
 	case isControllers(err):
 		return err.Error(), nil
 	default:
@@ -150,7 +152,16 @@ func (l *learner) runDraft(ctx context.Context, d *draft) error {
 		case s.CreateOnly:
 			return t.CheckCreation(ctx, s)
 		default:
-			return t.CheckEdit(ctx, s)
+			return checkEdit(ctx, t, s)
 		}
 	})
+}
+
+// checkEdit only quotes a failure from before the edit, which says nothing of the field: its first value may be made up.
+func checkEdit(ctx context.Context, t *drift.Trial, s *scenario.Scenario) error {
+	err := t.CheckEdit(ctx, s)
+	if isControllers(err) && !t.HasEdited() {
+		return errors.New("before the edit: " + err.Error())
+	}
+	return err
 }

@@ -40,6 +40,12 @@ func (p *probe) refusedValues() (values []any) {
 	return values
 }
 
+func (p *probe) refusedDraft(value any) *draft {
+	d := p.draft(p.states[0], &state{value: value})
+	d.wasRefused = true
+	return d
+}
+
 // maxCreations bounds the refused values with which a resource is created.
 const maxCreations = 3
 
@@ -56,7 +62,7 @@ func (p *probe) explainRefusals(ctx context.Context) ([]*draft, error) {
 		})
 		if err == nil {
 			// The field may not suit this base, with creation dropping it, so another base gets its turn.
-			d := p.draft(p.states[0], &state{value: value})
+			d := p.refusedDraft(value)
 			d.isConclusive = p.allRefusalsAre(drift.Terminal)
 			return []*draft{d}, nil
 		}

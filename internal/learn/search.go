@@ -47,7 +47,7 @@ func (l *learner) probeOn(ctx context.Context, t *task, base object) ([]*draft, 
 			return err
 		})
 		if refused := p.refusedValues(); t.refused == nil && len(refused) > 0 {
-			t.refused = p.draft(p.states[0], &state{value: refused[0]})
+			t.refused = p.refusedDraft(refused[0])
 		}
 		if len(p.offered) == 0 || !isControllers(err) {
 			return drafts, err

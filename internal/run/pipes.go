@@ -93,7 +93,7 @@ func readPipe(ctx context.Context, in options.FlagPath) ([]byte, error) {
 }
 
 func (p *pipes) store(ctx context.Context, name string, content []byte) (path string, err error) {
-	dir, unlock, err := lockPipes(ctx)
+	dir, unlock, err := cache.LockPipes(ctx)
 	if err != nil {
 		return "", err
 	}
@@ -116,7 +116,7 @@ func (p *pipes) close() {
 	if len(p.copies) == 0 {
 		return
 	}
-	_, unlock, err := lockPipes(context.Background())
+	_, unlock, err := cache.LockPipes(context.Background())
 	if err == nil {
 		defer unlock()
 	}
@@ -126,13 +126,4 @@ func (p *pipes) close() {
 		}
 		_ = lock.Close()
 	}
-}
-
-// lockPipes keeps one run from removing a copy while another is making it.
-func lockPipes(ctx context.Context) (dir string, unlock func(), err error) {
-	dir, err = cache.Dir("pipes")
-	if err == nil {
-		unlock, err = cache.Lock(ctx, dir, func() {})
-	}
-	return dir, unlock, err
 }

@@ -9,8 +9,11 @@ import (
 
 var notFoundCode = regexp.MustCompile(`(?i)NotFound|NoSuch|NonExistent|DoesNotExist`)
 
+// IsNotFoundCode reports whether AWS says by an error's code that there is no such resource.
+func IsNotFoundCode(code string) bool { return notFoundCode.MatchString(code) }
+
 // IsNotFound reports whether an error is AWS's answer that there is no such resource.
 func IsNotFound(err error) bool {
 	refusal, answered := errors.AsType[smithy.APIError](err)
-	return answered && notFoundCode.MatchString(refusal.ErrorCode())
+	return answered && IsNotFoundCode(refusal.ErrorCode())
 }
