@@ -116,8 +116,8 @@ func TestLearningBlamesNoControllerForAMadeUpValue(t *testing.T) {
 func TestWhatLearningMeetsIsAFailingSpec(t *testing.T) {
 	s := newSandbox(t)
 	dir := s.checkoutWithFaultsByPort()
-	run := func(exit int, args ...string) string {
-		return s.startLocal(append(args, unhurried, "--controller="+dir)...).exits(exit)
+	run := func(exit int, args ...string) {
+		s.startLocal(append(args, unhurried, "--controller="+dir)...).exits(exit)
 	}
 	manifest := func(name string, port int) string {
 		return "--learn=" + s.write(name+".yaml", fmt.Sprintf(`{apiVersion: elbv2.services.k8s.aws/v1alpha1, kind: TargetGroup, metadata: {name: %s},

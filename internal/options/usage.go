@@ -18,7 +18,7 @@ const (
 
 var exitCodes = []string{
 	ExitPassed:      "no spec failed, or with --baseline, nothing got worse",
-	ExitFailed:      "a spec or the --exec command failed, or every selected spec was skipped",
+	ExitFailed:      "a spec or the --exec command failed, or nothing was proved",
 	ExitUsage:       "bad flags or files, or a filter that selects nothing; nothing was created",
 	ExitEnvironment: "the environment failed: set-up, a controller crash or rollout, a time-out, a signal, a leak",
 }
