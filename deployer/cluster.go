@@ -149,11 +149,6 @@ func (c *Cluster) Up(ctx context.Context, progress func(string)) error {
 // Preexisting reports whether the cluster was there before the run, and so outlives it.
 func (c *Cluster) Preexisting() bool { return c.preexisting }
 
-// Borrowed is the first release's name for Preexisting.
-//
-// Deprecated: Use Preexisting.
-func (c *Cluster) Borrowed() bool { return c.Preexisting() }
-
 // Down deletes a cluster that the run created. From any other it removes what the run added.
 func (c *Cluster) Down(ctx context.Context) error {
 	if c.heartbeat != nil {

@@ -1,7 +1,6 @@
 package deployer
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"sync"
@@ -34,7 +33,6 @@ type Controller struct {
 }
 
 func newController(cluster *Cluster, plan Plan) *Controller {
-	plan.ReadyTimeout = cmp.Or(plan.ReadyTimeout, plan.Patience)
 	d := &Controller{Logbook: &health.Logbook{}, cluster: cluster, plan: plan, stopProbing: func() {}}
 	d.healthy, d.markFailed = context.WithCancelCause(context.Background())
 	d.reportClusterFailure = sync.OnceFunc(func() { d.fail(context.Cause(cluster.healthy)) })

@@ -28,10 +28,6 @@ type Plan struct {
 	Service *model.Service
 	// ReadyTimeout is how long a controller that has started may take to become ready.
 	ReadyTimeout time.Duration
-	// Patience is the first release's name for ReadyTimeout.
-	//
-	// Deprecated: Use ReadyTimeout.
-	Patience time.Duration
 	// WaitTimeout is the longest that anybody waits for the controller. One that does not answer its
 	// health probe for that long has frozen. If it is zero, the controller is not probed.
 	WaitTimeout time.Duration
@@ -54,8 +50,6 @@ type runner interface {
 
 // Deploy creates the Deployment, once, and returns when the controller is ready. If it returns a
 // Controller, even with an error, the caller must Close it.
-//
-// Deprecated: Only the tester can make a Plan. To deploy a controller from another module, use harness.Start.
 func (c *Cluster) Deploy(ctx context.Context, plan Plan) (*Controller, error) {
 	deployment, secret := plan.Manifests.Configure(plan.Settings)
 	deployment.Spec.Template.Labels = labels.Merge(deployment.Spec.Template.Labels, c.runLabels())

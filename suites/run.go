@@ -25,8 +25,6 @@ type Results struct {
 }
 
 // Start has the engine run the selected specs.
-//
-// Deprecated: Only the tester can make its configuration. To run specs from another module, use package harness.
 func (s *Suite) Start(ctx context.Context, config drift.Config) *drift.Engine {
 	config.Kinds = s.sources.Kinds
 	config.Scenarios = s.named
