@@ -59,6 +59,9 @@ func TestEditEffect(t *testing.T) {
 		"removed":                  {values: `{"from":"old"}`, first: calls{"DeleteV"}, roundAfter: calls{`GetThing {}`}},
 		"not removed, and an ETag": {values: `{"from":"old"}`, first: calls{"ModifyThing"}, roundAfter: calls{retagged}, want: NeverRead},
 		"one of two items removed": {values: `{"from":["old","x"],"to":[]}`, before: `GetThing {"V":["old","x"]}`, first: calls{"Detach"}, roundAfter: calls{readOld}, want: NeverRead},
+		"the replaced item stays": {
+			values: `{"from":["old"],"to":["new"]}`, first: calls{writeNew}, roundAfter: calls{`GetThing {"V":["old","new"]}`}, want: NeverRead,
+		},
 		"a value under another key": {
 			values: `{"from":{"a":"x"},"to":{"b":"x"}}`, before: `GetThing {"Tags":[{"Key":"a","Value":"x"}]}`,
 			first: calls{`Tag {"Key":"b","Value":"x"}`}, roundAfter: calls{`GetThing {"Tags":[{"Key":"b","Value":"x"}]}`},

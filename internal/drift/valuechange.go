@@ -75,17 +75,18 @@ func (c valueChange) isShownIn(earlier, later []*gateway.Call) bool {
 			shown = shown || has > 0 && (c.count(key, before) != c.count(key, after) || slices.ContainsFunc(without(after, before), c.matcher(value)))
 		case want > 0 && has > had, want < 0 && has < had:
 			shown = true
-		case want > 0 && value.text != "", want < 0 && had > 0 && len(c.added) == 0:
+		case want > 0 && value.text != "", want < 0 && had > 0:
 			return false
 		}
 	}
 	return shown
 }
 
-// isStillOldIn reports whether the reads of a reconcile have a value that the edit has replaced.
+// isStillOldIn reports whether the reads of a reconcile have a value that the edit has replaced, and lack its successor.
 func (c valueChange) isStillOldIn(round []*gateway.Call) bool {
 	shown := shownIn(round)
-	return len(c.added) > 0 && slices.ContainsFunc(c.removed, func(value leaf) bool { return c.count(value, shown) > 0 })
+	isShown := func(value leaf) bool { return c.count(value, shown) > 0 }
+	return slices.ContainsFunc(c.removed, isShown) && slices.ContainsFunc(c.added, func(value leaf) bool { return !isShown(value) })
 }
 
 func shownIn(round []*gateway.Call) (shown []leaf) {
