@@ -33,6 +33,7 @@ func TestAnEntryExcusesOnlyItsOwnCause(t *testing.T) {
 	const (
 		invalid = "ModifyRule ValidationError"
 		tooMany = "AddTags TooManyTags"
+		drafted = "Not explained yet. The run said, of "
 		exact   = "fails: wrote, cause: {calls: ModifyRule, refusals: {action: ModifyRule, code: ValidationError}}"
 	)
 	for _, tc := range []struct {
@@ -58,11 +59,18 @@ func TestAnEntryExcusesOnlyItsOwnCause(t *testing.T) {
 		{"fails: wrote, match: 'ValidationError: no'", "", []string{invalid}, true},
 		{"fails: wrote", "The run said, of quiet: AWS refused ModifyRule: ValidationError: no", []string{invalid}, true},
 		{"fails: wrote", "The run said, of quiet: AWS refused ModifyRule: ValidationError: no", []string{tooMany}, false},
+		{"fails: wrote, match: ValidationError", "", []string{invalid}, true},
+		{"fails: wrote, match: ModifyRule", "", []string{"ModifyRule"}, true},
+		{"fails: wrote, match: ModifyRule", "", []string{"ModifyRule", "AddTags"}, false},
+		{"fails: wrote", drafted + "a: it called ModifyRule", []string{"ModifyRule"}, true},
+		{"fails: wrote", drafted + "a: it calls ModifyRule again and again", []string{"ModifyRule", "AddTags"}, false},
+		{"fails: wrote", drafted + "a: it made no write", []string{"AddTags"}, false},
+		{"fails: wrote", drafted + "another: it called ModifyRule", []string{"AddTags"}, true},
 		{"fails: refused", "", []string{invalid}, true},
 		{"fails: refused", "", []string{tooMany, invalid}, false},
 		{"fails: refused", "The run said, of quiet: AWS refused ModifyRule: ValidationError: no", []string{tooMany}, false},
 	} {
-		text := fmt.Sprintf("formatVersion: 1\ndefects: {title: t, cause: 'c. %s', specs: {id: a, %s}}", tc.explanation, tc.entry)
+		text := fmt.Sprintf("formatVersion: 1\ndefects: {title: t, cause: '%s.', specs: {id: a, %s}}", tc.explanation, tc.entry)
 		list, err := ReadDefects(fstest.MapFS{"list": {Data: []byte(text)}}, "list", "list")
 		NewWithT(t).Expect(err).NotTo(HaveOccurred())
 		calls := journal(t, tc.calls...)

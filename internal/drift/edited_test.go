@@ -66,6 +66,20 @@ func TestEditEffect(t *testing.T) {
 			values: `{"from":{"a":"x"},"to":{"b":"x"}}`, before: `GetThing {"Tags":[{"Key":"a","Value":"x"}]}`,
 			first: calls{`Tag {"Key":"b","Value":"x"}`}, roundAfter: calls{`GetThing {"Tags":[{"Key":"b","Value":"x"}]}`},
 		},
+		"a document under another key": {
+			values: `{"from":{"a":"{\"Sid\":\"x\"}"},"to":{"b":"{\"Sid\":\"x\"}"}}`, before: `GetPolicy {"Name":"a","Text":"{\"Sid\":\"x\"}"}`,
+			first: calls{`PutPolicy {"Name":"b","Text":"{\"Sid\":\"x\"}"}`}, roundAfter: calls{`GetPolicy {"Name":"b","Text":"{\"Sid\":\"x\"}"}`},
+		},
+		"an attribute that AWS lists already": {
+			values: `{"to":[{"key":"k","value":"on"}]}`, before: `GetThing {"All":[{"Key":"k","Value":"off"}]}`,
+			first: calls{`SetAll {"All":[{"Key":"k","Value":"on"}]}`}, roundAfter: calls{`GetThing {"All":[{"Key":"k","Value":"on"}]}`},
+		},
+		"only the case":        {values: `{"from":"old","to":"Old"}`, first: calls{`ModifyThing {"V":"Old"}`}, roundAfter: calls{`GetThing {"V":"Old"}`}},
+		"the case is not sent": {values: `{"from":"old","to":"Old"}`, first: calls{`ModifyThing {"V":"old"}`}, roundAfter: calls{retagged}, want: EditNotPushed},
+		"AWS changes the case": {first: calls{writeNew}, roundAfter: calls{`GetThing {"V":"NEW"}`}},
+		"a password beside a value": {
+			values: `{"from":{"v":"old","p":"one"},"to":{"v":"new","p":"two"}}`, first: calls{`ModifyThing {"V":"new","P":"two"}`}, roundAfter: calls{readNew},
+		},
 		"reordered": {
 			values: `{"from":["a","b"],"to":["b","a"]}`, before: `GetThing {"V":["a","b"]}`,
 			first: calls{`ModifyThing {"V":["b","a"]}`}, roundAfter: calls{`GetThing {"V":["b","a"]}`},

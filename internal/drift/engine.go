@@ -47,7 +47,7 @@ type Config struct {
 	// Lag is how long a read may go on showing the state from before a write.
 	Lag time.Duration
 
-	// Resync is the controller's resync period, or 0 if that is not known.
+	// Resync is the controller's longest resync period, or 0 if that is not known.
 	Resync time.Duration
 
 	// The rest are optional, and are called from any goroutine.

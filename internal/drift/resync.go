@@ -14,8 +14,8 @@ import (
 // It takes the first of the examples whose resource becomes Synced, since any other has specs that say why it does not.
 func ResyncSpec(examples []*scenario.Scenario) Spec {
 	run := func(ctx context.Context, t *Trial) error {
-		if t.engine.Resync == 0 {
-			return failf(notRun, "the controller's arguments set a resync period of their own")
+		if period := t.engine.Resync; period == 0 || period > max(t.engine.Wait, maxResync) {
+			return failf(notRun, "the controller's arguments set a resync period that is too long to wait for")
 		}
 		for _, s := range examples {
 			f, err := t.Field(ctx, s)
@@ -32,6 +32,9 @@ func ResyncSpec(examples []*scenario.Scenario) Spec {
 	}
 	return Spec{ID: ResyncID, Labels: []string{"feature"}, Scripts: []*Script{{ID: ResyncID, Run: run}}}
 }
+
+// maxResync is the longest period that is waited for, unless every wait may be longer.
+const maxResync = time.Minute
 
 // ResyncID is the id of ResyncSpec.
 const ResyncID = "feature/resync"

@@ -26,8 +26,9 @@ type Symptom struct {
 	BuiltIn  bool
 	Position string
 
-	// quoted are the refusals that an entry with no Cause, or its defect, has in words.
+	// quoted and calls are the refusals and the operations that an entry with no Cause, or its defect, has in words.
 	quoted []report.Refusal
+	calls  []string
 }
 
 // fits reports whether the entry excuses a failure.
@@ -38,11 +39,22 @@ func (s Symptom) fits(f *Failure) bool {
 	if s.Cause != nil {
 		return s.Cause.Covers(f.Cause())
 	}
+	if s.lacksCall(f.cause.Calls) {
+		return false
+	}
 	// Such an entry can only be about a refusal, though it does not say which.
 	if s.Fails == Refused && len(s.quoted) == 0 && len(f.refused) == 1 {
 		return true
 	}
 	return !slices.ContainsFunc(f.refused, func(call *gateway.Call) bool { return !s.names(call) })
+}
+
+// lacksCall reports whether an entry with no Cause says which calls were made, and a failure blames another.
+func (s Symptom) lacksCall(blamed []string) bool {
+	isNamed := func(action string) bool { return slices.Contains(s.calls, action) }
+	// A match of one word may be an error's code, and then says nothing of the calls.
+	saysWhich := s.calls != nil && (s.Match == "" || slices.ContainsFunc(blamed, isNamed))
+	return saysWhich && slices.ContainsFunc(blamed, func(action string) bool { return !isNamed(action) })
 }
 
 // names reports whether an entry with no Cause speaks of a refusal. The name of the operation alone does not.
@@ -65,6 +77,7 @@ func readSymptom(r *yamltree.Reader, n *yamltree.Node, explanation string) Sympt
 		s.Cause = readCause(r, cause, s.Fails)
 	} else {
 		s.quoted = migrate.Refusals(s.Match + "\n" + explanation)
+		s.calls = migrate.Calls(s.ID, s.Match, explanation)
 	}
 	return s
 }

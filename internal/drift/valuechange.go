@@ -19,6 +19,8 @@ type valueChange struct {
 	order []leaf
 	// aliases has the texts that AWS knows in place of some in the spec, such as the ids for a reference's name.
 	aliases map[string][]string
+	// ofCase means that the edit changes the case of a value. In any other, AWS may.
+	ofCase bool
 }
 
 func changeOf(field string, from, to any, aliases map[string][]string) valueChange {
@@ -27,14 +29,17 @@ func changeOf(field string, from, to any, aliases map[string][]string) valueChan
 	if len(c.added)+len(c.removed) == 0 {
 		c.order = after
 	}
+	c.ofCase = slices.ContainsFunc(c.added, func(value leaf) bool {
+		return slices.ContainsFunc(c.removed, func(old leaf) bool { return old.text != value.text && strings.EqualFold(old.text, value.text) })
+	})
 	return c
 }
 
-// textLeaves also goes into text that holds JSON. It gives all in lower case, as AWS may change the case of a value.
+// textLeaves also goes into text that holds JSON. It gives the paths in lower case.
 func textLeaves(path string, value any) []leaf {
 	found := appendLeaves(nil, path, scenario.DecodeJSON(value))
 	for i, each := range found {
-		found[i] = leaf{strings.ToLower(each.path), strings.ToLower(each.text)}
+		found[i].path = strings.ToLower(each.path)
 	}
 	return found
 }
@@ -64,22 +69,43 @@ func (c valueChange) isSentIn(calls []*gateway.Call) bool {
 // It counts, because another member may happen to have the same value.
 func (c valueChange) isShownIn(earlier, later []*gateway.Call) bool {
 	before, after := shownIn(earlier), shownIn(later)
-	shown := len(c.order) > 0 && c.hasOrderIn(after) && !slices.Equal(before, after)
+	shown := len(c.order) > 0 && c.hasOrderIn(after) && !slices.Equal(before, after) || c.hasNewKeyIn(without(after, before))
 	for _, value := range slices.Concat(c.added, c.removed) {
 		want := c.occurrences(value, c.added) - c.occurrences(value, c.removed)
 		had, has := c.count(value, before), c.count(value, after)
 		switch {
-		case want == 0:
-			// The value has moved, as under another key of a map, which AWS may give as a value.
-			key := leaf{text: value.key()}
-			shown = shown || has > 0 && (c.count(key, before) != c.count(key, after) || slices.ContainsFunc(without(after, before), c.matcher(value)))
 		case want > 0 && has > had, want < 0 && has < had:
 			shown = true
-		case want > 0 && value.text != "", want < 0 && had > 0:
+		case want > 0 && has == 0 && value.text != "" && !c.isNeverShown(value, before), want < 0 && had > 0:
 			return false
 		}
 	}
 	return shown
+}
+
+// isNeverShown reports whether AWS did not show the value that this one replaces either, as it shows no password.
+func (c valueChange) isNeverShown(value leaf, before []leaf) bool {
+	return slices.ContainsFunc(c.removed, func(old leaf) bool { return old.path == value.path && c.count(old, before) == 0 })
+}
+
+// hasNewKeyIn reports whether the edit moves a value under another key of a map, and some leaves have that key, in a path or as a value.
+func (c valueChange) hasNewKeyIn(leaves []leaf) bool {
+	for _, value := range c.added {
+		i := slices.IndexFunc(c.removed, c.matcher(value))
+		if i < 0 {
+			continue
+		}
+		oldKeys := strings.Split(c.removed[i].path, ".")
+		for key := range strings.SplitSeq(value.path, ".") {
+			hasKey := func(other leaf) bool {
+				return slices.Contains(strings.Split(other.path+"."+strings.ToLower(other.text), "."), key)
+			}
+			if !slices.Contains(oldKeys, key) && slices.ContainsFunc(leaves, hasKey) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // isStillOldIn reports whether the reads of a reconcile have a value that the edit has replaced, and lack its successor.
@@ -111,7 +137,7 @@ func (c valueChange) hasOrderIn(others []leaf) bool {
 
 func (c valueChange) matcher(value leaf) func(leaf) bool {
 	return func(other leaf) bool {
-		return other.text == value.text || slices.Contains(c.aliases[value.text], other.text)
+		return other.text == value.text || !c.ofCase && strings.EqualFold(other.text, value.text) || slices.Contains(c.aliases[value.text], other.text)
 	}
 }
 
@@ -136,7 +162,7 @@ func (r *Resource) aliases() map[string][]string {
 	aliases := map[string][]string{}
 	add := func(name string, value any) {
 		for _, each := range textLeaves("", value) {
-			aliases[strings.ToLower(name)] = append(aliases[strings.ToLower(name)], each.text)
+			aliases[name] = append(aliases[name], each.text)
 		}
 	}
 	for definition, fixture := range r.fixtures {

@@ -9,6 +9,7 @@ import (
 
 // EngineConfig describes the environment to the drift engine, once Up has succeeded.
 func (e *Environment) EngineConfig() drift.Config {
+	_, resync := e.resyncPeriods()
 	return drift.Config{
 		Prefix:             "ad-" + e.ID,
 		Cluster:            e.cluster.API,
@@ -27,7 +28,7 @@ func (e *Environment) EngineConfig() drift.Config {
 		Isolate:  e.opts.Isolate,
 		Workers:  e.knownWorkers(),
 		Wait:     e.opts.WaitTimeout,
-		Resync:   e.resyncPeriod(),
+		Resync:   resync,
 		Lag:      2 * e.opts.AWSReadLag,
 
 		Diagnose: e.controller.Diagnose,

@@ -116,6 +116,7 @@ func (e *Environment) openGateway() (err error) {
 }
 
 func (e *Environment) controllerSettings() controller.Settings {
+	resync, _ := e.resyncPeriods()
 	return controller.Settings{
 		Gates:          e.gates.Named,
 		Region:         e.backend.region,
@@ -124,7 +125,7 @@ func (e *Environment) controllerSettings() controller.Settings {
 		WatchNamespace: strings.Join(e.watchedNamespaces(), ","),
 		Tag:            e.backend.controllerTag,
 		LogLevel:       e.opts.ControllerLogLevel,
-		Resync:         e.resyncPeriod(),
+		Resync:         resync,
 		Kinds:          slices.Sorted(maps.Keys(e.Target.Kinds)),
 		Args:           e.opts.ControllerArgs,
 		Workers:        e.workers(),

@@ -97,6 +97,9 @@ func TestTroubleBeforeAnEditIsToldOnce(t *testing.T) {
 func TestOnlyAManifestThatIsShownToBeAtFaultIsPassedOver(t *testing.T) {
 	refused := &drift.Failure{Kind: drift.NotSynced, Party: drift.Controller}
 	call := func(parameters string) []*gateway.Call {
+		if parameters == "" {
+			return nil
+		}
 		return []*gateway.Call{{Action: "CreateRole", Error: "Invalid: no", Parameters: role(t, parameters, nil).spec}}
 	}
 	for name, tc := range map[string]struct {
@@ -104,12 +107,14 @@ func TestOnlyAManifestThatIsShownToBeAtFaultIsPassedOver(t *testing.T) {
 		err                     error
 		alone, want             bool
 	}{
-		"refused as declared":                 {written: `{"path":"bad"}`, sent: `{"Path":"bad"}`, want: true},
-		"with no other that comes to rest":    {written: `{"path":"bad"}`, sent: `{"Path":"bad"}`, alone: true},
-		"the controller added a value":        {written: `{"path":"/ok/"}`, sent: `{"Path":"/ok/","Other":"junk"}`},
-		"the controller dropped a value":      {written: `{"path":"/ok/","more":"needed"}`, sent: `{"Path":"/ok/"}`},
-		"a value was made up":                 {written: `{"path":"$PATH"}`, resolved: `{"path":"declared"}`, sent: `{}`, want: true},
-		"a panic, though a value was made up": {written: `{"path":"$PATH"}`, resolved: `{"path":"declared"}`, sent: `{}`, err: &drift.Failure{Kind: drift.Panicked}},
+		"refused as declared":                      {written: `{"path":"bad"}`, sent: `{"Path":"bad"}`, want: true},
+		"with no other that comes to rest":         {written: `{"path":"bad"}`, sent: `{"Path":"bad"}`, alone: true},
+		"the controller added a value":             {written: `{"path":"/ok/"}`, sent: `{"Path":"/ok/","Other":"junk"}`},
+		"the controller dropped a value":           {written: `{"path":"/ok/","more":"needed"}`, sent: `{"Path":"/ok/"}`},
+		"a value was made up":                      {written: `{"path":"$PATH"}`, resolved: `{"path":"declared","later":"x"}`, sent: `{"Path":"declared"}`, want: true},
+		"a made-up value, and AWS refused nothing": {written: `{"path":"$PATH"}`, resolved: `{"path":"declared"}`},
+		"a value in the wrong member":              {written: `{"description":"text"}`, sent: `{"PermissionsBoundary":"text"}`},
+		"a panic, though a value was made up":      {written: `{"path":"$PATH"}`, resolved: `{"path":"declared"}`, sent: `{}`, err: &drift.Failure{Kind: drift.Panicked}},
 	} {
 		s := role(t, stdcmp.Or(tc.resolved, tc.written), stdcmp.Or[error](tc.err, refused))
 		l := withRoles(t, s)

@@ -3,7 +3,6 @@ package learn
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"path"
 	"path/filepath"
@@ -84,13 +83,14 @@ func (s *sample) markReported(others []*sample) {
 	}
 }
 
-// isItsOwnFault reports whether a manifest is shown to be why it was refused. That takes another of its kind
-// that does come to rest, and either a value that had to be made up, or a refused call that is just what the spec says.
+// isItsOwnFault reports whether a manifest is shown to be why AWS refused it. That takes another of its kind that does
+// come to rest, and a refused write that is true to the spec. The writes must also lack none of the spec, unless it has
+// a made-up value, which is then the likelier cause.
 func (l *learner) isItsOwnFault(s *sample) bool {
 	if !failsAs(s.err, drift.NotSynced, drift.Refused, drift.Terminal) || len(l.bases(s.kind)) == 0 {
 		return false
 	}
-	return s.hasMadeUpValue() || isRefusedAsDeclared(s.sent, s.calls)
+	return isRefusedAsDeclared(s.sent, s.calls) && (s.hasMadeUpValue() || wasSent(s.sent, s.calls))
 }
 
 func (s *sample) hasMadeUpValue() bool {
@@ -98,12 +98,20 @@ func (s *sample) hasMadeUpValue() bool {
 	return slices.ContainsFunc(scalarsIn(s.spec), func(text string) bool { return !strings.Contains(text, "${") && !slices.Contains(written, text) })
 }
 
-// isRefusedAsDeclared reports whether AWS refused a write that has no value but the spec's, and the writes had all of those.
+// isRefusedAsDeclared reports whether AWS refused a write in which each value is the spec's, and is in a member of a like name.
 func isRefusedAsDeclared(spec object, calls []*gateway.Call) bool {
-	declared := scalarsIn(spec)
-	isUndeclared := func(text string) bool { return !slices.Contains(declared, text) }
-	return wasSent(spec, calls) && slices.ContainsFunc(calls, func(call *gateway.Call) bool {
-		return call.IsWrite() && call.Error != "" && !slices.ContainsFunc(scalarsIn(withoutOwnTags(call.Parameters)), isUndeclared)
+	declared := leavesOf(spec)
+	isAstray := func(sent leaf) bool {
+		same, _ := partition(declared, func(value leaf) bool { return strings.EqualFold(value.text, sent.text) })
+		if len(same) == 0 {
+			// A controller adds the ids that references stand for, the keys of maps, and tokens and types of its own.
+			return sent.text != emptyObject && !endsIn(lastKey(sent.path), "id", "ids", "arn", "arns", "key", "name", "token", "type")
+		}
+		return !slices.ContainsFunc(same, func(value leaf) bool { return value.path == ".name" || sharedWords(value.path, sent.path) > 0 })
+	}
+	return slices.ContainsFunc(calls, func(call *gateway.Call) bool {
+		parameters, _ := withoutOwnTags(call.Parameters).(object)
+		return call.IsWrite() && call.Error != "" && !slices.ContainsFunc(leavesOf(parameters), isAstray)
 	})
 }
 
@@ -120,15 +128,16 @@ func (l *learner) provePanic(ctx context.Context, t *task) {
 }
 
 // proveUncreatable gives a task a failing scenario if the controller took a value in an edit, and fails to create a
-// resource with it. AWS may check more at a creation, so a refusal does not count.
+// resource with it. AWS may check more at a creation, so its refusal of just what was declared does not count.
 func (l *learner) proveUncreatable(ctx context.Context, t *task, err error) {
-	failure, _ := errors.AsType[*drift.Failure](err)
-	if !isControllers(err) || len(failure.Cause().Refusals) > 0 {
+	if !isControllers(err) {
 		return
 	}
-	d := &draft{resource: t.drafts[0].resource, name: path.Join(kebab(t.Kind), created, kebab(t.Name))}
-	if err := l.runDraft(ctx, d); isControllers(err) {
-		t.faults = append(t.faults, l.fault(d, fmt.Sprintf("with spec.%s declared as %s, %v", t.Name, jsonOf(d.spec[t.Name]), err)))
+	s := &sample{resource: t.drafts[0].resource}
+	l.trySpec(ctx, s, s.spec, 1)
+	if isControllers(s.err) && !isRefusedAsDeclared(s.sent, s.calls) {
+		d := &draft{resource: s.resource, name: path.Join(kebab(t.Kind), created, kebab(t.Name))}
+		t.faults = append(t.faults, l.fault(d, fmt.Sprintf("with spec.%s declared as %s, %v", t.Name, jsonOf(d.spec[t.Name]), s.err)))
 	}
 }
 

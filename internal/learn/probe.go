@@ -174,7 +174,7 @@ func (p *probe) edit(ctx context.Context, value any) (editOutcome, error) {
 	p.sent = rendered
 	calls, refused, err := p.resource.Offer(ctx, patch)
 	outcome.calls = calls
-	outcome.refusal = causeOf(refused, findUnshown(specOf(p.resource), p.resource.LastRound()))
+	outcome.refusal = causeOf(refused, findUnshown(p.Service, specOf(p.resource), p.resource.LastRound()))
 	return outcome, err
 }
 

@@ -3,6 +3,7 @@ package learn
 import (
 	"cmp"
 	"encoding/json"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -41,10 +42,21 @@ func (r *secretReplacer) spec(spec object) object {
 			return value
 		}
 		for _, password := range passwords {
-			text = strings.ReplaceAll(text, password, r.passwords[password])
+			text = replacePassword(text, password, r.passwords[password])
 		}
 		return text
 	}).(object)
+}
+
+// replacePassword takes a short or plain one for itself only where a URL or a connection string would have it.
+func replacePassword(text, password, replacement string) string {
+	if redact.IsDistinctive(password) {
+		return strings.ReplaceAll(text, password, replacement)
+	}
+	quoted := regexp.QuoteMeta(strings.ToValidUTF8(password, "\uFFFD"))
+	return regexp.MustCompile(`=`+quoted+`(?:[&; ]|$)|:`+quoted+`@`).ReplaceAllStringFunc(text, func(match string) string {
+		return match[:1] + strings.Replace(match[1:], password, replacement, 1)
+	})
 }
 
 func (r *secretReplacer) field(name string, value any) any {
@@ -98,7 +110,7 @@ func (r *secretReplacer) text(s slot, place model.Place, text string) string {
 		return text
 	}
 	replaced := r.makeUp(s, text)
-	if place.IsNamedSecret && redact.IsDistinctive(text) {
+	if place.IsNamedSecret {
 		r.passwords[text] = replaced
 	}
 	return replaced

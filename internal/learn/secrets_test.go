@@ -39,6 +39,8 @@ func TestAManifestsSecretsAreMadeUp(t *testing.T) {
 			`{"environment":{"variables":{"A":"Made-up-1","B":"Made-up-2","C":"Made-up-1","D":"${network.vpc}","E":"${name}-made-up-3","PIN":"5"}}}`},
 		"repeated in another field": {"rds", "DBInstance", `"masterUserPassword": ` + textSchema + `, "domain": ` + textSchema, "",
 			`{"masterUserPassword": "hunter2!!", "domain": "me:hunter2!!@host"}`, `{"domain":"me:Made-up-1@host","masterUserPassword":"Made-up-1"}`},
+		"short, and repeated in a URL": {"rds", "DBInstance", `"masterUserPassword": ` + textSchema + `, "domain": ` + textSchema, "",
+			`{"masterUserPassword": "ab", "domain": "lab:ab@host?p=ab;q=abc"}`, `{"domain":"lab:Made-up-1@host?p=Made-up-1;q=abc","masterUserPassword":"Made-up-1"}`},
 		"from the hints": {"ssm", "Parameter", `"value": ` + textSchema + `, "description": ` + textSchema, "variables: {PLAIN: mine, DB_PASSWORD: mine-too}",
 			`{"value": "$PLAIN", "description": "with $DB_PASSWORD"}`, `{"description":"with Made-up-1","value":"Made-up-1"}`},
 		"inside JSON": {"ssm", "Document", `"content": ` + textSchema, "",

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/ackdrift/ackdrift/internal/aws/gateway"
+	"github.com/ackdrift/ackdrift/internal/aws/model"
 	"github.com/ackdrift/ackdrift/internal/scenario"
 )
 
@@ -16,25 +17,57 @@ var errUnshown = errors.New("stand-in")
 
 func isUnshown(err error) bool { return errors.Is(err, errUnshown) }
 
-// findUnshown fails if a reconcile that should have been quiet wrote a part of the spec that none of its reads has.
-func findUnshown(spec object, reconcile []*gateway.Call) error {
+// findUnshown fails if a reconcile that should have been quiet wrote a part of the spec that none of its reads has,
+// although one of them has a place for it. A controller that makes no such read has only itself to blame.
+func findUnshown(service *model.Service, spec object, reconcile []*gateway.Call) error {
 	writes, reads := partition(reconcile, (*gateway.Call).IsWrite)
 	var shown []leaf
 	for _, read := range reads {
 		// The name of the resource is often only in the question.
 		shown = slices.Concat(shown, leavesOf(read.Parameters), leavesOf(read.Reply))
 	}
-	declared := leavesOf(spec)
+	declared, asked := leavesOf(spec), membersAskedFor(service, reads)
 	for _, write := range writes {
 		written := leavesOf(write.Parameters)
 		for _, value := range declared {
-			if write.Error == "" && value.isIn(written) && !value.isIn(shown) {
+			wasAskedFor := slices.ContainsFunc(written, func(sent leaf) bool {
+				return strings.EqualFold(sent.text, value.text) && slices.ContainsFunc(strings.Split(sent.path, "."), func(key string) bool { return asked[memberStem(key)] })
+			})
+			if write.Error == "" && wasAskedFor && value.isIn(written) && !value.isIn(shown) {
 				return fmt.Errorf("%w: it accepts %s with %s for spec%s and does not show that, so the controller writes it again",
 					errUnshown, write.Action, value.text, value.path)
 			}
 		}
 	}
 	return nil
+}
+
+// membersAskedFor returns the set of the stems of all members that the replies to some reads could have.
+func membersAskedFor(service *model.Service, reads []*gateway.Call) map[string]bool {
+	asked, seen := map[string]bool{}, map[*model.Shape]bool{}
+	var add func(*model.Shape)
+	add = func(shape *model.Shape) {
+		if seen[shape] {
+			return
+		}
+		seen[shape] = true
+		for name, member := range shape.Children() {
+			asked[memberStem(name)] = true
+			add(member.Shape)
+		}
+	}
+	for _, read := range reads {
+		if operation := service.Operations[read.Action]; operation != nil {
+			add(operation.Output.Shape)
+		}
+	}
+	delete(asked, "")
+	return asked
+}
+
+// memberStem is the same for a member of a write and its counterpart in a read, as for NewPath and Path, or AttributeValue and Attributes.
+func memberStem(name string) string {
+	return stemOf(strings.TrimSuffix(strings.TrimPrefix(strings.ToLower(name), "new"), "value"))
 }
 
 // wasSent reports whether the writes among some calls have every part of a spec.

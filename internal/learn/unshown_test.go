@@ -5,15 +5,22 @@ import (
 	"testing"
 
 	"github.com/ackdrift/ackdrift/internal/aws/gateway"
+	"github.com/ackdrift/ackdrift/internal/aws/model"
 	"github.com/ackdrift/ackdrift/internal/drift"
 )
 
 func TestAValueThatIsWrittenAndNotShownIsNoFinding(t *testing.T) {
+	text := &model.Member{Shape: &model.Shape{}}
+	reply := &model.Shape{Members: map[string]*model.Member{"Note": text, "Open": text, "To": text, "Doc": text, "Attributes": text}}
+	service := &model.Service{Operations: map[string]*model.Operation{"GetThing": {Output: &model.Member{Shape: reply}}}}
 	for _, test := range []struct {
 		name, spec, written, reply string
 		want                       bool
 	}{
 		{"dropped", `{"note": "hello"}`, `{"Note": "hello"}`, `{"Size": 1}`, true},
+		{"dropped under a new name", `{"note": "hello"}`, `{"NewNote": "hello"}`, `{}`, true},
+		{"dropped from the attributes", `{"note": "hello"}`, `{"AttributeValue": "hello"}`, `{}`, true},
+		{"no read of the controller's has a place for it", `{"policy": "hello"}`, `{"Policy": "hello"}`, `{}`, false},
 		{"shown", `{"note": "hello"}`, `{"Note": "hello"}`, `{"Thing": {"Text": "HELLO"}}`, false},
 		{"never sent", `{"note": "hello"}`, `{"Size": 1}`, `{"Size": 1}`, false},
 		{"the name, which only the read's input has", `{"name": "ad-1"}`, `{"Name": "ad-1"}`, `{}`, false},
@@ -27,7 +34,7 @@ func TestAValueThatIsWrittenAndNotShownIsNoFinding(t *testing.T) {
 		t.Run(test.name, func(t *testing.T) {
 			reconcile := parse[[]*gateway.Call](t, fmt.Sprintf(
 				`[{"action": "GetThing", "parameters": {"Name": "ad-1"}, "reply": %s}, {"action": "PutThing", "parameters": %s}]`, test.reply, test.written))
-			err := findUnshown(parse[object](t, test.spec), reconcile)
+			err := findUnshown(service, parse[object](t, test.spec), reconcile)
 			if isUnshown(err) != test.want {
 				t.Errorf("got %v", err)
 			}

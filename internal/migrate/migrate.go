@@ -5,6 +5,7 @@
 package migrate
 
 import (
+	"path"
 	"regexp"
 	"slices"
 	"strconv"
@@ -16,6 +17,8 @@ import (
 var (
 	injectedFault = regexp.MustCompile(`^[a-z-]+: (lost|denied) (?:call (\d+) of )?([A-Z]\w+): `)
 	blamedCalls   = regexp.MustCompile(`call(?:ed|s) ([A-Z]\w+(?:, [A-Z]\w+)*)`)
+	onlyCalls     = regexp.MustCompile(`^(?:called )?([A-Z]\w+(?:, [A-Z]\w+)*)$`)
+	draftQuote    = regexp.MustCompile(`^Not explained yet\. The run said, of (\S+): (.*)`)
 	refusedWrite  = regexp.MustCompile(`refused ([A-Z]\w+): ([A-Z][\w.]*\w)`)
 )
 
@@ -26,6 +29,17 @@ func Refusals(text string) []report.Refusal {
 		refusals = append(refusals, report.Refusal{Action: match[1], Code: match[2]})
 	}
 	return refusals
+}
+
+// Calls returns the operations that an entry names in its match, or that a draft quoted for its spec. It is nil if neither says.
+func Calls(id, match, explanation string) []string {
+	if named := onlyCalls.FindStringSubmatch(match); named != nil {
+		return strings.Split(named[1], ", ")
+	}
+	if quote := draftQuote.FindStringSubmatch(explanation); quote != nil && quote[1] == path.Base(id) {
+		return causeIn("", quote[2], false).Calls
+	}
+	return nil
 }
 
 // Report fills in what a report of an earlier release lacks. It leaves a current one as it is.
