@@ -175,6 +175,20 @@ fixtures:
 	asController := elb.NewFromConfig(b.config.Gateway.Config(), func(o *elb.Options) {
 		o.Credentials = credentials.StaticCredentialsProvider{Value: keys}
 	})
+
+	// A controller that keeps trying to create a resource can have a call on its way when the custom resource goes.
+	var refusedName atomic.Value
+	b.run(func(form url.Values, aws func(url.Values) *httptest.ResponseRecorder) *httptest.ResponseRecorder {
+		if form.Get("Action") != "CreateTargetGroup" {
+			return aws(form)
+		}
+		refusedName.Store(form.Get("Name"))
+		return errorReply(400, "ValidationError")
+	}, "^target-group/matcher/quiet$")
+	_, err := asController.CreateTargetGroup(t.Context(), &elb.CreateTargetGroupInput{Name: new(refusedName.Load().(string))})
+	b.Expect(err).To(MatchError(ContainSubstring("staged")))
+	b.Expect(b.config.Gateway.Strays()).To(BeEmpty())
+
 	var once sync.Once
 	leak := func(form url.Values, aws func(url.Values) *httptest.ResponseRecorder) *httptest.ResponseRecorder {
 		if form.Get("Action") == "ModifyTargetGroup" {

@@ -157,7 +157,8 @@ func (r *Resource) cleanUp(ctx context.Context) {
 		r.sweep(ctx)
 	}
 	// The controller goes on with a resource that is still there, and those calls must not count as strays.
-	if !r.wasApplied() || r.gone {
+	// One that it failed to create has no finalizer, and so can go while another attempt is on its way.
+	if !r.wasApplied() || r.gone && r.wasSynced {
 		r.subject.Forget()
 	}
 }

@@ -108,6 +108,7 @@ func TestOnlyAManifestThatIsShownToBeAtFaultIsPassedOver(t *testing.T) {
 		alone, want             bool
 	}{
 		"refused as declared":                      {written: `{"path":"bad"}`, sent: `{"Path":"bad"}`, want: true},
+		"with what the controller always adds":     {written: `{"path":"bad"}`, sent: `{"Path":"bad","MinCount":1}`, want: true},
 		"with no other that comes to rest":         {written: `{"path":"bad"}`, sent: `{"Path":"bad"}`, alone: true},
 		"the controller added a value":             {written: `{"path":"/ok/"}`, sent: `{"Path":"/ok/","Other":"junk"}`},
 		"the controller dropped a value":           {written: `{"path":"/ok/","more":"needed"}`, sent: `{"Path":"/ok/"}`},
@@ -119,7 +120,9 @@ func TestOnlyAManifestThatIsShownToBeAtFaultIsPassedOver(t *testing.T) {
 		s := role(t, stdcmp.Or(tc.resolved, tc.written), stdcmp.Or[error](tc.err, refused))
 		l := withRoles(t, s)
 		if !tc.alone {
-			l = withRoles(t, s, role(t, `{}`, nil))
+			base := role(t, `{}`, nil)
+			base.calls = call(`{"MinCount":1}`)
+			l = withRoles(t, s, base)
 		}
 		s.manifests[0].spec, s.sent, s.calls = role(t, tc.written, nil).spec, s.spec, call(tc.sent)
 		if got := l.isItsOwnFault(s); got != tc.want {

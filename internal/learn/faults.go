@@ -90,7 +90,7 @@ func (l *learner) isItsOwnFault(s *sample) bool {
 	if !failsAs(s.err, drift.NotSynced, drift.Refused, drift.Terminal) || len(l.bases(s.kind)) == 0 {
 		return false
 	}
-	return isRefusedAsDeclared(s.sent, s.calls) && (s.hasMadeUpValue() || wasSent(s.sent, s.calls))
+	return l.isRefusedAsDeclared(s) && (s.hasMadeUpValue() || wasSent(s.sent, s.calls))
 }
 
 func (s *sample) hasMadeUpValue() bool {
@@ -99,9 +99,17 @@ func (s *sample) hasMadeUpValue() bool {
 }
 
 // isRefusedAsDeclared reports whether AWS refused a write in which each value is the spec's, and is in a member of a like name.
-func isRefusedAsDeclared(spec object, calls []*gateway.Call) bool {
-	declared := leavesOf(spec)
+// What the controller also sends for a manifest that comes to rest does not count.
+func (l *learner) isRefusedAsDeclared(s *sample) bool {
+	declared := leavesOf(s.sent)
+	var harmless []leaf
+	for _, base := range l.bases(s.kind) {
+		harmless = append(harmless, writtenIn(base.calls)...)
+	}
 	isAstray := func(sent leaf) bool {
+		if slices.Contains(harmless, sent) {
+			return false
+		}
 		same, _ := partition(declared, func(value leaf) bool { return strings.EqualFold(value.text, sent.text) })
 		if len(same) == 0 {
 			// A controller adds the ids that references stand for, the keys of maps, and tokens and types of its own.
@@ -109,7 +117,7 @@ func isRefusedAsDeclared(spec object, calls []*gateway.Call) bool {
 		}
 		return !slices.ContainsFunc(same, func(value leaf) bool { return value.path == ".name" || sharedWords(value.path, sent.path) > 0 })
 	}
-	return slices.ContainsFunc(calls, func(call *gateway.Call) bool {
+	return slices.ContainsFunc(s.calls, func(call *gateway.Call) bool {
 		parameters, _ := withoutOwnTags(call.Parameters).(object)
 		return call.IsWrite() && call.Error != "" && !slices.ContainsFunc(leavesOf(parameters), isAstray)
 	})
@@ -135,7 +143,7 @@ func (l *learner) proveUncreatable(ctx context.Context, t *task, err error) {
 	}
 	s := &sample{resource: t.drafts[0].resource}
 	l.trySpec(ctx, s, s.spec, 1)
-	if isControllers(s.err) && !isRefusedAsDeclared(s.sent, s.calls) {
+	if isControllers(s.err) && !l.isRefusedAsDeclared(s) {
 		d := &draft{resource: s.resource, name: path.Join(kebab(t.Kind), created, kebab(t.Name))}
 		t.faults = append(t.faults, l.fault(d, fmt.Sprintf("with spec.%s declared as %s, %v", t.Name, jsonOf(d.spec[t.Name]), s.err)))
 	}

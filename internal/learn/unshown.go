@@ -65,20 +65,26 @@ func membersAskedFor(service *model.Service, reads []*gateway.Call) map[string]b
 	return asked
 }
 
-// memberStem is the same for a member of a write and its counterpart in a read, as for NewPath and Path, or AttributeValue and Attributes.
+// memberStem is the same for a member of a write and its counterpart in a read, as for NewPath and Path,
+// Kernel and KernelId, or AttributeValue and Attributes.
 func memberStem(name string) string {
-	return stemOf(strings.TrimSuffix(strings.TrimPrefix(strings.ToLower(name), "new"), "value"))
+	stem := strings.TrimPrefix(strings.ToLower(name), "new")
+	return stemOf(strings.TrimSuffix(strings.TrimSuffix(stem, "value"), "id"))
 }
 
 // wasSent reports whether the writes among some calls have every part of a spec.
 func wasSent(spec object, calls []*gateway.Call) bool {
-	var written []leaf
+	written := writtenIn(calls)
+	return !slices.ContainsFunc(leavesOf(spec), func(value leaf) bool { return !value.isIn(written) })
+}
+
+func writtenIn(calls []*gateway.Call) (written []leaf) {
 	for _, c := range calls {
 		if c.IsWrite() {
 			written = append(written, leavesOf(c.Parameters)...)
 		}
 	}
-	return !slices.ContainsFunc(leavesOf(spec), func(value leaf) bool { return !value.isIn(written) })
+	return written
 }
 
 // leaf is a single value or an empty object, with the path of keys that leads to it, as in .rules.status.
