@@ -28,10 +28,10 @@ func foundIn(t *testing.T, files, links map[string]string, paths ...string) (sho
 }
 
 func TestLinkedFoldersAreSearchedOnce(t *testing.T) {
-	files := map[string]string{"mine/a.yaml": "", "shared/b.yaml": "", "unrelated.yaml": ""}
+	files := map[string]string{"mine/a.yaml": "", "common/b.yaml": "", "unrelated.yaml": ""}
 	links := map[string]string{
-		"mine/linked": "../shared", "mine/twice": "../shared", "mine/same.yaml": "a.yaml", "mine/dangling": "absent",
-		"mine/self": ".", "mine/up": "..", "shared/back": "../mine", "mine/knot": "knot", "alias": "mine",
+		"mine/linked": "../common", "mine/twice": "../common", "mine/same.yaml": "a.yaml", "mine/dangling": "absent",
+		"mine/self": ".", "mine/up": "..", "common/back": "../mine", "mine/knot": "knot", "alias": "mine",
 	}
 	NewWithT(t).Expect(foundIn(t, files, links, "mine", "alias")).To(Equal([]string{"mine/a.yaml", "mine/linked/b.yaml"}))
 }
