@@ -194,7 +194,7 @@ func TestWhatCountsAsProved(t *testing.T) {
 		"port.yaml": named("port"),
 		"path.yaml": header + "name: path\nresource: {like: blue}\nfield: spec.healthCheckPath\neditOnly: {spec: {healthCheckPath: /a}}",
 		"rest.yaml": header + "name: group/at-rest\nresource: {like: blue}\nfield: spec.tags\neditOnly: {spec: {tags: []}}",
-		"made.yaml": header + "name: made\nresource: {like: blue}\ncreateOnly: true",
+		"made.yaml": header + "name: made\nresource: {like: blue}\ncreateOnly: True",
 	})
 	sources := released
 	sources.Scenarios = []string{dir}

@@ -76,6 +76,7 @@ func TestGivenScenariosRunAloneAndOnce(t *testing.T) {
 func TestLoadErrors(t *testing.T) {
 	for _, tc := range []struct{ text, scenarios, want string }{
 		{named("a") + "nope: 1", "", `a.yaml:10: unknown key "nope"`},
+		{named("a") + "createOnly: true", "", "a.yaml:6: give either createOnly or field"},
 		{header + "fixtures: {}", "a.yaml", "--scenarios: the files hold only fixtures"},
 		{"", "missing", "--scenarios: stat "},
 		{"", ".", "has no .yaml or .yml file"},

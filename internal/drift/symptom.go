@@ -69,7 +69,7 @@ func readSymptom(r *yamltree.Reader, n *yamltree.Node, explanation string) Sympt
 	fails := r.Need(n, "fails")
 	s := Symptom{ID: r.Text(r.Need(n, "id")), Fails: FailureKind(r.Text(fails)), Match: r.Text(n.Get("match")), Position: n.Position()}
 	s.Since = readEdition(r, n.Get("since"))
-	s.OnlyInSequence = readFlag(r, n.Get("onlyInSequence"))
+	s.OnlyInSequence = r.Flag(n.Get("onlyInSequence"))
 	if fails != nil && !s.Fails.IsVerdict() {
 		r.Fail(fails.Errorf("%q is not a way to fail that can be listed; want one of %v", fails.Text, Listable))
 	}
@@ -84,7 +84,7 @@ func readSymptom(r *yamltree.Reader, n *yamltree.Node, explanation string) Sympt
 
 func readCause(r *yamltree.Reader, n *yamltree.Node, fails FailureKind) *report.Cause {
 	r.Keys(n, "annotated", "fault", "calls", "refusals", "leaves")
-	cause := &report.Cause{Fails: string(fails), Annotated: readFlag(r, n.Get("annotated")), Calls: readSet(r, n.Get("calls")), Leaves: readSet(r, n.Get("leaves"))}
+	cause := &report.Cause{Fails: string(fails), Annotated: r.Flag(n.Get("annotated")), Calls: readSet(r, n.Get("calls")), Leaves: readSet(r, n.Get("leaves"))}
 	if fault := n.Get("fault"); fault != nil {
 		cause.Fault = readFault(r, fault)
 	}
@@ -119,12 +119,4 @@ func readSet(r *yamltree.Reader, n *yamltree.Node) []string {
 	}
 	slices.Sort(texts)
 	return slices.Compact(texts)
-}
-
-func readFlag(r *yamltree.Reader, n *yamltree.Node) bool {
-	flag, err := strconv.ParseBool(r.Text(n))
-	if n != nil && err != nil {
-		r.Fail(n.Errorf("want true or false, found %q", n.Text))
-	}
-	return flag
 }

@@ -78,8 +78,8 @@ func (p *parser) scenario(document *yamltree.Node, fixtures scope) *Scenario {
 	if s.Resource.IsSecret() {
 		p.Fail(resource.Errorf("a Secret can only be a fixture; the resource under test is one of the controller's"))
 	}
-	if document.Get("createOnly") != nil {
-		s.CreateOnly = p.createOnly(document)
+	if s.CreateOnly = p.Flag(document.Get("createOnly")); s.CreateOnly {
+		p.checkCreateOnly(document)
 		return s
 	}
 	field := p.Need(document, "field")
@@ -132,17 +132,13 @@ func (p *parser) adoption(n *yamltree.Node) string {
 	return policy
 }
 
-// createOnly reads the key createOnly, which takes the place of the field and of all that is about it.
-func (p *parser) createOnly(document *yamltree.Node) bool {
-	if n := document.Get("createOnly"); p.Text(n) != "true" {
-		p.Fail(n.Errorf("createOnly can only be true; leave it out of any other scenario"))
-	}
+// checkCreateOnly refuses the keys whose place createOnly takes: the field, and all that is about it.
+func (p *parser) checkCreateOnly(document *yamltree.Node) {
 	for _, key := range []string{"field", "alsoIgnore", "adoption", "observe", "declared", "drift", "edit", "unrelatedEdit", "editOnly"} {
 		if other := document.Get(key); other != nil {
 			p.Fail(other.Errorf("give either createOnly or %s", key))
 		}
 	}
-	return true
 }
 
 // drift reads the calls of a drift, or the word delete.

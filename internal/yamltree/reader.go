@@ -69,6 +69,15 @@ func (r *Reader) Text(n *Node) string {
 	return n.Text
 }
 
+// Flag returns a boolean, which is false if it is absent.
+func (r *Reader) Flag(n *Node) bool {
+	flag, err := strconv.ParseBool(r.Text(n))
+	if n != nil && err != nil {
+		r.Fail(n.Errorf("want true or false, found %q", n.Text))
+	}
+	return flag
+}
+
 // Version checks a document's formatVersion.
 func (r *Reader) Version(document *Node, supported int) {
 	r.Is(document, Mapping)
