@@ -159,7 +159,7 @@ func BenchmarkTenTimesTheScenarios(b *testing.B) {
 			r.write(fmt.Sprintf("%d/%d.yaml", n, i), strings.Replace(scenario, "listener/weights", fmt.Sprint("copy/", i), 1))
 		}
 		return seconds(func() {
-			r.Expect(r.run(nil, "", filepath.Join(r.work, fmt.Sprint(n)))).To(HaveEach(HaveField("Outcome", report.Passed)))
+			r.Expect(r.run(nil, "^copy/", filepath.Join(r.work, fmt.Sprint(n)))).To(HaveEach(HaveField("Outcome", report.Passed)))
 		})
 	}
 	watches := func() (n float64) {
