@@ -71,7 +71,7 @@ func (c *comparer) add(was, is report.Spec) report.Trend {
 	if was.Cause != nil && was.Cause.Partial && hasVerdict(is) {
 		now = now[:min(len(now), 1)] // Earlier releases gave up at a spec's first failure.
 	}
-	fresh := slices.IndexFunc(now, func(cause report.Cause) bool { return !isAmong(cause, before) })
+	fresh := slices.IndexFunc(now, func(cause report.Cause) bool { return !cause.IsAmong(before) })
 	switch {
 	case is.Outcome == report.Skipped:
 		c.result.Regressed = append(c.result.Regressed, change)
@@ -87,7 +87,7 @@ func (c *comparer) add(was, is report.Spec) report.Trend {
 		change.Reason = was.Reason
 		c.result.Fixed = append(c.result.Fixed, change)
 		return report.Fixed
-	case len(now) > 0 && isAmong(now[0], before[:1]):
+	case len(now) > 0 && now[0].IsAmong(before[:1]):
 		change.Was = change.Now // A partial cause has fewer words for the same.
 	}
 	if len(diff) == 0 && change.Was == change.Now {
@@ -95,10 +95,6 @@ func (c *comparer) add(was, is report.Spec) report.Trend {
 	}
 	c.result.Changed = append(c.result.Changed, change)
 	return report.Changed
-}
-
-func isAmong(cause report.Cause, causes []report.Cause) bool {
-	return slices.ContainsFunc(causes, func(other report.Cause) bool { return other.Control == cause.Control && other.Covers(cause) })
 }
 
 // ending says in a few words how a spec ended.

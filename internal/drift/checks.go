@@ -104,7 +104,7 @@ var CheckNames = []string{"applied", "quiet", "reverted", "ignored", "edit-retai
 // Checks returns the seven specs of a scenario.
 func Checks(s *scenario.Scenario) []Spec {
 	if s.CreateOnly {
-		return []Spec{soleSpec(s, "applied", (*Trial).CheckCreation)}
+		return []Spec{soleSpec(s, "applied", (*Trial).checkCreation)}
 	}
 	if s.EditOnly != nil {
 		return []Spec{soleSpec(s, "edited", (*Trial).CheckEdit)}

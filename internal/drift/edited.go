@@ -22,8 +22,8 @@ func soleSpec(s *scenario.Scenario, check string, run func(*Trial, context.Conte
 	}
 }
 
-// CheckCreation fails unless the controller creates a scenario's resource, and then leaves it alone.
-func (t *Trial) CheckCreation(ctx context.Context, s *scenario.Scenario) (err error) {
+// checkCreation fails unless the controller creates a scenario's resource, and then leaves it alone.
+func (t *Trial) checkCreation(ctx context.Context, s *scenario.Scenario) (err error) {
 	if t.field, err = t.Field(ctx, s); err != nil {
 		return err
 	}

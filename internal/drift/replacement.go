@@ -44,10 +44,15 @@ func deletionsIn(kind string, creation *gateway.Call, calls []*gateway.Call) []*
 	})
 }
 
+// sinceApplied leaves out the calls about an earlier custom resource of the same name.
+func (r *Resource) sinceApplied(calls []*gateway.Call) []*gateway.Call {
+	return callsWhere(calls, func(call *gateway.Call) bool { return call.Sequence > r.appliedAt })
+}
+
 // destruction returns a failure if the controller has deleted the AWS resource of a custom resource that is to stay.
 // What it makes in its place has lost the data and the id of the first, however well it fits the spec.
 func (r *Resource) destruction(calls []*gateway.Call) *Failure {
-	own := callsWhere(calls, func(call *gateway.Call) bool { return call.Sequence > r.appliedAt })
+	own := r.sinceApplied(calls)
 	// A controller may rightly take back a creation that it could not finish.
 	couldNotFinish := !r.wasSynced && slices.ContainsFunc(byController(own), func(call *gateway.Call) bool {
 		return call.Injected != "" || call.IsWrite() && call.Error != ""
@@ -62,7 +67,7 @@ func (r *Resource) destruction(calls []*gateway.Call) *Failure {
 
 // duplication returns a failure if the controller has made a second AWS resource, although nobody has deleted the first.
 func (r *Resource) duplication(calls []*gateway.Call) *Failure {
-	own := callsWhere(calls, func(call *gateway.Call) bool { return call.Sequence > r.appliedAt })
+	own := r.sinceApplied(calls)
 	first := creationIn(r.kind, own)
 	if r.deletedInAWS || len(deletionsIn(r.kind, first, own)) > 0 || !createdAnother(r.kind, own) {
 		return nil

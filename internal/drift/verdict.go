@@ -48,8 +48,7 @@ func (d *Defects) judge(result *report.Spec, s Spec, own []*Failure, control *Fa
 
 	for _, f := range findings {
 		cause := f.failure.Cause()
-		isRepeat := slices.ContainsFunc(result.Causes(), func(c report.Cause) bool { return c.Control == cause.Control && c.Covers(cause) })
-		if !isRepeat {
+		if !cause.IsAmong(result.Causes()) {
 			result.OtherCauses = append(result.OtherCauses, cause)
 		}
 		if f.defect == nil && f.failure.Kind.IsVerdict() {

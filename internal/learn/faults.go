@@ -70,10 +70,15 @@ func (l *learner) proveManifests(ctx context.Context, kind string) (faults []Fie
 		for slices.ContainsFunc(faults, func(other Field) bool { return other.Scenario == d.name }) {
 			d.name += "-2"
 		}
-		s.markReported(samples)
-		faults = append(faults, l.fault(d, fmt.Sprintf("%v, before any edit of %s", s.err, s.manifests[0].position)))
+		faults = append(faults, l.sampleFault(d, s, samples))
 	}
 	return faults
+}
+
+// sampleFault offers d as the scenario that shows why a sample failed.
+func (l *learner) sampleFault(d *draft, s *sample, others []*sample) Field {
+	s.markReported(others)
+	return l.fault(d, fmt.Sprintf("%v, before any edit of %s", s.err, s.manifests[0].position))
 }
 
 // markReported notes that a failing scenario shows the sample's cause, which others may share.

@@ -146,14 +146,10 @@ func (l *learner) runDraft(ctx context.Context, d *draft) error {
 		return err
 	}
 	return l.experiment(ctx, "prove "+d.name, func(ctx context.Context, t *drift.Trial) error {
-		switch {
-		case d.isWhole():
+		if d.isWhole() {
 			return t.Prove(ctx, s)
-		case s.CreateOnly:
-			return t.CheckCreation(ctx, s)
-		default:
-			return checkEdit(ctx, t, s)
 		}
+		return checkEdit(ctx, t, s)
 	})
 }
 

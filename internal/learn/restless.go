@@ -2,7 +2,6 @@ package learn
 
 import (
 	"context"
-	"fmt"
 	"slices"
 
 	"github.com/ackdrift/ackdrift/internal/drift"
@@ -28,8 +27,7 @@ func (l *learner) proveRestless(ctx context.Context, kind string) *Field {
 	for _, d := range l.anyEdits(s.resource) {
 		d.name = restlessScenarioName(kind)
 		if err := l.runDraft(ctx, d); failsAs(err, drift.Wrote) {
-			s.markReported(samples)
-			return new(l.fault(d, fmt.Sprintf("%v, before any edit of %s", s.err, s.manifests[0].position)))
+			return new(l.sampleFault(d, s, samples))
 		}
 	}
 	return nil

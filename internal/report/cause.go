@@ -76,6 +76,11 @@ func (c Cause) Covers(other Cause) bool {
 		slices.Equal(c.Calls, other.Calls) && slices.Equal(c.Refusals, other.Refusals) && slices.Equal(c.Leaves, other.Leaves)
 }
 
+// IsAmong reports whether one of causes covers c. Here a control's failure differs from the spec's own.
+func (c Cause) IsAmong(causes []Cause) bool {
+	return slices.ContainsFunc(causes, func(other Cause) bool { return other.Control == c.Control && other.Covers(c) })
+}
+
 // asFarAsKnown takes out of other what a partial cause cannot speak of.
 func (c Cause) asFarAsKnown(other Cause) Cause {
 	other.Leaves = nil
