@@ -151,6 +151,28 @@ drift:
 	b.Expect(b.engine.Undeleted()).To(BeEmpty())
 }
 
+// The refusal quotes a short secret that the refused call did not send.
+func TestARefusalQuotesNoSecretOfAnEarlierCall(t *testing.T) {
+	b := newRig(t, gates.Gates{gates.IgnoreFieldDrift: true})
+	file := b.write("secret.yaml", `
+formatVersion: 1
+service: elbv2
+name: secret
+resource: {like: balancer, spec: {tags: [{key: DB_PASSWORD, value: q@1}]}}
+createOnly: true
+`)
+	refuse := func(form url.Values, aws func(url.Values) *httptest.ResponseRecorder) *httptest.ResponseRecorder {
+		if form.Get("Action") != "DeleteLoadBalancer" {
+			return aws(form)
+		}
+		reply := errorReply(400, "ResourceInUse")
+		reply.Body = bytes.NewBufferString(strings.Replace(reply.Body.String(), "staged", `it has the tag "q@1"`, 1))
+		return reply
+	}
+	b.Expect(b.run(refuse, "/applied", file)).To(HaveEach(HaveField("Outcome", report.Passed)))
+	b.Expect(b.engine.Undeleted()).To(ConsistOf(HaveField("Reason", And(ContainSubstring(`it has the tag "[redacted]"`), Not(ContainSubstring("q@"))))))
+}
+
 // The controller really does disregard the annotation here, while the engine is told that it honours it.
 func TestControllerWithoutTheFeature(t *testing.T) {
 	b := newRig(t, gates.Gates{gates.IgnoreFieldDrift: false})

@@ -46,7 +46,7 @@ func Literals(text string, secrets []string) string {
 // maxCommonWord is the length up to which a word in a message is taken for English, unless it is set off.
 const maxCommonWord = 4
 
-// Quotations hides the secrets of a call in the message with which it was refused.
+// Quotations hides secrets in the message with which a call was refused.
 func Quotations(message string, secrets []string) string {
 	for _, secret := range secrets {
 		if !strings.Contains(message, secret) {

@@ -105,12 +105,24 @@ func (g *Gateway) hideIn(call *Call, operation *model.Operation) {
 	if len(received) > 0 {
 		call.Hidden.Reply = reply.(cloud.Document)
 	}
-	if code, message, refused := strings.Cut(call.Error, ": "); refused {
-		// The caller gets the real message, and repeats it in its log and its conditions.
-		public := redact.Quotations(message, sent)
-		g.opts.Redactor.Reword(message, public)
-		call.Error = code + ": " + public
+}
+
+// hideInRefusal hides the secrets that a refusal quotes. AWS may have them from an earlier call about the subject, which may be nil.
+func (g *Gateway) hideInRefusal(call *Call, subject *Subject) {
+	code, message, refused := strings.Cut(call.Error, ": ")
+	if !refused {
+		return
 	}
+	public := message
+	if call.Hidden != nil {
+		public = redact.Quotations(public, call.Hidden.secrets)
+	}
+	if subject != nil {
+		public = redact.Quotations(public, subject.Secrets(""))
+	}
+	// The caller gets the real message, and repeats it in its log and its conditions.
+	g.opts.Redactor.Reword(message, public)
+	call.Error = code + ": " + public
 }
 
 // undecodedBody is what the journal keeps of a reply in which it cannot tell the secrets from the rest.

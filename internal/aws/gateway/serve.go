@@ -46,6 +46,7 @@ func (g *Gateway) serve(w http.ResponseWriter, r *http.Request) {
 	reply := g.answer(r, request, call.Injected)
 	call.End = time.Now()
 	g.readReply(call, request, reply)
+	g.hideInRefusal(call, subject)
 	// The call is recorded before the reply is sent, so that whoever sees its effect also finds it.
 	g.record(call, subject)
 	if call.Injected == ReplyLost {
