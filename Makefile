@@ -31,7 +31,7 @@ test: ## unit tests, and the end-to-end tests on a local control plane
 	$(WITH_CONTROL_PLANE) $(GO_TEST) $(or $(PACKAGES),./...)
 
 test-kind: ## the end-to-end tests on kind; NODE_IMAGE picks the node image
-	$(WITH_CONTROL_PLANE) $(GO_TEST) -p=1 -tags=kind -run='^Test(On)?Kind' ./test ./internal/podlogs
+	$(WITH_CONTROL_PLANE) $(GO_TEST) -p=1 -tags=kind -run='^Test(On)?Kind' ./test ./internal/cluster/podlogs
 
 test-moto: ## the tests that need moto: the wire formats, IAM, the installed tester, and moto as an account
 	moto=$$($(TOOL) moto) && $(WITH_CONTROL_PLANE) MOTO_SERVER=$$moto $(GO_TEST) -tags=moto ./internal/aws/... ./internal/services/elbv2/account ./test/mototest

@@ -14,7 +14,7 @@ import (
 	"k8s.io/client-go/kubernetes"
 	"sigs.k8s.io/yaml"
 
-	"github.com/ackdrift/ackdrift/internal/redact"
+	"github.com/ackdrift/ackdrift/internal/document/redact"
 )
 
 const (

@@ -16,10 +16,10 @@ import (
 	"github.com/gofrs/flock"
 
 	"github.com/ackdrift/ackdrift/internal/aws/moto"
-	"github.com/ackdrift/ackdrift/internal/controlplane"
-	"github.com/ackdrift/ackdrift/internal/health"
-	"github.com/ackdrift/ackdrift/internal/kindcluster"
-	"github.com/ackdrift/ackdrift/internal/redact"
+	"github.com/ackdrift/ackdrift/internal/cluster/controlplane"
+	"github.com/ackdrift/ackdrift/internal/cluster/health"
+	"github.com/ackdrift/ackdrift/internal/cluster/kindcluster"
+	"github.com/ackdrift/ackdrift/internal/document/redact"
 )
 
 const (

@@ -19,11 +19,11 @@ import (
 
 	"k8s.io/client-go/tools/clientcmd"
 
-	"github.com/ackdrift/ackdrift/internal/controller"
-	"github.com/ackdrift/ackdrift/internal/health"
-	"github.com/ackdrift/ackdrift/internal/kindcluster"
-	"github.com/ackdrift/ackdrift/internal/kube"
-	"github.com/ackdrift/ackdrift/internal/redact"
+	"github.com/ackdrift/ackdrift/internal/ack/controller"
+	"github.com/ackdrift/ackdrift/internal/cluster/health"
+	"github.com/ackdrift/ackdrift/internal/cluster/kindcluster"
+	"github.com/ackdrift/ackdrift/internal/cluster/kube"
+	"github.com/ackdrift/ackdrift/internal/document/redact"
 )
 
 // Options says which cluster a run wants.

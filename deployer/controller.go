@@ -5,7 +5,7 @@ import (
 	"errors"
 	"sync"
 
-	"github.com/ackdrift/ackdrift/internal/health"
+	"github.com/ackdrift/ackdrift/internal/cluster/health"
 	"github.com/ackdrift/ackdrift/internal/report"
 )
 

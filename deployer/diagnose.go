@@ -5,8 +5,8 @@ import (
 	"context"
 	"time"
 
-	"github.com/ackdrift/ackdrift/internal/controlplane"
-	"github.com/ackdrift/ackdrift/internal/health"
+	"github.com/ackdrift/ackdrift/internal/cluster/controlplane"
+	"github.com/ackdrift/ackdrift/internal/cluster/health"
 	"github.com/ackdrift/ackdrift/internal/report"
 )
 

@@ -9,7 +9,7 @@ import (
 	"testing/synctest"
 	"time"
 
-	"github.com/ackdrift/ackdrift/internal/health"
+	"github.com/ackdrift/ackdrift/internal/cluster/health"
 	"github.com/ackdrift/ackdrift/internal/report"
 )
 

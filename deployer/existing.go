@@ -11,7 +11,7 @@ import (
 	"k8s.io/client-go/tools/clientcmd"
 	clientcmdapi "k8s.io/client-go/tools/clientcmd/api"
 
-	"github.com/ackdrift/ackdrift/internal/kindcluster"
+	"github.com/ackdrift/ackdrift/internal/cluster/kindcluster"
 )
 
 // existing is a cluster that somebody else brought up. The run works from a private copy of its context.

@@ -17,8 +17,8 @@ import (
 	"k8s.io/client-go/dynamic"
 	"k8s.io/client-go/restmapper"
 
-	"github.com/ackdrift/ackdrift/internal/controller"
-	"github.com/ackdrift/ackdrift/internal/kube"
+	"github.com/ackdrift/ackdrift/internal/ack/controller"
+	"github.com/ackdrift/ackdrift/internal/cluster/kube"
 )
 
 const (

@@ -11,7 +11,7 @@ import (
 	clientcmdapi "k8s.io/client-go/tools/clientcmd/api"
 	"sigs.k8s.io/kind/pkg/apis/config/v1alpha4"
 
-	"github.com/ackdrift/ackdrift/internal/kindcluster"
+	"github.com/ackdrift/ackdrift/internal/cluster/kindcluster"
 )
 
 // engineFile, in a run's folder, names the engine in which that run has a kind cluster.

@@ -4,7 +4,7 @@ import (
 	"context"
 	"os"
 
-	"github.com/ackdrift/ackdrift/internal/controlplane"
+	"github.com/ackdrift/ackdrift/internal/cluster/controlplane"
 	"github.com/ackdrift/ackdrift/internal/report"
 )
 

@@ -3,7 +3,7 @@ package deployer
 import (
 	"strings"
 
-	"github.com/ackdrift/ackdrift/internal/controller"
+	"github.com/ackdrift/ackdrift/internal/ack/controller"
 )
 
 // Namespace is where the run's custom resources go.

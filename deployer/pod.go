@@ -16,10 +16,10 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/wait"
 
-	"github.com/ackdrift/ackdrift/internal/controller"
-	"github.com/ackdrift/ackdrift/internal/health"
-	"github.com/ackdrift/ackdrift/internal/image"
-	"github.com/ackdrift/ackdrift/internal/kube"
+	"github.com/ackdrift/ackdrift/internal/ack/controller"
+	"github.com/ackdrift/ackdrift/internal/cluster/health"
+	"github.com/ackdrift/ackdrift/internal/cluster/image"
+	"github.com/ackdrift/ackdrift/internal/cluster/kube"
 	"github.com/ackdrift/ackdrift/internal/report"
 )
 

@@ -17,9 +17,9 @@ import (
 	"k8s.io/client-go/tools/clientcmd"
 	clientcmdapi "k8s.io/client-go/tools/clientcmd/api"
 
-	"github.com/ackdrift/ackdrift/internal/controller"
-	"github.com/ackdrift/ackdrift/internal/daemon"
-	"github.com/ackdrift/ackdrift/internal/health"
+	"github.com/ackdrift/ackdrift/internal/ack/controller"
+	"github.com/ackdrift/ackdrift/internal/cluster/health"
+	"github.com/ackdrift/ackdrift/internal/host/daemon"
 	"github.com/ackdrift/ackdrift/internal/report"
 )
 

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/ackdrift/ackdrift/internal/aws/model"
-	"github.com/ackdrift/ackdrift/internal/redact"
+	"github.com/ackdrift/ackdrift/internal/document/redact"
 )
 
 // loggedValues is the part of a line of ACK's log that has values from a custom resource.

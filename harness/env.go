@@ -8,10 +8,10 @@ import (
 	"io"
 	"slices"
 
-	"github.com/ackdrift/ackdrift/internal/console"
 	"github.com/ackdrift/ackdrift/internal/drift"
-	"github.com/ackdrift/ackdrift/internal/environment"
-	"github.com/ackdrift/ackdrift/internal/options"
+	"github.com/ackdrift/ackdrift/internal/report/console"
+	"github.com/ackdrift/ackdrift/internal/run/environment"
+	"github.com/ackdrift/ackdrift/internal/run/options"
 	"github.com/ackdrift/ackdrift/internal/scenario"
 )
 

@@ -13,8 +13,8 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/yaml"
 
+	"github.com/ackdrift/ackdrift/internal/document/yamltree"
 	"github.com/ackdrift/ackdrift/internal/drift"
-	"github.com/ackdrift/ackdrift/internal/yamltree"
 )
 
 func parseManifest(manifest string) (*unstructured.Unstructured, error) {

@@ -7,9 +7,9 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/ackdrift/ackdrift/internal/document/yamltree"
 	"github.com/ackdrift/ackdrift/internal/drift"
 	"github.com/ackdrift/ackdrift/internal/scenario"
-	"github.com/ackdrift/ackdrift/internal/yamltree"
 )
 
 // Trial makes resources and calls AWS, and in the end judges and deletes all that it has made. It is safe for concurrent use.

@@ -9,8 +9,8 @@ import (
 	"github.com/go-logr/logr"
 	"k8s.io/klog/v2"
 
-	"github.com/ackdrift/ackdrift/internal/options"
 	"github.com/ackdrift/ackdrift/internal/run"
+	"github.com/ackdrift/ackdrift/internal/run/options"
 )
 
 func main() { os.Exit(tester(os.Args[1:])) }

@@ -8,7 +8,7 @@ import (
 
 	"go.uber.org/goleak"
 
-	"github.com/ackdrift/ackdrift/internal/options"
+	"github.com/ackdrift/ackdrift/internal/run/options"
 )
 
 // Under the tester's name this test binary is the tester, with a check for leaked goroutines at its

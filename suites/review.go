@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/ackdrift/ackdrift/internal/controller"
+	"github.com/ackdrift/ackdrift/internal/ack/controller"
 	"github.com/ackdrift/ackdrift/internal/drift"
 	"github.com/ackdrift/ackdrift/internal/learn"
 	"github.com/ackdrift/ackdrift/internal/report"

@@ -13,8 +13,8 @@ import (
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 
 	"github.com/ackdrift/ackdrift/internal/drift"
-	"github.com/ackdrift/ackdrift/internal/options"
 	"github.com/ackdrift/ackdrift/internal/report"
+	"github.com/ackdrift/ackdrift/internal/run/options"
 	"github.com/ackdrift/ackdrift/internal/scenario"
 )
 

@@ -11,8 +11,8 @@ import (
 	"github.com/onsi/ginkgo/v2/types"
 	"github.com/onsi/gomega"
 
+	"github.com/ackdrift/ackdrift/internal/ack/gates"
 	"github.com/ackdrift/ackdrift/internal/drift"
-	"github.com/ackdrift/ackdrift/internal/gates"
 	"github.com/ackdrift/ackdrift/internal/report"
 )
 

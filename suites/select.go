@@ -8,7 +8,7 @@ import (
 
 	"github.com/onsi/ginkgo/v2/types"
 
-	"github.com/ackdrift/ackdrift/internal/controller"
+	"github.com/ackdrift/ackdrift/internal/ack/controller"
 	"github.com/ackdrift/ackdrift/internal/drift"
 	"github.com/ackdrift/ackdrift/suites/gospecs"
 )

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/ackdrift/ackdrift/internal/options"
+	"github.com/ackdrift/ackdrift/internal/run/options"
 	"github.com/ackdrift/ackdrift/internal/scenario"
 )
 

@@ -13,8 +13,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ackdrift/ackdrift/internal/ack/controller"
 	"github.com/ackdrift/ackdrift/internal/aws/model"
-	"github.com/ackdrift/ackdrift/internal/controller"
 	"github.com/ackdrift/ackdrift/internal/drift"
 	"github.com/ackdrift/ackdrift/internal/scenario"
 	"github.com/ackdrift/ackdrift/suites/gospecs"

@@ -9,9 +9,9 @@ import (
 
 	. "github.com/onsi/gomega"
 
-	"github.com/ackdrift/ackdrift/internal/controller"
-	"github.com/ackdrift/ackdrift/internal/options"
+	"github.com/ackdrift/ackdrift/internal/ack/controller"
 	"github.com/ackdrift/ackdrift/internal/report"
+	"github.com/ackdrift/ackdrift/internal/run/options"
 )
 
 // editTargetGroups makes a pull request of a checkout: a fix, a regression, another failure and another write.

@@ -14,9 +14,9 @@ import (
 
 	. "github.com/onsi/gomega"
 
-	"github.com/ackdrift/ackdrift/internal/gates"
-	"github.com/ackdrift/ackdrift/internal/options"
+	"github.com/ackdrift/ackdrift/internal/ack/gates"
 	"github.com/ackdrift/ackdrift/internal/report"
+	"github.com/ackdrift/ackdrift/internal/run/options"
 )
 
 // figures holds a benchmark's samples by unit.

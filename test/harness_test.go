@@ -6,7 +6,7 @@ import (
 
 	. "github.com/onsi/gomega"
 
-	"github.com/ackdrift/ackdrift/internal/gobuild"
+	"github.com/ackdrift/ackdrift/internal/host/gobuild"
 )
 
 func TestAnotherModuleRunsAGinkgoSuiteOnTheHarness(t *testing.T) {

@@ -6,7 +6,7 @@ import (
 	"os"
 	"testing"
 
-	"github.com/ackdrift/ackdrift/internal/kindcluster"
+	"github.com/ackdrift/ackdrift/internal/cluster/kindcluster"
 )
 
 func onKind(args ...string) []string {

@@ -18,8 +18,8 @@ import (
 	"k8s.io/client-go/tools/clientcmd"
 
 	"github.com/ackdrift/ackdrift/internal/aws/gateway"
-	"github.com/ackdrift/ackdrift/internal/kindcluster"
-	"github.com/ackdrift/ackdrift/internal/kube"
+	"github.com/ackdrift/ackdrift/internal/cluster/kindcluster"
+	"github.com/ackdrift/ackdrift/internal/cluster/kube"
 	"github.com/ackdrift/ackdrift/internal/report"
 )
 

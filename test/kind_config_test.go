@@ -21,8 +21,8 @@ import (
 	"k8s.io/client-go/kubernetes"
 	"k8s.io/client-go/tools/clientcmd"
 
-	"github.com/ackdrift/ackdrift/internal/kindcluster"
-	"github.com/ackdrift/ackdrift/internal/proc"
+	"github.com/ackdrift/ackdrift/internal/cluster/kindcluster"
+	"github.com/ackdrift/ackdrift/internal/host/proc"
 )
 
 // kindConfig returns the flag for config with one more patch.

@@ -13,8 +13,8 @@ import (
 
 	. "github.com/onsi/gomega"
 
-	"github.com/ackdrift/ackdrift/internal/kindcluster"
-	"github.com/ackdrift/ackdrift/internal/proc"
+	"github.com/ackdrift/ackdrift/internal/cluster/kindcluster"
+	"github.com/ackdrift/ackdrift/internal/host/proc"
 )
 
 func (s *sandbox) startKind(args ...string) *process {

@@ -16,9 +16,9 @@ const module = "github.com/ackdrift/ackdrift/"
 var layers = [][]string{
 	{"kubetest2-tester-ackdrift", "hack", "test"},
 	{"internal/run"},
-	{"suites", "internal/compare"},
+	{"suites", "internal/verdict/compare"},
 	{"harness"},
-	{"internal/environment"},
+	{"internal/run/environment"},
 	{"deployer", "artifacts", "config/prow"},
 	{"internal/learn"},
 	{"internal/drift"},
@@ -49,7 +49,7 @@ func objection(from, to string, ours bool) string {
 		return ""
 	case strings.HasPrefix(to, "internal/services/") && !within(from, "internal/services"):
 		return "only the table in internal/services may name a service"
-	case to == "internal/services" && from != "internal/environment" && !within(from, "hack"):
+	case to == "internal/services" && from != "internal/run/environment" && !within(from, "hack"):
 		return "only the environment looks a service up"
 	case from == "suites/gospecs" && to != "harness":
 		return "the built-in Go specs use the harness, and nothing beneath it"

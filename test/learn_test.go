@@ -12,9 +12,9 @@ import (
 	. "github.com/onsi/gomega"
 
 	"github.com/ackdrift/ackdrift/artifacts"
+	"github.com/ackdrift/ackdrift/internal/ack/controller"
 	"github.com/ackdrift/ackdrift/internal/aws/gateway"
 	"github.com/ackdrift/ackdrift/internal/aws/moto"
-	"github.com/ackdrift/ackdrift/internal/controller"
 	"github.com/ackdrift/ackdrift/internal/learn"
 	"github.com/ackdrift/ackdrift/internal/report"
 )

@@ -11,9 +11,9 @@ import (
 
 	. "github.com/onsi/gomega"
 
+	"github.com/ackdrift/ackdrift/internal/ack/gates"
 	"github.com/ackdrift/ackdrift/internal/drift"
-	"github.com/ackdrift/ackdrift/internal/gates"
-	"github.com/ackdrift/ackdrift/internal/gobuild"
+	"github.com/ackdrift/ackdrift/internal/host/gobuild"
 	"github.com/ackdrift/ackdrift/internal/report"
 )
 

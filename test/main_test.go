@@ -14,11 +14,11 @@ import (
 	"github.com/go-logr/logr"
 	"k8s.io/klog/v2"
 
-	"github.com/ackdrift/ackdrift/internal/cache"
-	"github.com/ackdrift/ackdrift/internal/controller"
-	"github.com/ackdrift/ackdrift/internal/controlplane"
-	"github.com/ackdrift/ackdrift/internal/gobuild"
-	"github.com/ackdrift/ackdrift/internal/options"
+	"github.com/ackdrift/ackdrift/internal/ack/controller"
+	"github.com/ackdrift/ackdrift/internal/cluster/controlplane"
+	"github.com/ackdrift/ackdrift/internal/host/cache"
+	"github.com/ackdrift/ackdrift/internal/host/gobuild"
+	"github.com/ackdrift/ackdrift/internal/run/options"
 )
 
 const withIAM = "--controller=github.com/aws-controllers-k8s/iam-controller@v1.12.0"

@@ -10,10 +10,10 @@ import (
 	. "github.com/onsi/gomega"
 
 	"github.com/ackdrift/ackdrift/artifacts"
-	"github.com/ackdrift/ackdrift/internal/controller"
+	"github.com/ackdrift/ackdrift/internal/ack/controller"
 	"github.com/ackdrift/ackdrift/internal/learn"
-	"github.com/ackdrift/ackdrift/internal/options"
 	"github.com/ackdrift/ackdrift/internal/report"
+	"github.com/ackdrift/ackdrift/internal/run/options"
 )
 
 // keep copies one of the last run's artifacts into the working folder, and returns the copy's path.

@@ -4,7 +4,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/ackdrift/ackdrift/internal/gates"
+	"github.com/ackdrift/ackdrift/internal/ack/gates"
 	"github.com/ackdrift/ackdrift/internal/services/elbv2/emulator"
 )
 

@@ -12,9 +12,9 @@ import (
 	. "github.com/onsi/gomega"
 
 	"github.com/ackdrift/ackdrift/internal/aws/moto"
-	"github.com/ackdrift/ackdrift/internal/gobuild"
-	"github.com/ackdrift/ackdrift/internal/options"
+	"github.com/ackdrift/ackdrift/internal/host/gobuild"
 	"github.com/ackdrift/ackdrift/internal/report"
+	"github.com/ackdrift/ackdrift/internal/run/options"
 )
 
 // A release is the folder in testdata that has what it promised.

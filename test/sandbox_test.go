@@ -12,7 +12,7 @@ import (
 
 	. "github.com/onsi/gomega"
 
-	"github.com/ackdrift/ackdrift/internal/cache"
+	"github.com/ackdrift/ackdrift/internal/host/cache"
 )
 
 // No wait in these tests is a measure of speed.

@@ -10,7 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/ackdrift/ackdrift/deployer"
-	"github.com/ackdrift/ackdrift/internal/controlplane"
+	"github.com/ackdrift/ackdrift/internal/cluster/controlplane"
 )
 
 // idleDeployment is somebody else's controller, with no pod.

@@ -16,7 +16,7 @@ import (
 	"k8s.io/client-go/tools/clientcmd"
 
 	"github.com/ackdrift/ackdrift/internal/aws/gateway"
-	"github.com/ackdrift/ackdrift/internal/kube"
+	"github.com/ackdrift/ackdrift/internal/cluster/kube"
 )
 
 // The test makes the requests of kubectl rollout status, logs and delete namespace, while the command waits.

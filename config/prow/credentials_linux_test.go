@@ -12,7 +12,7 @@ import (
 
 	awsconfig "github.com/aws/aws-sdk-go-v2/config"
 
-	"github.com/ackdrift/ackdrift/internal/options"
+	"github.com/ackdrift/ackdrift/internal/run/options"
 )
 
 // podIdentity is for tests in which only the fake aws command would use it.

@@ -9,7 +9,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/ackdrift/ackdrift/internal/options"
+	"github.com/ackdrift/ackdrift/internal/run/options"
 )
 
 const (

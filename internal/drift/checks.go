@@ -4,7 +4,7 @@ import (
 	"context"
 	"slices"
 
-	"github.com/ackdrift/ackdrift/internal/gates"
+	"github.com/ackdrift/ackdrift/internal/ack/gates"
 	"github.com/ackdrift/ackdrift/internal/scenario"
 )
 

@@ -7,11 +7,11 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/ackdrift/ackdrift/internal/ack/gates"
 	"github.com/ackdrift/ackdrift/internal/aws/cloud"
 	"github.com/ackdrift/ackdrift/internal/aws/gateway"
 	"github.com/ackdrift/ackdrift/internal/aws/wire"
-	"github.com/ackdrift/ackdrift/internal/gates"
-	"github.com/ackdrift/ackdrift/internal/kube"
+	"github.com/ackdrift/ackdrift/internal/cluster/kube"
 	"github.com/ackdrift/ackdrift/internal/report"
 	"github.com/ackdrift/ackdrift/internal/scenario"
 )

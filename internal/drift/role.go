@@ -10,9 +10,9 @@ import (
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
+	"github.com/ackdrift/ackdrift/internal/ack/gates"
 	"github.com/ackdrift/ackdrift/internal/aws/cloud"
-	"github.com/ackdrift/ackdrift/internal/gates"
-	"github.com/ackdrift/ackdrift/internal/kube"
+	"github.com/ackdrift/ackdrift/internal/cluster/kube"
 )
 
 const roleLabel = "ackdrift.dev/resource"

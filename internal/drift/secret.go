@@ -11,7 +11,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/ackdrift/ackdrift/internal/aws/wire"
-	"github.com/ackdrift/ackdrift/internal/redact"
+	"github.com/ackdrift/ackdrift/internal/document/redact"
 	"github.com/ackdrift/ackdrift/internal/report"
 	"github.com/ackdrift/ackdrift/internal/scenario"
 )

@@ -5,7 +5,7 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/ackdrift/ackdrift/internal/gates"
+	"github.com/ackdrift/ackdrift/internal/ack/gates"
 	"github.com/ackdrift/ackdrift/internal/report"
 	"github.com/ackdrift/ackdrift/internal/scenario"
 )

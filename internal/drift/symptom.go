@@ -6,9 +6,9 @@ import (
 	"strings"
 
 	"github.com/ackdrift/ackdrift/internal/aws/gateway"
-	"github.com/ackdrift/ackdrift/internal/migrate"
+	"github.com/ackdrift/ackdrift/internal/document/yamltree"
 	"github.com/ackdrift/ackdrift/internal/report"
-	"github.com/ackdrift/ackdrift/internal/yamltree"
+	"github.com/ackdrift/ackdrift/internal/report/migrate"
 )
 
 // Symptom is an entry of a known-defect list: the way in which one spec fails.

@@ -8,9 +8,9 @@ import (
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
+	"github.com/ackdrift/ackdrift/internal/document/yamltree"
 	"github.com/ackdrift/ackdrift/internal/report"
 	"github.com/ackdrift/ackdrift/internal/scenario"
-	"github.com/ackdrift/ackdrift/internal/yamltree"
 )
 
 // Trial is one run of a script: the resources that it creates, and the evidence that it leaves.

@@ -12,7 +12,7 @@ import (
 
 	"github.com/ackdrift/ackdrift/internal/aws/cloud"
 	"github.com/ackdrift/ackdrift/internal/aws/gateway"
-	"github.com/ackdrift/ackdrift/internal/redact"
+	"github.com/ackdrift/ackdrift/internal/document/redact"
 )
 
 func TestATimeOutIsNotTheControllersWhileAllItsWorkersAreHeld(t *testing.T) {

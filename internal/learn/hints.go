@@ -3,8 +3,8 @@ package learn
 import (
 	"strings"
 
+	"github.com/ackdrift/ackdrift/internal/document/yamltree"
 	"github.com/ackdrift/ackdrift/internal/scenario"
-	"github.com/ackdrift/ackdrift/internal/yamltree"
 )
 
 // hints are what the learner cannot find out. docs/learning.md gives the format.

@@ -11,8 +11,8 @@ import (
 	"strings"
 
 	"github.com/ackdrift/ackdrift/internal/aws/model"
+	"github.com/ackdrift/ackdrift/internal/document/yamltree"
 	"github.com/ackdrift/ackdrift/internal/scenario"
-	"github.com/ackdrift/ackdrift/internal/yamltree"
 )
 
 // ResourcesDir is where an ACK controller keeps the manifests of its own tests.

@@ -10,10 +10,10 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/ackdrift/ackdrift/internal/ack/controller"
 	"github.com/ackdrift/ackdrift/internal/aws/model"
-	"github.com/ackdrift/ackdrift/internal/controller"
+	"github.com/ackdrift/ackdrift/internal/document/yamltree"
 	"github.com/ackdrift/ackdrift/internal/scenario"
-	"github.com/ackdrift/ackdrift/internal/yamltree"
 )
 
 // iam has the real controller's CRDs and references, and the real model of its service.

@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/ackdrift/ackdrift/internal/aws/model"
-	"github.com/ackdrift/ackdrift/internal/redact"
+	"github.com/ackdrift/ackdrift/internal/document/redact"
 )
 
 // secretReplacer puts made-up values in the place of the secrets in one manifest, or in one list of hinted values.

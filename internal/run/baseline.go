@@ -7,12 +7,12 @@ import (
 	"os"
 	"slices"
 
-	"github.com/ackdrift/ackdrift/internal/compare"
-	"github.com/ackdrift/ackdrift/internal/controller"
-	"github.com/ackdrift/ackdrift/internal/environment"
-	"github.com/ackdrift/ackdrift/internal/options"
+	"github.com/ackdrift/ackdrift/internal/ack/controller"
 	"github.com/ackdrift/ackdrift/internal/report"
+	"github.com/ackdrift/ackdrift/internal/run/environment"
+	"github.com/ackdrift/ackdrift/internal/run/options"
 	"github.com/ackdrift/ackdrift/internal/scenario"
+	"github.com/ackdrift/ackdrift/internal/verdict/compare"
 	"github.com/ackdrift/ackdrift/suites"
 )
 

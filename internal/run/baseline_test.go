@@ -7,10 +7,10 @@ import (
 
 	. "github.com/onsi/gomega"
 
-	"github.com/ackdrift/ackdrift/internal/compare"
-	"github.com/ackdrift/ackdrift/internal/environment"
-	"github.com/ackdrift/ackdrift/internal/options"
 	"github.com/ackdrift/ackdrift/internal/report"
+	"github.com/ackdrift/ackdrift/internal/run/environment"
+	"github.com/ackdrift/ackdrift/internal/run/options"
+	"github.com/ackdrift/ackdrift/internal/verdict/compare"
 )
 
 const ecrManifests = `

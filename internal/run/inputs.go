@@ -6,10 +6,10 @@ import (
 	"os"
 	"strings"
 
-	"github.com/ackdrift/ackdrift/internal/console"
-	"github.com/ackdrift/ackdrift/internal/environment"
 	"github.com/ackdrift/ackdrift/internal/learn"
-	"github.com/ackdrift/ackdrift/internal/options"
+	"github.com/ackdrift/ackdrift/internal/report/console"
+	"github.com/ackdrift/ackdrift/internal/run/environment"
+	"github.com/ackdrift/ackdrift/internal/run/options"
 	"github.com/ackdrift/ackdrift/suites"
 )
 

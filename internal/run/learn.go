@@ -13,7 +13,7 @@ import (
 	"github.com/ackdrift/ackdrift/artifacts"
 	"github.com/ackdrift/ackdrift/internal/drift"
 	"github.com/ackdrift/ackdrift/internal/learn"
-	"github.com/ackdrift/ackdrift/internal/options"
+	"github.com/ackdrift/ackdrift/internal/run/options"
 	"github.com/ackdrift/ackdrift/suites"
 )
 

@@ -6,10 +6,10 @@ import (
 	"errors"
 	"os"
 
-	"github.com/ackdrift/ackdrift/internal/console"
-	"github.com/ackdrift/ackdrift/internal/environment"
-	"github.com/ackdrift/ackdrift/internal/options"
-	"github.com/ackdrift/ackdrift/internal/redact"
+	"github.com/ackdrift/ackdrift/internal/document/redact"
+	"github.com/ackdrift/ackdrift/internal/report/console"
+	"github.com/ackdrift/ackdrift/internal/run/environment"
+	"github.com/ackdrift/ackdrift/internal/run/options"
 )
 
 // Main does what opts ask for, and returns the exit code. Version is the tester's, for the reports.

@@ -13,10 +13,10 @@ import (
 	"github.com/gofrs/flock"
 
 	"github.com/ackdrift/ackdrift/artifacts"
-	"github.com/ackdrift/ackdrift/internal/cache"
-	"github.com/ackdrift/ackdrift/internal/environment"
-	"github.com/ackdrift/ackdrift/internal/options"
-	"github.com/ackdrift/ackdrift/internal/yamltree"
+	"github.com/ackdrift/ackdrift/internal/document/yamltree"
+	"github.com/ackdrift/ackdrift/internal/host/cache"
+	"github.com/ackdrift/ackdrift/internal/run/environment"
+	"github.com/ackdrift/ackdrift/internal/run/options"
 )
 
 // maxPipedReport only keeps an endless pipe from filling the memory. Real reports are far smaller.

@@ -13,9 +13,9 @@ import (
 
 	"github.com/ackdrift/ackdrift/deployer"
 	"github.com/ackdrift/ackdrift/internal/drift"
-	"github.com/ackdrift/ackdrift/internal/options"
-	"github.com/ackdrift/ackdrift/internal/prow"
 	"github.com/ackdrift/ackdrift/internal/report"
+	"github.com/ackdrift/ackdrift/internal/run/options"
+	"github.com/ackdrift/ackdrift/internal/run/prow"
 )
 
 // More failed specs than this would make a command too long to read. The run's own filters repeat them too.

@@ -5,10 +5,10 @@ import (
 
 	. "github.com/onsi/gomega"
 
-	"github.com/ackdrift/ackdrift/internal/controller"
-	"github.com/ackdrift/ackdrift/internal/gates"
-	"github.com/ackdrift/ackdrift/internal/options"
+	"github.com/ackdrift/ackdrift/internal/ack/controller"
+	"github.com/ackdrift/ackdrift/internal/ack/gates"
 	"github.com/ackdrift/ackdrift/internal/report"
+	"github.com/ackdrift/ackdrift/internal/run/options"
 )
 
 func TestTheRepeatCommandSelectsWhatTheFailureNeeds(t *testing.T) {

@@ -7,8 +7,8 @@ import (
 	"sort"
 	"strings"
 
-	"github.com/ackdrift/ackdrift/internal/options"
 	"github.com/ackdrift/ackdrift/internal/report"
+	"github.com/ackdrift/ackdrift/internal/run/options"
 )
 
 // writeReports writes what is known so far, and returns it.

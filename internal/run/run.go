@@ -4,12 +4,12 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/ackdrift/ackdrift/internal/console"
-	"github.com/ackdrift/ackdrift/internal/environment"
+	"github.com/ackdrift/ackdrift/internal/document/redact"
 	"github.com/ackdrift/ackdrift/internal/learn"
-	"github.com/ackdrift/ackdrift/internal/options"
-	"github.com/ackdrift/ackdrift/internal/redact"
 	"github.com/ackdrift/ackdrift/internal/report"
+	"github.com/ackdrift/ackdrift/internal/report/console"
+	"github.com/ackdrift/ackdrift/internal/run/environment"
+	"github.com/ackdrift/ackdrift/internal/run/options"
 	"github.com/ackdrift/ackdrift/suites"
 )
 

@@ -12,11 +12,11 @@ import (
 	"strings"
 
 	"github.com/ackdrift/ackdrift/artifacts"
-	"github.com/ackdrift/ackdrift/internal/compare"
-	"github.com/ackdrift/ackdrift/internal/controller"
-	"github.com/ackdrift/ackdrift/internal/options"
-	"github.com/ackdrift/ackdrift/internal/proc"
+	"github.com/ackdrift/ackdrift/internal/ack/controller"
+	"github.com/ackdrift/ackdrift/internal/host/proc"
 	"github.com/ackdrift/ackdrift/internal/report"
+	"github.com/ackdrift/ackdrift/internal/run/options"
+	"github.com/ackdrift/ackdrift/internal/verdict/compare"
 )
 
 // scenariosVariable gives the run of a baseline the folder of scenarios to read in place of its controller's own.

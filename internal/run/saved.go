@@ -9,8 +9,8 @@ import (
 	"sync"
 
 	"github.com/ackdrift/ackdrift/artifacts"
-	"github.com/ackdrift/ackdrift/internal/environment"
 	"github.com/ackdrift/ackdrift/internal/learn"
+	"github.com/ackdrift/ackdrift/internal/run/environment"
 )
 
 // savedScenarios writes each scenario as soon as it is learned, so that an early end of the run loses none.

@@ -9,10 +9,10 @@ import (
 
 	. "github.com/onsi/gomega"
 
-	"github.com/ackdrift/ackdrift/internal/console"
-	"github.com/ackdrift/ackdrift/internal/environment"
 	"github.com/ackdrift/ackdrift/internal/learn"
-	"github.com/ackdrift/ackdrift/internal/options"
+	"github.com/ackdrift/ackdrift/internal/report/console"
+	"github.com/ackdrift/ackdrift/internal/run/environment"
+	"github.com/ackdrift/ackdrift/internal/run/options"
 )
 
 func TestWhatARunDoesToEarlierScenarios(t *testing.T) {

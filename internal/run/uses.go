@@ -4,8 +4,8 @@ import (
 	"path/filepath"
 
 	"github.com/ackdrift/ackdrift/artifacts"
-	"github.com/ackdrift/ackdrift/internal/controller"
-	"github.com/ackdrift/ackdrift/internal/environment"
+	"github.com/ackdrift/ackdrift/internal/ack/controller"
+	"github.com/ackdrift/ackdrift/internal/run/environment"
 	"github.com/ackdrift/ackdrift/internal/scenario"
 )
 

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/ackdrift/ackdrift/internal/yamltree"
+	"github.com/ackdrift/ackdrift/internal/document/yamltree"
 )
 
 // collision says why the resources of a scenario's checks cannot exist side by side, or returns nil.

@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/ackdrift/ackdrift/internal/aws/cloud"
-	"github.com/ackdrift/ackdrift/internal/yamltree"
+	"github.com/ackdrift/ackdrift/internal/document/yamltree"
 )
 
 // comparison says which differences between two values do not count. What a query gives and what a

@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/ackdrift/ackdrift/internal/aws/model"
-	"github.com/ackdrift/ackdrift/internal/yamltree"
+	"github.com/ackdrift/ackdrift/internal/document/yamltree"
 )
 
 // Library reads sets of files. Each set can use, or replace, the shared fixtures of earlier ones.

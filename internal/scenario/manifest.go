@@ -5,7 +5,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
-	"github.com/ackdrift/ackdrift/internal/yamltree"
+	"github.com/ackdrift/ackdrift/internal/document/yamltree"
 )
 
 // maxLikeDepth bounds a chain of `like`. Each resource holds all of its layers, so a chain's cost grows with the square of its length.

@@ -3,7 +3,7 @@ package scenario
 import (
 	"strings"
 
-	"github.com/ackdrift/ackdrift/internal/yamltree"
+	"github.com/ackdrift/ackdrift/internal/document/yamltree"
 )
 
 // edit reads the key edit, which must change the scenario's field. It returns nil if n is.

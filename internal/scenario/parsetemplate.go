@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/ackdrift/ackdrift/internal/yamltree"
+	"github.com/ackdrift/ackdrift/internal/document/yamltree"
 )
 
 // placeholder stands for any variable during validation. It fits both text and numbers.

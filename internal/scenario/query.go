@@ -10,7 +10,7 @@ import (
 	"github.com/jmespath/go-jmespath"
 	"k8s.io/apimachinery/pkg/runtime"
 
-	"github.com/ackdrift/ackdrift/internal/yamltree"
+	"github.com/ackdrift/ackdrift/internal/document/yamltree"
 )
 
 // Limits on a query. The library cannot be stopped once it runs, so the work is estimated beforehand:

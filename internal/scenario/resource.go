@@ -8,7 +8,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/ackdrift/ackdrift/internal/aws/cloud"
-	"github.com/ackdrift/ackdrift/internal/yamltree"
+	"github.com/ackdrift/ackdrift/internal/document/yamltree"
 )
 
 // IgnoreAnnotation lists the fields whose drift ACK's runtime leaves alone. The checks set it themselves.

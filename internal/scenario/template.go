@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/ackdrift/ackdrift/internal/aws/cloud"
-	"github.com/ackdrift/ackdrift/internal/yamltree"
+	"github.com/ackdrift/ackdrift/internal/document/yamltree"
 )
 
 // Template is a piece of a scenario file that may hold ${variables}.

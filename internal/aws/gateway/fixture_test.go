@@ -18,7 +18,7 @@ import (
 	"go.uber.org/goleak"
 
 	"github.com/ackdrift/ackdrift/internal/aws/cloud"
-	"github.com/ackdrift/ackdrift/internal/redact"
+	"github.com/ackdrift/ackdrift/internal/document/redact"
 	"github.com/ackdrift/ackdrift/internal/services/elbv2"
 	"github.com/ackdrift/ackdrift/internal/services/elbv2/emulator"
 )

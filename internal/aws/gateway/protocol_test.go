@@ -13,7 +13,7 @@ import (
 
 	"github.com/ackdrift/ackdrift/internal/aws/cloud"
 	"github.com/ackdrift/ackdrift/internal/aws/wire"
-	"github.com/ackdrift/ackdrift/internal/redact"
+	"github.com/ackdrift/ackdrift/internal/document/redact"
 )
 
 // startFor puts a gateway for a service before a back end that gives every call the same reply.

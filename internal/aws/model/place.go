@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/ackdrift/ackdrift/internal/redact"
+	"github.com/ackdrift/ackdrift/internal/document/redact"
 )
 
 // Place is a position in a call, a reply or a custom resource, and knows whether a value there is a secret.

@@ -6,7 +6,7 @@ import (
 	"regexp"
 	"sync/atomic"
 
-	"github.com/ackdrift/ackdrift/internal/daemon"
+	"github.com/ackdrift/ackdrift/internal/host/daemon"
 )
 
 var announcement = regexp.MustCompile(`Running on http://(127\.0\.0\.1:\d+)`)

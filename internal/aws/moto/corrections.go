@@ -14,7 +14,7 @@ import (
 
 	"github.com/ackdrift/ackdrift/internal/aws/model"
 	"github.com/ackdrift/ackdrift/internal/aws/wire"
-	"github.com/ackdrift/ackdrift/internal/yamltree"
+	"github.com/ackdrift/ackdrift/internal/document/yamltree"
 )
 
 // Corrections make moto more like AWS. The zero value has none.

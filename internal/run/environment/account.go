@@ -1,0 +1,69 @@
+package environment
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/ackdrift/ackdrift/internal/aws/cloud"
+	"github.com/ackdrift/ackdrift/internal/aws/session"
+	"github.com/ackdrift/ackdrift/internal/report"
+	"github.com/ackdrift/ackdrift/internal/run/options"
+)
+
+// unguarded reports whether the run is in an account, with no rules for its service.
+func (e *Environment) unguarded() bool { return e.opts.Account() && e.Target.Service.NewGuard == nil }
+
+func openSession(ctx context.Context, opts *options.Options, runID string) (*session.Session, error) {
+	return session.Open(ctx, session.Options{Name: "ackdrift-" + runID, RoleARN: opts.AWSRoleARN})
+}
+
+func (e *Environment) connectGuarded(progress func(string)) (string, error) {
+	s, err := openSession(e.ctx, e.opts, e.ID)
+	if err != nil {
+		return "", err
+	}
+	guard, err := e.Target.Service.NewGuard(e.ctx, s, cloud.GuardOptions{
+		RunID: e.ID, Subnets: e.opts.AWSSubnets, Certificates: e.opts.AWSCertificates, AnyNetwork: e.opts.Exec != "",
+	})
+	if err != nil {
+		s.Close()
+		return "", err
+	}
+	key, value := guard.Tag()
+	e.backend = &backend{handler: guard, region: s.Config.Region, controllerTag: key + "=" + value, cleanUp: func(ctx context.Context) error {
+		defer s.Close()
+		return guard.Cleanup(ctx)
+	}}
+	e.out.Printf("   using AWS account %s in %s; all that the run creates is tagged %s", s.Account, s.Config.Region, e.backend.controllerTag)
+	progress("creating the network")
+	err = guard.Prepare(e.ctx)
+	e.backend.network = guard.Network()
+	return fmt.Sprintf("account %s in %s, %s", s.Account, s.Config.Region, e.backend.network.VPC), err
+}
+
+func (e *Environment) connectUnguarded() (string, error) {
+	s, err := openSession(e.ctx, e.opts, e.ID)
+	if err != nil {
+		return "", err
+	}
+	account, err := s.Unguarded(e.ctx, e.Target.Service.Codec(), slices.Collect(maps.Keys(e.Target.Kinds)))
+	if err != nil {
+		s.Close()
+		return "", err
+	}
+	e.backend = &backend{handler: account, region: s.Config.Region, cleanUp: func(context.Context) error {
+		s.Close()
+		left := account.Left()
+		if len(left) == 0 {
+			return nil
+		}
+		return &report.Diagnosis{
+			Summary: fmt.Sprintf("the run created these in account %s in %s, and did not see them deleted; delete them yourself", s.Account, s.Config.Region),
+			Quotes:  left,
+		}
+	}}
+	e.out.Printf("   using AWS account %s in %s, unguarded: any call to %s goes through", s.Account, s.Config.Region, e.Target.Service.Name)
+	return fmt.Sprintf("account %s in %s, unguarded", s.Account, s.Config.Region), nil
+}

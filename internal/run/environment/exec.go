@@ -1,0 +1,65 @@
+package environment
+
+import (
+	"errors"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/ackdrift/ackdrift/internal/aws/gateway"
+	"github.com/ackdrift/ackdrift/internal/cluster/workloads"
+	"github.com/ackdrift/ackdrift/internal/host/proc"
+)
+
+// Exec runs the command of --exec, and returns its error. A failure of the environment ends Context instead.
+// The writer gets a copy of the command's output, except of what goes to a terminal.
+func (e *Environment) Exec(output io.Writer) error {
+	if e.cluster.Mode == "local" {
+		controllerLog := filepath.Join(e.folder.Dir, e.controller.Instances()[0].Path)
+		simulator, err := e.simulateWorkloads(controllerLog)
+		if err != nil {
+			return err
+		}
+		defer simulator.Stop()
+	}
+	return proc.Shell(e.ctx, e.opts.Exec, e.commandEnv(), output)
+}
+
+// simulateWorkloads keeps the command from waiting for the parts of a cluster that the local one lacks.
+// A failure ends Context, and the error is only what to say of the command.
+func (e *Environment) simulateWorkloads(controllerLog string) (*workloads.Simulator, error) {
+	deployment := e.Target.Manifests.Deployment
+	controller := workloads.Controller{Namespace: deployment.Namespace, Name: deployment.Name, LogFile: controllerLog}
+	simulator, err := workloads.Start(e.ctx, e.cluster.API, controller, e.failUnlessEnded)
+	if err != nil {
+		e.failUnlessEnded(err)
+		return nil, errors.New("not started")
+	}
+	return simulator, nil
+}
+
+func (e *Environment) commandEnv() []string {
+	env, network := os.Environ(), e.backend.network
+	if !e.opts.Account() {
+		// A profile, a token or one service's endpoint would lead the command past the stand-in, to AWS.
+		env = slices.DeleteFunc(env, func(v string) bool { return strings.HasPrefix(v, "AWS_") })
+		keys := e.gateway.Keys(gateway.Tester)
+		env = append(env,
+			"AWS_ENDPOINT_URL="+e.gateway.URL(), "AWS_ACCESS_KEY_ID="+keys.AccessKeyID, "AWS_SECRET_ACCESS_KEY="+keys.SecretAccessKey,
+			"AWS_REGION="+e.backend.region, "AWS_DEFAULT_REGION="+e.backend.region, "AWS_EC2_METADATA_DISABLED=true",
+			"AWS_CONFIG_FILE="+os.DevNull, "AWS_SHARED_CREDENTIALS_FILE="+os.DevNull)
+	}
+	return append(env,
+		"KUBECONFIG="+e.cluster.Kubeconfig,
+		"ARTIFACTS="+e.folder.Dir,
+		"FEATURE_GATES="+e.gates.Named.String(),
+		"ACKDRIFT_RUN_ID="+e.ID,
+		"ACKDRIFT_NAMESPACE="+e.cluster.Namespace(),
+		"ACKDRIFT_VPC="+network.VPC,
+		"ACKDRIFT_SUBNETS="+strings.Join(network.Subnets, ","),
+		"ACKDRIFT_SECURITY_GROUPS="+strings.Join(network.SecurityGroups, ","),
+		"ACKDRIFT_FUNCTIONS="+strings.Join(network.Functions, ","),
+		"ACKDRIFT_CERTIFICATES="+strings.Join(network.Certificates, ","))
+}

@@ -1,0 +1,111 @@
+package environment
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+
+	"github.com/ackdrift/ackdrift/internal/ack/controller"
+	"github.com/ackdrift/ackdrift/internal/aws/moto"
+	"github.com/ackdrift/ackdrift/internal/run/options"
+	"github.com/ackdrift/ackdrift/internal/scenario"
+	"github.com/ackdrift/ackdrift/internal/services"
+)
+
+// Target is the controller under test, and the AWS that it gets.
+type Target struct {
+	Source    controller.Source
+	Manifests *controller.Manifests
+	Kinds     map[string]scenario.Kind
+	Service   services.Support
+	// AWS is the value of --aws, with auto resolved.
+	AWS         string
+	Corrections moto.Corrections
+}
+
+// Load reads what the flags name, and creates nothing. BuiltIn, if set, has a folder of files for each service.
+func (t *Target) Load(ctx context.Context, opts *options.Options, builtIn fs.FS) error {
+	if err := t.loadController(ctx, opts.Controller); err != nil {
+		return err
+	}
+	if err := t.loadRuntime(ctx, opts.Runtime); err != nil {
+		return err
+	}
+	name, err := scenario.ServiceOf(t.Manifests.CRDs)
+	if err != nil {
+		return badController(fmt.Errorf("%s: %w", t.Source, err))
+	}
+	t.Service, err = services.Lookup(name)
+	if err != nil {
+		return badController(err)
+	}
+	t.AWS, err = chooseBackend(opts.Flags, t.Service)
+	if err != nil {
+		return UsageError{err}
+	}
+	if t.AWS != options.Moto {
+		return nil
+	}
+	if err := t.readCorrections(builtIn); err != nil {
+		return UsageError{err}
+	}
+	return nil
+}
+
+func (t *Target) loadController(ctx context.Context, flag string) (err error) {
+	t.Source, err = controller.Parse(flag)
+	if err != nil {
+		return badController(err)
+	}
+	err = t.Source.Fetch(ctx)
+	if errors.Is(err, controller.ErrNotController) {
+		return badController(err)
+	}
+	if err != nil {
+		return err
+	}
+	t.Manifests, err = t.Source.Render()
+	if err != nil {
+		return badController(err)
+	}
+	t.Kinds = scenario.KindsOf(t.Manifests.CRDs)
+	return nil
+}
+
+func (t *Target) loadRuntime(ctx context.Context, flag string) (err error) {
+	if flag == "" {
+		return nil
+	}
+	t.Source.Runtime, err = controller.FetchRuntime(ctx, flag)
+	if errors.Is(err, controller.ErrNotRuntime) {
+		return UsageError{fmt.Errorf("--runtime: %w", err)}
+	}
+	return err
+}
+
+func badController(err error) error { return UsageError{fmt.Errorf("--controller: %w", err)} }
+
+// readCorrections reads the service's built-in corrections to moto, and then those in the controller's source.
+func (t *Target) readCorrections(builtIn fs.FS) error {
+	if builtIn != nil {
+		file := path.Join(t.Service.Name, scenario.CorrectionsFile)
+		if err := t.Corrections.Read(builtIn, file, "built-in "+file); err != nil {
+			return err
+		}
+	}
+	dir := filepath.Join(t.Source.Dir, controller.TestDir)
+	return t.Corrections.Read(os.DirFS(dir), scenario.CorrectionsFile, filepath.Join(dir, scenario.CorrectionsFile))
+}
+
+// LoadScenarios reads scenario files and folders, without any built-in fixtures.
+func (t *Target) LoadScenarios(paths []string) ([]*scenario.Scenario, error) {
+	files, err := scenario.FindAll(paths)
+	if err != nil {
+		return nil, err
+	}
+	return scenario.NewLibrary(t.Service.Model(), t.Kinds).Load(files)
+}
