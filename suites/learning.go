@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/ackdrift/ackdrift/internal/ack"
 	"github.com/ackdrift/ackdrift/internal/ack/controller"
 	"github.com/ackdrift/ackdrift/internal/aws/model"
 	"github.com/ackdrift/ackdrift/internal/drift"
@@ -55,7 +56,7 @@ func (s *Suite) LearnedCoverage(learned learn.Result) []report.Coverage {
 		}
 		switch {
 		case len(c.Scenarios) > 0 || c.State == report.Immutable:
-		case kind.Immutable(name):
+		case kind.Is(ack.Immutable, name):
 			c.State = report.Immutable
 		default:
 			c.State = report.NotLearned

@@ -9,9 +9,9 @@ import (
 
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 
+	"github.com/ackdrift/ackdrift/internal/ack"
 	"github.com/ackdrift/ackdrift/internal/ack/controller"
 	"github.com/ackdrift/ackdrift/internal/run/options"
-	"github.com/ackdrift/ackdrift/internal/scenario"
 )
 
 // The default controller, and its CRDs.
@@ -33,7 +33,7 @@ func fetchReleased() error {
 	if err != nil {
 		return err
 	}
-	released, crds = Sources{Controller: source, Kinds: scenario.KindsOf(manifests.CRDs)}, manifests.CRDs
+	released, crds = Sources{Controller: source, Kinds: ack.KindsOf(manifests.CRDs)}, manifests.CRDs
 	return nil
 }
 

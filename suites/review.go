@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ackdrift/ackdrift/internal/ack"
 	"github.com/ackdrift/ackdrift/internal/ack/controller"
 	"github.com/ackdrift/ackdrift/internal/drift"
 	"github.com/ackdrift/ackdrift/internal/learn"
@@ -27,7 +28,7 @@ func (s *Suite) Coverage() []report.Coverage {
 
 func (s *Suite) coverageOf(kind, field string) report.Coverage {
 	c := report.Coverage{Kind: kind, Field: "spec." + field, State: report.NotCovered}
-	if s.kinds[kind].Immutable(field) {
+	if s.kinds[kind].Is(ack.Immutable, field) {
 		c.State = report.Immutable
 	}
 	for _, each := range s.scenarios {

@@ -12,6 +12,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 
+	"github.com/ackdrift/ackdrift/internal/ack"
 	"github.com/ackdrift/ackdrift/internal/drift"
 	"github.com/ackdrift/ackdrift/internal/report"
 	"github.com/ackdrift/ackdrift/internal/run/options"
@@ -27,7 +28,7 @@ func TestCoverageShowsAFieldAddedUpstream(t *testing.T) {
 		}
 		grown = append(grown, crd)
 	}
-	suite := load(t, Sources{Controller: released.Controller, Kinds: scenario.KindsOf(grown)})
+	suite := load(t, Sources{Controller: released.Controller, Kinds: ack.KindsOf(grown)})
 	must(t, suite.Select("^rule/tags/", "", "")) // filters change nothing
 	coverage := suite.Coverage()
 	for _, want := range []report.Coverage{

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/ackdrift/ackdrift/internal/ack"
 	"github.com/ackdrift/ackdrift/internal/run/options"
-	"github.com/ackdrift/ackdrift/internal/scenario"
 )
 
 // writtenFor has the release that each service's folder was last run against.
@@ -22,7 +22,7 @@ func TestEachServicesFilesFitItsController(t *testing.T) {
 		t.Run(service, func(t *testing.T) {
 			source, manifests, err := fetch(release)
 			must(t, err)
-			suite := load(t, Sources{Controller: source, Kinds: scenario.KindsOf(manifests.CRDs)})
+			suite := load(t, Sources{Controller: source, Kinds: ack.KindsOf(manifests.CRDs)})
 			must(t, suite.CheckCollisions(2))
 			if len(suite.scenarios) == 0 {
 				t.Error("it has no scenario")

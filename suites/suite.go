@@ -13,6 +13,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ackdrift/ackdrift/internal/ack"
 	"github.com/ackdrift/ackdrift/internal/ack/controller"
 	"github.com/ackdrift/ackdrift/internal/aws/model"
 	"github.com/ackdrift/ackdrift/internal/drift"
@@ -31,7 +32,7 @@ func BuiltIn() fs.FS { return builtIn }
 // Sources says where a suite's files are.
 type Sources struct {
 	Controller controller.Source
-	Kinds      map[string]scenario.Kind
+	Kinds      ack.Kinds
 	// Scenarios, if any, are the files and folders to run instead of the default specs.
 	Scenarios []string
 	// Learned are files that count as if the controller's source had them.
@@ -48,7 +49,7 @@ type Sources struct {
 type Suite struct {
 	sources   Sources
 	service   string
-	kinds     map[string]scenario.Kind
+	kinds     ack.Kinds
 	scenarios []*scenario.Scenario
 	// specs are the selected ones among all.
 	all, specs []drift.Spec

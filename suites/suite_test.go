@@ -10,6 +10,7 @@ import (
 
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 
+	"github.com/ackdrift/ackdrift/internal/ack"
 	"github.com/ackdrift/ackdrift/internal/drift"
 	"github.com/ackdrift/ackdrift/internal/scenario"
 )
@@ -93,7 +94,7 @@ func TestLoadErrors(t *testing.T) {
 			t.Errorf("got %v; want %s", err, tc.want)
 		}
 	}
-	fewer := Sources{Controller: released.Controller, Kinds: map[string]scenario.Kind{"Rule": released.Kinds["Rule"]}}
+	fewer := Sources{Controller: released.Controller, Kinds: ack.Kinds{"Rule": released.Kinds["Rule"]}}
 	if _, err := Load(fewer); !strings.HasPrefix(fmt.Sprint(err), "the built-in fixtures do not fit "+released.Controller.String()) {
 		t.Errorf("a controller that lacks a kind gives %v", err)
 	}
@@ -106,7 +107,7 @@ func TestAServiceWithNoFilesOfOursRunsTheUsers(t *testing.T) {
 		Properties: map[string]apiextensionsv1.JSONSchemaProps{"delaySeconds": {Type: "string"}},
 	}
 	sources, dir := checkout(t, nil)
-	sources.Kinds = scenario.KindsOf([]apiextensionsv1.CustomResourceDefinition{queue})
+	sources.Kinds = ack.KindsOf([]apiextensionsv1.CustomResourceDefinition{queue})
 	if err := load(t, sources).Select("", "", ""); !strings.HasPrefix(fmt.Sprint(err), "there are no scenarios for sqs; put some in") {
 		t.Errorf("with no scenario, got %v", err)
 	}

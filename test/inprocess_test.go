@@ -16,6 +16,7 @@ import (
 	"time"
 
 	"github.com/ackdrift/ackdrift/deployer"
+	"github.com/ackdrift/ackdrift/internal/ack"
 	"github.com/ackdrift/ackdrift/internal/ack/controller"
 	"github.com/ackdrift/ackdrift/internal/ack/gates"
 	"github.com/ackdrift/ackdrift/internal/aws/cloud"
@@ -24,7 +25,6 @@ import (
 	"github.com/ackdrift/ackdrift/internal/document/redact"
 	"github.com/ackdrift/ackdrift/internal/drift"
 	"github.com/ackdrift/ackdrift/internal/report"
-	"github.com/ackdrift/ackdrift/internal/scenario"
 	"github.com/ackdrift/ackdrift/internal/services/elbv2"
 	"github.com/ackdrift/ackdrift/internal/services/elbv2/emulator"
 	"github.com/ackdrift/ackdrift/suites"
@@ -105,7 +105,7 @@ func newRigOf(t testing.TB, controllerGates gates.Gates, build func(binary strin
 
 // run runs the specs that match focus, with f, which may be nil, in the way of the controller's calls.
 func (r *rig) run(f fault, focus string, scenarios ...string) (results []report.Spec) {
-	suite, err := suites.Load(suites.Sources{Controller: released, Kinds: scenario.KindsOf(r.manifests.CRDs), Scenarios: scenarios})
+	suite, err := suites.Load(suites.Sources{Controller: released, Kinds: ack.KindsOf(r.manifests.CRDs), Scenarios: scenarios})
 	r.must(err)
 	r.must(suite.Select(focus, "", ""))
 	r.fault.Store(&f)

@@ -14,6 +14,7 @@ import (
 
 	"github.com/ackdrift/ackdrift/internal/aws/cloud"
 	"github.com/ackdrift/ackdrift/internal/aws/gateway"
+	"github.com/ackdrift/ackdrift/internal/document"
 	"github.com/ackdrift/ackdrift/internal/scenario"
 )
 
@@ -88,7 +89,7 @@ func (r *Resource) call(ctx context.Context, call scenario.Call) (cloud.Document
 }
 
 // observe reads a value from AWS. It reads again until isCurrent accepts the value, for as long as a read may lag behind the last write.
-func (r *Resource) observe(ctx context.Context, o scenario.Observation, isCurrent func(scenario.Value) bool) (scenario.Value, error) {
+func (r *Resource) observe(ctx context.Context, o scenario.Observation, isCurrent func(document.Value) bool) (document.Value, error) {
 	for {
 		value, err := r.observeOnce(ctx, o)
 		if err == nil && isCurrent(value) {
@@ -102,15 +103,15 @@ func (r *Resource) observe(ctx context.Context, o scenario.Observation, isCurren
 	}
 }
 
-func anyValue(scenario.Value) bool { return true }
+func anyValue(document.Value) bool { return true }
 
-func (r *Resource) observeOnce(ctx context.Context, o scenario.Observation) (scenario.Value, error) {
+func (r *Resource) observeOnce(ctx context.Context, o scenario.Observation) (document.Value, error) {
 	reply, err := r.call(ctx, o.Call)
 	if refusal, answered := errors.AsType[smithy.APIError](err); answered && o.Absent(refusal.ErrorCode()) {
-		return scenario.Value{}, nil
+		return document.Value{}, nil
 	}
 	if err != nil {
-		return scenario.Value{}, err
+		return document.Value{}, err
 	}
 	value, err := o.Pick(reply, r.variable)
 	if err != nil {

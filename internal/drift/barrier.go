@@ -5,8 +5,8 @@ import (
 	"time"
 
 	"github.com/ackdrift/ackdrift/internal/aws/gateway"
+	"github.com/ackdrift/ackdrift/internal/document"
 	"github.com/ackdrift/ackdrift/internal/report"
-	"github.com/ackdrift/ackdrift/internal/scenario"
 )
 
 // maxRounds is how many reconciles the controller gets to settle, or to be shown a drift.
@@ -101,13 +101,13 @@ type fieldRead struct {
 	// asked means that it made the scenario's read, and answered that some reply had a value for the field.
 	asked, answered bool
 	// shown is the last such value, up to the drift.
-	shown scenario.Value
+	shown document.Value
 	// showedDrift is the first call whose reply had the drift, or nil.
 	showedDrift *gateway.Call
 }
 
 // readOfDrift looks through the controller's calls of one action. The function valueIn takes the field from a call's reply.
-func readOfDrift(calls []*gateway.Call, action string, valueIn func(*gateway.Call) (scenario.Value, bool), drifted scenario.Value) fieldRead {
+func readOfDrift(calls []*gateway.Call, action string, valueIn func(*gateway.Call) (document.Value, bool), drifted document.Value) fieldRead {
 	var read fieldRead
 	for _, call := range byController(calls) {
 		if call.Action != action {
@@ -129,7 +129,7 @@ func readOfDrift(calls []*gateway.Call, action string, valueIn func(*gateway.Cal
 }
 
 // shownBy returns the field's value in the answer to one of the controller's reads, if it has one.
-func (f *Field) shownBy(call *gateway.Call) (shown scenario.Value, answered bool) {
+func (f *Field) shownBy(call *gateway.Call) (shown document.Value, answered bool) {
 	if call.Error != "" {
 		return shown, f.scenario.Observe.Absent(call.Code())
 	}

@@ -4,12 +4,12 @@ import (
 	"testing"
 
 	"github.com/ackdrift/ackdrift/internal/aws/gateway"
-	"github.com/ackdrift/ackdrift/internal/scenario"
+	"github.com/ackdrift/ackdrift/internal/document"
 )
 
 func TestReadOfDrift(t *testing.T) {
-	valueIn := func(call *gateway.Call) (scenario.Value, bool) {
-		return scenario.ValueOf(call.Reply["V"]), call.Error == ""
+	valueIn := func(call *gateway.Call) (document.Value, bool) {
+		return document.ValueOf(call.Reply["V"]), call.Error == ""
 	}
 	const declared, drifted = `GetThing {"V":"declared"}`, `GetThing {"V":"drifted"}`
 	for name, tc := range map[string]struct {
@@ -25,7 +25,7 @@ func TestReadOfDrift(t *testing.T) {
 		"shown only to the tester":   {[]string{"tester " + drifted}, false, false, 0},
 		"shown after a failed first": {[]string{"GetThing Throttling", drifted}, true, true, 2},
 	} {
-		got := readOfDrift(journal(t, tc.calls...), "GetThing", valueIn, scenario.ValueOf("drifted"))
+		got := readOfDrift(journal(t, tc.calls...), "GetThing", valueIn, document.ValueOf("drifted"))
 		var showedIn int64
 		if got.showedDrift != nil {
 			showedIn = got.showedDrift.Sequence

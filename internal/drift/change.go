@@ -5,8 +5,8 @@ import (
 	"maps"
 
 	"github.com/ackdrift/ackdrift/internal/aws/cloud"
+	"github.com/ackdrift/ackdrift/internal/document"
 	"github.com/ackdrift/ackdrift/internal/report"
-	"github.com/ackdrift/ackdrift/internal/scenario"
 )
 
 // Reapply applies the first manifest again, as a GitOps tool would.
@@ -27,7 +27,7 @@ func (r *Resource) Annotate(ctx context.Context, key, value string) error {
 
 // Edit changes the spec by a JSON merge patch.
 func (r *Resource) Edit(ctx context.Context, spec cloud.Document) error {
-	r.trial.note(report.StepEvent, "edit the spec: %s", scenario.ValueOf(r.subject.HideSpec(spec)))
+	r.trial.note(report.StepEvent, "edit the spec: %s", document.ValueOf(r.subject.HideSpec(spec)))
 	return r.change(ctx, func(ctx context.Context) (state, error) { return r.patch(ctx, patch{Spec: spec}) })
 }
 

@@ -30,7 +30,7 @@ func (r *Resource) create(ctx context.Context, manifest *unstructured.Unstructur
 		return err
 	}
 	r.allowWritesSoFar()
-	created := slices.ContainsFunc(acceptedWrites(r.Calls()), func(call *gateway.Call) bool { return gateway.IsCreate(call.Action) })
+	created := slices.ContainsFunc(acceptedWrites(r.Calls()), func(call *gateway.Call) bool { return cloud.IsCreation(call.Action) })
 	if !r.seen.synced() && !created {
 		return r.Failf(NotSynced, "the controller cannot create %s: %s%s", r, r.seen, manifestHint(r.kind, state{manifest}.part("spec"), r.Calls()))
 	}

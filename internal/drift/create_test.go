@@ -6,7 +6,7 @@ import (
 )
 
 func TestManifestHint(t *testing.T) {
-	spec := document(t, `{"port":70000,"check":{"path":"/a.b"},"unsent":"other","empty":""}`)
+	spec := parsed(t, `{"port":70000,"check":{"path":"/a.b"},"unsent":"other","empty":""}`)
 	for message, want := range map[string]string{
 		"ValidationError: Value '70000' at 'port' is too large": "spec.port, 70000,",
 		"ValidationError: the path is not valid: /a.b.":         "spec.check.path, /a.b,",

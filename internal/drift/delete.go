@@ -115,7 +115,7 @@ func deletionFailed(kind string, before, since []*gateway.Call) bool {
 	repeatable := lastRefusal(kind, before)
 	for _, call := range controllerWrites(since) {
 		got := answerTo(call, kind)
-		if got == accepted || got == unavailable || got == injected || gateway.IsCreate(call.Action) {
+		if got == accepted || got == unavailable || got == injected || cloud.IsCreation(call.Action) {
 			continue
 		}
 		if repeatable == nil || call.Action != repeatable.Action {

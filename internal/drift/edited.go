@@ -5,7 +5,9 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/ackdrift/ackdrift/internal/aws/cloud"
 	"github.com/ackdrift/ackdrift/internal/aws/gateway"
+	"github.com/ackdrift/ackdrift/internal/document"
 	"github.com/ackdrift/ackdrift/internal/scenario"
 )
 
@@ -75,7 +77,7 @@ func (t *Trial) CheckEdit(ctx context.Context, s *scenario.Scenario) (err error)
 // editEffect is what was seen of an edit.
 type editEffect struct {
 	kind, field string
-	from, to    scenario.Value
+	from, to    document.Value
 	change      valueChange
 	// creation has the calls before the edit, and since those after it.
 	creation, since []*gateway.Call
@@ -121,7 +123,7 @@ func (e editEffect) failure() *Failure {
 // Leaks reports whether the controller, after an edit, repeated the call that had created the resource, and deleted nothing.
 func Leaks(creation, sinceEdit []*gateway.Call) bool {
 	before := writeActions(creation)
-	if len(before) == 0 || !gateway.IsCreate(before[0]) {
+	if len(before) == 0 || !cloud.IsCreation(before[0]) {
 		return false
 	}
 	since := writeActions(sinceEdit)

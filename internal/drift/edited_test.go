@@ -89,7 +89,7 @@ func TestEditEffect(t *testing.T) {
 			first: calls{`ModifyThing {"V":["b","a"]}`}, roundAfter: calls{`GetThing {"V":["a","b"],"ETag":"2"}`}, want: NeverRead,
 		},
 	} {
-		values := document(t, cmp.Or(tc.values, `{"from":"old","to":"new"}`))
+		values := parsed(t, cmp.Or(tc.values, `{"from":"old","to":"new"}`))
 		edit := editEffect{
 			seen: syncedState, onStandIn: !tc.inAccount,
 			change:   changeOf("spec.public", values["from"], values["to"], map[string][]string{"fixture": {"sg-1"}}),

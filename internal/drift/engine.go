@@ -7,6 +7,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/ackdrift/ackdrift/internal/ack"
 	"github.com/ackdrift/ackdrift/internal/ack/gates"
 	"github.com/ackdrift/ackdrift/internal/aws/cloud"
 	"github.com/ackdrift/ackdrift/internal/aws/gateway"
@@ -24,7 +25,7 @@ type Config struct {
 	Namespace string
 	// RetainingNamespace is a second one that the controller watches. Its deletion policy is retain.
 	RetainingNamespace string
-	Kinds              map[string]scenario.Kind
+	Kinds              ack.Kinds
 	Gates              gates.Gates
 
 	Service cloud.Service

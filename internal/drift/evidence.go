@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"github.com/ackdrift/ackdrift/internal/aws/gateway"
+	"github.com/ackdrift/ackdrift/internal/document"
 	"github.com/ackdrift/ackdrift/internal/report"
-	"github.com/ackdrift/ackdrift/internal/scenario"
 )
 
 // The start of an ARN is the same throughout a run, so timelines leave it out. The journal has it.
@@ -20,7 +20,7 @@ func EventOf(call *gateway.Call) report.Event {
 	event := report.Event{Time: call.Start, Type: report.ReadEvent, Text: call.Action, Caller: string(call.Caller), Sequence: call.Sequence}
 	if call.IsWrite() {
 		event.Type = report.WriteEvent
-		event.Text += " " + arnPrefix.ReplaceAllString(scenario.ValueOf(call.Public().Parameters).String(), "…")
+		event.Text += " " + arnPrefix.ReplaceAllString(document.ValueOf(call.Public().Parameters).String(), "…")
 	}
 	if call.Error != "" {
 		event.Text += " failed: " + call.Error

@@ -8,7 +8,7 @@ import (
 
 	"github.com/ackdrift/ackdrift/internal/aws/cloud"
 	"github.com/ackdrift/ackdrift/internal/aws/gateway"
-	"github.com/ackdrift/ackdrift/internal/scenario"
+	"github.com/ackdrift/ackdrift/internal/document"
 )
 
 // ExpectNoWrite fails if the controller has made a write since the resource settled, or since it last reverted a drift.
@@ -57,7 +57,7 @@ func (r *Resource) ExpectSpecDeclared() error {
 // expectInSpec fails unless the spec has all of fields. The words in was say how they got there.
 func (r *Resource) expectInSpec(fields cloud.Document, was string) error {
 	for _, name := range slices.Sorted(maps.Keys(fields)) {
-		want := scenario.ValueOf(fields[name])
+		want := document.ValueOf(fields[name])
 		got := r.seen.at("spec." + name)
 		if !want.Within(got) {
 			return r.blame(failf(SpecRewritten, "spec.%s %s %s, and now is %s", name, was, want, got).about("spec." + name))
@@ -95,7 +95,7 @@ func (f *Field) ExpectReverted(ctx context.Context) error {
 }
 
 // revertFailure is ExpectReverted's decision, given the calls since the drift.
-func (f *Field) revertFailure(want, got scenario.Value, calls []*gateway.Call) *Failure {
+func (f *Field) revertFailure(want, got document.Value, calls []*gateway.Call) *Failure {
 	field := f.scenario.Field
 	switch {
 	case got.Equal(want) && controllerWrote(calls):

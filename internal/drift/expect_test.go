@@ -3,6 +3,7 @@ package drift
 import (
 	"testing"
 
+	"github.com/ackdrift/ackdrift/internal/document"
 	"github.com/ackdrift/ackdrift/internal/scenario"
 )
 
@@ -23,7 +24,7 @@ func TestRevertFailure(t *testing.T) {
 		"back by the tester's write": {"declared", []string{"tester ModifyThing"}, false, NeverShown, Environment},
 	} {
 		f := &Field{scenario: &scenario.Scenario{}, neverRead: tc.neverRead}
-		got := f.revertFailure(scenario.ValueOf("declared"), scenario.ValueOf(tc.inAWS), journal(t, tc.calls...))
+		got := f.revertFailure(document.ValueOf("declared"), document.ValueOf(tc.inAWS), journal(t, tc.calls...))
 		if kindOf(got) != tc.want || got != nil && got.Party != tc.party {
 			t.Errorf("%s: got %q, %v; want %q of the %s", name, kindOf(got), got, tc.want, tc.party)
 		}

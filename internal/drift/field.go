@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ackdrift/ackdrift/internal/document"
 	"github.com/ackdrift/ackdrift/internal/report"
 	"github.com/ackdrift/ackdrift/internal/scenario"
 )
@@ -20,15 +21,15 @@ type Field struct {
 	isDrifted, everDrifted, edited bool
 
 	// drifted is the field's value in AWS after the drift.
-	drifted scenario.Value
+	drifted document.Value
 	// driftedAt is the journal's sequence number at the time of the drift.
 	driftedAt int64
 	// editedAt is the same for the last edit.
 	editedAt int64
 	// inSpec is the field's value in the spec at that time, which the controller must keep.
-	inSpec scenario.Value
+	inSpec document.Value
 	// shown is what AWS last showed the controller.
-	shown scenario.Value
+	shown document.Value
 	// neverRead means that the drift went through the barrier without the controller asking for the field.
 	neverRead bool
 }
@@ -79,7 +80,7 @@ func (f *Field) DriftBy(ctx context.Context, change func() error) error {
 	if err := change(); err != nil {
 		return err
 	}
-	f.drifted, err = f.observe(ctx, s.Observe, func(v scenario.Value) bool { return !v.Equal(before) })
+	f.drifted, err = f.observe(ctx, s.Observe, func(v document.Value) bool { return !v.Equal(before) })
 	if err != nil {
 		return err
 	}
@@ -104,7 +105,7 @@ func (f *Field) markUnseen() {
 }
 
 // confirmDrift fails unless the declared, the drifted and the edited value can all be told apart.
-func (f *Field) confirmDrift(before scenario.Value) error {
+func (f *Field) confirmDrift(before document.Value) error {
 	s := f.scenario
 	declared, err := f.declared()
 	if err != nil {
@@ -129,7 +130,7 @@ func (f *Field) confirmDrift(before scenario.Value) error {
 	return nil
 }
 
-func (f *Field) declared() (scenario.Value, error) {
+func (f *Field) declared() (document.Value, error) {
 	declared, err := f.value(f.scenario.Declared)
 	if err != nil {
 		return declared, err
@@ -139,7 +140,7 @@ func (f *Field) declared() (scenario.Value, error) {
 }
 
 // observeDeclared returns the declared value, and the one that AWS has.
-func (f *Field) observeDeclared(ctx context.Context) (want, got scenario.Value, err error) {
+func (f *Field) observeDeclared(ctx context.Context) (want, got document.Value, err error) {
 	want, err = f.declared()
 	if err != nil {
 		return want, got, err
@@ -149,7 +150,7 @@ func (f *Field) observeDeclared(ctx context.Context) (want, got scenario.Value, 
 }
 
 // observeField returns the field's value in AWS, and adds it to the evidence. A lagging read gets the time to show want.
-func (f *Field) observeField(ctx context.Context, want scenario.Value) (scenario.Value, error) {
+func (f *Field) observeField(ctx context.Context, want document.Value) (document.Value, error) {
 	got, err := f.observe(ctx, f.scenario.Observe, want.Equal)
 	if err != nil {
 		return got, err
@@ -165,7 +166,7 @@ func (f *Field) fieldFailf(kind FailureKind, format string, args ...any) error {
 }
 
 // record sets one of the values in the trial's record.
-func (f *Field) record(where *string, value scenario.Value) {
+func (f *Field) record(where *string, value document.Value) {
 	if f.secondary {
 		return
 	}

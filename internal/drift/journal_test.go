@@ -33,9 +33,9 @@ func journal(t *testing.T, lines ...string) []*gateway.Call {
 			case !strings.HasPrefix(word, "{"):
 				call.Error = word + ": no"
 			case call.IsWrite():
-				call.Parameters = document(t, word)
+				call.Parameters = parsed(t, word)
 			default:
-				call.Reply = document(t, word)
+				call.Reply = parsed(t, word)
 			}
 		}
 		calls = append(calls, call)
@@ -43,7 +43,7 @@ func journal(t *testing.T, lines ...string) []*gateway.Call {
 	return calls
 }
 
-func document(t *testing.T, text string) (parsed cloud.Document) {
+func parsed(t *testing.T, text string) (parsed cloud.Document) {
 	t.Helper()
 	if err := json.Unmarshal([]byte(text), &parsed); err != nil {
 		t.Fatal(err)

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/ackdrift/ackdrift/internal/aws/cloud"
-	"github.com/ackdrift/ackdrift/internal/scenario"
+	"github.com/ackdrift/ackdrift/internal/document"
 )
 
 // leaf is one scalar of a JSON value. Its dotted path leaves out the positions in lists.
@@ -29,7 +29,7 @@ func appendLeaves(found []leaf, path string, value any) []leaf {
 			found = appendLeaves(found, path+"."+key, value[key])
 		}
 	default:
-		found = append(found, leaf{path, scenario.ValueOf(value).String()})
+		found = append(found, leaf{path, document.ValueOf(value).String()})
 	}
 	return found
 }

@@ -9,7 +9,7 @@ import (
 	"github.com/ackdrift/ackdrift/internal/aws/cloud"
 	"github.com/ackdrift/ackdrift/internal/aws/gateway"
 	"github.com/ackdrift/ackdrift/internal/aws/model"
-	"github.com/ackdrift/ackdrift/internal/scenario"
+	"github.com/ackdrift/ackdrift/internal/document"
 )
 
 // kindCalls are the calls by which the controller created, read and deleted the resource of a clean run. With the
@@ -93,8 +93,8 @@ func (k kindCalls) instances(calls []*gateway.Call) []instance {
 		other.pair(k.creation.Parameters, call.Parameters)
 		other.pair(k.creation.Reply, call.Reply)
 		// Two creations that the same read finds are one resource, unless that read lists them all.
-		own := scenario.ValueOf(k.read.Parameters).String()
-		key := scenario.ValueOf(other.input(k.read)).String()
+		own := document.ValueOf(k.read.Parameters).String()
+		key := document.ValueOf(other.input(k.read)).String()
 		if key == own {
 			key = strings.Join(other.ids(k), " ")
 		}

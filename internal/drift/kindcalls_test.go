@@ -4,12 +4,12 @@ import (
 	"testing"
 
 	"github.com/ackdrift/ackdrift/internal/aws/gateway"
-	"github.com/ackdrift/ackdrift/internal/scenario"
+	"github.com/ackdrift/ackdrift/internal/document"
 )
 
 func TestKindCallsCountAndFindResources(t *testing.T) {
 	call := func(action, parameters, reply string) *gateway.Call {
-		return &gateway.Call{Caller: gateway.Controller, Action: action, Parameters: document(t, parameters), Reply: document(t, reply)}
+		return &gateway.Call{Caller: gateway.Controller, Action: action, Parameters: parsed(t, parameters), Reply: parsed(t, reply)}
 	}
 	create := func(name, id string) *gateway.Call {
 		return call("CreateThing", `{"Name":"`+name+`"}`, `{"Thing":{"ThingId":"`+id+`"}}`)
@@ -33,14 +33,14 @@ func TestKindCallsCountAndFindResources(t *testing.T) {
 			if len(found) != tc.count {
 				t.Fatalf("got %d resources; want %d", len(found), tc.count)
 			}
-			if read := scenario.ValueOf(found[0].input(f.read)).String(); tc.wantRead != "" && read != tc.wantRead {
+			if read := document.ValueOf(found[0].input(f.read)).String(); tc.wantRead != "" && read != tc.wantRead {
 				t.Errorf("it is read by %s; want %s", read, tc.wantRead)
 			}
 			for reply, want := range map[string]bool{
 				`{"Things":[{"Name":"other"},{"Name":"a"}]}`: true, `{"Things":[]}`: false, shown: false,
 				`{"Things":[{"Name":"a","State":"deleted"}]}`: false,
 			} {
-				if got := found[0].isIn(f, document(t, reply)); got != want {
+				if got := found[0].isIn(f, parsed(t, reply)); got != want {
 					t.Errorf("isIn(%s) = %t", reply, got)
 				}
 			}
@@ -62,12 +62,12 @@ func TestWhichWriteIsTheCreation(t *testing.T) {
 
 func TestAResourceIsFoundInAListUnderAPrefixedName(t *testing.T) {
 	create := func(name string) []*gateway.Call {
-		return []*gateway.Call{{Caller: gateway.Controller, Action: "CreateAlias", Parameters: document(t, `{"AliasName":"alias/`+name+`"}`)}}
+		return []*gateway.Call{{Caller: gateway.Controller, Action: "CreateAlias", Parameters: parsed(t, `{"AliasName":"alias/`+name+`"}`)}}
 	}
-	list := &gateway.Call{Caller: gateway.Controller, Action: "ListAliases", Reply: document(t, `{"Aliases":[{"AliasName":"alias/clean"}]}`)}
+	list := &gateway.Call{Caller: gateway.Controller, Action: "ListAliases", Reply: parsed(t, `{"Aliases":[{"AliasName":"alias/clean"}]}`)}
 	k, _ := newKindCalls("Alias", "clean", create("clean"), []*gateway.Call{list})
 	for name, want := range map[string]bool{"a": true, "b": false} {
-		if got := k.instances(create(name))[0].isIn(k, document(t, `{"Aliases":[{"AliasName":"alias/a"}]}`)); got != want {
+		if got := k.instances(create(name))[0].isIn(k, parsed(t, `{"Aliases":[{"AliasName":"alias/a"}]}`)); got != want {
 			t.Errorf("a list with only alias/a has %s: %t", name, got)
 		}
 	}

@@ -19,7 +19,7 @@ func TestOnlyItsOwnStateMakesAResourceGone(t *testing.T) {
 		{"the list has only names", `{"Names":["other","ours"]}`, true},
 		{"it is not listed", `{"Things":[{"Id":"other"}]}`, false},
 	} {
-		if got := (instance{}).isIn(kindCalls{ids: []string{"ours"}}, document(t, test.reply)); got != test.want {
+		if got := (instance{}).isIn(kindCalls{ids: []string{"ours"}}, parsed(t, test.reply)); got != test.want {
 			t.Errorf("%s: isIn(%s) = %t", test.name, test.reply, got)
 		}
 	}

@@ -4,7 +4,6 @@ import (
 	"k8s.io/apimachinery/pkg/util/resourceversion"
 
 	"github.com/ackdrift/ackdrift/internal/aws/cloud"
-	"github.com/ackdrift/ackdrift/internal/aws/gateway"
 )
 
 // progress is all that is known about the reconcile which is being let through.
@@ -62,7 +61,7 @@ func (p progress) mayOpenNext(action string) bool {
 
 // admitted is the progress once the held call has been let through.
 func (p progress) admitted() progress {
-	p.created = p.created || gateway.IsCreate(p.held)
+	p.created = p.created || cloud.IsCreation(p.held)
 	p.held = ""
 	p.current = false
 	return p

@@ -2,31 +2,12 @@ package drift
 
 import (
 	"context"
-	"regexp"
 	"slices"
-	"strings"
 
+	"github.com/ackdrift/ackdrift/internal/aws/cloud"
 	"github.com/ackdrift/ackdrift/internal/aws/gateway"
 	"github.com/ackdrift/ackdrift/internal/report"
 )
-
-// deletionVerb captures the noun of an operation that deletes something, as in DeleteRole or ScheduleKeyDeletion.
-var deletionVerb = regexp.MustCompile(`^(?:Delete|Terminate|Release|Deregister|Destroy)(\w+)$|^Schedule(\w+)Deletion$`)
-
-// undoes reports whether an operation deletes a resource of some kind that another has created.
-func undoes(action, creation, kind string) bool {
-	if strings.EqualFold(action, "Un"+creation) {
-		return true
-	}
-	match := deletionVerb.FindStringSubmatch(action)
-	if match == nil {
-		return false
-	}
-	noun := match[1] + match[2]
-	verb, sameNoun := strings.CutSuffix(creation, noun)
-	isOneWord := verb != "" && verb[1:] == strings.ToLower(verb[1:])
-	return strings.EqualFold(noun, kind) || sameNoun && isOneWord
-}
 
 // creationIn returns the call by which the controller first made the resource, or nil.
 func creationIn(kind string, calls []*gateway.Call) *gateway.Call {
@@ -40,7 +21,7 @@ func creationIn(kind string, calls []*gateway.Call) *gateway.Call {
 // deletionsIn returns the calls, of any caller, by which AWS deleted what creation has made.
 func deletionsIn(kind string, creation *gateway.Call, calls []*gateway.Call) []*gateway.Call {
 	return callsWhere(calls, func(call *gateway.Call) bool {
-		return creation != nil && call.Sequence > creation.Sequence && call.Error == "" && undoes(call.Action, creation.Action, kind)
+		return creation != nil && call.Sequence > creation.Sequence && call.Error == "" && cloud.Undoes(call.Action, creation.Action, kind)
 	})
 }
 
@@ -78,7 +59,7 @@ func (r *Resource) duplication(calls []*gateway.Call) *Failure {
 // createdAnother reports whether the controller has repeated its creation, and AWS has answered with another resource.
 func createdAnother(kind string, calls []*gateway.Call) bool {
 	first := creationIn(kind, calls)
-	if first == nil || !gateway.IsCreate(first.Action) {
+	if first == nil || !cloud.IsCreation(first.Action) {
 		return false
 	}
 	ids := gateway.Identifiers(kind, first.Reply)

@@ -5,12 +5,13 @@ import (
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
+	"github.com/ackdrift/ackdrift/internal/ack"
 	"github.com/ackdrift/ackdrift/internal/aws/gateway"
 	"github.com/ackdrift/ackdrift/internal/scenario"
 )
 
 // IgnoreAnnotation is the annotation under test.
-const IgnoreAnnotation = scenario.IgnoreAnnotation
+const IgnoreAnnotation = ack.IgnoreAnnotation
 
 // Resource is a custom resource whose reconciles a trial controls. It is not for concurrent use.
 type Resource struct {

@@ -11,9 +11,9 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/ackdrift/ackdrift/internal/aws/wire"
+	"github.com/ackdrift/ackdrift/internal/document"
 	"github.com/ackdrift/ackdrift/internal/document/redact"
 	"github.com/ackdrift/ackdrift/internal/report"
-	"github.com/ackdrift/ackdrift/internal/scenario"
 )
 
 // createSecret makes a fixture that no controller reconciles, and keeps its values out of the artifacts.
@@ -53,7 +53,7 @@ func (t *Trial) secretHider() func(text string) string {
 	for _, r := range t.resources {
 		for _, secret := range r.subject.Secrets(field) {
 			// A scenario that compares text as JSON prints the parts of that text.
-			secrets = append(append(secrets, secret), wire.Strings(scenario.DecodeJSON(secret))...)
+			secrets = append(append(secrets, secret), wire.Strings(document.Expand(secret))...)
 		}
 	}
 	return func(text string) string { return redact.Literals(text, secrets) }

@@ -6,8 +6,8 @@ import (
 
 	"github.com/ackdrift/ackdrift/internal/aws/cloud"
 	"github.com/ackdrift/ackdrift/internal/aws/gateway"
+	"github.com/ackdrift/ackdrift/internal/document"
 	"github.com/ackdrift/ackdrift/internal/report"
-	"github.com/ackdrift/ackdrift/internal/scenario"
 )
 
 // maxSameReads is more than one reconcile makes of the same read in a row, since the runtime reads again only to fill in defaults.
@@ -18,7 +18,7 @@ const maxSameReads = 3
 // All that shows is that it starts over with its first call, at a point where one reconcile would not.
 func endedSilently(calls []*gateway.Call, kind string, next *gateway.Turn) bool {
 	isNext := func(call *gateway.Call) bool {
-		return call.Action == next.Action && scenario.ValueOf(call.Parameters).Equal(scenario.ValueOf(next.Parameters))
+		return call.Action == next.Action && document.ValueOf(call.Parameters).Equal(document.ValueOf(next.Parameters))
 	}
 	if len(calls) == 0 || !isNext(calls[0]) {
 		return false

@@ -6,7 +6,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/ackdrift/ackdrift/internal/aws/cloud"
-	"github.com/ackdrift/ackdrift/internal/scenario"
+	"github.com/ackdrift/ackdrift/internal/document"
 )
 
 // The conditions that ACK's runtime sets.
@@ -79,7 +79,7 @@ func (s state) stalled() bool {
 }
 
 // at returns the value at a dotted path, such as spec.port.
-func (s state) at(path string) scenario.Value { return scenario.ValueOf(s.raw(path)) }
+func (s state) at(path string) document.Value { return document.ValueOf(s.raw(path)) }
 
 // raw is at, as decoded JSON.
 func (s state) raw(path string) any {

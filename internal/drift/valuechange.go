@@ -8,7 +8,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/ackdrift/ackdrift/internal/aws/gateway"
-	"github.com/ackdrift/ackdrift/internal/scenario"
+	"github.com/ackdrift/ackdrift/internal/document"
 )
 
 // valueChange follows the single values that an edit adds and removes into the controller's calls.
@@ -37,7 +37,7 @@ func changeOf(field string, from, to any, aliases map[string][]string) valueChan
 
 // textLeaves also goes into text that holds JSON. It gives the paths in lower case.
 func textLeaves(path string, value any) []leaf {
-	found := appendLeaves(nil, path, scenario.DecodeJSON(value))
+	found := appendLeaves(nil, path, document.Expand(value))
 	for i, each := range found {
 		found[i].path = strings.ToLower(each.path)
 	}

@@ -7,6 +7,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
+	"github.com/ackdrift/ackdrift/internal/document"
 	"github.com/ackdrift/ackdrift/internal/scenario"
 )
 
@@ -73,7 +74,7 @@ func (e *Engine) NetworkVariable(name string) (string, error) {
 	return value, nil
 }
 
-func (r *Resource) value(template scenario.Template) (scenario.Value, error) {
+func (r *Resource) value(template scenario.Template) (document.Value, error) {
 	value, err := template.Value(r.variable)
 	if err != nil {
 		return value, badScenario(err)

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ackdrift/ackdrift/internal/document"
 	"github.com/ackdrift/ackdrift/internal/drift"
-	"github.com/ackdrift/ackdrift/internal/scenario"
 )
 
 // column is what one query picks from a reply: a single value, or that of each item of some lists.
@@ -84,7 +84,7 @@ func (s splitter) addList(at column, list []any) {
 }
 
 func (s splitter) addScalar(at column, value any) {
-	switch decoded := scenario.DecodeJSON(value).(type) {
+	switch decoded := document.Expand(value).(type) {
 	case object, []any:
 		at.inJSON = true
 		s.add(at, decoded)

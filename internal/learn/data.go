@@ -4,11 +4,12 @@ import (
 	"maps"
 	"slices"
 	"strconv"
+	"strings"
 
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 
 	"github.com/ackdrift/ackdrift/internal/aws/cloud"
-	"github.com/ackdrift/ackdrift/internal/scenario"
+	"github.com/ackdrift/ackdrift/internal/document"
 )
 
 type (
@@ -44,9 +45,9 @@ func with(o object, key string, value any) object {
 	return changed
 }
 
-func jsonOf(data any) string { return scenario.ValueOf(data).String() }
+func jsonOf(data any) string { return document.ValueOf(data).String() }
 
-func same(a, b any) bool { return scenario.ValueOf(a).Equal(scenario.ValueOf(b)) }
+func same(a, b any) bool { return document.ValueOf(a).Equal(document.ValueOf(b)) }
 
 func containsValue(values []any, value any) bool {
 	return slices.ContainsFunc(values, func(other any) bool { return same(value, other) })
@@ -88,7 +89,14 @@ func mapScalars(key string, data any, replace func(key string, value any) any) a
 	}
 }
 
-func scalarsIn(data any) []string { return scenario.ValueOf(data).Scalars() }
+// scalarsIn lists the single values in lower case, those inside JSON text included.
+func scalarsIn(data any) []string {
+	texts := document.Texts(document.Expand(data))
+	for i, text := range texts {
+		texts[i] = strings.ToLower(text)
+	}
+	return texts
+}
 
 // mergePatch returns the JSON merge patch that turns one value into another. Unlike a library's,
 // it repeats what stays the same, so that a scenario shows the whole new value.

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/ackdrift/ackdrift/internal/ack"
 	"github.com/ackdrift/ackdrift/internal/drift"
 	"github.com/ackdrift/ackdrift/internal/scenario"
 )
@@ -40,7 +41,7 @@ func (in *Input) hasManifest(kind string) bool {
 // mutableFields leaves out the references that only fill in another field.
 func (in *Input) mutableFields(name string) []string {
 	kind := in.Kinds[name]
-	return slices.DeleteFunc(kind.Fields(), func(field string) bool { return kind.Immutable(field) || kind.Target(field) != "" })
+	return slices.DeleteFunc(kind.Fields(), func(field string) bool { return kind.Is(ack.Immutable, field) || kind.Target(field) != "" })
 }
 
 // tasksOf returns a task for each of a kind's mutable fields. One that the hints skip has its reason already.

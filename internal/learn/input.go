@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ackdrift/ackdrift/internal/ack"
 	"github.com/ackdrift/ackdrift/internal/aws/model"
 	"github.com/ackdrift/ackdrift/internal/document/yamltree"
 	"github.com/ackdrift/ackdrift/internal/scenario"
@@ -34,7 +35,7 @@ type Sources struct {
 	Hints   string
 	Service *model.Service
 	// Kinds are the controller's, with what scenario files say of them.
-	Kinds map[string]scenario.Kind
+	Kinds ack.Kinds
 }
 
 // Input is the manifests and hints, read and checked.

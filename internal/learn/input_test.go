@@ -10,10 +10,10 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/ackdrift/ackdrift/internal/ack"
 	"github.com/ackdrift/ackdrift/internal/ack/controller"
 	"github.com/ackdrift/ackdrift/internal/aws/model"
 	"github.com/ackdrift/ackdrift/internal/document/yamltree"
-	"github.com/ackdrift/ackdrift/internal/scenario"
 )
 
 // iam has the real controller's CRDs and references, and the real model of its service.
@@ -30,7 +30,7 @@ var iam = sync.OnceValues(func() (Sources, error) {
 		return Sources{}, err
 	}
 	service, err := model.Load("iam")
-	return Sources{Dir: source.Dir, Service: service, Kinds: scenario.KindsOf(manifests.CRDs)}, err
+	return Sources{Dir: source.Dir, Service: service, Kinds: ack.KindsOf(manifests.CRDs)}, err
 })
 
 func must(t *testing.T, err error) {

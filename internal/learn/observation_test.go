@@ -8,7 +8,7 @@ import (
 	"github.com/jmespath/go-jmespath"
 
 	"github.com/ackdrift/ackdrift/internal/aws/gateway"
-	"github.com/ackdrift/ackdrift/internal/scenario"
+	"github.com/ackdrift/ackdrift/internal/document"
 )
 
 func TestQueryFollowsTheValue(t *testing.T) {
@@ -41,7 +41,7 @@ func TestQueryFollowsTheValue(t *testing.T) {
 			}
 			// The learner works results out by itself, so they must be what JMESPath gives.
 			for i, result := range o.results {
-				got, err := jmespath.Search(strings.ReplaceAll(o.query, "${name}", "ad-1"), scenario.DecodeJSON(states[i].reads[0].original.Reply))
+				got, err := jmespath.Search(strings.ReplaceAll(o.query, "${name}", "ad-1"), document.Expand(states[i].reads[0].original.Reply))
 				if err != nil || !same(got, result) {
 					t.Errorf("the query gives %v (%v), and the learner expects %v", got, err, result)
 				}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ackdrift/ackdrift/internal/ack"
 	"github.com/ackdrift/ackdrift/internal/aws/cloud"
 	"github.com/ackdrift/ackdrift/internal/scenario"
 )
@@ -48,7 +49,7 @@ func (r *resolver) field(name string, value any) any {
 	switch {
 	case isText && r.isOwnName(name, text) && !strings.Contains(text, nameVariable) && !isHinted:
 		return r.text(uniqueName(text))
-	case kind.Unique(name) && (name == scenario.Port || name == scenario.Priority):
+	case kind.Is(ack.Unique, name) && (name == scenario.Port || name == scenario.Priority):
 		return variable(name)
 	case isOptionalFlag && isPlaceholder(text) && !isHinted:
 		// A guess would switch something on for every field that is tried on this manifest.

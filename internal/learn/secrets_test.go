@@ -6,9 +6,9 @@ import (
 
 	. "github.com/onsi/gomega"
 
+	"github.com/ackdrift/ackdrift/internal/ack"
 	"github.com/ackdrift/ackdrift/internal/aws/model"
 	"github.com/ackdrift/ackdrift/internal/document/yamltree"
-	"github.com/ackdrift/ackdrift/internal/scenario"
 )
 
 const (
@@ -21,7 +21,7 @@ const (
 func learnerOf(t *testing.T, name, kind, properties, hints string) *learner {
 	service, err := model.Load(name)
 	must(t, err)
-	kinds := map[string]scenario.Kind{kind: {SpecSchema: parse[*schema](t, `{"properties": {`+properties+`}}`)}}
+	kinds := ack.Kinds{kind: {SpecSchema: parse[*schema](t, `{"properties": {`+properties+`}}`)}}
 	in := &Input{Sources: Sources{Service: service, Kinds: kinds}, hints: newHints()}
 	documents, err := yamltree.Read(fstest.MapFS{"h": {Data: []byte("formatVersion: 1\nservice: " + name + "\n" + hints)}}, "h", "h")
 	must(t, err)

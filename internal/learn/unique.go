@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/ackdrift/ackdrift/internal/ack"
 	"github.com/ackdrift/ackdrift/internal/scenario"
 )
 
@@ -46,14 +47,14 @@ func withWantedSuffix(spec object, refusal error) object {
 func (l *learner) madeUnique(r resource) object {
 	kind := l.Kinds[r.kind]
 	for _, field := range kind.Fields() {
-		if !kind.Immutable(field) && !kind.Unique(field) {
+		if !kind.Is(ack.Immutable, field) && !kind.Is(ack.Unique, field) {
 			continue
 		}
 		text, _ := r.spec[field].(string)
 		if strings.Contains(text, "://") {
 			return with(r.spec, field, strings.Replace(text, "://", "://"+nameVariable+".", 1))
 		}
-		if endsIn(field, "suffix", "name") && (text == "" || kind.Unique(field)) {
+		if endsIn(field, "suffix", "name") && (text == "" || kind.Is(ack.Unique, field)) {
 			return with(r.spec, field, nameVariable)
 		}
 	}

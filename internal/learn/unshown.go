@@ -8,7 +8,7 @@ import (
 
 	"github.com/ackdrift/ackdrift/internal/aws/gateway"
 	"github.com/ackdrift/ackdrift/internal/aws/model"
-	"github.com/ackdrift/ackdrift/internal/scenario"
+	"github.com/ackdrift/ackdrift/internal/document"
 )
 
 // errUnshown marks a controller that writes again and again for a good reason. Either the stand-in does not keep
@@ -93,7 +93,7 @@ type leaf struct{ path, text string }
 const emptyObject = "{}"
 
 // leavesOf also goes into text that holds JSON.
-func leavesOf(document object) []leaf {
+func leavesOf(whole object) []leaf {
 	var leaves []leaf
 	var walk func(path string, data any)
 	walk = func(path string, data any) {
@@ -114,7 +114,7 @@ func leavesOf(document object) []leaf {
 			leaves = append(leaves, leaf{path, textOf(data)})
 		}
 	}
-	walk("", scenario.DecodeJSON(document))
+	walk("", document.Expand(whole))
 	return leaves
 }
 

@@ -3,8 +3,8 @@ package learn
 import (
 	"testing"
 
+	"github.com/ackdrift/ackdrift/internal/ack"
 	"github.com/ackdrift/ackdrift/internal/aws/model"
-	"github.com/ackdrift/ackdrift/internal/scenario"
 )
 
 // withBucket returns a learner for S3 whose Bucket has a spec of some properties.
@@ -12,8 +12,8 @@ func withBucket(t *testing.T, properties string) *learner {
 	t.Helper()
 	service, err := model.Load("s3")
 	must(t, err)
-	bucket := scenario.Kind{SpecSchema: parse[*schema](t, `{"properties": `+properties+`}`)}
-	return &learner{Input: &Input{Sources: Sources{Service: service, Kinds: map[string]scenario.Kind{"Bucket": bucket}}}}
+	bucket := &ack.Kind{SpecSchema: parse[*schema](t, `{"properties": `+properties+`}`)}
+	return &learner{Input: &Input{Sources: Sources{Service: service, Kinds: ack.Kinds{"Bucket": bucket}}}}
 }
 
 func TestValuesFitTheServicesModel(t *testing.T) {

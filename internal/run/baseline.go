@@ -7,11 +7,11 @@ import (
 	"os"
 	"slices"
 
+	"github.com/ackdrift/ackdrift/internal/ack"
 	"github.com/ackdrift/ackdrift/internal/ack/controller"
 	"github.com/ackdrift/ackdrift/internal/report"
 	"github.com/ackdrift/ackdrift/internal/run/environment"
 	"github.com/ackdrift/ackdrift/internal/run/options"
-	"github.com/ackdrift/ackdrift/internal/scenario"
 	"github.com/ackdrift/ackdrift/internal/verdict/compare"
 	"github.com/ackdrift/ackdrift/suites"
 )
@@ -71,7 +71,7 @@ func controllerBaseline(source controller.Source, opts *options.Options, target 
 	if err != nil {
 		return baseline{}, badBaseline("%w", err)
 	}
-	service, err := scenario.ServiceOf(manifests.CRDs)
+	service, err := ack.ServiceOf(manifests.CRDs)
 	if err != nil {
 		return baseline{}, badBaseline("%s: %w", source, err)
 	}
@@ -83,7 +83,7 @@ func controllerBaseline(source controller.Source, opts *options.Options, target 
 		return b, nil
 	}
 	// Files that do not load cover nothing, and the change under review may be the one that mends them.
-	own, err := suites.Load(suites.Sources{Controller: source, Kinds: scenario.KindsOf(manifests.CRDs)})
+	own, err := suites.Load(suites.Sources{Controller: source, Kinds: ack.KindsOf(manifests.CRDs)})
 	if err == nil {
 		b.ownCoverage = own.Coverage()
 	}

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/ackdrift/ackdrift/internal/aws/cloud"
+	"github.com/ackdrift/ackdrift/internal/document"
 )
 
 // Call is an AWS operation with its input.
@@ -54,7 +55,7 @@ func (l lookup) find(vars Variables, send Sender) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	text, single := value.text()
+	text, single := value.Scalar()
 	if !single {
 		return "", l.query.node.Errorf("the look-up of ${%s} must give a single value, and on the reply to %s it gave %.200s", l.name, l.Action, value)
 	}
@@ -73,14 +74,14 @@ type Observation struct {
 func (o Observation) Absent(code string) bool { return slices.Contains(o.absent, code) }
 
 // Pick applies the query to a reply.
-func (o Observation) Pick(reply cloud.Document, vars Variables) (Value, error) {
+func (o Observation) Pick(reply cloud.Document, vars Variables) (document.Value, error) {
 	text, err := o.query.text(o.query.node, vars.limited())
 	if err != nil {
-		return Value{}, err
+		return document.Value{}, err
 	}
 	found, err := search(text, o.compare.decoded(reply))
 	if err != nil {
-		return Value{}, o.query.node.Errorf("the query failed on the reply to %s: %w", o.Action, err)
+		return document.Value{}, o.query.node.Errorf("the query failed on the reply to %s: %w", o.Action, err)
 	}
-	return Value{o.compare.normal(found)}, nil
+	return document.ValueOf(o.compare.normal(found)), nil
 }

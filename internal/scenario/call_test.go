@@ -1,11 +1,13 @@
 package scenario
 
 import (
+	"encoding/json"
 	"fmt"
 	"strings"
 	"testing"
 
 	"github.com/ackdrift/ackdrift/internal/aws/cloud"
+	"github.com/ackdrift/ackdrift/internal/document"
 )
 
 var lookingUp = with("  input: {Port: 81}", `  lookup:
@@ -22,8 +24,8 @@ func TestLookUpsPrecedeEachCall(t *testing.T) {
 	} {
 		var calls []string
 		_, err := drift.Send(echo, func(action string, input cloud.Document) (cloud.Document, error) {
-			calls = append(calls, action+" "+ValueOf(input).String())
-			return decode(t, tc.reply).data.(cloud.Document), nil
+			calls = append(calls, action+" "+document.ValueOf(input).String())
+			return decode(t, tc.reply).Data().(cloud.Document), nil
 		})
 		if got := fmt.Sprintf("%s: %v", strings.Join(calls, ", "), err); got != tc.want {
 			t.Errorf("got  %s\nwant %s", got, tc.want)
@@ -57,7 +59,7 @@ func TestCompare(t *testing.T) {
 		s := load(t, with("Widgets[0].Port", tc.query+"\n  compare: "+tc.compare, "declared: 80", "declared: "+tc.expected, "expect: 82", "expect: "+tc.expected))[0]
 		reply := decode(t, `{"A": `+tc.inAWS+`}`)
 		before := reply.String()
-		got, err := s.Observe.Pick(reply.data.(cloud.Document), echo)
+		got, err := s.Observe.Pick(reply.Data().(cloud.Document), echo)
 		if err != nil || reply.String() != before {
 			t.Fatalf("%+v: got %v, and the reply is now %s", tc, err, reply)
 		}
@@ -67,4 +69,13 @@ func TestCompare(t *testing.T) {
 			}
 		}
 	}
+}
+
+func decode(t *testing.T, text string) document.Value {
+	t.Helper()
+	var data any
+	if err := json.Unmarshal([]byte(text), &data); err != nil {
+		t.Fatal(err)
+	}
+	return document.ValueOf(data)
 }

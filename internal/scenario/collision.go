@@ -4,13 +4,14 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ackdrift/ackdrift/internal/ack"
 	"github.com/ackdrift/ackdrift/internal/document/yamltree"
 )
 
 // collision says why the resources of a scenario's checks cannot exist side by side, or returns nil.
 // They cannot if each would declare, or be drifted to, the same value in a field that must be unique.
 func (l *Library) collision(s *Scenario) error {
-	for _, field := range l.kinds[s.Resource.Kind].unique {
+	for _, field := range l.kinds[s.Resource.Kind].Values(ack.Unique) {
 		// These are the variables to suggest.
 		declared, drifted := Name, Name
 		if field == Port || field == Priority {
@@ -49,7 +50,7 @@ func (l *Library) checkFixtureNames(s *Scenario) error {
 	owners := map[identity]*Fixture{}
 	for _, fixture := range s.allFixtures() {
 		kind, name := fixture.Resource.Kind, fixture.Resource.field("name")
-		if fixture.Resource.IsSecret() || !isSameForAll(name) || !l.kinds[kind].Unique("name") {
+		if fixture.Resource.IsSecret() || !isSameForAll(name) || !l.kinds[kind].Is(ack.Unique, "name") {
 			continue
 		}
 		key := identity{kind, name.Text}

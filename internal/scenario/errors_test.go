@@ -6,6 +6,8 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+
+	"github.com/ackdrift/ackdrift/internal/ack"
 )
 
 // likeChain defines fixtures f0 to fN, each like the one before.
@@ -83,7 +85,7 @@ var refused = map[string]struct{ text, want string }{
 	"another apiVersion":  {with("  kind:", "  apiVersion: toys.example/v0\n  kind:"), `5: the apiVersion of Widget is toys.example/v1, not toys.example/v0`},
 	"unknown metadata":    {with("  kind:", "  metadata: {label: {}}\n  kind:"), `5: unknown key "label"; did you mean "labels"?`},
 	"list of labels":      {with("  kind:", "  metadata: {labels: [a]}\n  kind:"), `5: metadata.labels: want a mapping, found a list`},
-	"bad pasted path":     {with("  kind:", "  metadata: {annotations: {"+IgnoreAnnotation+": spec.x}}\n  kind:"), `5: "spec.x" is not a field`},
+	"bad pasted path":     {with("  kind:", "  metadata: {annotations: {"+ack.IgnoreAnnotation+": spec.x}}\n  kind:"), `5: "spec.x" is not a field`},
 	"pasted name in call": {with("  kind:", "  apiVersion: toys.example/v1\n  kind:", "${name}", "api", "${self.arn}", "api"), `11: "api" is the manifest's spec.name`},
 	"Secret under test":   {with("kind: Widget\n  spec: {name: \"${name}\", port: 80}", "kind: Secret"), `5: a Secret can only be a fixture`},
 	"ARN of a Secret":     {with("${self.arn}", "${s.arn}") + "fixtures: {s: {kind: Secret}}", `10: the fixture s is a Secret, which has only a name`},

@@ -4,12 +4,14 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"github.com/ackdrift/ackdrift/internal/ack"
 )
 
 // Examples returns, by kind, the scenarios that can stand for the kind as a whole, the best first.
 // A fixture, or a scenario with no ordinary drift, gives only its resource: a scenario with no Field.
 // The order of the arguments does not matter.
-func Examples(scenarios []*Scenario, kinds map[string]Kind) map[string][]*Scenario {
+func Examples(scenarios []*Scenario, kinds ack.Kinds) map[string][]*Scenario {
 	examples := map[string][]*Scenario{}
 	for _, s := range scenarios {
 		example := s
@@ -22,7 +24,7 @@ func Examples(scenarios []*Scenario, kinds map[string]Kind) map[string][]*Scenar
 		}
 		for _, f := range s.allFixtures() {
 			kind := f.Resource.Kind
-			collides := slices.ContainsFunc(kinds[kind].unique, func(field string) bool { return isSameForAll(f.Resource.field(field)) })
+			collides := slices.ContainsFunc(kinds[kind].Values(ack.Unique), func(field string) bool { return isSameForAll(f.Resource.field(field)) })
 			if !f.Resource.IsSecret() && !collides {
 				name := "the fixture " + f.Name + " of " + s.Name
 				examples[kind] = append(examples[kind], &Scenario{Name: name, Resource: f.Resource, Uses: f.Uses})
@@ -32,7 +34,7 @@ func Examples(scenarios []*Scenario, kinds map[string]Kind) map[string][]*Scenar
 	for kind, candidates := range examples {
 		// The lowest rank comes first. A scenario that asks less of the run is skipped less often, and is quicker.
 		rank := func(s *Scenario) []int {
-			return []int{oneIf(s.Name != kinds[kind].example), oneIf(s.Field == ""), oneIf(s.Edit == nil), len(s.Network), len(s.allFixtures())}
+			return []int{oneIf(!slices.Contains(kinds[kind].Values(ack.Example), s.Name)), oneIf(s.Field == ""), oneIf(s.Edit == nil), len(s.Network), len(s.allFixtures())}
 		}
 		slices.SortFunc(candidates, func(a, b *Scenario) int {
 			return cmp.Or(slices.Compare(rank(a), rank(b)), strings.Compare(a.Name, b.Name))

@@ -9,7 +9,9 @@ import (
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	"k8s.io/apimachinery/pkg/util/yaml"
 
+	"github.com/ackdrift/ackdrift/internal/ack"
 	"github.com/ackdrift/ackdrift/internal/aws/model"
+	"github.com/ackdrift/ackdrift/internal/document"
 )
 
 const widgetCRD = `
@@ -56,13 +58,13 @@ const toysModel = `{
   "Text": {"type": "string"},
   "Port": {"type": "integer"}}}`
 
-func widgetKinds(t testing.TB) map[string]Kind {
+func widgetKinds(t testing.TB) ack.Kinds {
 	t.Helper()
 	var crd apiextensionsv1.CustomResourceDefinition
 	if err := yaml.Unmarshal([]byte(widgetCRD), &crd); err != nil {
 		t.Fatal(err)
 	}
-	return KindsOf([]apiextensionsv1.CustomResourceDefinition{crd})
+	return ack.KindsOf([]apiextensionsv1.CustomResourceDefinition{crd})
 }
 
 var toys, _ = model.Parse("toys", strings.NewReader(toysModel))
@@ -140,7 +142,7 @@ func specOf(t *testing.T, r Resource) string {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return ValueOf(spec).String()
+	return document.ValueOf(spec).String()
 }
 
 func valueOf(t *testing.T, template Template) string {

@@ -7,6 +7,8 @@ import (
 	"testing"
 
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+
+	"github.com/ackdrift/ackdrift/internal/ack"
 )
 
 func TestKindsOfUsesTheStoredVersion(t *testing.T) {
@@ -27,7 +29,7 @@ func TestServiceOf(t *testing.T) {
 		for group := range strings.FieldsSeq(groups) {
 			crds = append(crds, apiextensionsv1.CustomResourceDefinition{Spec: apiextensionsv1.CustomResourceDefinitionSpec{Group: group}})
 		}
-		got, err := ServiceOf(crds)
+		got, err := ack.ServiceOf(crds)
 		if err != nil {
 			got = err.Error()
 		}
@@ -43,8 +45,8 @@ func TestImmutableFieldsAreTheCRDsAndTheFiles(t *testing.T) {
 	if _, err := library.Load(files(header + "kinds: {Widget: {immutable: [name, notInThisVersion]}}")); err != nil {
 		t.Fatal(err)
 	}
-	for want, kind := range map[string]Kind{"[parent]": kinds["Widget"], "[name parent]": library.Kinds()["Widget"]} {
-		got := slices.DeleteFunc(kind.Fields(), func(field string) bool { return !kind.Immutable(field) })
+	for want, kind := range map[string]*ack.Kind{"[parent]": kinds["Widget"], "[name parent]": library.Kinds()["Widget"]} {
+		got := slices.DeleteFunc(kind.Fields(), func(field string) bool { return !kind.Is(ack.Immutable, field) })
 		if fmt.Sprint(got) != want {
 			t.Errorf("got %s; want %s", got, want)
 		}

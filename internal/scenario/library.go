@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/ackdrift/ackdrift/internal/ack"
 	"github.com/ackdrift/ackdrift/internal/aws/model"
 	"github.com/ackdrift/ackdrift/internal/document/yamltree"
 )
@@ -13,17 +14,17 @@ import (
 type Library struct {
 	service    string
 	operations map[string]*model.Operation
-	kinds      map[string]Kind
+	kinds      ack.Kinds
 	shared     scope
 }
 
 // NewLibrary returns a library that checks files against a service's operations and a controller's kinds.
-func NewLibrary(service *model.Service, kinds map[string]Kind) *Library {
+func NewLibrary(service *model.Service, kinds ack.Kinds) *Library {
 	return &Library{service: service.Name, operations: service.Operations, kinds: kinds}
 }
 
 // Kinds returns the controller's kinds, with what the files that were loaded say of them.
-func (l *Library) Kinds() map[string]Kind { return l.kinds }
+func (l *Library) Kinds() ack.Kinds { return l.kinds }
 
 // Fixture returns one of the shared fixtures that were loaded, or nil.
 func (l *Library) Fixture(name string) *Fixture {

@@ -5,6 +5,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
+	"github.com/ackdrift/ackdrift/internal/ack"
 	"github.com/ackdrift/ackdrift/internal/document/yamltree"
 )
 
@@ -46,7 +47,7 @@ func (u *itemParser) resource(n *yamltree.Node) Resource {
 
 	own.spec = u.spec(n, resource.Kind)
 	resource.layers = append(resource.layers, own)
-	for _, name := range u.kinds[resource.Kind].spec.required {
+	for _, name := range shapeOfSchema(u.kinds[resource.Kind].SpecSchema).required {
 		if value := resource.field(name); value == nil || value.Kind == yamltree.Null {
 			u.Fail(n.Errorf("%s.spec needs the field %q", resource.Kind, name))
 		}
@@ -87,6 +88,9 @@ func (u *itemParser) bareKind(n *yamltree.Node) Resource {
 	}
 	name := u.kind(kind)
 	u.Need(n, "spec")
+	if u.Err != nil {
+		return Resource{}
+	}
 	return Resource{Kind: name, API: u.kinds[name].Resource}
 }
 
@@ -96,11 +100,11 @@ func (u *itemParser) metadata(n *yamltree.Node) layer {
 	}
 	u.Keys(n, metadataKeys...)
 	annotations := n.Get("annotations")
-	kept := annotations.Filter(func(key string) bool { return key != IgnoreAnnotation && key != corev1.LastAppliedConfigAnnotation })
+	kept := annotations.Filter(func(key string) bool { return key != ack.IgnoreAnnotation && key != corev1.LastAppliedConfigAnnotation })
 	return layer{
 		labels:      u.template(n.Get("labels"), textMapShape, "metadata.labels"),
 		annotations: u.template(kept, textMapShape, "metadata.annotations"),
-		ignored:     annotations.Get(IgnoreAnnotation),
+		ignored:     annotations.Get(ack.IgnoreAnnotation),
 	}
 }
 
@@ -120,11 +124,11 @@ func (u *itemParser) spec(n *yamltree.Node, kind string) Template {
 	spec := n.Get("spec")
 	// A pasted manifest names one resource, and each check needs its own.
 	isPasted := n.Get("apiVersion") != nil
-	if name := spec.Get("name"); isPasted && isLiteral(name) && u.kinds[kind].Unique("name") {
+	if name := spec.Get("name"); isPasted && isLiteral(name) && u.kinds[kind].Is(ack.Unique, "name") {
 		u.pastedName = name.Text
 		spec = spec.With("name", "${"+Name+"}")
 	}
-	return u.template(spec, u.kinds[kind].spec, kind+".spec")
+	return u.template(spec, shapeOfSchema(u.kinds[kind].SpecSchema), kind+".spec")
 }
 
 func isLiteral(n *yamltree.Node) bool {

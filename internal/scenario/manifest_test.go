@@ -5,6 +5,8 @@ import (
 	"testing"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"github.com/ackdrift/ackdrift/internal/document"
 )
 
 func manifestOf(t *testing.T, r Resource) string {
@@ -13,7 +15,7 @@ func manifestOf(t *testing.T, r Resource) string {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return ValueOf(manifest.Object).String()
+	return document.ValueOf(manifest.Object).String()
 }
 
 // This is what `kubectl get -o yaml` prints.

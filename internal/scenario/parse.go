@@ -159,7 +159,7 @@ func (u *itemParser) drift(n *yamltree.Node) (calls []Call, deletes bool) {
 // path checks a dotted path as the annotation takes it.
 func (p *parser) path(n *yamltree.Node, kind string) string {
 	path := p.Text(n)
-	if _, err := fieldAt(kind, path, "spec", p.kinds[kind].spec); err != nil {
+	if _, err := fieldAt(kind, path, "spec", shapeOfSchema(p.kinds[kind].SpecSchema)); err != nil {
 		p.Fail(n.Errorf("%w", err))
 	}
 	if path == "spec" {

@@ -50,7 +50,7 @@ func (u *itemParser) use(v Variable) error {
 }
 
 func (p *parser) checkStatusField(kind, path string) error {
-	field, err := fieldAt(kind, path, "status", p.kinds[kind].status)
+	field, err := fieldAt(kind, path, "status", shapeOfSchema(p.kinds[kind].StatusSchema))
 	if err == nil && slices.Contains([]shapeKind{objectShape, mapShape, listShape}, field.kind) {
 		return fmt.Errorf("%s of %s is not a single value; for an item of a list, use a lookup", path, kind)
 	}

@@ -1,6 +1,7 @@
 package scenario
 
 import (
+	"encoding/json"
 	"fmt"
 	"strings"
 	"testing"
@@ -8,6 +9,7 @@ import (
 	"github.com/jmespath/go-jmespath"
 
 	"github.com/ackdrift/ackdrift/internal/aws/cloud"
+	"github.com/ackdrift/ackdrift/internal/document"
 )
 
 func TestCheckQueryRefuses(t *testing.T) {
@@ -80,6 +82,32 @@ func TestSearchStopsWhatOnlyALargeReplyMakesTooLarge(t *testing.T) {
 	for steps, want := range map[int]string{1: "<nil>", 3: "larger than the limit of 4 MiB", 10: "could grow past the limit"} {
 		if _, err := search("a"+strings.Repeat(" | [@,@]", steps), reply); !strings.Contains(fmt.Sprint(err), want) {
 			t.Errorf("%d steps: got %v; want %s", steps, err, want)
+		}
+	}
+}
+
+func TestPick(t *testing.T) {
+	const text = `{"Widgets":[{"Name":"b","Port":8000},{"Name":"a","Port":1}]}`
+	for query, want := range map[string]string{
+		"Widgets[?Port==`${port}`].Name": `["b"]`,
+		"sort_by(Widgets, &Name)[].Port": `[1,8000]`,
+		"Absent":                         `null`,
+		"length(Absent)":                 `a.yaml:11: the query failed on the reply to DescribeWidgets`,
+	} {
+		var reply document.Object
+		if err := json.Unmarshal([]byte(text), &reply); err != nil {
+			t.Fatal(err)
+		}
+		value, err := load(t, with("Widgets[0].Port", query))[0].Observe.Pick(reply, echo)
+		got := value.String()
+		if err != nil {
+			got = err.Error()
+		}
+		if !strings.HasPrefix(got, want) {
+			t.Errorf("%s gives %s; want %s", query, got, want)
+		}
+		if document.Text(reply) != text {
+			t.Errorf("%s changed the reply, which the journal shares, to %s", query, reply)
 		}
 	}
 }

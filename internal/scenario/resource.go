@@ -11,9 +11,6 @@ import (
 	"github.com/ackdrift/ackdrift/internal/document/yamltree"
 )
 
-// IgnoreAnnotation lists the fields whose drift ACK's runtime leaves alone. The checks set it themselves.
-const IgnoreAnnotation = "services.k8s.aws/ignore-field-drift"
-
 // Resource is an object to create: a custom resource or, for a fixture, a Secret.
 type Resource struct {
 	Kind string

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/ackdrift/ackdrift/internal/aws/cloud"
+	"github.com/ackdrift/ackdrift/internal/document"
 	"github.com/ackdrift/ackdrift/internal/document/yamltree"
 )
 
@@ -24,16 +25,16 @@ type Template struct {
 }
 
 // Value renders the template.
-func (t Template) Value(vars Variables) (Value, error) {
+func (t Template) Value(vars Variables) (document.Value, error) {
 	data, err := t.render(t.node, t.shape, t.name, vars.limited())
-	return Value{t.compare.normal(data)}, err
+	return document.ValueOf(t.compare.normal(data)), err
 }
 
 // Document renders a template of a spec or an input.
 func (t Template) Document(vars Variables) (cloud.Document, error) {
 	value, err := t.Value(vars)
-	document, _ := value.data.(cloud.Document)
-	return document, err
+	object, _ := value.Data().(cloud.Document)
+	return object, err
 }
 
 // render expands the variables in n, and converts it to the shape that is wanted. Errors call it path.

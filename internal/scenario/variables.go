@@ -10,6 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/ackdrift/ackdrift/internal/aws/cloud"
+	"github.com/ackdrift/ackdrift/internal/document"
 	"github.com/ackdrift/ackdrift/internal/document/yamltree"
 )
 
@@ -28,7 +29,7 @@ const Status = "self.status"
 // In returns the value of a Status variable in a custom resource.
 func (v Variable) In(object *unstructured.Unstructured) (string, error) {
 	value, _, _ := unstructured.NestedFieldNoCopy(object.Object, strings.Split(v.path, ".")...)
-	text, single := Value{value}.text()
+	text, single := document.ValueOf(value).Scalar()
 	if !single {
 		return "", fmt.Errorf("the controller has set no %s on %s/%s", v.path, object.GetKind(), object.GetName())
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ackdrift/ackdrift/internal/aws/cloud"
 	"github.com/ackdrift/ackdrift/internal/aws/wire"
 )
 
@@ -47,7 +48,7 @@ func (g *Gateway) byToken(call *Call, token string) *Subject {
 // writesToAnother reports whether the controller, while it reconciles s, writes to another resource and not to s.
 // A creation is exempt, since it may name only a parent. It needs g.mu.
 func (g *Gateway) writesToAnother(call *Call, s *Subject) bool {
-	if call.Caller != Controller || !call.IsWrite() || IsCreate(call.Action) {
+	if call.Caller != Controller || !call.IsWrite() || cloud.IsCreation(call.Action) {
 		return false
 	}
 	if s.profile.hasIDAmong(wire.Strings(call.Parameters)) {
@@ -83,7 +84,7 @@ func byID(call *Call, candidates []*Subject) *Subject {
 // Only a creation, or a read that lists everything, has a reason not to name its resource.
 func byFields(call *Call, kind string, candidates []*Subject) *Subject {
 	isListing := !call.IsWrite() && len(identifiers(kind, call.Parameters, topLevel)) == 0
-	if !isListing && !IsCreate(call.Action) {
+	if !isListing && !cloud.IsCreation(call.Action) {
 		return nil
 	}
 	sent := scalars(call.Parameters)
@@ -94,7 +95,7 @@ func byFields(call *Call, kind string, candidates []*Subject) *Subject {
 		if agreement < 0 {
 			continue
 		}
-		awaitsCreation := IsCreate(call.Action) && len(s.profile.ids) == 0
+		awaitsCreation := cloud.IsCreation(call.Action) && len(s.profile.ids) == 0
 		rank := []int{agreement, s.profile.activity(), oneIf(awaitsCreation)}
 		switch slices.Compare(rank, bestRank) {
 		case +1:
@@ -104,15 +105,4 @@ func byFields(call *Call, kind string, candidates []*Subject) *Subject {
 		}
 	}
 	return best
-}
-
-// IsCreate reports whether action makes a new resource. EC2's CreateTags only changes one that exists.
-func IsCreate(action string) bool {
-	switch action {
-	case "CreateTags":
-		return false
-	case "Subscribe":
-		return true
-	}
-	return strings.HasPrefix(action, "Create") || strings.HasPrefix(action, "Allocate") || strings.HasPrefix(action, "Run")
 }

@@ -171,7 +171,7 @@ func (s *Subject) keep(call *Call) {
 		oldest := slices.IndexFunc(s.calls, func(c *Call) bool { return !c.IsWrite() })
 		s.calls = slices.Delete(s.calls, oldest, oldest+1)
 	}
-	if call.Caller == Controller && IsCreate(call.Action) {
+	if call.Caller == Controller && cloud.IsCreation(call.Action) {
 		s.addIDs(call.Reply)
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"path"
 	"path/filepath"
 
+	"github.com/ackdrift/ackdrift/internal/ack"
 	"github.com/ackdrift/ackdrift/internal/ack/controller"
 	"github.com/ackdrift/ackdrift/internal/aws/moto"
 	"github.com/ackdrift/ackdrift/internal/run/options"
@@ -20,7 +21,7 @@ import (
 type Target struct {
 	Source    controller.Source
 	Manifests *controller.Manifests
-	Kinds     map[string]scenario.Kind
+	Kinds     ack.Kinds
 	Service   services.Support
 	// AWS is the value of --aws, with auto resolved.
 	AWS         string
@@ -35,7 +36,7 @@ func (t *Target) Load(ctx context.Context, opts *options.Options, builtIn fs.FS)
 	if err := t.loadRuntime(ctx, opts.Runtime); err != nil {
 		return err
 	}
-	name, err := scenario.ServiceOf(t.Manifests.CRDs)
+	name, err := ack.ServiceOf(t.Manifests.CRDs)
 	if err != nil {
 		return badController(fmt.Errorf("%s: %w", t.Source, err))
 	}
@@ -72,7 +73,7 @@ func (t *Target) loadController(ctx context.Context, flag string) (err error) {
 	if err != nil {
 		return badController(err)
 	}
-	t.Kinds = scenario.KindsOf(t.Manifests.CRDs)
+	t.Kinds = ack.KindsOf(t.Manifests.CRDs)
 	return nil
 }
 

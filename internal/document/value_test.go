@@ -1,11 +1,8 @@
-package scenario
+package document
 
 import (
 	"encoding/json"
-	"strings"
 	"testing"
-
-	"github.com/ackdrift/ackdrift/internal/aws/cloud"
 )
 
 func decode(t *testing.T, text string) Value {
@@ -48,29 +45,6 @@ func TestEqualAndWithin(t *testing.T) {
 		v, w := decode(t, tc.v), decode(t, tc.w)
 		if v.Equal(w) != tc.equal || w.Equal(v) != tc.equal || v.Within(w) != tc.within {
 			t.Errorf("%s and %s: equal is %t and %t, within is %t; want %t and %t", v, w, v.Equal(w), w.Equal(v), v.Within(w), tc.equal, tc.within)
-		}
-	}
-}
-
-func TestPick(t *testing.T) {
-	const text = `{"Widgets":[{"Name":"b","Port":8000},{"Name":"a","Port":1}]}`
-	for query, want := range map[string]string{
-		"Widgets[?Port==`${port}`].Name": `["b"]`,
-		"sort_by(Widgets, &Name)[].Port": `[1,8000]`,
-		"Absent":                         `null`,
-		"length(Absent)":                 `a.yaml:11: the query failed on the reply to DescribeWidgets`,
-	} {
-		reply := decode(t, text)
-		value, err := load(t, with("Widgets[0].Port", query))[0].Observe.Pick(reply.data.(cloud.Document), echo)
-		got := value.String()
-		if err != nil {
-			got = err.Error()
-		}
-		if !strings.HasPrefix(got, want) {
-			t.Errorf("%s gives %s; want %s", query, got, want)
-		}
-		if reply.String() != text {
-			t.Errorf("%s changed the reply, which the journal shares, to %s", query, reply)
 		}
 	}
 }

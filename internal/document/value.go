@@ -1,16 +1,18 @@
-package scenario
+// Package document walks, compares and prints decoded JSON: specs, and the inputs and replies of AWS's calls.
+// Their shapes come from a CRD or a model at run time, so no struct can hold them.
+package document
 
 import (
 	"bytes"
 	"encoding/json"
 	"fmt"
-	"maps"
 	"slices"
 	"strconv"
 	"strings"
-
-	"github.com/ackdrift/ackdrift/internal/aws/cloud"
 )
+
+// Object is a JSON object.
+type Object = map[string]any
 
 // Value is a JSON value: what a query gave, what a scenario says it must give, or a part of a spec.
 type Value struct{ data any }
@@ -29,33 +31,17 @@ func (v Value) String() string {
 	return string(bytes.TrimSpace(text.Bytes()))
 }
 
-// text returns a scalar as a variable would hold it.
-func (v Value) text() (text string, single bool) {
+// Data returns the decoded JSON.
+func (v Value) Data() any { return v.data }
+
+// Scalar returns the text of a value that is neither null, a list nor an object.
+func (v Value) Scalar() (text string, single bool) {
 	switch v.data.(type) {
-	case nil, []any, cloud.Document:
+	case nil, []any, Object:
 		return "", false
 	default:
-		return scalarText(v.data), true
+		return Text(v.data), true
 	}
-}
-
-// Scalars lists the single values in v in lower case, those inside JSON text included.
-func (v Value) Scalars() []string {
-	var texts []string
-	switch data := DecodeJSON(v.data).(type) {
-	case nil:
-	case cloud.Document:
-		for _, key := range slices.Sorted(maps.Keys(data)) {
-			texts = append(texts, Value{data[key]}.Scalars()...)
-		}
-	case []any:
-		for _, item := range data {
-			texts = append(texts, Value{item}.Scalars()...)
-		}
-	default:
-		texts = append(texts, strings.ToLower(scalarText(data)))
-	}
-	return texts
 }
 
 // Equal compares as AWS's wire would: scalars by their text, and null, [] and {} as the same nothing.
@@ -66,8 +52,8 @@ func (v Value) Within(w Value) bool { return matches(v.data, w.data, true) }
 
 // matches compares two JSON values. With subset, an object in b may have keys that the one in a lacks.
 func matches(a, b any, subset bool) bool {
-	objectA, isObjectA := a.(cloud.Document)
-	objectB, isObjectB := b.(cloud.Document)
+	objectA, isObjectA := a.(Object)
+	objectB, isObjectB := b.(Object)
 	if (isObjectA || isEmpty(a)) && (isObjectB || isEmpty(b)) {
 		// A null in a asks for the field to be gone, so nothing more is allowed under it.
 		return objectsMatch(objectA, objectB, subset && isObjectA)
@@ -80,10 +66,10 @@ func matches(a, b any, subset bool) bool {
 	if isListA || isListB {
 		return slices.EqualFunc(listA, listB, func(a, b any) bool { return matches(a, b, subset) })
 	}
-	return canBeWrittenAs(b, scalarText(a)) || canBeWrittenAs(a, scalarText(b))
+	return canBeWrittenAs(b, Text(a)) || canBeWrittenAs(a, Text(b))
 }
 
-func objectsMatch(a, b cloud.Document, subset bool) bool {
+func objectsMatch(a, b Object, subset bool) bool {
 	for key := range a {
 		if !matches(a[key], b[key], subset) {
 			return false
@@ -108,7 +94,7 @@ func canBeWrittenAs(scalar any, text string) bool {
 		number, err := strconv.ParseFloat(text, 64)
 		return err == nil && number == scalar
 	default:
-		return text == scalarText(scalar)
+		return text == Text(scalar)
 	}
 }
 
@@ -116,15 +102,23 @@ func isEmpty(data any) bool {
 	switch data := data.(type) {
 	case []any:
 		return len(data) == 0
-	case cloud.Document:
+	case Object:
 		return len(data) == 0
 	}
 	return data == nil
 }
 
-func scalarText(data any) string {
-	if number, ok := data.(float64); ok {
-		return strconv.FormatFloat(number, 'f', -1, 64)
+// Text gives a scalar as AWS's wire would, and any other value as JSON.
+func Text(data any) string {
+	switch data := data.(type) {
+	case string:
+		return data
+	case float64:
+		return strconv.FormatFloat(data, 'f', -1, 64)
+	default:
+		return Value{data}.String()
 	}
-	return fmt.Sprint(data)
 }
+
+// OneLine keeps a quotation in the first line of a message.
+func OneLine(text string) string { return strings.Join(strings.Fields(text), " ") }

@@ -1,0 +1,92 @@
+package ack
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/ackdrift/ackdrift/internal/document"
+)
+
+var (
+	stateMember = regexp.MustCompile(`(?i)(state|status)(\.name|\.code)?$`)
+	// Some services go on listing a resource for a while after its deletion.
+	goneByName    = regexp.MustCompile(`(?i)^(deleted|terminated|pendingdeletion)$`)
+	waitingByName = regexp.MustCompile(`(?i)^(pending.*|.*in.?progress|.*(creat|delet|updat|modify|provision|activat|abl|terminat|start|stopp)ing|shutting-down)$`)
+)
+
+// StateOf returns what the leaves of one resource in a reply say of it: Gone, Waiting, or else Ready.
+// It also returns the leaf that says so, unless the resource is ready.
+func (k *Kind) StateOf(leaves []document.Leaf) (Topic, document.Leaf) {
+	for _, leaf := range leaves {
+		if k.isState(Gone, goneByName, leaf) {
+			return Gone, leaf
+		}
+	}
+	for _, leaf := range leaves {
+		if k.isState(Waiting, waitingByName, leaf) && !k.isState(Ready, nil, leaf) {
+			return Waiting, leaf
+		}
+	}
+	return Ready, document.Leaf{}
+}
+
+func (k *Kind) isState(topic Topic, byName *regexp.Regexp, leaf document.Leaf) bool {
+	known, overridden := k.known(topic)
+	matches := func(state string) bool {
+		member, value, hasMember := strings.Cut(state, "=")
+		if !hasMember {
+			return stateMember.MatchString(leaf.Path) && strings.EqualFold(leaf.Text, state)
+		}
+		return strings.HasSuffix(strings.ToLower(leaf.Path), "."+strings.ToLower(member)) && (value == "*" || strings.EqualFold(leaf.Text, value))
+	}
+	return slices.ContainsFunc(known, matches) || !overridden && byName != nil && stateMember.MatchString(leaf.Path) && byName.MatchString(leaf.Text)
+}
+
+// StatesAfterDeletion returns what tells a resource that AWS has deleted, and goes on showing, from the one that it was.
+// That is another state or else, as in Secrets Manager, a new member that speaks of the deletion.
+func StatesAfterDeletion(before, after []document.Leaf) (states []string) {
+	for _, leaf := range after {
+		member := strings.TrimPrefix(leaf.Path, ".")
+		isNew := !slices.ContainsFunc(before, func(old document.Leaf) bool { return old.Path == leaf.Path })
+		switch {
+		case slices.Contains(before, leaf):
+		case stateMember.MatchString(member):
+			states = append(states, member+"="+leaf.Text)
+		case strings.Contains(strings.ToLower(leaf.Key()), "delet") && isNew:
+			states = append(states, member+"=*")
+		}
+	}
+	return states
+}
+
+// Entry returns the leaves of the outermost object in a reply that has one of the ids, or of the whole reply if there
+// are no ids. Those of the objects in its lists are left out: the state of a part, or of a neighbour, says nothing of it.
+func Entry(reply document.Object, ids []string) (leaves []document.Leaf, found bool) {
+	type entry struct {
+		path   string
+		object document.Object
+	}
+	for queue := []entry{{object: reply}}; len(queue) > 0; queue = queue[1:] {
+		leaves = nil
+		document.Walk(queue[0].object, func(path string, value any) bool {
+			path = queue[0].path + path
+			items, isList := value.([]any)
+			if !isList {
+				items = []any{value}
+			}
+			for _, item := range items {
+				if text, single := document.ValueOf(item).Scalar(); single {
+					leaves = append(leaves, document.Leaf{Path: path, Text: text})
+				} else if object, isObject := item.(document.Object); isObject && isList {
+					queue = append(queue, entry{path, object})
+				}
+			}
+			return !isList
+		})
+		if len(ids) == 0 || slices.ContainsFunc(leaves, func(leaf document.Leaf) bool { return slices.Contains(ids, leaf.Text) }) {
+			return leaves, true
+		}
+	}
+	return nil, false
+}

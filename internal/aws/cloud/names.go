@@ -1,0 +1,52 @@
+package cloud
+
+import (
+	"errors"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/aws/smithy-go"
+)
+
+// This file has what the names of AWS's operations and errors say, for when nothing better is known.
+
+var (
+	readVerb     = regexp.MustCompile(`^(Admin|Batch)?(Describe|Get|List|Head|Search|Lookup|Query|Scan)([A-Z]|$)`)
+	deletionVerb = regexp.MustCompile(`^(?:Delete|Terminate|Release|Deregister|Destroy)(\w+)$|^Schedule(\w+)Deletion$`)
+	notFoundCode = regexp.MustCompile(`(?i)NotFound|NoSuch|NonExistent|DoesNotExist`)
+)
+
+// IsRead reports whether an operation changes nothing. Every other call is a write. It goes by
+// the verb, because most models do not mark their reads.
+func IsRead(action string) bool { return readVerb.MatchString(action) }
+
+// IsCreation reports whether an operation's verb says that it makes a new resource. EC2's CreateTags only changes one that exists.
+func IsCreation(action string) bool {
+	hasVerb := func(verb string) bool { return strings.HasPrefix(action, verb) }
+	return action != "CreateTags" && slices.ContainsFunc([]string{"Create", "Allocate", "Run", "Subscribe", "Restore", "Copy"}, hasVerb)
+}
+
+// Undoes reports whether an operation's name says that it deletes a resource of some kind that another operation has created.
+func Undoes(action, creation, kind string) bool {
+	if strings.EqualFold(action, "Un"+creation) {
+		return true
+	}
+	match := deletionVerb.FindStringSubmatch(action)
+	if match == nil {
+		return false
+	}
+	noun := match[1] + match[2]
+	verb, sameNoun := strings.CutSuffix(creation, noun)
+	isOneWord := verb != "" && verb[1:] == strings.ToLower(verb[1:])
+	return strings.EqualFold(noun, kind) || sameNoun && isOneWord
+}
+
+// IsNotFoundCode reports whether an error's code says that there is no such resource.
+func IsNotFoundCode(code string) bool { return notFoundCode.MatchString(code) }
+
+// IsNotFound reports whether an error is AWS's answer that there is no such resource.
+func IsNotFound(err error) bool {
+	refusal, answered := errors.AsType[smithy.APIError](err)
+	return answered && IsNotFoundCode(refusal.ErrorCode())
+}
