@@ -58,8 +58,8 @@ verify: ## gofmt, go vet, golangci-lint, a tidy go.mod, and generated docs
 generate: ## rewrite the generated parts of docs/
 	go run $(GO_FLAGS) ./hack/gendocs
 
-models: ## rewrite the models of AWS's services from botocore's
-	botocore=$$($(TOOL) botocore) && go run $(GO_FLAGS) ./hack/genmodels "$$botocore"
+models: ## rewrite the models of AWS's services from botocore's and CloudFormation's
+	botocore=$$($(TOOL) botocore) && cfnlint=$$($(TOOL) cfn-lint) && go run $(GO_FLAGS) ./hack/genmodels "$$botocore" "$$cfnlint"
 
 bench: build ## measure the figures of docs/benchmarks.md; BENCH picks some, and kind needs Docker
 	moto=$$($(TOOL) moto) && $(WITH_CONTROL_PLANE) MOTO_SERVER=$$moto go test $(GO_FLAGS) -tags=moto$$(docker ps >/dev/null 2>&1 && echo ,kind) -timeout=60m -run='^$$' -bench='$(or $(BENCH),.)' -benchtime=$(or $(RUNS),3)x ./test

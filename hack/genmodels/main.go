@@ -1,5 +1,5 @@
-// Command genmodels writes internal/aws/model/data from botocore's service models. Its argument
-// is the folder of the botocore package, as conda-forge builds it.
+// Command genmodels writes internal/aws/model/data from botocore's service models and CloudFormation's
+// resource schemas. Its arguments are the folders of the botocore and cfnlint packages, as conda-forge builds them.
 package main
 
 import (
@@ -24,12 +24,16 @@ import (
 
 const output = "internal/aws/model/data"
 
-const notice = `The files in this folder are derived by hack/genmodels from the service models of botocore %s
+const notice = `The files in this folder are derived by hack/genmodels from the service models and waiters of botocore %s
 (https://github.com/boto/botocore), Copyright Amazon.com, Inc. or its affiliates, which are licensed
 under the Apache License, Version 2.0. LICENSE at the root of this repository has its text.
 
 They were changed: documentation, errors and unused traits are removed, and the patches in
 hack/genmodels/services.yaml are applied.
+
+Their resourceTypes are derived from AWS CloudFormation's resource schemas, as cfn-lint %s
+(https://github.com/aws-cloudformation/cfn-lint) has them, Copyright Amazon.com, Inc. or its affiliates,
+which is licensed under MIT No Attribution (MIT-0). Only some lists of property names are kept.
 `
 
 //go:embed services.yaml
@@ -37,8 +41,10 @@ var servicesFile []byte
 
 // source is an entry of services.yaml.
 type source struct {
-	Botocore string          `json:"botocore"`
-	Patch    json.RawMessage `json:"patch"`
+	Botocore       string            `json:"botocore"`
+	Patch          json.RawMessage   `json:"patch"`
+	CloudFormation string            `json:"cloudformation"`
+	Kinds          map[string]string `json:"kinds"`
 }
 
 // original holds what botocore says in another way than package model.
@@ -54,42 +60,42 @@ type original struct {
 
 func main() {
 	log.SetFlags(0)
-	if len(os.Args) != 2 {
-		log.Fatal("usage: genmodels BOTOCORE_FOLDER")
+	if len(os.Args) != 3 {
+		log.Fatal("usage: genmodels BOTOCORE_FOLDER CFNLINT_FOLDER")
 	}
-	if err := run(os.Args[1]); err != nil {
+	if err := run(os.Args[1], os.Args[2]); err != nil {
 		log.Fatal(err)
 	}
 }
 
-func run(botocore string) error {
+func run(botocore, cfnLint string) error {
 	var sources map[string]source
 	if err := yaml.UnmarshalStrict(servicesFile, &sources); err != nil {
 		return fmt.Errorf("services.yaml: %w", err)
 	}
-	module, err := os.ReadFile(filepath.Join(botocore, "__init__.py"))
+	botocoreVersion, err := readVersion(filepath.Join(botocore, "__init__.py"))
 	if err != nil {
 		return err
 	}
-	version := regexp.MustCompile(`__version__ = '(.+)'`).FindSubmatch(module)
-	if version == nil {
-		return fmt.Errorf("%s is not botocore: it gives no version", botocore)
+	cfnLintVersion, err := readVersion(filepath.Join(cfnLint, "version.py"))
+	if err != nil {
+		return err
 	}
 	if err := errors.Join(os.RemoveAll(output), os.MkdirAll(output, 0o755)); err != nil {
 		return err
 	}
 	// This comes first, because package model, and so this program, cannot be built with an empty folder.
-	if err := os.WriteFile(filepath.Join(output, "NOTICE"), fmt.Appendf(nil, notice, version[1]), 0o644); err != nil {
+	if err := os.WriteFile(filepath.Join(output, "NOTICE"), fmt.Appendf(nil, notice, botocoreVersion, cfnLintVersion), 0o644); err != nil {
 		return err
 	}
 	for name, from := range sources {
-		text, err := readNewest(filepath.Join(botocore, "data", cmp.Or(from.Botocore, name)))
-		if err != nil {
-			return err
-		}
-		service, err := convert(text, from.Patch)
+		service, err := readService(filepath.Join(botocore, "data", cmp.Or(from.Botocore, name)), from.Patch)
 		if err != nil {
 			return fmt.Errorf("%s: %w", name, err)
+		}
+		service.ResourceTypes, err = readResourceTypes(cfnLint, name, from)
+		if err != nil {
+			return err
 		}
 		if err := write(filepath.Join(output, name+".json.gz"), service); err != nil {
 			return err
@@ -98,13 +104,35 @@ func run(botocore string) error {
 	return nil
 }
 
-// readNewest reads the model of the latest API version in a service's folder.
-func readNewest(folder string) ([]byte, error) {
+func readVersion(module string) ([]byte, error) {
+	text, err := os.ReadFile(module)
+	if err != nil {
+		return nil, err
+	}
+	version := regexp.MustCompile(`__version__ = ['"](.+)['"]`).FindSubmatch(text)
+	if version == nil {
+		return nil, fmt.Errorf("%s gives no version", module)
+	}
+	return version[1], nil
+}
+
+// readService reads the model of the latest API version in a service's folder.
+func readService(folder string, patch []byte) (*model.Service, error) {
 	versions, err := os.ReadDir(folder)
 	if err != nil {
 		return nil, err
 	}
-	return os.ReadFile(filepath.Join(folder, versions[len(versions)-1].Name(), "service-2.json"))
+	folder = filepath.Join(folder, versions[len(versions)-1].Name())
+	text, err := os.ReadFile(filepath.Join(folder, "service-2.json"))
+	if err != nil {
+		return nil, err
+	}
+	service, err := convert(text, patch)
+	if err != nil {
+		return nil, err
+	}
+	service.Waiters, err = readWaiters(filepath.Join(folder, "waiters-2.json"))
+	return service, err
 }
 
 // convert drops whatever package model has no field for, and that includes all documentation.

@@ -1,6 +1,7 @@
 # The services that ACK has a controller for, and STS, by the first word of their CRDs' group.
 # `botocore` is botocore's name, where that differs. `patch` is a JSON merge patch to its model.
-acm: {}
+# `cloudformation` is the middle word of its resource types, and `kinds` gives ACK's name for a type, where those differ.
+acm: {cloudformation: CertificateManager}
 acmpca: {botocore: acm-pca}
 apigateway: {}
 apigatewayv2: {}
@@ -10,31 +11,37 @@ athena: {}
 autoscaling: {}
 backup: {}
 bedrock: {}
-bedrockagent: {botocore: bedrock-agent}
-bedrockagentcorecontrol: {botocore: bedrock-agentcore-control}
+bedrockagent: {botocore: bedrock-agent, cloudformation: Bedrock}
+bedrockagentcorecontrol: {botocore: bedrock-agentcore-control, cloudformation: BedrockAgentCore}
 cloudfront:
   patch:
     metadata: {host: cloudfront.amazonaws.com, globalRegion: us-east-1}
 cloudtrail: {}
 cloudwatch: {}
-cloudwatchlogs: {botocore: logs}
+cloudwatchlogs: {botocore: logs, cloudformation: Logs}
 codeartifact: {}
-cognitoidentityprovider: {botocore: cognito-idp}
+cognitoidentityprovider: {botocore: cognito-idp, cloudformation: Cognito}
 dms: {}
-documentdb: {botocore: docdb}
+documentdb: {botocore: docdb, cloudformation: DocDB}
 dsql:
   patch:
     metadata: {host: "dsql.{region}.api.aws"}
 dynamodb: {}
-ec2: {}
+ec2:
+  kinds: {EIP: ElasticIPAddress, PrefixList: ManagedPrefixList, VPCEndpointService: VPCEndpointServiceConfiguration}
 ecr: {}
-ecrpublic: {botocore: ecr-public}
+ecrpublic:
+  botocore: ecr-public
+  cloudformation: ECR
+  kinds: {PublicRepository: Repository}
 ecs: {}
 efs: {}
 eks: {}
 elasticache: {}
-elasticsearchservice: {botocore: es}
+elasticsearchservice: {botocore: es, cloudformation: Elasticsearch}
 elbv2:
+  cloudformation: ElasticLoadBalancingV2
+  kinds: {ListenerRule: Rule}
   patch:
     shapes:
       # The SDK in go.mod is newer than botocore, and scenario files may use what it added.
@@ -57,24 +64,25 @@ elbv2:
 emr: {}
 emrcontainers: {botocore: emr-containers}
 emrserverless: {botocore: emr-serverless}
-eventbridge: {botocore: events}
-firehose: {}
+eventbridge: {botocore: events, cloudformation: Events}
+firehose: {cloudformation: KinesisFirehose}
 fsx: {}
 glue: {}
 iam:
+  kinds: {ManagedPolicy: Policy, OIDCProvider: OpenIDConnectProvider}
   patch:
     metadata: {host: iam.amazonaws.com, globalRegion: us-east-1}
     shapes:
       policyDocumentType: {encodedJSON: true}
-kafka: {}
-keyspaces: {}
+kafka: {cloudformation: MSK}
+keyspaces: {cloudformation: Cassandra}
 kinesis: {}
 kms: {}
 lakeformation: {}
 lambda: {}
 lambdamicrovms: {botocore: lambda-microvms}
 memorydb: {}
-mq: {}
+mq: {cloudformation: AmazonMQ}
 mwaa: {}
 networkfirewall: {botocore: network-firewall}
 networkmanager:
@@ -86,11 +94,11 @@ organizations:
   patch:
     metadata: {host: organizations.us-east-1.amazonaws.com, globalRegion: us-east-1}
 pipes: {}
-prometheusservice: {botocore: amp}
+prometheusservice: {botocore: amp, cloudformation: APS}
 quicksight: {}
 ram: {}
 rds: {}
-recyclebin: {botocore: rbin}
+recyclebin: {botocore: rbin, cloudformation: Rbin}
 redshift: {}
 route53:
   patch:
@@ -104,7 +112,7 @@ s3:
     metadata: {bareErrors: true}
     operations:
       GetBucketLocation: {unwrappedOutput: true}
-s3control: {}
+s3control: {cloudformation: S3}
 s3files:
   patch:
     metadata: {host: "s3files.{region}.api.aws"}
@@ -115,7 +123,7 @@ s3vectors:
 sagemaker: {}
 secretsmanager: {}
 ses: {}
-sfn: {botocore: stepfunctions}
+sfn: {botocore: stepfunctions, cloudformation: StepFunctions}
 sns: {}
 sqs: {}
 ssm: {}

@@ -1,5 +1,5 @@
 // Package model describes AWS's services: their operations, and the shapes of their inputs and
-// outputs. The models are botocore's, cut down by hack/genmodels to the fields declared here.
+// outputs. The models are botocore's and CloudFormation's, cut down by hack/genmodels to the fields declared here.
 package model
 
 // Service is the model of one service. It is shared, and must not be modified.
@@ -9,6 +9,9 @@ type Service struct {
 	Metadata   Metadata              `json:"metadata"`
 	Operations map[string]*Operation `json:"operations"`
 	Shapes     map[string]*Shape     `json:"shapes"`
+	// Waiters are by botocore's name, and ResourceTypes by the name of ACK's kind in lower case.
+	Waiters       map[string]Waiter       `json:"waiters,omitempty"`
+	ResourceTypes map[string]ResourceType `json:"resourceTypes,omitempty"`
 }
 
 // Protocol is a wire format.
@@ -85,6 +88,8 @@ const (
 type Shape struct {
 	Name string `json:"-"`
 	Type Type   `json:"type"`
+	// Description is set only in the shapes that are made from a CRD.
+	Description string `json:"-"`
 
 	Members  map[string]*Member `json:"members,omitempty"`
 	Required []string           `json:"required,omitempty"`

@@ -1,0 +1,93 @@
+package main
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/ackdrift/ackdrift/internal/aws/model"
+)
+
+// resourceSchema is a resource type's schema, or a part of one.
+type resourceSchema struct {
+	Ref string `json:"$ref"`
+	// Type is one name, or a list of them.
+	Type                    json.RawMessage
+	Format                  string
+	InsertionOrder          *bool
+	Items                   *resourceSchema
+	Properties, Definitions map[string]*resourceSchema
+
+	PrimaryIdentifier, CreateOnlyProperties, WriteOnlyProperties, ReadOnlyProperties []string
+}
+
+// typeEntry matches a line of cfn-lint's index, which gives the file of each type's schema.
+var typeEntry = regexp.MustCompile(`"AWS::(\w+)::(\w+)": "(\w+)"`)
+
+// readResourceTypes returns the types of one service, by ACK's name for each in lower case.
+func readResourceTypes(cfnLint, service string, from source) (map[string]model.ResourceType, error) {
+	schemas := filepath.Join(cfnLint, "data", "schemas")
+	// This region gets every type first.
+	index, err := os.ReadFile(filepath.Join(schemas, "providers", "us_east_1.py"))
+	if err != nil {
+		return nil, err
+	}
+	types := map[string]model.ResourceType{}
+	for _, entry := range typeEntry.FindAllStringSubmatch(string(index), -1) {
+		namespace, name, file := entry[1], entry[2], entry[3]
+		isTaken := slices.Contains(slices.Collect(maps.Values(from.Kinds)), name)
+		if isTaken || !strings.EqualFold(namespace, cmp.Or(from.CloudFormation, service)) {
+			continue
+		}
+		var schema resourceSchema
+		if err := readJSON(filepath.Join(schemas, "resources", file+".json"), &schema); err != nil {
+			return nil, fmt.Errorf("AWS::%s::%s: %w", namespace, name, err)
+		}
+		resource := model.ResourceType{
+			Identifier: dotted(schema.PrimaryIdentifier),
+			CreateOnly: dotted(schema.CreateOnlyProperties),
+			WriteOnly:  dotted(schema.WriteOnlyProperties),
+			ReadOnly:   dotted(schema.ReadOnlyProperties),
+		}
+		schema.collect(&resource, nil, schema.Definitions)
+		types[strings.ToLower(cmp.Or(from.Kinds[name], name))] = resource
+	}
+	return types, nil
+}
+
+// dotted turns /properties/Rules/*/Id into Rules.Id.
+func dotted(pointers []string) (paths []string) {
+	for _, pointer := range pointers {
+		paths = append(paths, strings.NewReplacer("/properties/", "", "/*", "", "/", ".").Replace(pointer))
+	}
+	return paths
+}
+
+// maxDepth ends the walk of schemas that contain themselves, and keeps out QuickSight's thousands of paths.
+const maxDepth = 4
+
+// collect adds the unordered lists and the documents that are at a path, or below it.
+func (s *resourceSchema) collect(into *model.ResourceType, path []string, definitions map[string]*resourceSchema) {
+	if s == nil || len(path) > maxDepth {
+		return
+	}
+	if s.InsertionOrder != nil && !*s.InsertionOrder {
+		into.Unordered = append(into.Unordered, strings.Join(path, "."))
+	}
+	takesObjectOrText := bytes.Contains(s.Type, []byte("object")) && bytes.Contains(s.Type, []byte("string"))
+	if s.Format == "json" || takesObjectOrText {
+		into.Documents = append(into.Documents, strings.Join(path, "."))
+	}
+	definitions[strings.TrimPrefix(s.Ref, "#/definitions/")].collect(into, path, definitions)
+	s.Items.collect(into, path, definitions)
+	for _, name := range slices.Sorted(maps.Keys(s.Properties)) {
+		s.Properties[name].collect(into, append(path, name), definitions)
+	}
+}
