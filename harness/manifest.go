@@ -9,10 +9,10 @@ import (
 	"strings"
 
 	yamlv3 "go.yaml.in/yaml/v3"
-	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/yaml"
 
+	"github.com/ackdrift/ackdrift/internal/aws/model"
 	"github.com/ackdrift/ackdrift/internal/document/yamltree"
 	"github.com/ackdrift/ackdrift/internal/drift"
 )
@@ -41,33 +41,26 @@ func parseManifest(manifest string) (*unstructured.Unstructured, error) {
 // and even its strict validation passes one that is set to null.
 func (t *Trial) checkFields(object *unstructured.Unstructured) error {
 	kind := object.GetKind()
-	if err := unknownField(object.Object["spec"], t.engine().Kinds[kind].SpecSchema, kind+".spec"); err != nil {
+	if err := unknownField(object.Object["spec"], t.engine().Kinds[kind].Spec, kind+".spec"); err != nil {
 		return fmt.Errorf("%s: %w", drift.ScenarioFile, err)
 	}
 	return nil
 }
 
 // unknownField takes decoded JSON, and leaves a value of the wrong type to the API server.
-func unknownField(value any, schema *apiextensionsv1.JSONSchemaProps, path string) error {
-	if schema == nil {
-		return nil
-	}
+func unknownField(value any, shape *model.Shape, path string) error {
 	var errs []error
-	if items, isList := value.([]any); isList && schema.Items != nil {
-		for i, item := range items {
-			errs = append(errs, unknownField(item, schema.Items.Schema, fmt.Sprintf("%s[%d]", path, i)))
-		}
+	items, _ := value.([]any)
+	for i, item := range items {
+		errs = append(errs, unknownField(item, shape.Element(), fmt.Sprintf("%s[%d]", path, i)))
 	}
 	fields, _ := value.(Document)
 	for _, name := range slices.Sorted(maps.Keys(fields)) {
-		property, known := schema.Properties[name]
-		switch {
-		case known:
-			errs = append(errs, unknownField(fields[name], &property, path+"."+name))
-		case schema.AdditionalProperties != nil:
-			errs = append(errs, unknownField(fields[name], schema.AdditionalProperties.Schema, path+"."+name))
-		case schema.Type == "object" && schema.XPreserveUnknownFields == nil:
-			errs = append(errs, fmt.Errorf("%s has no field %q; %s", path, name, yamltree.Suggest(name, slices.Collect(maps.Keys(schema.Properties)))))
+		switch field := shape.Field(name); {
+		case field == nil:
+			errs = append(errs, fmt.Errorf("%s has no field %q; %s", path, name, yamltree.Suggest(name, shape.Fields())))
+		case shape.JSONType() == model.JSONObject:
+			errs = append(errs, unknownField(fields[name], field, path+"."+name))
 		}
 	}
 	return errors.Join(errs...)

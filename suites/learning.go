@@ -29,10 +29,8 @@ func (s *Suite) ReadManifests(paths []string) (*learn.Input, error) {
 	if err != nil {
 		return nil, err
 	}
-	dir := s.sources.Controller.Dir
-	return learn.Read(learn.Sources{
-		Dir: dir, Paths: paths, Hints: filepath.Join(dir, controller.TestDir, scenario.HintsFile), Service: service, Kinds: s.kinds,
-	})
+	hints := filepath.Join(s.sources.Controller.Dir, controller.TestDir, scenario.HintsFile)
+	return learn.Read(learn.Sources{Paths: paths, Hints: hints, Service: service, Kinds: s.kinds})
 }
 
 // LearnedCoverage is Coverage with the learner's reasons. A reference shares the fate of the field that it fills in.

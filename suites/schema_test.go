@@ -146,6 +146,8 @@ func TestSchemaAgreesWithTheParserOnValues(t *testing.T) {
 		{"", "{labels: one, needs: blue, alsoIgnore: spec.protocol, declared: null}", true},
 		{"", "drift: [{call: ModifyTargetGroup}, {call: AddTags, input: null}]", true},
 		{"", "name: features/a.b", true},
+		{"kinds Rule", `{read: DescribeRules, gone: [], notFound: ["A: b"], createOnly: [actions.order]}`, true},
+		{"kinds Rule", "notFound: [{A: b}]", false},
 		{"", "formatVersion: 2", false},
 		{"", "service: ELBv2", false},
 		{"", "name: a//b", false},

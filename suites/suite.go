@@ -103,6 +103,9 @@ func Load(sources Sources) (*Suite, error) {
 	return s, err
 }
 
+// Kinds returns the controller's kinds, with what the suite's files say of them.
+func (s *Suite) Kinds() ack.Kinds { return s.kinds }
+
 // serviceOf asks any one kind, since a controller's kinds all belong to one service.
 func serviceOf(sources Sources) (*model.Service, error) {
 	for _, kind := range sources.Kinds {

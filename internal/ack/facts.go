@@ -1,6 +1,8 @@
 package ack
 
 import (
+	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 )
@@ -41,6 +43,8 @@ const (
 	Secret    Topic = "secret"
 	// Documents are texts that hold JSON or YAML.
 	Documents Topic = "documents"
+	// IAMPolicies are the documents that are in IAM's policy language.
+	IAMPolicies Topic = "iamPolicies"
 	// Unique fields are those in which AWS lets no two resources agree, at least under one parent.
 	Unique Topic = "unique"
 )
@@ -51,7 +55,7 @@ const Example Topic = "example"
 // Topics lists them all.
 var Topics = []Topic{
 	Creation, Read, Deletion, IDs, NotFound, TerminalErrors, Ready, Waiting, Gone,
-	Immutable, CreateOnly, WriteOnly, Unordered, Secret, Documents, Unique, Example,
+	Immutable, CreateOnly, WriteOnly, Unordered, Secret, Documents, IAMPolicies, Unique, Example,
 }
 
 // The sources of facts, besides the position in a file.
@@ -71,6 +75,28 @@ type Fact struct {
 	Source string
 	// overrides means that no other source counts on the topic, and no rule about names.
 	overrides bool
+}
+
+// String gives the fact in one line, as in `creation: PutRule (from generator.yaml)`.
+func (f Fact) String() string {
+	return fmt.Sprintf("%s: %s (from %s)", f.Topic, cmp.Or(strings.Join(f.Values, ", "), "none"), f.Source)
+}
+
+// Explain gives a line for each fact, in the order of Topics, and for each operation that is not known yet.
+func (k *Kind) Explain() (lines []string) {
+	facts := k.Facts()
+	for _, topic := range Topics {
+		before := len(lines)
+		for _, fact := range facts {
+			if fact.Topic == topic {
+				lines = append(lines, fact.String())
+			}
+		}
+		if len(lines) == before && (topic == Creation || topic == Read || topic == Deletion) {
+			lines = append(lines, fmt.Sprintf("%s: left to %s", topic, FromCleanRun))
+		}
+	}
+	return lines
 }
 
 // Add adds the values that are news, unless a file has overridden the topic.

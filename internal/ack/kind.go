@@ -4,22 +4,24 @@ package ack
 import (
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 	"sync"
 
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
-
 	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"github.com/ackdrift/ackdrift/internal/aws/model"
 )
 
 // Kind is a custom resource that a controller manages, with all that is known of it. It is safe for concurrent use.
 type Kind struct {
 	Name     string
 	Resource schema.GroupVersionResource
-	// SpecSchema and StatusSchema are the CRD's own, and must not be modified.
-	SpecSchema, StatusSchema *apiextensionsv1.JSONSchemaProps
+	// Spec and Status are the CRD's schemas. They are shared, and must not be modified.
+	Spec, Status *model.Shape
+	// references are by the member's own name in lower case.
+	references map[string]Reference
 
 	mu    sync.RWMutex
 	facts []Fact
@@ -32,13 +34,13 @@ type Kinds map[string]*Kind
 func (kinds Kinds) Clone() Kinds {
 	clones := Kinds{}
 	for name, k := range kinds {
-		clones[name] = &Kind{Name: k.Name, Resource: k.Resource, SpecSchema: k.SpecSchema, StatusSchema: k.StatusSchema, facts: k.Facts()}
+		clones[name] = &Kind{Name: k.Name, Resource: k.Resource, Spec: k.Spec, Status: k.Status, references: k.references, facts: k.Facts()}
 	}
 	return clones
 }
 
 // Fields lists the top-level fields of the kind's spec.
-func (k *Kind) Fields() []string { return slices.Sorted(maps.Keys(k.SpecSchema.Properties)) }
+func (k *Kind) Fields() []string { return k.Spec.Fields() }
 
 // Service returns ACK's name for the kind's service.
 func (k *Kind) Service() string { return serviceOf(k.Resource.Group) }
@@ -46,23 +48,6 @@ func (k *Kind) Service() string { return serviceOf(k.Resource.Group) }
 func serviceOf(group string) string {
 	name, _, _ := strings.Cut(group, ".")
 	return name
-}
-
-// Target returns the top-level field that another one fills in, as policyRefs does policies and
-// vpcRef does vpcID. It returns "" for a field that is no such reference.
-func (k *Kind) Target(field string) string {
-	var names []string
-	if stem, isList := strings.CutSuffix(field, "Refs"); isList {
-		names = []string{stem + "s", stem + "IDs", stem + "ARNs", strings.TrimSuffix(stem, "y") + "ies"}
-	} else if stem, isReference := strings.CutSuffix(field, "Ref"); isReference {
-		names = []string{stem, stem + "ID", stem + "ARN", stem + "Name"}
-	}
-	for _, name := range names {
-		if _, exists := k.SpecSchema.Properties[name]; exists {
-			return name
-		}
-	}
-	return ""
 }
 
 // ServiceOf returns ACK's name for the service of a controller, which is the first word of its CRDs' group.
@@ -84,7 +69,7 @@ func ServiceOf(crds []apiextensionsv1.CustomResourceDefinition) (string, error) 
 	}
 }
 
-// KindsOf describes the stored version of each CRD.
+// KindsOf describes the stored version of each CRD. Fill adds what the CRDs do not say.
 func KindsOf(crds []apiextensionsv1.CustomResourceDefinition) Kinds {
 	kinds := Kinds{}
 	for _, crd := range crds {
@@ -95,10 +80,10 @@ func KindsOf(crds []apiextensionsv1.CustomResourceDefinition) Kinds {
 			parts := version.Schema.OpenAPIV3Schema.Properties
 			spec, status := parts["spec"], parts["status"]
 			k := &Kind{
-				Name:         crd.Spec.Names.Kind,
-				Resource:     schema.GroupVersionResource{Group: crd.Spec.Group, Version: version.Name, Resource: crd.Spec.Names.Plural},
-				SpecSchema:   &spec,
-				StatusSchema: &status,
+				Name:     crd.Spec.Names.Kind,
+				Resource: schema.GroupVersionResource{Group: crd.Spec.Group, Version: version.Name, Resource: crd.Spec.Names.Plural},
+				Spec:     shapeOf(&spec),
+				Status:   shapeOf(&status),
 			}
 			k.Add(Immutable, FromCRD, immutableFields(&spec)...)
 			k.Add(Unique, FromNames, "name")

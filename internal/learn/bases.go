@@ -4,6 +4,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"github.com/ackdrift/ackdrift/internal/document"
 )
 
 // maxBases bounds the specs on which one field is tried. It may suit only some, as a protocol's settings do.
@@ -56,7 +58,7 @@ func (l *learner) restlessOverBase(kind, field string) []object {
 func (l *learner) variantOf(r resource) string {
 	choices := object{}
 	for field, value := range r.spec {
-		if isFlag(textOf(value)) || len(l.fieldSlot(r.kind, field).enum()) > 0 {
+		if isFlag(document.Text(value)) || len(l.fieldSlot(r.kind, field).enum()) > 0 {
 			choices[field] = value
 		}
 	}

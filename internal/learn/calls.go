@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/ackdrift/ackdrift/internal/aws/gateway"
+	"github.com/ackdrift/ackdrift/internal/document"
 )
 
 // call is one of the controller's calls, as a scenario would make it.
@@ -38,7 +39,8 @@ type read struct {
 func (l *learner) scenarioCall(from *gateway.Call, g generalizer, spec object, reads []*read) call {
 	c := call{action: from.Action}
 	declared := scalarsIn(spec)
-	lookUp := func(key string, value any) any {
+	lookUp := func(path string, value any) any {
+		key := document.LastKey(path)
 		text, _ := value.(string)
 		isKnown := strings.Contains(text, "${") || slices.Contains(declared, strings.ToLower(text))
 		if isKnown || !endsIn(key, "id", "ids", "arn", "token", "match") {
@@ -52,7 +54,7 @@ func (l *learner) scenarioCall(from *gateway.Call, g generalizer, spec object, r
 		c.lookups = append(c.lookups, *found)
 		return variable(found.name)
 	}
-	c.input, _ = mapScalars("", g.input(from, l.Service), lookUp).(object)
+	c.input, _ = document.Map(g.input(from, l.Service), lookUp).(object)
 	return c
 }
 

@@ -3,6 +3,9 @@ package learn
 import (
 	"slices"
 	"strings"
+
+	"github.com/ackdrift/ackdrift/internal/aws/model"
+	"github.com/ackdrift/ackdrift/internal/document"
 )
 
 // maxSettings bounds the settings of a list that are varied, and leadingVariations the families that go before other manifests' values.
@@ -60,9 +63,9 @@ func sampleOf(s slot, columns []*column) any {
 		name := strings.ToLower(c.name)
 		switch {
 		case c.inJSON:
-		case s.schema.Type != "object" && strings.EqualFold(name, s.name):
+		case s.schema.JSONType() != model.JSONObject && strings.EqualFold(name, s.name):
 			sample = c.values[0]
-		case s.schema.Type == "object" && strings.HasSuffix(strings.ToLower(c.query), strings.ToLower(s.name)+"."+name):
+		case s.schema.JSONType() == model.JSONObject && strings.HasSuffix(strings.ToLower(c.query), strings.ToLower(s.name)+"."+name):
 			members, _ := sample.(object)
 			sample = with(members, name, c.values[0])
 		}
@@ -80,7 +83,7 @@ func (p *probe) settingValues(columns []*column) []family {
 	var families []family
 	for _, c := range columns {
 		isSetting := c.key != "" && strings.HasPrefix(strings.ToLower(c.query), strings.ToLower(p.slot.name))
-		if !isSetting || !isDigits(textOf(c.values[0])) {
+		if !isSetting || !isDigits(document.Text(c.values[0])) {
 			continue
 		}
 		numbers := firstOf(p.values(item.member(valueMember), c.values[0]), 1)

@@ -28,7 +28,7 @@ func (c *column) value() any {
 	case !c.isList:
 		return c.values[0]
 	default:
-		return slices.SortedStableFunc(slices.Values(c.values), func(a, b any) int { return strings.Compare(textOf(a), textOf(b)) })
+		return slices.SortedStableFunc(slices.Values(c.values), func(a, b any) int { return strings.Compare(document.Text(a), document.Text(b)) })
 	}
 }
 
@@ -74,7 +74,7 @@ func (s splitter) addList(at column, list []any) {
 		case own != nil || strings.HasPrefix(key, ownTag):
 			continue
 		case member != "" && !strings.ContainsAny(key, `'\`):
-			inner.key = textOf(s.scalar(key))
+			inner.key = document.Text(s.scalar(key))
 			inner.query = at.filter(member, inner.key)
 		default:
 			inner.query += "[]"

@@ -3,19 +3,13 @@ package learn
 import (
 	"maps"
 	"slices"
-	"strconv"
 	"strings"
-
-	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 
 	"github.com/ackdrift/ackdrift/internal/aws/cloud"
 	"github.com/ackdrift/ackdrift/internal/document"
 )
 
-type (
-	object = cloud.Document
-	schema = apiextensionsv1.JSONSchemaProps
-)
+type object = cloud.Document
 
 func sortedKeys[V any](m map[string]V) []string { return slices.Sorted(maps.Keys(m)) }
 
@@ -54,40 +48,6 @@ func containsValue(values []any, value any) bool {
 }
 
 func isFlag(text string) bool { return text == "true" || text == "false" }
-
-// textOf gives a single value as AWS's wire would.
-func textOf(value any) string {
-	switch value := value.(type) {
-	case string:
-		return value
-	case float64:
-		return strconv.FormatFloat(value, 'f', -1, 64)
-	default:
-		return jsonOf(value)
-	}
-}
-
-// mapScalars returns a copy of data with each single value replaced. Key is the nearest key above it.
-func mapScalars(key string, data any, replace func(key string, value any) any) any {
-	switch data := data.(type) {
-	case nil:
-		return nil
-	case object:
-		mapped := object{}
-		for _, key := range sortedKeys(data) {
-			mapped[key] = mapScalars(key, data[key], replace)
-		}
-		return mapped
-	case []any:
-		mapped := make([]any, len(data))
-		for i, item := range data {
-			mapped[i] = mapScalars(key, item, replace)
-		}
-		return mapped
-	default:
-		return replace(key, data)
-	}
-}
 
 // scalarsIn lists the single values in lower case, those inside JSON text included.
 func scalarsIn(data any) []string {

@@ -5,6 +5,7 @@ import (
 
 	"sigs.k8s.io/yaml"
 
+	"github.com/ackdrift/ackdrift/internal/aws/model"
 	"github.com/ackdrift/ackdrift/internal/document/yamltree"
 )
 
@@ -15,7 +16,8 @@ type decoder struct {
 }
 
 // decode takes the path of the node for its errors.
-func (d decoder) decode(n *yamltree.Node, s *schema, path string) (any, error) {
+func (d decoder) decode(n *yamltree.Node, s *model.Shape, path string) (any, error) {
+	want := s.JSONType()
 	switch {
 	case n.Kind == yamltree.Null:
 		return nil, nil
@@ -23,19 +25,19 @@ func (d decoder) decode(n *yamltree.Node, s *schema, path string) (any, error) {
 		return n.Text, nil
 	case n.Kind == yamltree.Scalar:
 		return decodeScalar(n, s, path)
-	case n.Kind == yamltree.List && (s.Type == "array" || s.Type == ""):
+	case n.Kind == yamltree.List && (want == model.JSONArray || want == model.JSONAny):
 		return d.decodeList(n, s, path)
-	case n.Kind == yamltree.Mapping && (s.Type == "object" || s.Type == ""):
+	case n.Kind == yamltree.Mapping && (want == model.JSONObject || want == model.JSONAny):
 		return d.decodeObject(n, s, path)
 	default:
-		return nil, n.Errorf("%s: want %s, found %s", path, s.Type, n.Kind)
+		return nil, n.Errorf("%s: want %s, found %s", path, want, n.Kind)
 	}
 }
 
-func (d decoder) decodeList(n *yamltree.Node, s *schema, path string) ([]any, error) {
+func (d decoder) decodeList(n *yamltree.Node, s *model.Shape, path string) ([]any, error) {
 	list := []any{}
 	for _, item := range n.Items {
-		value, err := d.decode(item, elementOf(s), path+"[]")
+		value, err := d.decode(item, s.Element(), path+"[]")
 		if err != nil {
 			return nil, err
 		}
@@ -44,13 +46,13 @@ func (d decoder) decodeList(n *yamltree.Node, s *schema, path string) ([]any, er
 	return list, nil
 }
 
-func (d decoder) decodeObject(n *yamltree.Node, s *schema, path string) (object, error) {
+func (d decoder) decodeObject(n *yamltree.Node, s *model.Shape, path string) (object, error) {
 	fields := object{}
 	for _, entry := range n.Entries {
 		key := entry.Key.Text
-		member, known := memberOf(s, key)
-		if !known {
-			d.onUnknown(entry.Key.Errorf("%s has no field %q; %s", path, key, yamltree.Suggest(key, sortedKeys(s.Properties))))
+		member := s.Field(key)
+		if member == nil {
+			d.onUnknown(entry.Key.Errorf("%s has no field %q; %s", path, key, yamltree.Suggest(key, s.Fields())))
 			continue
 		}
 		value, err := d.decode(entry.Value, member, path+"."+key)
@@ -65,41 +67,22 @@ func (d decoder) decodeObject(n *yamltree.Node, s *schema, path string) (object,
 }
 
 // decodeScalar reads a boolean or a number as kubectl does, by the rules of YAML 1.1.
-func decodeScalar(n *yamltree.Node, s *schema, path string) (any, error) {
-	if s.Type == "string" || s.Type == "" {
+func decodeScalar(n *yamltree.Node, s *model.Shape, path string) (any, error) {
+	want := s.JSONType()
+	if want == model.JSONString || want == model.JSONAny {
 		return n.Text, nil
 	}
-	if s.Type == "object" || s.Type == "array" {
+	if want == model.JSONObject || want == model.JSONArray {
 		// The text is not quoted, since it may be a password where the CRD wants the name of a Secret.
-		return nil, n.Errorf("%s: want %s, found %s", path, s.Type, n.Kind)
+		return nil, n.Errorf("%s: want %s, found %s", path, want, n.Kind)
 	}
 	var value any
 	err := yaml.Unmarshal([]byte(n.Text), &value)
 	_, isBoolean := value.(bool)
 	_, isNumber := value.(float64)
-	fits := isBoolean && s.Type == "boolean" || isNumber && (s.Type == "integer" || s.Type == "number")
+	fits := isBoolean && want == model.JSONBoolean || isNumber && (want == model.JSONInteger || want == model.JSONNumber)
 	if err != nil || !fits {
-		return nil, n.Errorf("%s: want %s, found %q", path, s.Type, n.Text)
+		return nil, n.Errorf("%s: want %s, found %q", path, want, n.Text)
 	}
 	return value, nil
-}
-
-// elementOf returns the schema of a list's items or a map's values.
-func elementOf(s *schema) *schema {
-	switch {
-	case s.Items != nil && s.Items.Schema != nil:
-		return s.Items.Schema
-	case s.AdditionalProperties != nil && s.AdditionalProperties.Schema != nil:
-		return s.AdditionalProperties.Schema
-	default:
-		return &schema{}
-	}
-}
-
-func memberOf(s *schema, key string) (member *schema, known bool) {
-	if len(s.Properties) == 0 {
-		return elementOf(s), true
-	}
-	property, known := s.Properties[key]
-	return &property, known
 }

@@ -3,6 +3,8 @@ package learn
 import (
 	"encoding/json"
 	"slices"
+
+	"github.com/ackdrift/ackdrift/internal/document"
 )
 
 // madeUpPolicies returns policies that only deny. One that is attached to a resource, and not to an identity, names a principal.
@@ -13,21 +15,24 @@ func (l *learner) madeUpPolicies() []family {
 	return []family{policyValues(policy, []any{forIdentity}), policyValues(policy, []any{forResource})}
 }
 
+// madeUpDocuments are in the language of event patterns and filter policies, the commonest documents that are no IAM policy.
+func madeUpDocuments() []family { return []family{forEachRole(`{"source":["WORD"]}`)} }
+
 // documentValues varies text that holds JSON.
 func documentValues(text string) []family {
-	var document object
-	if err := json.Unmarshal([]byte(text), &document); err != nil {
+	var decoded object
+	if err := json.Unmarshal([]byte(text), &decoded); err != nil {
 		return nil
 	}
-	if statements := statementsOf(document); len(statements) > 0 {
-		return []family{policyValues(document, statements)}
+	if statements := statementsOf(decoded); len(statements) > 0 {
+		return []family{policyValues(decoded, statements)}
 	}
 	var families []family
-	for position := range min(len(scalarsIn(document)), maxFamilies) {
+	for position := range min(len(scalarsIn(decoded)), maxFamilies) {
 		var values family
 		for _, step := range []float64{1, 2} {
-			varied := varyAt(document, position, step)
-			if !same(varied, document) {
+			varied := varyAt(decoded, position, step)
+			if !same(varied, decoded) {
 				values = append(values, jsonOf(varied))
 			}
 		}
@@ -39,8 +44,8 @@ func documentValues(text string) []family {
 }
 
 // statementsOf returns nil unless a document is a policy.
-func statementsOf(document object) []any {
-	switch statements := document["Statement"].(type) {
+func statementsOf(decoded object) []any {
+	switch statements := decoded["Statement"].(type) {
 	case object:
 		return []any{statements}
 	case []any:
@@ -63,9 +68,9 @@ func policyValues(policy object, statements []any) family {
 }
 
 // varyAt changes the single value at some position in a document: a number by a step, and a boolean at the first step.
-func varyAt(document object, position int, step float64) any {
+func varyAt(decoded object, position int, step float64) any {
 	at := -1
-	return mapScalars("", document, func(_ string, value any) any {
+	return document.Map(decoded, func(_ string, value any) any {
 		at++
 		number, isNumber := value.(float64)
 		flag, isBoolean := value.(bool)

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/ackdrift/ackdrift/internal/aws/gateway"
+	"github.com/ackdrift/ackdrift/internal/document"
 	"github.com/ackdrift/ackdrift/internal/drift"
 )
 
@@ -107,20 +108,20 @@ func (s *sample) hasMadeUpValue() bool {
 // What the controller also sends for a manifest that comes to rest does not count.
 func (l *learner) isRefusedAsDeclared(s *sample) bool {
 	declared := leavesOf(s.sent)
-	var harmless []leaf
+	var harmless []document.Leaf
 	for _, base := range l.bases(s.kind) {
 		harmless = append(harmless, writtenIn(base.calls)...)
 	}
-	isAstray := func(sent leaf) bool {
+	isAstray := func(sent document.Leaf) bool {
 		if slices.Contains(harmless, sent) {
 			return false
 		}
-		same, _ := partition(declared, func(value leaf) bool { return strings.EqualFold(value.text, sent.text) })
+		same, _ := partition(declared, func(value document.Leaf) bool { return strings.EqualFold(value.Text, sent.Text) })
 		if len(same) == 0 {
 			// A controller adds the ids that references stand for, the keys of maps, and tokens and types of its own.
-			return sent.text != emptyObject && !endsIn(lastKey(sent.path), "id", "ids", "arn", "arns", "key", "name", "token", "type")
+			return sent.Text != emptyObject && !endsIn(sent.Key(), "id", "ids", "arn", "arns", "key", "name", "token", "type")
 		}
-		return !slices.ContainsFunc(same, func(value leaf) bool { return value.path == ".name" || sharedWords(value.path, sent.path) > 0 })
+		return !slices.ContainsFunc(same, func(value document.Leaf) bool { return value.Path == ".name" || sharedWords(value.Path, sent.Path) > 0 })
 	}
 	return slices.ContainsFunc(s.calls, func(call *gateway.Call) bool {
 		parameters, _ := withoutOwnTags(call.Parameters).(object)

@@ -8,6 +8,7 @@ import (
 
 	"github.com/ackdrift/ackdrift/internal/aws/gateway"
 	"github.com/ackdrift/ackdrift/internal/aws/model"
+	"github.com/ackdrift/ackdrift/internal/document"
 	"github.com/ackdrift/ackdrift/internal/scenario"
 )
 
@@ -53,7 +54,7 @@ func newGeneralizer(variables map[string]string, specs string) generalizer {
 
 // scalar also escapes any ${ that is meant for AWS.
 func (g generalizer) scalar(value any) any {
-	if name := g.variables[textOf(value)]; name != "" {
+	if name := g.variables[document.Text(value)]; name != "" {
 		return name
 	}
 	text, isText := value.(string)
@@ -70,7 +71,7 @@ func (g generalizer) scalar(value any) any {
 
 // input leaves out what a client fills in by itself, and what would differ on a second run.
 func (g generalizer) input(from *gateway.Call, service *model.Service) object {
-	generalized := mapScalars("", withoutOwnTags(from.Parameters), func(_ string, value any) any { return g.scalar(value) })
+	generalized := document.Map(withoutOwnTags(from.Parameters), func(_ string, value any) any { return g.scalar(value) })
 	input, _ := generalized.(object)
 	for name, member := range service.Operations[from.Action].Input.Shape.Members {
 		isChecksum := member.Location == model.InHeader && (strings.Contains(name, "Checksum") || strings.Contains(name, "MD5"))
@@ -96,7 +97,7 @@ func withoutOwnTags(data any) any {
 		kept := []any{}
 		for _, item := range data {
 			_, key := keyOf(item)
-			if !strings.HasPrefix(cmp.Or(key, textOf(item)), ownTag) {
+			if !strings.HasPrefix(cmp.Or(key, document.Text(item)), ownTag) {
 				kept = append(kept, withoutOwnTags(item))
 			}
 		}

@@ -3,6 +3,7 @@ package learn
 import (
 	"strings"
 
+	"github.com/ackdrift/ackdrift/internal/aws/model"
 	"github.com/ackdrift/ackdrift/internal/document/yamltree"
 	"github.com/ackdrift/ackdrift/internal/scenario"
 )
@@ -30,26 +31,18 @@ func (in *Input) readHints(document *yamltree.Node) error {
 		r.Fail(service.Errorf("the hints are for the service %q, and the controller is for %s", name, in.Service.Name))
 	}
 	secrets := in.newSecretReplacer("")
-	for _, entry := range entriesOf(&r, document.Get("variables")) {
+	for _, entry := range r.Entries(document.Get("variables")) {
 		variable := variableName(entry.Key.Text)
 		in.hints.variables[variable] = secrets.variable(variable, r.Text(entry.Value))
 	}
-	for _, entry := range entriesOf(&r, document.Get("skip")) {
+	for _, entry := range r.Entries(document.Get("skip")) {
 		in.hintedField(&r, entry.Key)
 		in.hints.skip[entry.Key.Text] = r.Text(entry.Value)
 	}
-	for _, entry := range entriesOf(&r, document.Get("values")) {
+	for _, entry := range r.Entries(document.Get("values")) {
 		in.hints.values[entry.Key.Text] = in.readValues(&r, entry)
 	}
 	return r.Err
-}
-
-func entriesOf(r *yamltree.Reader, n *yamltree.Node) []yamltree.Entry {
-	isMapping := r.Is(n, yamltree.Mapping)
-	if !isMapping {
-		return nil
-	}
-	return n.Entries
 }
 
 func (in *Input) readValues(r *yamltree.Reader, entry yamltree.Entry) []any {
@@ -73,12 +66,12 @@ func (in *Input) readValues(r *yamltree.Reader, entry yamltree.Entry) []any {
 }
 
 // hintedField returns the schema of the field that a key names as KIND.FIELD, or fails and returns nil.
-func (in *Input) hintedField(r *yamltree.Reader, key *yamltree.Node) *schema {
+func (in *Input) hintedField(r *yamltree.Reader, key *yamltree.Node) *model.Shape {
 	var known []string
 	for name, kind := range in.Kinds {
-		for field, property := range kind.SpecSchema.Properties {
+		for _, field := range kind.Fields() {
 			if name+"."+field == key.Text {
-				return &property
+				return kind.Spec.Field(field)
 			}
 			known = append(known, name+"."+field)
 		}

@@ -27,8 +27,6 @@ var ErrNoManifests = errors.New("no manifests to learn from")
 
 // Sources says what to learn from.
 type Sources struct {
-	// Dir has the controller's source.
-	Dir string
 	// Paths are files and folders of manifests and hints.
 	Paths []string
 	// Hints is a file that is read too, if it exists.
@@ -44,9 +42,8 @@ type Input struct {
 	// Used are the paths of the files that had manifests or hints.
 	Used []string
 
-	manifests  []*manifest
-	hints      hints
-	references references
+	manifests []*manifest
+	hints     hints
 	// notices say what was passed over.
 	notices []string
 }
@@ -59,11 +56,7 @@ type manifest struct {
 
 // Read fails for a file that Paths names and that cannot be read. One that was only found in a folder gets a notice.
 func Read(sources Sources) (*Input, error) {
-	references, err := readReferences(sources.Dir)
-	if err != nil {
-		return nil, err
-	}
-	in := &Input{Sources: sources, hints: newHints(), references: references}
+	in := &Input{Sources: sources, hints: newHints()}
 	if err := in.readFiles(); err != nil {
 		return nil, err
 	}
@@ -175,7 +168,7 @@ func (in *Input) readManifest(n *yamltree.Node) {
 		in.passOver(cmp.Or(n.Get("kind"), n).Unknown("kind", sortedKeys(in.Kinds)))
 		return
 	}
-	data, err := decoder{onUnknown: in.passOver}.decode(spec, described.SpecSchema, kind+".spec")
+	data, err := decoder{onUnknown: in.passOver}.decode(spec, described.Spec, kind+".spec")
 	if err != nil {
 		in.passOver(err)
 		return

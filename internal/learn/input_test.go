@@ -30,7 +30,11 @@ var iam = sync.OnceValues(func() (Sources, error) {
 		return Sources{}, err
 	}
 	service, err := model.Load("iam")
-	return Sources{Dir: source.Dir, Service: service, Kinds: ack.KindsOf(manifests.CRDs)}, err
+	if err != nil {
+		return Sources{}, err
+	}
+	kinds := ack.KindsOf(manifests.CRDs)
+	return Sources{Service: service, Kinds: kinds}, kinds.Fill(service, source.Dir)
 })
 
 func must(t *testing.T, err error) {
@@ -183,10 +187,11 @@ func TestAMistypedManifestGetsANotice(t *testing.T) {
 
 func TestScalarsAreReadAsKubectlReadsThem(t *testing.T) {
 	for _, test := range []struct {
-		schemaType, text string
-		want             any
-	}{{"boolean", "yes", true}, {"boolean", "Off", false}, {"integer", "0x10", 16.0}, {"integer", "010", 8.0}, {"number", "1.5", 1.5}, {"string", "010", "010"}} {
-		got, err := decodeScalar(&yamltree.Node{Text: test.text}, &schema{Type: test.schemaType}, "a")
+		schemaType model.Type
+		text       string
+		want       any
+	}{{"boolean", "yes", true}, {"boolean", "Off", false}, {"integer", "0x10", 16.0}, {"integer", "010", 8.0}, {"double", "1.5", 1.5}, {"string", "010", "010"}} {
+		got, err := decodeScalar(&yamltree.Node{Text: test.text}, &model.Shape{Type: test.schemaType}, "a")
 		if err != nil || got != test.want {
 			t.Errorf("%s as %s gives %v (%v), want %v", test.text, test.schemaType, got, err, test.want)
 		}

@@ -21,12 +21,12 @@ func (s slot) madeUpText(secret string, number int) string {
 	digits := strconv.Itoa(number)
 	// It has each class of character that a password policy may ask for.
 	word := "Made-up-" + digits
-	if s.shape.Type == model.Blob || s.schema.Format == "byte" || strings.HasSuffix(strings.ToLower(s.name), "userdata") {
+	if s.shape.Type == model.Blob || s.schema.Type == model.Blob || strings.HasSuffix(strings.ToLower(s.name), "userdata") {
 		return s.madeUpBytes(word)
 	}
 
 	s.shape = readable(s.shape)
-	byCRD := slot{shape: readable(&model.Shape{Pattern: s.schema.Pattern, Min: lengthOf(s.schema.MinLength), Max: lengthOf(s.schema.MaxLength)})}
+	byCRD := slot{shape: readable(s.schema)}
 	least := max(s.minLength(), byCRD.minLength())
 	var candidates []string
 	if isDigits(secret) {
@@ -77,13 +77,6 @@ func (s slot) minLength() int {
 		return 0
 	}
 	return int(*s.shape.Min)
-}
-
-func lengthOf(bound *int64) *float64 {
-	if bound == nil {
-		return nil
-	}
-	return new(float64(*bound))
 }
 
 // largeBound matches the end of a repetition such as {1,2048}, which is too large for Go.

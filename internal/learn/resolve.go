@@ -8,6 +8,8 @@ import (
 
 	"github.com/ackdrift/ackdrift/internal/ack"
 	"github.com/ackdrift/ackdrift/internal/aws/cloud"
+	"github.com/ackdrift/ackdrift/internal/aws/model"
+	"github.com/ackdrift/ackdrift/internal/document"
 	"github.com/ackdrift/ackdrift/internal/scenario"
 )
 
@@ -45,7 +47,7 @@ func (r *resolver) field(name string, value any) any {
 	kind, s := r.Kinds[r.manifest.kind], r.fieldSlot(r.manifest.kind, name)
 	text, isText := value.(string)
 	_, isHinted := r.hints.variables[variableName(text)]
-	isOptionalFlag := s.schema.Type == "boolean" && !slices.Contains(kind.SpecSchema.Required, name)
+	isOptionalFlag := s.schema.JSONType() == model.JSONBoolean && !slices.Contains(kind.Spec.Required, name)
 	switch {
 	case isText && r.isOwnName(name, text) && !strings.Contains(text, nameVariable) && !isHinted:
 		return r.text(uniqueName(text))
@@ -61,7 +63,7 @@ func (r *resolver) field(name string, value any) any {
 
 // isOwnName reports whether a top-level field has the resource's name in AWS.
 func (r *resolver) isOwnName(field, text string) bool {
-	if field == "name" || strings.EqualFold(field, r.manifest.kind+"Name") {
+	if field == "name" || endsIn(field, "name") && r.Kinds[r.manifest.kind].IsID(field) {
 		return true
 	}
 	return text == r.manifest.name && endsIn(field, "name", "identifier", "id")
@@ -116,7 +118,7 @@ func (r *resolver) nth(s slot, name string, values family) any {
 func (r *resolver) reference(s slot, data object) any {
 	from, _ := data["from"].(object)
 	name, _ := from["name"].(string)
-	kind := r.referredKind(s.kind, s.name)
+	kind, _ := r.sibling(s.kind, document.LastKey(r.Kinds[s.kind].Target(s.path)))
 	to := func(fixture any) any { return object{"from": object{"name": fixture}} }
 	for _, other := range r.manifests {
 		if other != r.manifest && other.name == name && !strings.HasPrefix(name, "$") && (kind == "" || kind == other.kind) {
@@ -168,8 +170,10 @@ func (r *resolver) scalar(s slot, text string) any {
 func (r *resolver) guess(s slot, name string) family {
 	related := r.relatedValues(slot{kind: s.kind, name: strings.ToLower(name)}, "")
 	example := exampleInDescription.FindStringSubmatch(s.schema.Description)
-	isText := s.schema.Type == "string"
+	isText := s.schema.JSONType() == model.JSONString
 	switch {
+	case r.Kinds[s.kind].Is(ack.Documents, s.path) && isText:
+		// Only a document will do, whatever the names suggest.
 	case len(related) > 0:
 		return related
 	case strings.Contains(name, "_ARN"):
@@ -201,7 +205,7 @@ func (r *resolver) text(text string) string {
 		case match == r.manifest.name:
 			return nameVariable
 		case strings.Contains(name, "ARN"):
-			return textOf(forEachRole(arnForm(strings.ToLower(name)))[0])
+			return document.Text(forEachRole(arnForm(strings.ToLower(name)))[0])
 		case strings.Contains(name, "ACCOUNT"):
 			return madeUpAccount
 		case strings.Contains(name, "REGION"):

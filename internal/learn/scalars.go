@@ -6,6 +6,9 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/ackdrift/ackdrift/internal/ack"
+	"github.com/ackdrift/ackdrift/internal/aws/model"
+	"github.com/ackdrift/ackdrift/internal/document"
 	"github.com/ackdrift/ackdrift/internal/scenario"
 )
 
@@ -21,20 +24,24 @@ const maxNumberLength = 10
 func (l *learner) scalarValues(s slot, current any) []family {
 	text := ""
 	if current != nil {
-		text = textOf(current)
+		text = document.Text(current)
 	} else if s.sample != nil {
-		text = textOf(s.sample)
+		text = document.Text(s.sample)
 	}
-	related := l.relatedValues(s, text)
+	related, kind := l.relatedValues(s, text), l.Kinds[s.kind]
 	switch {
-	case s.schema.Type == "boolean":
+	case s.schema.JSONType() == model.JSONBoolean:
 		return []family{{true}, {false}}
 	case text == variable(scenario.Port):
 		return []family{{variable(scenario.Port2), variable(scenario.Port3)}}
 	case text == variable(scenario.Priority):
 		return []family{{variable(scenario.Priority2), variable(scenario.Priority3)}}
-	case s.schema.Type == "integer" || s.schema.Type == "number":
+	case s.schema.JSONType() == model.JSONInteger || s.schema.JSONType() == model.JSONNumber:
 		return s.numbers(text)
+	case kind.Is(ack.Documents, s.path) && !kind.Is(ack.IAMPolicies, s.path):
+		return append(documentValues(text), madeUpDocuments()...)
+	case kind.Is(ack.IAMPolicies, s.path) && !strings.HasPrefix(strings.TrimSpace(text), "{"):
+		return l.madeUpPolicies()
 	case len(related) > 0:
 		return []family{related}
 	case len(s.enum()) > 0:
@@ -123,12 +130,12 @@ func (s slot) numbers(text string) []family {
 }
 
 func (s slot) numbersAsText(text string) []family {
-	return wrap(s.numbers(text), func(number any) any { return textOf(number) })
+	return wrap(s.numbers(text), func(number any) any { return document.Text(number) })
 }
 
 func (s slot) bounds() (least, most float64) {
 	least, most = 0, 1<<31
-	if s.schema.Type == "string" {
+	if s.schema.JSONType() == model.JSONString {
 		return least, most // The shape's bounds are those of the text's length.
 	}
 	if s.shape.Min != nil {

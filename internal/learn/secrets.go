@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/ackdrift/ackdrift/internal/aws/model"
+	"github.com/ackdrift/ackdrift/internal/document"
 	"github.com/ackdrift/ackdrift/internal/document/redact"
 )
 
@@ -36,7 +37,7 @@ func (r *secretReplacer) spec(spec object) object {
 	}
 	passwords := sortedKeys(r.passwords)
 	slices.SortStableFunc(passwords, func(a, b string) int { return len(b) - len(a) })
-	return mapScalars("", replaced, func(_ string, value any) any {
+	return document.Map(replaced, func(_ string, value any) any {
 		text, isText := value.(string)
 		if !isText {
 			return value
@@ -88,12 +89,12 @@ func (r *secretReplacer) value(s slot, place model.Place, data any) any {
 }
 
 func (r *secretReplacer) text(s slot, place model.Place, text string) string {
-	var document any
-	if start := strings.TrimSpace(text); strings.IndexAny(start, "{[") == 0 && json.Unmarshal([]byte(text), &document) == nil {
-		if replaced := r.document(place, document); !same(replaced, document) {
+	var decoded any
+	if start := strings.TrimSpace(text); strings.IndexAny(start, "{[") == 0 && json.Unmarshal([]byte(text), &decoded) == nil {
+		if replaced := r.document(place, decoded); !same(replaced, decoded) {
 			return jsonOf(replaced)
 		}
-		if len(scalarsIn(document)) == 0 || !place.IsNamedSecret {
+		if len(scalarsIn(decoded)) == 0 || !place.IsNamedSecret {
 			return text
 		}
 	}
@@ -103,7 +104,7 @@ func (r *secretReplacer) text(s slot, place model.Place, text string) string {
 			s.shape = shape
 		}
 	}
-	isVariableForOtherType := slices.Contains([]string{"boolean", "integer", "number"}, s.schema.Type)
+	isVariableForOtherType := slices.Contains([]model.JSONType{model.JSONBoolean, model.JSONInteger, model.JSONNumber}, s.schema.JSONType())
 	// A variable's value was made up before its field was known.
 	isMisfit := (place.IsSensitive || place.IsNamedSecret) && redact.IsMadeUp(text) && !s.fits(text)
 	if !place.HoldsSecret(text) && !isMisfit || isVariableForOtherType || slices.Contains(s.enum(), any(text)) || namesSomething(text) {
@@ -144,18 +145,18 @@ var grammarKeys = []string{"Action", "Effect", "ErrorEquals", "Mode", "QueryLang
 
 // document keeps the form of text that holds JSON, which AWS would refuse as a mere word. The models mark
 // whole definitions as sensitive, and in those it also keeps the words by which the parts refer to each other.
-func (r *secretReplacer) document(place model.Place, document any) any {
-	encoded := jsonOf(document)
+func (r *secretReplacer) document(place model.Place, decoded any) any {
+	encoded := jsonOf(decoded)
 	place.Shapes = nil
 	// A first pass finds the secrets, since Map has no fixed order to number them in.
 	type secret struct {
 		text     string
 		isNumber bool
 	}
-	marked := place.Map(document, func(at model.Place, value any) any {
+	marked := place.Map(decoded, func(at model.Place, value any) any {
 		text, isText := value.(string)
 		if _, isNumber := value.(float64); isNumber && (at.IsNamedSecret || at.IsSensitive) {
-			return secret{text: textOf(value), isNumber: true}
+			return secret{text: document.Text(value), isNumber: true}
 		}
 		isKey := strings.Contains(encoded, jsonOf(text)+":")
 		isPath := text == "$" || strings.HasPrefix(strings.TrimLeft(text, "$"), ".") && text[0] == '$'
@@ -165,7 +166,7 @@ func (r *secretReplacer) document(place model.Place, document any) any {
 		}
 		return secret{text: text}
 	})
-	return mapScalars("", marked, func(_ string, value any) any {
+	return document.Map(marked, func(_ string, value any) any {
 		found, isSecret := value.(secret)
 		switch {
 		case !isSecret:
@@ -179,7 +180,7 @@ func (r *secretReplacer) document(place model.Place, document any) any {
 }
 
 // anyText is a slot of which nothing is known.
-var anyText = slot{schema: &schema{}, shape: &model.Shape{}}
+var anyText = slot{schema: model.Anything, shape: &model.Shape{}}
 
 // variable replaces the value that the hints give to a variable such as $DB_PASSWORD, which may be used in any field.
 func (r *secretReplacer) variable(name, value string) string {

@@ -6,7 +6,6 @@ import (
 
 	. "github.com/onsi/gomega"
 
-	"github.com/ackdrift/ackdrift/internal/ack"
 	"github.com/ackdrift/ackdrift/internal/aws/model"
 	"github.com/ackdrift/ackdrift/internal/document/yamltree"
 )
@@ -21,7 +20,7 @@ const (
 func learnerOf(t *testing.T, name, kind, properties, hints string) *learner {
 	service, err := model.Load(name)
 	must(t, err)
-	kinds := ack.Kinds{kind: {SpecSchema: parse[*schema](t, `{"properties": {`+properties+`}}`)}}
+	kinds := kindsWith(t, kind, "{"+properties+"}")
 	in := &Input{Sources: Sources{Service: service, Kinds: kinds}, hints: newHints()}
 	documents, err := yamltree.Read(fstest.MapFS{"h": {Data: []byte("formatVersion: 1\nservice: " + name + "\n" + hints)}}, "h", "h")
 	must(t, err)
@@ -73,7 +72,7 @@ func TestHintedSecretsAreMadeUpAndStillDiffer(t *testing.T) {
 }
 
 func TestASecretOfTheWrongTypeIsNotQuoted(t *testing.T) {
-	_, err := decodeScalar(&yamltree.Node{Kind: yamltree.Scalar, Text: "hunter2"}, &schema{Type: "object"}, "DBInstance.spec.masterUserPassword")
+	_, err := decodeScalar(&yamltree.Node{Kind: yamltree.Scalar, Text: "hunter2"}, &model.Shape{Type: model.Structure}, "DBInstance.spec.masterUserPassword")
 	NewWithT(t).Expect(err).To(MatchError(And(ContainSubstring("want object"), Not(ContainSubstring("hunter2")))))
 }
 
@@ -85,7 +84,7 @@ func TestAValueCanBeMadeUpForEverySensitiveText(t *testing.T) {
 			if !shape.Sensitive || shape.Type != model.String || shape.Enum != nil {
 				continue
 			}
-			s := slot{name: "secret", schema: &schema{}, shape: readable(shape)}
+			s := slot{name: "secret", schema: model.Anything, shape: readable(shape)}
 			if first, second := s.madeUpText("", 1), s.madeUpText("", 2); !s.fits(first) || !s.fits(second) || first == second {
 				t.Errorf("%s's %s, with the pattern %s, gets %q and %q", name, shape.Name, shape.Pattern, first, second)
 			}

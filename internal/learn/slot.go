@@ -1,6 +1,7 @@
 package learn
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -9,10 +10,12 @@ import (
 
 // slot is a place in a spec, with all that is known of the values that fit it.
 type slot struct {
-	kind, name string
+	// path is dotted, and name is its last key.
+	kind, name, path string
 	// depth is 0 for the spec, and 1 for its own fields.
-	depth  int
-	schema *schema
+	depth int
+	// schema is the CRD's description of it.
+	schema *model.Shape
 	// shape is the service's own description of it, or an empty one.
 	shape *model.Shape
 	// sample is what AWS has there although it was never set, if that is known.
@@ -20,12 +23,12 @@ type slot struct {
 }
 
 func (in *Input) fieldSlot(kind, field string) slot {
-	property := in.Kinds[kind].SpecSchema.Properties[field]
-	return slot{kind: kind, name: field, depth: 1, schema: &property, shape: fieldShape(in.Service, kind, field, &property)}
+	schema := cmp.Or(in.Kinds[kind].Spec.Field(field), model.Anything)
+	return slot{kind: kind, name: field, path: field, depth: 1, schema: schema, shape: fieldShape(in.Service, kind, field, schema)}
 }
 
 // fieldShape finds a top-level field among the inputs of a service's operations, or returns an empty shape.
-func fieldShape(service *model.Service, kind, field string, of *schema) *model.Shape {
+func fieldShape(service *model.Service, kind, field string, of *model.Shape) *model.Shape {
 	best := &model.Shape{}
 	// The call that creates the kind is the likeliest to have the field. Any other that names the kind or the field comes next.
 	actions := append([]string{"Create" + kind}, sortedKeys(service.Operations)...)
@@ -49,9 +52,9 @@ func fieldShape(service *model.Service, kind, field string, of *schema) *model.S
 	return best
 }
 
-func sharedMembers(shape *model.Shape, s *schema) int {
+func sharedMembers(shape *model.Shape, s *model.Shape) int {
 	count := 0
-	for key := range s.Properties {
+	for key := range s.Members {
 		if memberShape(shape, key).Type != "" {
 			count++
 		}
@@ -59,37 +62,33 @@ func sharedMembers(shape *model.Shape, s *schema) int {
 	return count
 }
 
-// memberShape returns the shape of the first of some members, or an empty one. ACK changes the case of names.
+// memberShape returns the shape of the first of some members, or an empty one.
 func memberShape(of *model.Shape, names ...string) *model.Shape {
-	for _, name := range names {
-		for member, use := range of.Members {
-			if strings.EqualFold(member, name) {
-				return use.Shape
-			}
-		}
-	}
-	return &model.Shape{}
+	_, shape := of.Find(names...)
+	return cmp.Or(shape, &model.Shape{})
 }
 
 // member returns a field of an object, or any value of a map.
 func (s slot) member(key string) slot {
-	if len(s.schema.Properties) == 0 {
+	if len(s.schema.Members) == 0 {
 		return s.element()
 	}
-	property := s.schema.Properties[key]
 	samples, _ := s.sample.(object)
-	return slot{kind: s.kind, name: key, depth: s.depth + 1, schema: &property, shape: memberShape(s.shape, key), sample: samples[strings.ToLower(key)]}
+	return slot{
+		kind: s.kind, name: key, path: s.path + "." + key, depth: s.depth + 1,
+		schema: cmp.Or(s.schema.Field(key), model.Anything), shape: memberShape(s.shape, key), sample: samples[strings.ToLower(key)],
+	}
 }
 
 // element returns an item of a list or a value of a map, which goes by the name of the whole.
 func (s slot) element() slot {
-	element := slot{kind: s.kind, name: s.name, depth: s.depth + 1, schema: elementOf(s.schema), shape: &model.Shape{}}
+	element := slot{kind: s.kind, name: s.name, path: s.path, depth: s.depth + 1, schema: s.schema.Element(), shape: &model.Shape{}}
 	switch {
 	case s.shape.Item != nil:
 		element.shape = s.shape.Item.Shape
 	case s.shape.Value != nil:
 		element.shape = s.shape.Value.Shape
-	case s.schema.Type == "array":
+	case s.schema.JSONType() == model.JSONArray:
 		// The service takes the items one at a time, so the shape that was found is an item's.
 		element.shape = s.shape
 	}
@@ -98,10 +97,7 @@ func (s slot) element() slot {
 
 func (s slot) enum() []any {
 	var values []any
-	for _, raw := range s.schema.Enum {
-		values = append(values, strings.Trim(string(raw.Raw), `"`))
-	}
-	for _, value := range s.shape.Enum {
+	for _, value := range slices.Concat(s.schema.Enum, s.shape.Enum) {
 		values = append(values, value)
 	}
 	return values
@@ -109,7 +105,7 @@ func (s slot) enum() []any {
 
 // required lists the members of an object that the CRD or the service insists on.
 func (s slot) required() []string {
-	return slices.DeleteFunc(sortedKeys(s.schema.Properties), func(key string) bool {
+	return slices.DeleteFunc(s.schema.Fields(), func(key string) bool {
 		byService := slices.ContainsFunc(s.shape.Required, func(name string) bool { return strings.EqualFold(name, key) })
 		return !byService && !slices.Contains(s.schema.Required, key)
 	})
@@ -117,7 +113,7 @@ func (s slot) required() []string {
 
 // pair returns the names of the two members of an object such as a tag, or "".
 func (s slot) pair() (key, value string) {
-	names := sortedKeys(s.schema.Properties)
+	names := s.schema.Fields()
 	if len(names) == 2 && endsIn(names[0], "key", "name") && endsIn(names[1], "value") {
 		return names[0], names[1]
 	}
@@ -126,16 +122,16 @@ func (s slot) pair() (key, value string) {
 
 // isReference reports whether the slot names another custom resource, as ACK's …Ref fields do.
 func (s slot) isReference() bool {
-	return s.schema.Properties["from"].Properties["name"].Type != "" && endsIn(s.name, "ref", "refs")
+	return memberShape(s.schema, "from").Members["name"] != nil && endsIn(s.name, "ref", "refs")
 }
 
 // isMarker reports whether the slot is a structure without members, which only says something by being there.
 // A CRD gives that as a map.
 func (s slot) isMarker() bool {
-	return s.schema.Type == "object" && s.shape.Type == model.Structure && len(s.shape.Members) == 0 && !s.shape.Document
+	return s.schema.JSONType() == model.JSONObject && s.shape.Type == model.Structure && len(s.shape.Members) == 0 && !s.shape.Document
 }
 
 // isSecret reports whether the slot names a key of a Secret.
 func (s slot) isSecret() bool {
-	return slices.Equal(sortedKeys(s.schema.Properties), []string{"key", "name", "namespace"})
+	return slices.Equal(s.schema.Fields(), []string{"key", "name", "namespace"})
 }

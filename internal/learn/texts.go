@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/ackdrift/ackdrift/internal/aws/cloud"
+	"github.com/ackdrift/ackdrift/internal/document"
 )
 
 // madeUpAccount is the one that the stand-ins use.
@@ -19,7 +20,7 @@ func (s slot) texts(current string) []family {
 	var families []family
 	for _, form := range append(s.suggestedForms(current), s.fallbackForms()...) {
 		values := forEachRole(form)
-		longest, shortest := textOf(values[0]), textOf(values[2])
+		longest, shortest := document.Text(values[0]), document.Text(values[2])
 		if s.fits(longest) && s.fits(shortest) {
 			families = append(families, values)
 		}
@@ -52,10 +53,7 @@ func (s slot) suggestedForms(current string) []string {
 
 // fallbackForms has more than a mere word only if the service may refuse that.
 func (s slot) fallbackForms() []string {
-	minLength := 0
-	if s.shape.Min != nil {
-		minLength = int(*s.shape.Min)
-	}
+	minLength := s.minLength()
 	if s.shape.Pattern == "" && minLength <= len("edited") {
 		return []string{"WORD"}
 	}

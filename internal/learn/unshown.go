@@ -21,7 +21,7 @@ func isUnshown(err error) bool { return errors.Is(err, errUnshown) }
 // although one of them has a place for it. A controller that makes no such read has only itself to blame.
 func findUnshown(service *model.Service, spec object, reconcile []*gateway.Call) error {
 	writes, reads := partition(reconcile, (*gateway.Call).IsWrite)
-	var shown []leaf
+	var shown []document.Leaf
 	for _, read := range reads {
 		// The name of the resource is often only in the question.
 		shown = slices.Concat(shown, leavesOf(read.Parameters), leavesOf(read.Reply))
@@ -30,12 +30,12 @@ func findUnshown(service *model.Service, spec object, reconcile []*gateway.Call)
 	for _, write := range writes {
 		written := leavesOf(write.Parameters)
 		for _, value := range declared {
-			wasAskedFor := slices.ContainsFunc(written, func(sent leaf) bool {
-				return strings.EqualFold(sent.text, value.text) && slices.ContainsFunc(strings.Split(sent.path, "."), func(key string) bool { return asked[memberStem(key)] })
+			wasAskedFor := slices.ContainsFunc(written, func(sent document.Leaf) bool {
+				return strings.EqualFold(sent.Text, value.Text) && slices.ContainsFunc(strings.Split(sent.Path, "."), func(key string) bool { return asked[memberStem(key)] })
 			})
-			if write.Error == "" && wasAskedFor && value.isIn(written) && !value.isIn(shown) {
+			if write.Error == "" && wasAskedFor && isIn(value, written) && !isIn(value, shown) {
 				return fmt.Errorf("%w: it accepts %s with %s for spec%s and does not show that, so the controller writes it again",
-					errUnshown, write.Action, value.text, value.path)
+					errUnshown, write.Action, value.Text, value.Path)
 			}
 		}
 	}
@@ -44,22 +44,15 @@ func findUnshown(service *model.Service, spec object, reconcile []*gateway.Call)
 
 // membersAskedFor returns the set of the stems of all members that the replies to some reads could have.
 func membersAskedFor(service *model.Service, reads []*gateway.Call) map[string]bool {
-	asked, seen := map[string]bool{}, map[*model.Shape]bool{}
-	var add func(*model.Shape)
-	add = func(shape *model.Shape) {
-		if seen[shape] {
-			return
-		}
-		seen[shape] = true
-		for name, member := range shape.Children() {
-			asked[memberStem(name)] = true
-			add(member.Shape)
-		}
-	}
+	var outputs []*model.Shape
 	for _, read := range reads {
 		if operation := service.Operations[read.Action]; operation != nil {
-			add(operation.Output.Shape)
+			outputs = append(outputs, operation.Output.Shape)
 		}
+	}
+	asked := map[string]bool{}
+	for _, name := range model.MemberNames(outputs...) {
+		asked[memberStem(name)] = true
 	}
 	delete(asked, "")
 	return asked
@@ -75,10 +68,10 @@ func memberStem(name string) string {
 // wasSent reports whether the writes among some calls have every part of a spec.
 func wasSent(spec object, calls []*gateway.Call) bool {
 	written := writtenIn(calls)
-	return !slices.ContainsFunc(leavesOf(spec), func(value leaf) bool { return !value.isIn(written) })
+	return !slices.ContainsFunc(leavesOf(spec), func(value document.Leaf) bool { return !isIn(value, written) })
 }
 
-func writtenIn(calls []*gateway.Call) (written []leaf) {
+func writtenIn(calls []*gateway.Call) (written []document.Leaf) {
 	for _, c := range calls {
 		if c.IsWrite() {
 			written = append(written, leavesOf(c.Parameters)...)
@@ -87,47 +80,30 @@ func writtenIn(calls []*gateway.Call) (written []leaf) {
 	return written
 }
 
-// leaf is a single value or an empty object, with the path of keys that leads to it, as in .rules.status.
-type leaf struct{ path, text string }
-
 const emptyObject = "{}"
 
-// leavesOf also goes into text that holds JSON.
-func leavesOf(whole object) []leaf {
-	var leaves []leaf
-	var walk func(path string, data any)
-	walk = func(path string, data any) {
-		switch data := data.(type) {
-		case nil:
-		case object:
-			if len(data) == 0 && path != "" {
-				leaves = append(leaves, leaf{path, emptyObject})
-			}
-			for _, key := range sortedKeys(data) {
-				walk(path+"."+key, data[key])
-			}
-		case []any:
-			for _, item := range data {
-				walk(path, item)
-			}
-		default:
-			leaves = append(leaves, leaf{path, textOf(data)})
+// leavesOf also goes into text that holds JSON, and counts an empty object, which says something by being there.
+func leavesOf(whole object) (leaves []document.Leaf) {
+	document.Walk(document.Expand(whole), func(path string, value any) bool {
+		_, isScalar := document.ValueOf(value).Scalar()
+		if fields, isObject := value.(object); isScalar || isObject && len(fields) == 0 && path != "" {
+			leaves = append(leaves, document.Leaf{Path: path, Text: document.Text(value)})
 		}
-	}
-	walk("", document.Expand(whole))
+		return true
+	})
 	return leaves
 }
 
-// isIn reports whether some leaves have this value. One that any member might have counts only with its key,
+// isIn reports whether some leaves have the value of another. One that any member might have counts only with its key,
 // which is either in its path or, as in {AttributeName: KEY, AttributeValue: VALUE}, a value itself.
-func (l leaf) isIn(others []leaf) bool {
-	key := lastKey(l.path)
-	isCommon := isFlag(l.text) || len(l.text) <= len(emptyObject)
-	keyIsValue := slices.ContainsFunc(others, func(other leaf) bool { return strings.EqualFold(other.text, key) })
-	return slices.ContainsFunc(others, func(other leaf) bool {
+func isIn(l document.Leaf, others []document.Leaf) bool {
+	key := l.Key()
+	isCommon := isFlag(l.Text) || len(l.Text) <= len(emptyObject)
+	keyIsValue := slices.ContainsFunc(others, func(other document.Leaf) bool { return strings.EqualFold(other.Text, key) })
+	return slices.ContainsFunc(others, func(other document.Leaf) bool {
 		// Tags get the same made-up words as any other field.
-		isSameValue := strings.EqualFold(l.text, other.text) && isTags(l.path) == isTags(other.path)
-		return isSameValue && (!isCommon || keyIsValue || containsFold(other.path, key))
+		isSameValue := strings.EqualFold(l.Text, other.Text) && isTags(l.Path) == isTags(other.Path)
+		return isSameValue && (!isCommon || keyIsValue || containsFold(other.Path, key))
 	})
 }
 
@@ -136,7 +112,7 @@ func memberNamesIn(calls []*gateway.Call) map[string]bool {
 	names := map[string]bool{}
 	for _, call := range calls {
 		for _, value := range leavesOf(call.Reply) {
-			names[strings.ToLower(lastKey(value.path))] = true
+			names[strings.ToLower(value.Key())] = true
 		}
 	}
 	return names

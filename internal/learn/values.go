@@ -4,6 +4,9 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/ackdrift/ackdrift/internal/aws/model"
+	"github.com/ackdrift/ackdrift/internal/document"
 )
 
 // family is values that are alike. If AWS refuses one, the rest are not tried.
@@ -22,7 +25,7 @@ func forEachRole(form string) family {
 }
 
 // isRoleWord reports whether a value is what is tried when nothing is known of a field's form.
-func isRoleWord(value any) bool { return slices.Contains(roles, textOf(value)) }
+func isRoleWord(value any) bool { return slices.Contains(roles, document.Text(value)) }
 
 // singly makes a family of each value.
 func singly(values []any) []family {
@@ -60,10 +63,10 @@ func (l *learner) values(s slot, current any) []family {
 		families = []family{{secretReference()}}
 	case s.isMarker():
 		families = []family{{object{}}}
-	case s.schema.Type == "array":
+	case s.schema.JSONType() == model.JSONArray:
 		list, _ := current.([]any)
 		families = l.listValues(s, list)
-	case s.schema.Type == "object":
+	case s.schema.JSONType() == model.JSONObject:
 		fields, _ := current.(object)
 		families = l.objectValues(s, fields)
 	default:
@@ -95,7 +98,7 @@ func (l *learner) listValues(s slot, current []any) []family {
 			lists = append(lists, append(slices.Clone(current[:last]), item))
 		}
 		// With only one other item to be had, the third value is the list with both.
-		if len(items) == 1 && s.element().schema.Type == "string" {
+		if len(items) == 1 && s.element().schema.JSONType() == model.JSONString {
 			lists = append(lists, append(slices.Clone(current), items[0]))
 		}
 		if len(lists) > 0 {
@@ -109,7 +112,7 @@ func (l *learner) listValues(s slot, current []any) []family {
 const madeUpKey = "team"
 
 func (l *learner) objectValues(s slot, current object) []family {
-	if len(s.schema.Properties) == 0 {
+	if len(s.schema.Members) == 0 {
 		keys := append(sortedKeys(current), madeUpKey)
 		return l.varyMember(s, current, keys[0])
 	}
@@ -126,7 +129,7 @@ func (l *learner) objectValues(s slot, current object) []family {
 			current = with(current, key, l.firstValue(s.member(key)))
 		}
 	}
-	keys := sortedKeys(s.schema.Properties)
+	keys := s.schema.Fields()
 	slices.SortStableFunc(keys, func(a, b string) int {
 		return l.rankOf(s.member(a), current[a]) - l.rankOf(s.member(b), current[b])
 	})

@@ -1,19 +1,29 @@
 package learn
 
 import (
+	"strings"
 	"testing"
+
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 
 	"github.com/ackdrift/ackdrift/internal/ack"
 	"github.com/ackdrift/ackdrift/internal/aws/model"
+	"github.com/ackdrift/ackdrift/internal/document"
 )
+
+// kindsWith returns one kind, whose spec has some properties.
+func kindsWith(t *testing.T, kind, properties string) ack.Kinds {
+	t.Helper()
+	return ack.KindsOf(parse[[]apiextensionsv1.CustomResourceDefinition](t, `[{"spec": {"names": {"kind": "`+kind+`"},
+		"versions": [{"storage": true, "schema": {"openAPIV3Schema": {"properties": {"spec": {"properties": `+properties+`}}}}}]}}]`))
+}
 
 // withBucket returns a learner for S3 whose Bucket has a spec of some properties.
 func withBucket(t *testing.T, properties string) *learner {
 	t.Helper()
 	service, err := model.Load("s3")
 	must(t, err)
-	bucket := &ack.Kind{SpecSchema: parse[*schema](t, `{"properties": `+properties+`}`)}
-	return &learner{Input: &Input{Sources: Sources{Service: service, Kinds: ack.Kinds{"Bucket": bucket}}}}
+	return &learner{Input: &Input{Sources: Sources{Service: service, Kinds: kindsWith(t, "Bucket", properties)}}}
 }
 
 func TestValuesFitTheServicesModel(t *testing.T) {
@@ -36,11 +46,33 @@ func TestValuesFitTheServicesModel(t *testing.T) {
 
 func TestAnOptionalFlagIsNotGuessed(t *testing.T) {
 	l := withBucket(t, `{"a": {"type": "boolean"}, "b": {"type": "boolean"}, "hinted": {"type": "boolean"}, "required": {"type": "boolean"}}`)
-	l.Kinds["Bucket"].SpecSchema.Required = []string{"required"}
+	l.Kinds["Bucket"].Spec.Required = []string{"required"}
 	l.hints.variables = map[string]string{"HINTED": "false"}
 	spec, err := l.resolve(&manifest{kind: "Bucket", spec: object{"a": "$A", "b": true, "hinted": "$HINTED", "required": "$REQUIRED"}})
 	must(t, err)
 	if got, want := jsonOf(spec), `{"b":true,"hinted":"false","required":true}`; got != want {
 		t.Errorf("got %s, want %s", got, want)
+	}
+}
+
+func TestADocumentGetsJSONAndOnlyAPolicyGetsAPolicy(t *testing.T) {
+	l := withBucket(t, `{"eventPattern": `+textSchema+`, "filterPolicy": `+textSchema+`, "rights": `+textSchema+`, "otherPolicy": `+textSchema+`,
+		"rules": {"type": "array", "items": {"type": "object", "properties": {"key": `+textSchema+`}}}}`)
+	l.Kinds["Bucket"].Add(ack.Documents, ack.FromGenerator, "eventPattern", "filterPolicy", "rights", "rules.key")
+	l.Kinds["Bucket"].Add(ack.IAMPolicies, ack.FromGenerator, "rights")
+	for field, want := range map[string]string{
+		"eventPattern": `{"source":[`, "filterPolicy": `{"source":[`, "rules": `{"source":[`, "rights": `{"Statement":`, "otherPolicy": `{"Statement":`,
+	} {
+		var variable any = "$SOMETHING"
+		if field == "rules" {
+			variable = []any{object{"key": variable}}
+		}
+		spec, err := l.resolve(&manifest{kind: "Bucket", spec: object{field: variable}})
+		must(t, err)
+		for _, got := range []any{spec[field], l.firstValue(l.fieldSlot("Bucket", field))} {
+			if !strings.HasPrefix(document.Texts(got)[0], want) {
+				t.Errorf("%s gets %v; want a document that starts with %s", field, got, want)
+			}
+		}
 	}
 }

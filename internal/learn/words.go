@@ -59,6 +59,3 @@ func stemOf(word string) string {
 	}
 	return cmp.Or(stem, word)
 }
-
-// lastKey returns what follows the last dot of a path.
-func lastKey(path string) string { return path[strings.LastIndex(path, ".")+1:] }

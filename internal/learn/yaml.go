@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"go.yaml.in/yaml/v3"
+
+	"github.com/ackdrift/ackdrift/internal/document"
 )
 
 // ordered is a mapping whose keys keep their order, each on a line of its own. An object's are sorted.
@@ -56,7 +58,7 @@ func nodeOf(data any) *yaml.Node {
 		}
 		return n
 	default:
-		return &yaml.Node{Kind: yaml.ScalarNode, Value: textOf(data)}
+		return &yaml.Node{Kind: yaml.ScalarNode, Value: document.Text(data)}
 	}
 }
 

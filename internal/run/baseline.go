@@ -82,8 +82,12 @@ func controllerBaseline(source controller.Source, opts *options.Options, target 
 	if len(opts.Scenarios) > 0 || len(opts.Learn) > 0 {
 		return b, nil
 	}
+	kinds := ack.KindsOf(manifests.CRDs)
+	if err := kinds.Fill(target.Service.Model(), source.Dir); err != nil {
+		return baseline{}, badBaseline("%w", err)
+	}
 	// Files that do not load cover nothing, and the change under review may be the one that mends them.
-	own, err := suites.Load(suites.Sources{Controller: source, Kinds: ack.KindsOf(manifests.CRDs)})
+	own, err := suites.Load(suites.Sources{Controller: source, Kinds: kinds})
 	if err == nil {
 		b.ownCoverage = own.Coverage()
 	}

@@ -3,6 +3,8 @@ package run
 import (
 	"context"
 	"fmt"
+	"maps"
+	"slices"
 
 	"github.com/ackdrift/ackdrift/internal/document/redact"
 	"github.com/ackdrift/ackdrift/internal/learn"
@@ -70,8 +72,21 @@ func (r *run) validate(ctx context.Context) (detail string, err error) {
 	if err != nil || r.suite == nil {
 		return "", err
 	}
+	if r.opts.Verbose {
+		r.explainKinds()
+	}
 	if r.manifests != nil {
 		return fmt.Sprintf(", %d fields to learn, seed %d", len(r.manifests.ScenarioNames()), r.opts.Seed), nil
 	}
 	return fmt.Sprintf(", %d specs, seed %d", len(r.suite.IDs()), r.opts.Seed), nil
+}
+
+// explainKinds says what is known of each kind, and from where.
+func (r *run) explainKinds() {
+	kinds := r.suite.Kinds()
+	for _, name := range slices.Sorted(maps.Keys(kinds)) {
+		for _, line := range kinds[name].Explain() {
+			r.out.Printf("   %s %s", name, line)
+		}
+	}
 }

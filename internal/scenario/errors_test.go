@@ -113,8 +113,15 @@ var refused = map[string]struct{ text, want string }{
 		valid + "needs: [a, c]\nfixtures:\n  a: {kind: Widget, spec: {name: x}}\n  b: {like: a}\n  c: {like: a, needs: b, spec: {name: y}}",
 		`23: widget/port needs the fixtures a and b, which would both be the Widget "x"`,
 	},
-	"unknown unique field":   {header + "kinds: {Widget: {unique: prt}}", `3: unknown field "prt"; did you mean "port"?`},
-	"unknown described kind": {header + "kinds: {Gadget: {unique: port}}", `3: unknown kind "Gadget"`},
+	"unknown unique field":     {header + "kinds: {Widget: {unique: prt}}", `3: unknown field "prt"; did you mean "port"?`},
+	"unknown creation":         {header + "kinds: {Widget: {creation: NestWidgit}}", `3: unknown toys operation "NestWidgit"; did you mean "NestWidget"?`},
+	"write as the read":        {header + "kinds: {Widget: {read: ModifyWidget}}", `3: ModifyWidget cannot be the read of a Widget`},
+	"read as the deletion":     {header + "kinds: {Widget: {deletion: DescribeWidgets}}", `3: DescribeWidgets cannot be the deletion of a Widget`},
+	"unknown create-only path": {header + "kinds: {Widget: {createOnly: [spec.rules.wieght]}}", `3: unknown field "rules.wieght"; did you mean "rules.weight"?`},
+	"state with spaces":        {header + "kinds: {Widget: {gone: Status = OFF}}", `3: "Status = OFF" is not a state`},
+	"unquoted message":         {header + "kinds: {Widget: {notFound: [Invalid: no widget]}}", `3: put a code with a part of its message in quotes`},
+	"unknown topic":            {header + "kinds: {Widget: {writeonly: port}}", `3: unknown key "writeonly"; did you mean "writeOnly"?`},
+	"unknown described kind":   {header + "kinds: {Gadget: {unique: port}}", `3: unknown kind "Gadget"`},
 }
 
 func TestLoadGivesFileLineAndCause(t *testing.T) {

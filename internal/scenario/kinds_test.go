@@ -52,3 +52,34 @@ func TestImmutableFieldsAreTheCRDsAndTheFiles(t *testing.T) {
 		}
 	}
 }
+
+func TestAFileOverridesAnyTopic(t *testing.T) {
+	kinds := widgetKinds(t)
+	kinds["Widget"].Add(ack.Creation, ack.FromBotocore, "ModifyWidget")
+	kinds["Widget"].Add(ack.WriteOnly, ack.FromBotocore, "port")
+	library := NewLibrary(toys, kinds)
+	_, err := library.Load(files(header + `kinds:
+  Widget:
+    creation: NestWidget
+    notFound: ["Invalid: no widget"]
+    gone: [OFF, DeletedDate=*]
+    createOnly: [spec.port, rules.weight, port]
+    writeOnly: []
+    unique: port`))
+	if err != nil {
+		t.Fatal(err)
+	}
+	library.Kinds()["Widget"].Add(ack.Creation, ack.FromCleanRun, "ModifyWidget")
+	want := `creation: NestWidget (from a.yaml:5)
+read: left to the clean run
+deletion: left to the clean run
+notFound: Invalid: no widget (from a.yaml:6)
+gone: OFF, DeletedDate=* (from a.yaml:7)
+immutable: parent (from the CRD)
+createOnly: port, rules.weight (from a.yaml:8)
+writeOnly: none (from a.yaml:9)
+unique: port (from a.yaml:10)`
+	if got := strings.Join(library.Kinds()["Widget"].Explain(), "\n"); got != want {
+		t.Errorf("got\n%s\nwant\n%s", got, want)
+	}
+}

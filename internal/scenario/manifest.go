@@ -6,6 +6,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/ackdrift/ackdrift/internal/ack"
+	"github.com/ackdrift/ackdrift/internal/aws/model"
 	"github.com/ackdrift/ackdrift/internal/document/yamltree"
 )
 
@@ -23,9 +24,11 @@ var (
 		"creationTimestamp", "finalizers", "generation", "managedFields", "ownerReferences", "resourceVersion", "uid",
 	}
 
-	textShape    = &shape{kind: stringShape}
-	textMapShape = &shape{kind: mapShape, element: textShape}
-	secretShape  = &shape{kind: objectShape, fields: map[string]*shape{"data": textMapShape, "stringData": textMapShape, "type": textShape}}
+	textShape    = &model.Shape{Type: model.String}
+	textMapShape = &model.Shape{Type: model.Map, Value: &model.Member{Shape: textShape}}
+	secretShape  = &model.Shape{Type: model.Structure, Members: map[string]*model.Member{
+		"data": {Shape: textMapShape}, "stringData": {Shape: textMapShape}, "type": {Shape: textShape},
+	}}
 )
 
 // resource reads a manifest, or `like` and what differs.
@@ -47,7 +50,7 @@ func (u *itemParser) resource(n *yamltree.Node) Resource {
 
 	own.spec = u.spec(n, resource.Kind)
 	resource.layers = append(resource.layers, own)
-	for _, name := range shapeOfSchema(u.kinds[resource.Kind].SpecSchema).required {
+	for _, name := range u.kinds[resource.Kind].Spec.Required {
 		if value := resource.field(name); value == nil || value.Kind == yamltree.Null {
 			u.Fail(n.Errorf("%s.spec needs the field %q", resource.Kind, name))
 		}
@@ -128,7 +131,7 @@ func (u *itemParser) spec(n *yamltree.Node, kind string) Template {
 		u.pastedName = name.Text
 		spec = spec.With("name", "${"+Name+"}")
 	}
-	return u.template(spec, shapeOfSchema(u.kinds[kind].SpecSchema), kind+".spec")
+	return u.template(spec, u.kinds[kind].Spec, kind+".spec")
 }
 
 func isLiteral(n *yamltree.Node) bool {

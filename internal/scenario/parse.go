@@ -2,11 +2,11 @@ package scenario
 
 import (
 	"fmt"
-	"maps"
 	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/ackdrift/ackdrift/internal/aws/model"
 	"github.com/ackdrift/ackdrift/internal/document/yamltree"
 )
 
@@ -159,7 +159,7 @@ func (u *itemParser) drift(n *yamltree.Node) (calls []Call, deletes bool) {
 // path checks a dotted path as the annotation takes it.
 func (p *parser) path(n *yamltree.Node, kind string) string {
 	path := p.Text(n)
-	if _, err := fieldAt(kind, path, "spec", shapeOfSchema(p.kinds[kind].SpecSchema)); err != nil {
+	if _, err := fieldAt(kind, path, "spec", p.kinds[kind].Spec); err != nil {
 		p.Fail(n.Errorf("%w", err))
 	}
 	if path == "spec" {
@@ -169,21 +169,18 @@ func (p *parser) path(n *yamltree.Node, kind string) string {
 }
 
 // fieldAt follows a dotted path that starts with the name of part: through objects, never into a list.
-func fieldAt(kind, path, partName string, part *shape) (*shape, error) {
-	at := &shape{fields: map[string]*shape{partName: part}}
+func fieldAt(kind, path, partName string, part *model.Shape) (*model.Shape, error) {
+	at := &model.Shape{Type: model.Structure, Members: map[string]*model.Member{partName: {Shape: part}}}
 	for name := range strings.SplitSeq(path, ".") {
-		if at.kind == mapShape && validLabel.MatchString(name) {
-			at = at.element
-			continue
-		}
-		if at.fields[name] == nil {
-			hint := yamltree.Suggest(name, slices.Collect(maps.Keys(at.fields)))
-			if at.kind == listShape || strings.Contains(name, "[") {
+		isMapKey := at.Type == model.Map && validLabel.MatchString(name)
+		if !isMapKey && at.Members[name] == nil {
+			hint := yamltree.Suggest(name, at.Fields())
+			if at.Type == model.List || strings.Contains(name, "[") {
 				hint = "a path cannot go into a list"
 			}
 			return nil, fmt.Errorf("%q is not a field in the CRD of %s; %s", path, kind, hint)
 		}
-		at = at.fields[name]
+		at = at.Field(name)
 	}
 	return at, nil
 }
@@ -208,7 +205,7 @@ func (p *parser) paths(document *yamltree.Node, resource Resource) []string {
 
 // expected reads what an observation must give.
 func (u *itemParser) expected(parent *yamltree.Node, key string, o Observation) Template {
-	t := u.template(u.Need(parent, key), anything, key)
+	t := u.template(u.Need(parent, key), model.Anything, key)
 	t.compare = o.compare
 	return t
 }

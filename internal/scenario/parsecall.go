@@ -12,12 +12,8 @@ import (
 // call reads the keys call, input and lookup.
 func (u *itemParser) call(n *yamltree.Node) Call {
 	action := u.Need(n, "call")
-	operation := u.operations[u.Text(action)]
+	operation := u.operation(action)
 	if u.Err != nil {
-		return Call{}
-	}
-	if operation == nil {
-		u.Fail(action.Unknown(u.service+" operation", slices.Collect(maps.Keys(u.operations))))
 		return Call{}
 	}
 	input := n.Get("input")
@@ -29,8 +25,18 @@ func (u *itemParser) call(n *yamltree.Node) Call {
 	// The names of the look-ups are known to this call alone.
 	inner := *u
 	call := Call{Action: action.Text, lookups: inner.readLookups(n.Get("lookup"))}
-	call.Input = inner.template(input, shapeOfModel(operation.Input.Shape, map[*model.Shape]*shape{}), action.Text)
+	// Required members are left to the client, which names one that is missing, so that the file's other scenarios still run.
+	call.Input = inner.template(input, operation.Input.Shape, action.Text)
 	return call
+}
+
+// operation returns the one that a scalar names, or fails and returns nil.
+func (p *parser) operation(n *yamltree.Node) *model.Operation {
+	operation := p.operations[p.Text(n)]
+	if operation == nil && p.Err == nil {
+		p.Fail(n.Unknown(p.service+" operation", slices.Collect(maps.Keys(p.operations))))
+	}
+	return operation
 }
 
 // maxLookups is small, because look-ups are made again before every call, and an observation is made many times.

@@ -53,7 +53,7 @@ func (u *itemParser) editOnly(document *yamltree.Node, s *Scenario) *Template {
 func (u *itemParser) specPatch(edit *yamltree.Node, s *Scenario) Template {
 	spec := u.Need(edit, "spec")
 	u.Is(spec, yamltree.Mapping)
-	return u.template(spec, shapeOfSchema(u.kinds[s.Resource.Kind].SpecSchema), s.Resource.Kind+".spec")
+	return u.template(spec, u.kinds[s.Resource.Kind].Spec, s.Resource.Kind+".spec")
 }
 
 // patched returns what an edit does to a dotted path, or nil if it leaves that alone.

@@ -3,9 +3,9 @@ package scenario
 import (
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
+	"github.com/ackdrift/ackdrift/internal/aws/model"
 	"github.com/ackdrift/ackdrift/internal/document/yamltree"
 )
 
@@ -13,7 +13,7 @@ import (
 const placeholder = "1"
 
 // template validates by rendering, and notes the variables that are used.
-func (u *itemParser) template(n *yamltree.Node, want *shape, name string) Template {
+func (u *itemParser) template(n *yamltree.Node, want *model.Shape, name string) Template {
 	t := Template{node: n, shape: want, name: name, fixtures: u.scope, lookups: u.lookups}
 	if u.Err == nil {
 		_, err := t.Value(func(v Variable) (string, error) { return placeholder, u.use(v) })
@@ -50,8 +50,8 @@ func (u *itemParser) use(v Variable) error {
 }
 
 func (p *parser) checkStatusField(kind, path string) error {
-	field, err := fieldAt(kind, path, "status", shapeOfSchema(p.kinds[kind].StatusSchema))
-	if err == nil && slices.Contains([]shapeKind{objectShape, mapShape, listShape}, field.kind) {
+	field, err := fieldAt(kind, path, "status", p.kinds[kind].Status)
+	if err == nil && (field.JSONType() == model.JSONObject || field.JSONType() == model.JSONArray) {
 		return fmt.Errorf("%s of %s is not a single value; for an item of a list, use a lookup", path, kind)
 	}
 	return err

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/ackdrift/ackdrift/internal/aws/cloud"
+	"github.com/ackdrift/ackdrift/internal/document"
 )
 
 // References lists the fixtures that the scenario's resource names in ACK's references, and in no other way.
@@ -45,19 +46,12 @@ func (s *Scenario) StandsAlone() bool {
 }
 
 // referencesIn returns the `from` of each of ACK's references in a manifest, or in a part of one.
-func referencesIn(value any) (references []cloud.Document) {
-	switch value := value.(type) {
-	case []any:
-		for _, item := range value {
-			references = append(references, referencesIn(item)...)
+func referencesIn(part cloud.Document) (references []cloud.Document) {
+	document.Walk(part, func(path string, value any) bool {
+		if from, _ := value.(cloud.Document); document.LastKey(path) == "from" && from["name"] != nil {
+			references = append(references, from)
 		}
-	case cloud.Document:
-		if from, isReference := value["from"].(cloud.Document); isReference && from["name"] != nil {
-			return []cloud.Document{from}
-		}
-		for _, field := range value {
-			references = append(references, referencesIn(field)...)
-		}
-	}
+		return true
+	})
 	return references
 }

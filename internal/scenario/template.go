@@ -1,13 +1,12 @@
 package scenario
 
 import (
-	"maps"
 	"math"
-	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/ackdrift/ackdrift/internal/aws/cloud"
+	"github.com/ackdrift/ackdrift/internal/aws/model"
 	"github.com/ackdrift/ackdrift/internal/document"
 	"github.com/ackdrift/ackdrift/internal/document/yamltree"
 )
@@ -15,7 +14,7 @@ import (
 // Template is a piece of a scenario file that may hold ${variables}.
 type Template struct {
 	node     *yamltree.Node
-	shape    *shape
+	shape    *model.Shape
 	name     string // for errors
 	fixtures scope
 	// lookups are the names of the look-ups that precede it.
@@ -38,17 +37,17 @@ func (t Template) Document(vars Variables) (cloud.Document, error) {
 }
 
 // render expands the variables in n, and converts it to the shape that is wanted. Errors call it path.
-func (t Template) render(n *yamltree.Node, want *shape, path string, vars Variables) (any, error) {
+func (t Template) render(n *yamltree.Node, want *model.Shape, path string, vars Variables) (any, error) {
 	if n == nil || n.Kind == yamltree.Null {
 		return nil, nil
 	}
 	wantKind := yamltree.Scalar
-	switch want.kind {
-	case anyShape:
-		wantKind, want = n.Kind, &shape{element: anything}
-	case objectShape, mapShape:
+	switch want.JSONType() {
+	case model.JSONAny:
+		wantKind = n.Kind
+	case model.JSONObject:
 		wantKind = yamltree.Mapping
-	case listShape:
+	case model.JSONArray:
 		wantKind = yamltree.List
 	}
 	switch {
@@ -63,17 +62,17 @@ func (t Template) render(n *yamltree.Node, want *shape, path string, vars Variab
 	if err != nil {
 		return nil, err
 	}
-	value, wanted := convertScalar(text, want.kind)
+	value, wanted := convertScalar(text, want.JSONType())
 	if value == nil {
 		return nil, n.Errorf("%s: want %s, found %q", path, wanted, n.Text)
 	}
 	return value, nil
 }
 
-func (t Template) renderList(n *yamltree.Node, want *shape, path string, vars Variables) ([]any, error) {
+func (t Template) renderList(n *yamltree.Node, want *model.Shape, path string, vars Variables) ([]any, error) {
 	list := make([]any, len(n.Items))
 	for i, item := range n.Items {
-		value, err := t.render(item, want.element, path+"[]", vars)
+		value, err := t.render(item, want.Element(), path+"[]", vars)
 		if err != nil {
 			return nil, err
 		}
@@ -82,19 +81,16 @@ func (t Template) renderList(n *yamltree.Node, want *shape, path string, vars Va
 	return list, nil
 }
 
-func (t Template) renderMapping(n *yamltree.Node, want *shape, path string, vars Variables) (cloud.Document, error) {
+func (t Template) renderMapping(n *yamltree.Node, want *model.Shape, path string, vars Variables) (cloud.Document, error) {
 	object := cloud.Document{}
 	for _, entry := range n.Entries {
 		key, err := t.text(entry.Key, vars)
 		if err != nil {
 			return nil, err
 		}
-		field := want.element
-		if want.kind == objectShape {
-			field = want.fields[key]
-		}
+		field := want.Field(key)
 		if field == nil {
-			return nil, entry.Key.Errorf("%s has no field %q; %s", path, entry.Key.Text, yamltree.Suggest(key, slices.Collect(maps.Keys(want.fields))))
+			return nil, entry.Key.Errorf("%s has no field %q; %s", path, entry.Key.Text, yamltree.Suggest(key, want.Fields()))
 		}
 		object[key], err = t.render(entry.Value, field, path+"."+key, vars)
 		if err != nil {
@@ -105,26 +101,26 @@ func (t Template) renderMapping(n *yamltree.Node, want *shape, path string, vars
 }
 
 // convertScalar gives text the type that a shape wants. If it does not fit, the value is nil, and wanted says what would.
-func convertScalar(text string, kind shapeKind) (value any, wanted string) {
+func convertScalar(text string, want model.JSONType) (value any, wanted string) {
 	integer, integerErr := strconv.ParseInt(text, 10, 64)
-	switch kind {
-	case integerShape:
+	switch want {
+	case model.JSONInteger:
 		if integerErr != nil {
 			return nil, "a whole number"
 		}
 		return integer, ""
-	case numberShape:
+	case model.JSONNumber:
 		number, err := strconv.ParseFloat(text, 64)
 		if err != nil || math.IsNaN(number) || math.IsInf(number, 0) {
 			return nil, "a number"
 		}
 		return number, ""
-	case booleanShape:
+	case model.JSONBoolean:
 		if !strings.EqualFold(text, "true") && !strings.EqualFold(text, "false") {
 			return nil, "true or false"
 		}
 		return strings.EqualFold(text, "true"), ""
-	case anyShape: // The type only shows in messages, since values are compared by their text.
+	case model.JSONAny: // The type only shows in messages, since values are compared by their text.
 		if strconv.FormatInt(integer, 10) == text {
 			return integer, ""
 		} else if text == "true" || text == "false" {

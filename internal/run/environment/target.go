@@ -44,6 +44,10 @@ func (t *Target) Load(ctx context.Context, opts *options.Options, builtIn fs.FS)
 	if err != nil {
 		return badController(err)
 	}
+	t.Kinds = ack.KindsOf(t.Manifests.CRDs)
+	if err := t.Kinds.Fill(t.Service.Model(), t.Source.Dir); err != nil {
+		return badController(err)
+	}
 	t.AWS, err = chooseBackend(opts.Flags, t.Service)
 	if err != nil {
 		return UsageError{err}
@@ -73,7 +77,6 @@ func (t *Target) loadController(ctx context.Context, flag string) (err error) {
 	if err != nil {
 		return badController(err)
 	}
-	t.Kinds = ack.KindsOf(t.Manifests.CRDs)
 	return nil
 }
 
