@@ -217,8 +217,9 @@ func (f filler) addSecrets() {
 	for name, field := range f.config.Fields {
 		if operation := f.service.Operations[field.From.Operation]; operation != nil {
 			path, _ := find(f.Spec, name)
-			member, shape := find(operation.Input.Shape, field.From.Path)
-			inputs[path] = input{member, shape}
+			if member, shape := find(operation.Input.Shape, field.From.Path); member != "" {
+				inputs[path] = input{member, shape}
+			}
 		}
 	}
 	var paths []string

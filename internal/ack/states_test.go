@@ -45,11 +45,12 @@ func TestGoneIsWhatADeletionLedTo(t *testing.T) {
 	for _, tc := range []struct {
 		kind, before, after string
 		want                []string
+		state               Topic
 	}{
-		{"ecs Cluster", `{"clusters": [{"status": "ACTIVE"}]}`, `{"clusters": [{"status": "INACTIVE"}]}`, []string{"clusters.status=INACTIVE"}},
-		{"secretsmanager Secret", `{"LastChangedDate": 1}`, `{"LastChangedDate": 2, "DeletedDate": 2}`, []string{"DeletedDate=*"}},
-		{"secretsmanager Secret", `{"LastChangedDate": 1}`, `{"LastChangedDate": 2}`, nil},
-		{"rds DBInstance", `{"DeletionProtection": true}`, `{"DeletionProtection": false}`, nil},
+		{"ecs Cluster", `{"clusters": [{"status": "ACTIVE"}]}`, `{"clusters": [{"status": "INACTIVE"}]}`, []string{"clusters.status=INACTIVE"}, Gone},
+		{"secretsmanager Secret", `{"LastChangedDate": 1}`, `{"LastChangedDate": 2, "DeletedDate": 2}`, []string{"DeletedDate=*"}, Gone},
+		{"secretsmanager Secret", `{"LastChangedDate": 1}`, `{"LastChangedDate": 2}`, nil, Ready},
+		{"rds DBInstance", `{"DeletionProtection": true}`, `{"DeletionProtection": false}`, nil, Ready},
 	} {
 		g, kind := NewWithT(t), filled(t, tc.kind, "", "")
 		before, after := document.Leaves(objectOf(t, tc.before)), document.Leaves(objectOf(t, tc.after))
@@ -59,7 +60,7 @@ func TestGoneIsWhatADeletionLedTo(t *testing.T) {
 		was, _ := kind.StateOf(before)
 		is, _ := kind.StateOf(after)
 		g.Expect(was).To(Equal(Ready), tc.before)
-		g.Expect(is == Gone).To(Equal(tc.want != nil), tc.after)
+		g.Expect(is).To(Equal(tc.state), tc.after)
 	}
 }
 
