@@ -11,7 +11,7 @@ import (
 // absentCode returns the code of the error that AWS gives for an observation when the field is not set, or "".
 // Without it, a field that the controller never applied would look like a fault of the scenario.
 func (p *probe) absentCode(ctx context.Context, o *observation) string {
-	isRequired := slices.Contains(p.Kinds[p.slot.kind].Spec.Required, p.slot.name)
+	isRequired := slices.Contains(p.Kinds[p.field.kind].Spec.Required, p.field.name)
 	if isRequired || len(o.lookups) > 0 {
 		return ""
 	}

@@ -7,7 +7,7 @@ import (
 )
 
 func TestTheErrorForAnUnsetFieldIsTakenFromTheCreation(t *testing.T) {
-	p := &probe{learner: withBucket(t, `{}`), slot: slot{kind: "Bucket", name: "tagging"}}
+	p := &probe{learner: withBucket(t, `{}`), field: specMember{kind: "Bucket", name: "tagging"}}
 	p.creation = parse[[]*gateway.Call](t, `[
 		{"action": "HeadBucket", "error": "NotFound: no bucket"}, {"action": "CreateBucket"},
 		{"action": "GetBucketTagging", "error": "NoSuchTagSet: no tags"}, {"action": "PutBucketTagging"}]`)

@@ -24,7 +24,7 @@ func (l *learner) basesFor(kind, field string) []object {
 		specs = append(specs, s.spec)
 	}
 	if len(having) == 0 {
-		specs = l.restlessOverBase(kind, field)
+		specs = l.rewrittenOverBase(kind, field)
 	}
 
 	// A field is likely to suit a resource for which AWS shows it.
@@ -40,11 +40,11 @@ func (l *learner) basesFor(kind, field string) []object {
 	return firstOf(specs, maxBases)
 }
 
-// restlessOverBase lays the first restless sample that has a field over the kind's first base, if there is such a sample.
-// It may have been restless only for the lack of something that the base has, and it has what the field needs beside it.
-func (l *learner) restlessOverBase(kind, field string) []object {
+// rewrittenOverBase takes the first sample that has a field and that the controller keeps writing, if any, and lays it over the kind's first base.
+// It may have been rewritten only for the lack of something that the base has, and it has what the field needs beside it.
+func (l *learner) rewrittenOverBase(kind, field string) []object {
 	for _, s := range l.samplesOf(kind) {
-		if s.isRestless() && s.spec[field] != nil {
+		if s.keepsWriting() && s.spec[field] != nil {
 			spec := maps.Clone(l.bases(kind)[0].spec)
 			maps.Copy(spec, s.spec)
 			return []object{spec}
@@ -58,7 +58,7 @@ func (l *learner) restlessOverBase(kind, field string) []object {
 func (l *learner) variantOf(r resource) string {
 	choices := object{}
 	for field, value := range r.spec {
-		if isFlag(document.Text(value)) || len(l.fieldSlot(r.kind, field).enum()) > 0 {
+		if isFlag(document.Text(value)) || len(l.specField(r.kind, field).enum()) > 0 {
 			choices[field] = value
 		}
 	}
@@ -70,7 +70,7 @@ func (l *learner) withoutReference(r resource, field string) object {
 	for _, other := range sortedKeys(r.spec) {
 		if l.Kinds[r.kind].Target(other) == field {
 			spec := with(r.spec, other, nil)
-			return with(spec, field, l.firstValue(l.fieldSlot(r.kind, field)))
+			return with(spec, field, l.firstValue(l.specField(r.kind, field)))
 		}
 	}
 	return r.spec

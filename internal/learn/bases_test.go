@@ -21,7 +21,7 @@ func parse[T any](t *testing.T, text string) T {
 	return value
 }
 
-// wrote is a failure as the engine gives it for a restless controller.
+// wrote is a failure as the engine gives it for a controller that keeps writing.
 type wrote struct{}
 
 func (wrote) Error() string { return "it called UpdateRole" }
@@ -49,7 +49,7 @@ func TestAFieldIsTriedOnlyOnBasesThatMayDiffer(t *testing.T) {
 	showing.shown = map[string]bool{"description": true}
 	l := withRoles(t,
 		role(t, `{"path":"/refused/"}`, errors.New("refused")),
-		role(t, `{"path":"/restless/"}`, wrote{}),
+		role(t, `{"path":"/rewritten/"}`, wrote{}),
 		role(t, `{"a":"x"}`, nil),
 		role(t, `{"a":"y","tags":[]}`, nil),
 		showing,
@@ -58,7 +58,7 @@ func TestAFieldIsTriedOnlyOnBasesThatMayDiffer(t *testing.T) {
 		"tags":        `[{"a":"y","tags":[]},{"a":"x"},{"b":"true"}]`,
 		"policies":    `[{"a":"x"},{"b":"true"}]`,
 		"description": `[{"b":"true"},{"a":"x"}]`,
-		"path":        `[{"a":"x","path":"/restless/"},{"a":"x"},{"b":"true"}]`,
+		"path":        `[{"a":"x","path":"/rewritten/"},{"a":"x"},{"b":"true"}]`,
 	} {
 		if got := jsonOf(l.basesFor("Role", field)); got != want {
 			t.Errorf("%s is tried on %s, want %s", field, got, want)

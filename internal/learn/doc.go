@@ -8,7 +8,7 @@
 //     manifest's or the kind's, and is never held against a field.
 //  2. Each mutable field is edited from one value to the next, on a resource of its own (probe.go). The values
 //     come from the hints, the manifests, the CRD and the service's model (candidates.go).
-//  3. The writes that took the first value to the second are a drift that anyone can make (drafts.go).
+//  3. The writes that took the first value to the second are a drift that anyone can make (proposals.go).
 //  4. The part of the controller's reads that follows the value is the query (observation.go).
 //  5. The scenario is written (write.go), and is offered only once it has held on a fresh resource (prove.go).
 //

@@ -8,28 +8,28 @@ import (
 )
 
 // madeUpPolicies returns policies that only deny. One that is attached to a resource, and not to an identity, names a principal.
-func (l *learner) madeUpPolicies() []family {
+func (l *learner) madeUpPolicies() []valueGroup {
 	forIdentity := object{"Effect": "Deny", "Action": l.Service.Metadata.SigningName + ":*", "Resource": "*"}
 	forResource := with(forIdentity, "Principal", "*")
 	policy := object{"Version": "2012-10-17"}
-	return []family{policyValues(policy, []any{forIdentity}), policyValues(policy, []any{forResource})}
+	return []valueGroup{policyValues(policy, []any{forIdentity}), policyValues(policy, []any{forResource})}
 }
 
 // madeUpDocuments are in the language of event patterns and filter policies, the commonest documents that are no IAM policy.
-func madeUpDocuments() []family { return []family{forEachRole(`{"source":["WORD"]}`)} }
+func madeUpDocuments() []valueGroup { return []valueGroup{forEachRole(`{"source":["WORD"]}`)} }
 
 // documentValues varies text that holds JSON.
-func documentValues(text string) []family {
+func documentValues(text string) []valueGroup {
 	var decoded object
 	if err := json.Unmarshal([]byte(text), &decoded); err != nil {
 		return nil
 	}
 	if statements := statementsOf(decoded); len(statements) > 0 {
-		return []family{policyValues(decoded, statements)}
+		return []valueGroup{policyValues(decoded, statements)}
 	}
-	var families []family
-	for position := range min(len(scalarsIn(decoded)), maxFamilies) {
-		var values family
+	var groups []valueGroup
+	for position := range min(len(scalarsIn(decoded)), maxGroups) {
+		var values valueGroup
 		for _, step := range []float64{1, 2} {
 			varied := varyAt(decoded, position, step)
 			if !same(varied, decoded) {
@@ -37,10 +37,10 @@ func documentValues(text string) []family {
 			}
 		}
 		if len(values) > 0 {
-			families = append(families, values)
+			groups = append(groups, values)
 		}
 	}
-	return families
+	return groups
 }
 
 // statementsOf returns nil unless a document is a policy.
@@ -56,9 +56,9 @@ func statementsOf(decoded object) []any {
 }
 
 // policyValues gives the first statement a condition, which every sort of policy takes, and which changes its meaning.
-func policyValues(policy object, statements []any) family {
+func policyValues(policy object, statements []any) valueGroup {
 	first, _ := statements[0].(object)
-	var values family
+	var values valueGroup
 	for _, role := range roles {
 		varied := slices.Clone(statements)
 		varied[0] = with(first, "Condition", object{"StringEquals": object{"aws:UserAgent": role}})

@@ -51,7 +51,7 @@ func (l *learner) createAtRest(ctx context.Context, t *drift.Trial, r resource) 
 	if err != nil {
 		return created, err
 	}
-	err = findUnshown(l.Service, specOf(created), created.LastRound())
+	err = findDroppedValue(l.Service, specOf(created), created.LastRound())
 	if err != nil {
 		return created, err
 	}

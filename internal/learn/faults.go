@@ -27,7 +27,7 @@ const (
 
 // faultNames lists the names that such scenarios of a kind may have.
 func (in *Input) faultNames(kind string) []string {
-	names := []string{restlessScenarioName(kind)}
+	names := []string{atRestScenarioName(kind)}
 	for _, m := range in.manifests {
 		if m.kind == kind {
 			names = append(names, path.Join(kebab(kind), created, m.slug()), path.Join(kebab(kind), AtRest, m.slug()))
@@ -55,7 +55,7 @@ func (l *learner) proveManifests(ctx context.Context, kind string) (faults []Fie
 	if !l.isWanted(kind) {
 		return nil
 	}
-	if fault := l.proveRestless(ctx, kind); fault != nil {
+	if fault := l.proveNeverAtRest(ctx, kind); fault != nil {
 		faults = append(faults, *fault)
 	}
 	samples := l.samplesOf(kind)
@@ -64,22 +64,22 @@ func (l *learner) proveManifests(ctx context.Context, kind string) (faults []Fie
 			continue
 		}
 		group := created
-		if s.isRestless() {
+		if s.keepsWriting() {
 			group = AtRest
 		}
-		d := &draft{resource: s.resource, name: path.Join(kebab(kind), group, s.manifests[0].slug())}
-		for slices.ContainsFunc(faults, func(other Field) bool { return other.Scenario == d.name }) {
-			d.name += "-2"
+		prop := &proposal{resource: s.resource, name: path.Join(kebab(kind), group, s.manifests[0].slug())}
+		for slices.ContainsFunc(faults, func(other Field) bool { return other.Scenario == prop.name }) {
+			prop.name += "-2"
 		}
-		faults = append(faults, l.sampleFault(d, s, samples))
+		faults = append(faults, l.sampleFault(prop, s, samples))
 	}
 	return faults
 }
 
-// sampleFault offers d as the scenario that shows why a sample failed.
-func (l *learner) sampleFault(d *draft, s *sample, others []*sample) Field {
+// sampleFault offers a proposal as the scenario that shows why a sample failed.
+func (l *learner) sampleFault(prop *proposal, s *sample, others []*sample) Field {
 	s.markReported(others)
-	return l.fault(d, fmt.Sprintf("%v, before any edit of %s", s.err, s.manifests[0].position))
+	return l.fault(prop, fmt.Sprintf("%v, before any edit of %s", s.err, s.manifests[0].position))
 }
 
 // markReported notes that a failing scenario shows the sample's cause, which others may share.
@@ -134,10 +134,10 @@ func (l *learner) provePanic(ctx context.Context, t *task) {
 	if t.firstPanic == nil {
 		return
 	}
-	d := *t.firstPanic
-	d.name = path.Join(d.name, panics)
-	if err := l.runDraft(ctx, &d); isControllers(err) {
-		t.faults = append(t.faults, l.fault(&d, fmt.Sprintf("with spec.%s edited to %s, %v", t.Name, jsonOf(d.values[1]), err)))
+	prop := *t.firstPanic
+	prop.name = path.Join(prop.name, panics)
+	if err := l.runProposal(ctx, &prop); isControllers(err) {
+		t.faults = append(t.faults, l.fault(&prop, fmt.Sprintf("with spec.%s edited to %s, %v", t.Name, jsonOf(prop.values[1]), err)))
 	}
 }
 
@@ -147,17 +147,17 @@ func (l *learner) proveUncreatable(ctx context.Context, t *task, err error) {
 	if !isControllers(err) {
 		return
 	}
-	s := &sample{resource: t.drafts[0].resource}
+	s := &sample{resource: t.proposals[0].resource}
 	l.trySpec(ctx, s, s.spec, 1)
 	if isControllers(s.err) && !l.isRefusedAsDeclared(s) {
-		d := &draft{resource: s.resource, name: path.Join(kebab(t.Kind), created, kebab(t.Name))}
-		t.faults = append(t.faults, l.fault(d, fmt.Sprintf("with spec.%s declared as %s, %v", t.Name, jsonOf(d.spec[t.Name]), s.err)))
+		prop := &proposal{resource: s.resource, name: path.Join(kebab(t.Kind), created, kebab(t.Name))}
+		t.faults = append(t.faults, l.fault(prop, fmt.Sprintf("with spec.%s declared as %s, %v", t.Name, jsonOf(prop.spec[t.Name]), s.err)))
 	}
 }
 
-// fault makes the file of a draft that fails, and tells the run.
-func (l *learner) fault(d *draft, reason string) Field {
-	fault := Field{Kind: d.kind, Scenario: d.name, File: l.standaloneFile(d), Reason: reason}
+// fault makes the file of a proposal that fails, and tells the run.
+func (l *learner) fault(prop *proposal, reason string) Field {
+	fault := Field{Kind: prop.kind, Scenario: prop.name, File: l.standaloneFile(prop), Reason: reason}
 	l.opts.OnField(fault)
 	return fault
 }

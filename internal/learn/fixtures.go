@@ -23,7 +23,7 @@ func (m *manifest) fixtureName() string {
 }
 
 // fixtureValues gives one attribute, such as "arn", of each of a kind's three fixtures.
-func fixtureValues(kind, attribute string) family {
+func fixtureValues(kind, attribute string) valueGroup {
 	return forEachRole(variable(kebab(kind) + "NUMBER." + attribute))
 }
 

@@ -165,7 +165,7 @@ func TestValuesFitTheShapeOfAField(t *testing.T) {
 		{"Group", "name", "${name}", `"${name}-2"`},
 		{"OpenIDConnectProvider", "thumbprints", []any{strings.Repeat("1", 40)}, `["` + strings.Repeat("2", 40) + `"]`},
 	} {
-		if got := jsonOf(l.values(in.fieldSlot(test.kind, test.field), test.current)[0][0]); got != test.want {
+		if got := jsonOf(l.values(in.specField(test.kind, test.field), test.current)[0][0]); got != test.want {
 			t.Errorf("%s.%s from %v: got %s, want %s", test.kind, test.field, test.current, got, test.want)
 		}
 	}

@@ -81,12 +81,12 @@ type learner struct {
 // task is one field on its way to a scenario.
 type task struct {
 	Field
-	drafts []*draft
+	proposals []*proposal
 	// panicked are the values over which the controller panicked, and firstPanic is the first such edit.
 	panicked   []any
-	firstPanic *draft
+	firstPanic *proposal
 	// refused is the first edit that AWS or the controller refused.
-	refused *draft
+	refused *proposal
 	// faults are the failing scenarios that were found on the way, besides the field's own.
 	faults []Field
 }
@@ -142,7 +142,7 @@ func (l *learner) learnFields(ctx context.Context, kind string, tasks []*task) {
 		}
 		return
 	}
-	l.runTasks(tasks, func(t *task) { l.findDrafts(ctx, t) })
+	l.runTasks(tasks, func(t *task) { l.findProposals(ctx, t) })
 	keepRefusedEdit(tasks)
 	l.runTasks(tasks, func(t *task) {
 		l.chooseScenario(ctx, t, tasks)

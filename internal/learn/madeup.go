@@ -16,8 +16,8 @@ import (
 // maxRepeats bounds the search for a text that is long enough for its pattern.
 const maxRepeats = 256
 
-// madeUpText returns a value that fits a slot, to use in the place of a secret. Each number gives another.
-func (s slot) madeUpText(secret string, number int) string {
+// madeUpText returns a value that fits a member, to use in the place of a secret. Each number gives another.
+func (s specMember) madeUpText(secret string, number int) string {
 	digits := strconv.Itoa(number)
 	// It has each class of character that a password policy may ask for.
 	word := "Made-up-" + digits
@@ -26,7 +26,7 @@ func (s slot) madeUpText(secret string, number int) string {
 	}
 
 	s.shape = readable(s.shape)
-	byCRD := slot{shape: readable(s.schema)}
+	byCRD := specMember{shape: readable(s.schema)}
 	least := max(s.minLength(), byCRD.minLength())
 	var candidates []string
 	if isDigits(secret) {
@@ -56,7 +56,7 @@ func (s slot) madeUpText(secret string, number int) string {
 	return word
 }
 
-func (s slot) madeUpBytes(word string) string {
+func (s specMember) madeUpBytes(word string) string {
 	if !hasWord(s.name, "zip") {
 		return base64.StdEncoding.EncodeToString([]byte(padded(word, s.minLength())))
 	}
@@ -72,7 +72,7 @@ func padded(text string, least int) string {
 	return text + strings.Repeat("x", max(0, least-len(text)))
 }
 
-func (s slot) minLength() int {
+func (s specMember) minLength() int {
 	if s.shape.Min == nil {
 		return 0
 	}

@@ -12,7 +12,7 @@ type observation struct {
 	query  string
 	inJSON bool
 	absent string
-	// results are what the query gives for each of a draft's values.
+	// results are what the query gives for each of a proposal's values.
 	results []any
 }
 

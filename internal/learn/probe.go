@@ -15,7 +15,7 @@ const maxEdits = 8
 // probe is one field of one resource, which is edited from value to value.
 type probe struct {
 	*learner
-	slot     slot
+	field    specMember
 	base     object
 	resource *drift.Resource
 	creation []*gateway.Call
@@ -32,31 +32,31 @@ type probe struct {
 	sent any
 }
 
-// run returns the drafts that the field's edits give, the best first.
-func (p *probe) run(ctx context.Context, t *drift.Trial) ([]*draft, error) {
+// run returns the proposals that the field's edits give, the best first.
+func (p *probe) run(ctx context.Context, t *drift.Trial) ([]*proposal, error) {
 	if err := p.start(ctx, t); err != nil {
 		return nil, err
 	}
 	if err := p.tryCandidates(ctx); err != nil {
 		return nil, err
 	}
-	drafts := p.drafts()
-	if len(drafts) == 0 {
+	proposals := p.proposals()
+	if len(proposals) == 0 {
 		return p.explainRefusals(ctx)
 	}
-	if drafts[0].isWhole() {
-		drafts[0].observe.absent = p.absentCode(ctx, drafts[0].observe)
+	if proposals[0].isWhole() {
+		proposals[0].observe.absent = p.absentCode(ctx, proposals[0].observe)
 	}
-	return drafts, nil
+	return proposals, nil
 }
 
 func (p *probe) start(ctx context.Context, t *drift.Trial) (err error) {
-	p.resource, err = p.createAtRest(ctx, t, resource{p.slot.kind, p.base})
+	p.resource, err = p.createAtRest(ctx, t, resource{p.field.kind, p.base})
 	if err != nil {
 		return fmt.Errorf("before any edit: %w", err)
 	}
-	value := p.base[p.slot.name]
-	p.hasDefault = specOf(p.resource)[p.slot.name] != nil
+	value := p.base[p.field.name]
+	p.hasDefault = specOf(p.resource)[p.field.name] != nil
 	p.creation = p.resource.Calls()
 	p.states = []*state{p.snapshot(value)}
 	p.sent, err = p.render(ctx, value)
@@ -66,21 +66,21 @@ func (p *probe) start(ctx context.Context, t *drift.Trial) (err error) {
 // tryCandidates goes on until three values make a whole scenario, or the controller has shown a fault.
 func (p *probe) tryCandidates(ctx context.Context) error {
 	for _, values := range p.candidates() {
-		err := p.tryFamily(ctx, values)
+		err := p.tryGroup(ctx, values)
 		if err != nil || p.isDone() {
 			return err
 		}
 	}
 	// A field with two values may have spent the first edit on AWS's default, so it goes back to that.
-	if len(p.states) == 3 && p.wholeDraft() == nil {
+	if len(p.states) == 3 && p.wholeProposal() == nil {
 		_, err := p.try(ctx, p.states[1].value)
 		return err
 	}
 	return nil
 }
 
-// tryFamily stops at the first value that gets nowhere, since the rest are like it.
-func (p *probe) tryFamily(ctx context.Context, values family) error {
+// tryGroup stops at the first value that gets nowhere, since the rest are like it.
+func (p *probe) tryGroup(ctx context.Context, values valueGroup) error {
 	for _, value := range values {
 		if containsValue(p.panicked, value) {
 			return nil
@@ -108,7 +108,7 @@ func (p *probe) isWorthTrying(value any) bool {
 func (p *probe) isDone() bool {
 	last := len(p.states) - 1
 	unservedTwice := len(p.refusals) == 2 && p.allRefusalsAre(drift.NotEmulated)
-	whole := p.wholeDraft()
+	whole := p.wholeProposal()
 	hasAllValues := whole != nil && len(whole.values) == len(roles)
 	return hasAllValues || p.dropsEdits() || unservedTwice || p.states[last].leaked || p.lastEditEndedRest() || len(p.offered) >= maxEdits
 }
@@ -132,7 +132,7 @@ func (p *probe) lastEditIsUnread() bool {
 // lastEditEndedRest reports whether AWS shows the last edit, and the controller has gone on writing since.
 func (p *probe) lastEditEndedRest() bool {
 	last := len(p.states) - 1
-	return last >= 1 && p.states[last].restless && !p.states[last-1].restless && !p.states[last].readsSameAs(p.states[last-1])
+	return last >= 1 && p.states[last].keepsWriting && !p.states[last-1].keepsWriting && !p.states[last].readsSameAs(p.states[last-1])
 }
 
 // try edits the field. If that is refused it goes back, since a part of the edit may have been made.
@@ -170,17 +170,17 @@ func (p *probe) edit(ctx context.Context, value any) (editOutcome, error) {
 		return editOutcome{}, err
 	}
 	outcome := editOutcome{generalizer: p.generalizer()}
-	patch := object{p.slot.name: mergePatch(p.sent, rendered)}
+	patch := object{p.field.name: mergePatch(p.sent, rendered)}
 	p.sent = rendered
 	calls, refused, err := p.resource.Offer(ctx, patch)
 	outcome.calls = calls
-	outcome.refusal = causeOf(refused, findUnshown(p.Service, specOf(p.resource), p.resource.LastRound()))
+	outcome.refusal = causeOf(refused, findDroppedValue(p.Service, specOf(p.resource), p.resource.LastRound()))
 	return outcome, err
 }
 
 // with returns the base with a value for the field.
 func (p *probe) with(value any) resource {
-	return resource{p.slot.kind, with(p.base, p.slot.name, value)}
+	return resource{p.field.kind, with(p.base, p.field.name, value)}
 }
 
 // render fills in a value's variables, once the fixtures that it names exist.
@@ -190,7 +190,7 @@ func (p *probe) render(ctx context.Context, value any) (any, error) {
 		return nil, err
 	}
 	spec, err := p.resource.Render(ctx, compiled)
-	return spec[p.slot.name], err
+	return spec[p.field.name], err
 }
 
 func (p *probe) generalizer() generalizer {
@@ -200,8 +200,8 @@ func (p *probe) generalizer() generalizer {
 func (p *probe) snapshot(value any) *state {
 	reconcile := p.resource.LastRound()
 	return &state{
-		value:    value,
-		reads:    p.readsIn(reconcile, p.generalizer(), p.with(value).spec),
-		restless: slices.ContainsFunc(reconcile, (*gateway.Call).IsWrite),
+		value:        value,
+		reads:        p.readsIn(reconcile, p.generalizer(), p.with(value).spec),
+		keepsWriting: slices.ContainsFunc(reconcile, (*gateway.Call).IsWrite),
 	}
 }

@@ -19,13 +19,13 @@ func (p *probe) allRefusalsAre(kind drift.FailureKind) bool {
 }
 
 // causeOf says why an edit did not go through, or returns nil if it did.
-func causeOf(refused *drift.Failure, unshown error) error {
+func causeOf(refused *drift.Failure, dropped error) error {
 	if refused == nil {
-		return unshown
+		return dropped
 	}
 	// A controller that waits for AWS to show a value reports an error, as one that declines the value does.
-	if refused.Kind == drift.Terminal && unshown != nil {
-		return unshown
+	if refused.Kind == drift.Terminal && dropped != nil {
+		return dropped
 	}
 	return refused
 }
@@ -40,31 +40,31 @@ func (p *probe) refusedValues() (values []any) {
 	return values
 }
 
-func (p *probe) refusedDraft(value any) *draft {
-	d := p.draft(p.states[0], &state{value: value})
-	d.wasRefused = true
-	return d
+func (p *probe) refusedProposal(value any) *proposal {
+	prop := p.proposal(p.states[0], &state{value: value})
+	prop.wasRefused = true
+	return prop
 }
 
 // maxCreations bounds the refused values with which a resource is created.
 const maxCreations = 3
 
-// explainRefusals says why the edits gave no draft. A refusal may only be the value's fault, so
+// explainRefusals says why the edits gave no proposal. A refusal may only be the value's fault, so
 // it counts against the controller only if that does create a resource with the value.
-func (p *probe) explainRefusals(ctx context.Context) ([]*draft, error) {
+func (p *probe) explainRefusals(ctx context.Context) ([]*proposal, error) {
 	if len(p.refusals) == 0 {
 		return nil, errors.New("too few values for it could be found")
 	}
 	for _, value := range firstOf(p.refusedValues(), maxCreations) {
-		err := p.experiment(ctx, "learn "+p.slot.kind, func(ctx context.Context, t *drift.Trial) error {
+		err := p.experiment(ctx, "learn "+p.field.kind, func(ctx context.Context, t *drift.Trial) error {
 			_, err := p.createAtRest(ctx, t, p.with(value))
 			return err
 		})
 		if err == nil {
 			// The field may not suit this base, with creation dropping it, so another base gets its turn.
-			d := p.refusedDraft(value)
-			d.isConclusive = p.allRefusalsAre(drift.Terminal)
-			return []*draft{d}, nil
+			prop := p.refusedProposal(value)
+			prop.isConclusive = p.allRefusalsAre(drift.Terminal)
+			return []*proposal{prop}, nil
 		}
 	}
 	first := p.refusals[0].err
@@ -75,12 +75,12 @@ func (p *probe) explainRefusals(ctx context.Context) ([]*draft, error) {
 	return nil, first
 }
 
-// keepRefusedEdit gives one field a draft if every update of a kind was refused. So many values cannot all be at fault.
+// keepRefusedEdit gives one field a proposal if every update of a kind was refused. So many values cannot all be at fault.
 func keepRefusedEdit(tasks []*task) {
-	if slices.ContainsFunc(tasks, func(t *task) bool { return len(t.drafts) > 0 }) {
+	if slices.ContainsFunc(tasks, func(t *task) bool { return len(t.proposals) > 0 }) {
 		return
 	}
 	if i := slices.IndexFunc(tasks, func(t *task) bool { return t.refused != nil }); i >= 0 {
-		tasks[i].drafts = []*draft{tasks[i].refused}
+		tasks[i].proposals = []*proposal{tasks[i].refused}
 	}
 }

@@ -24,8 +24,8 @@ func endingIn(noun string) *regexp.Regexp {
 
 var networkVariable = regexp.MustCompile(`^\$\{network\.([A-Za-z0-9]*?)\d*\}$`)
 
-// relatedValues returns the fixtures or the parts of the run's network that a slot can refer to.
-func (l *learner) relatedValues(s slot, current string) family {
+// relatedValues returns the fixtures or the parts of the run's network that a member can refer to.
+func (l *learner) relatedValues(s specMember, current string) valueGroup {
 	sibling, attribute := l.sibling(s.kind, s.name)
 	if l.hasManifest(sibling) {
 		return fixtureValues(sibling, attribute)
@@ -42,8 +42,8 @@ func (l *learner) relatedValues(s slot, current string) family {
 }
 
 // networkValues returns the run's things of a sort, such as "subnet".
-func (l *learner) networkValues(sort string) family {
-	var values family
+func (l *learner) networkValues(sort string) valueGroup {
+	var values valueGroup
 	for _, suffix := range []string{"", "1", "2", "3"} {
 		name := "network." + sort + suffix
 		if l.network[name] != "" {

@@ -27,7 +27,7 @@ var (
 type resolver struct {
 	*learner
 	manifest *manifest
-	// seen lists the author's names and variables that were replaced, by the name of their slot.
+	// seen lists the author's names and variables that were replaced, by the name of their member.
 	// Two that differ must get values that differ.
 	seen map[string][]string
 	err  error
@@ -44,7 +44,7 @@ func (l *learner) resolve(m *manifest) (object, error) {
 
 // field returns the value for a top-level field, or nil to leave it out.
 func (r *resolver) field(name string, value any) any {
-	kind, s := r.Kinds[r.manifest.kind], r.fieldSlot(r.manifest.kind, name)
+	kind, s := r.Kinds[r.manifest.kind], r.specField(r.manifest.kind, name)
 	text, isText := value.(string)
 	_, isHinted := r.hints.variables[variableName(text)]
 	isOptionalFlag := s.schema.JSONType() == model.JSONBoolean && !slices.Contains(kind.Spec.Required, name)
@@ -76,7 +76,7 @@ func isPlaceholder(text string) bool {
 
 func variableName(text string) string { return strings.Trim(text, "${}") }
 
-func (r *resolver) value(s slot, data any) any {
+func (r *resolver) value(s specMember, data any) any {
 	switch data := data.(type) {
 	case []any:
 		list := []any{}
@@ -106,8 +106,8 @@ func (r *resolver) value(s slot, data any) any {
 	}
 }
 
-// nth gives each of an author's names for a slot another value of a family.
-func (r *resolver) nth(s slot, name string, values family) any {
+// nth gives each of an author's names for a member another value of a group.
+func (r *resolver) nth(s specMember, name string, values valueGroup) any {
 	if !slices.Contains(r.seen[s.name], name) {
 		r.seen[s.name] = append(r.seen[s.name], name)
 	}
@@ -115,7 +115,7 @@ func (r *resolver) nth(s slot, name string, values family) any {
 }
 
 // reference points a …Ref at the fixture of the manifest that it names, or else at any of the right kind.
-func (r *resolver) reference(s slot, data object) any {
+func (r *resolver) reference(s specMember, data object) any {
 	from, _ := data["from"].(object)
 	name, _ := from["name"].(string)
 	kind, _ := r.sibling(s.kind, document.LastKey(r.Kinds[s.kind].Target(s.path)))
@@ -133,7 +133,7 @@ func (r *resolver) reference(s slot, data object) any {
 }
 
 // scalar replaces a $VARIABLE, or a name for something that this run does not have.
-func (r *resolver) scalar(s slot, text string) any {
+func (r *resolver) scalar(s specMember, text string) any {
 	sibling, attribute := r.sibling(s.kind, s.name)
 	namesSibling := attribute == "name" && !ownVariable.MatchString(text)
 	if !isPlaceholder(text) && !idInAccount.MatchString(text) && !namesSibling {
@@ -167,8 +167,8 @@ func (r *resolver) scalar(s slot, text string) any {
 }
 
 // guess returns values for a $VARIABLE. Its name often says more than its field's does, as in `id: $FUNCTION_ARN_1`.
-func (r *resolver) guess(s slot, name string) family {
-	related := r.relatedValues(slot{kind: s.kind, name: strings.ToLower(name)}, "")
+func (r *resolver) guess(s specMember, name string) valueGroup {
+	related := r.relatedValues(specMember{kind: s.kind, name: strings.ToLower(name)}, "")
 	example := exampleInDescription.FindStringSubmatch(s.schema.Description)
 	isText := s.schema.JSONType() == model.JSONString
 	switch {
@@ -179,15 +179,15 @@ func (r *resolver) guess(s slot, name string) family {
 	case strings.Contains(name, "_ARN"):
 		return forEachRole(arnForm(strings.ToLower(name)))
 	case isText && example != nil && s.fits(example[1]):
-		return family{example[1]}
+		return valueGroup{example[1]}
 	case isText && endsIn(s.name, "key"):
-		return append(family{madeUpKey}, forEachRole("WORD")...)
+		return append(valueGroup{madeUpKey}, forEachRole("WORD")...)
 	}
-	families := r.values(s, nil)
-	if len(families) == 0 {
+	groups := r.values(s, nil)
+	if len(groups) == 0 {
 		return nil
 	}
-	return families[0]
+	return groups[0]
 }
 
 // text fills in the variables that are part of a longer text, and escapes what is meant for AWS, as ${aws:username} is.

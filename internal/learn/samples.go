@@ -28,8 +28,8 @@ type sample struct {
 	shown map[string]bool
 }
 
-// isRestless reports whether the resource became Synced, and the controller went on writing it all the same.
-func (s *sample) isRestless() bool { return failsAs(s.err, drift.Wrote) || isUnshown(s.err) }
+// keepsWriting reports whether the resource became Synced, and the controller went on writing it all the same.
+func (s *sample) keepsWriting() bool { return failsAs(s.err, drift.Wrote) || isDroppedValue(s.err) }
 
 // samplesOf lists a kind's samples in the order in which they were tried.
 func (l *learner) samplesOf(kind string) []*sample {
@@ -140,7 +140,7 @@ func (l *learner) manifestNotices() []string {
 			others = fmt.Sprintf(", and %d more like it", len(alike)-1)
 		}
 		verdict := "nothing is learned from this " + first.kind
-		if first.isRestless() {
+		if first.keepsWriting() {
 			verdict = "this " + first.kind + " never comes to rest, so it gives only values"
 		}
 		notices = append(notices, fmt.Sprintf("%s%s: %s: %v", first.manifests[0].position, others, verdict, first.err))
@@ -158,5 +158,5 @@ func (s *sample) failsLike(other *sample) bool {
 	if isFailure && otherIsFailure && own.Kind != drift.BadScenario {
 		return own.Cause().Covers(others.Cause())
 	}
-	return isUnshown(s.err) && isUnshown(other.err) || s.err.Error() == other.err.Error()
+	return isDroppedValue(s.err) && isDroppedValue(other.err) || s.err.Error() == other.err.Error()
 }

@@ -13,15 +13,15 @@ import (
 )
 
 var (
-	httpMethods = family{"GET", "PUT", "POST", "DELETE", "HEAD"}
+	httpMethods = valueGroup{"GET", "PUT", "POST", "DELETE", "HEAD"}
 	ipv4        = regexp.MustCompile(`^((?:\d+\.){3})\d+$`)
 )
 
 // maxNumberLength tells a number that is held in text from an id or a hash.
 const maxNumberLength = 10
 
-// scalarValues has the rules for single values. The first that fits the slot, or the value that it has, applies.
-func (l *learner) scalarValues(s slot, current any) []family {
+// scalarValues has the rules for single values. The first that fits the member, or the value that it has, applies.
+func (l *learner) scalarValues(s specMember, current any) []valueGroup {
 	text := ""
 	if current != nil {
 		text = document.Text(current)
@@ -31,11 +31,11 @@ func (l *learner) scalarValues(s slot, current any) []family {
 	related, kind := l.relatedValues(s, text), l.Kinds[s.kind]
 	switch {
 	case s.schema.JSONType() == model.JSONBoolean:
-		return []family{{true}, {false}}
+		return []valueGroup{{true}, {false}}
 	case text == variable(scenario.Port):
-		return []family{{variable(scenario.Port2), variable(scenario.Port3)}}
+		return []valueGroup{{variable(scenario.Port2), variable(scenario.Port3)}}
 	case text == variable(scenario.Priority):
-		return []family{{variable(scenario.Priority2), variable(scenario.Priority3)}}
+		return []valueGroup{{variable(scenario.Priority2), variable(scenario.Priority3)}}
 	case s.schema.JSONType() == model.JSONInteger || s.schema.JSONType() == model.JSONNumber:
 		return s.numbers(text)
 	case kind.Is(ack.Documents, s.path) && !kind.Is(ack.IAMPolicies, s.path):
@@ -43,11 +43,11 @@ func (l *learner) scalarValues(s slot, current any) []family {
 	case kind.Is(ack.IAMPolicies, s.path) && !strings.HasPrefix(strings.TrimSpace(text), "{"):
 		return l.madeUpPolicies()
 	case len(related) > 0:
-		return []family{related}
+		return []valueGroup{related}
 	case len(s.enum()) > 0:
 		return singly(s.enum())
 	case s.holdsFlag(text):
-		return []family{{"true"}, {"false"}}
+		return []valueGroup{{"true"}, {"false"}}
 	case s.holdsNumber(text):
 		return s.numbersAsText(text)
 	case strings.HasPrefix(strings.TrimSpace(text), "{"):
@@ -55,42 +55,42 @@ func (l *learner) scalarValues(s slot, current any) []family {
 	case endsIn(s.name, "policy", "policies", "document") && !hasWord(s.name, "ssl", "tls", "alpn"):
 		return l.madeUpPolicies()
 	case slices.Contains(httpMethods, any(text)) || text == "" && endsIn(s.name, "methods"):
-		return []family{slices.Clone(httpMethods)}
+		return []valueGroup{slices.Clone(httpMethods)}
 	case text == "" && s.name == "id":
 		// It does not say of what, so each sort of thing in the run's network gets a try.
-		families := []family{l.networkValues("address"), l.networkValues("instance")}
-		families = slices.DeleteFunc(families, func(values family) bool { return len(values) == 0 })
-		return append(families, s.texts(text)...)
+		groups := []valueGroup{l.networkValues("address"), l.networkValues("instance")}
+		groups = slices.DeleteFunc(groups, func(values valueGroup) bool { return len(values) == 0 })
+		return append(groups, s.texts(text)...)
 	case ipv4.MatchString(text):
-		return []family{forEachRole(ipv4.ReplaceAllString(text, "${1}20NUMBER"))}
+		return []valueGroup{forEachRole(ipv4.ReplaceAllString(text, "${1}20NUMBER"))}
 	case strings.Contains(text, nameVariable):
 		withSuffix := func(suffix string) string { return strings.Replace(text, nameVariable, nameVariable+suffix, 1) }
-		return []family{{withSuffix("-2"), withSuffix("-3")}}
+		return []valueGroup{{withSuffix("-2"), withSuffix("-3")}}
 	case text == "" && s.depth == 1 && s.shape.Type == "":
 		// The service has no member for it, so it is in a map of attributes, and may be anything held in text.
-		return slices.Concat(s.texts(text), []family{{"true", "false"}}, s.numbersAsText(text))
+		return slices.Concat(s.texts(text), []valueGroup{{"true", "false"}}, s.numbersAsText(text))
 	case current != nil:
 		// The manifest's own value plays the first role, so the value that is named after that goes last.
-		families := s.texts(text)
-		for i, values := range families {
-			families[i] = append(values[1:], values[0])
+		groups := s.texts(text)
+		for i, values := range groups {
+			groups[i] = append(values[1:], values[0])
 		}
-		return families
+		return groups
 	default:
 		return s.texts(text)
 	}
 }
 
-// holdsFlag reports whether a slot for text has a boolean in it. Without a value, its name must tell.
-func (s slot) holdsFlag(text string) bool {
+// holdsFlag reports whether a member for text has a boolean in it. Without a value, its name must tell.
+func (s specMember) holdsFlag(text string) bool {
 	if text != "" {
 		return isFlag(text)
 	}
 	return endsIn(s.name, "enabled") || hasWord(s.name, "enable")
 }
 
-// holdsNumber reports whether a slot for text has a number in it. Without a value, its name must tell.
-func (s slot) holdsNumber(text string) bool {
+// holdsNumber reports whether a member for text has a number in it. Without a value, its name must tell.
+func (s specMember) holdsNumber(text string) bool {
 	if endsIn(s.name, "port") {
 		return true
 	}
@@ -102,7 +102,7 @@ func (s slot) holdsNumber(text string) bool {
 }
 
 // numbers starts next to the number in text, if it has one, then at the least that is allowed, and then tries other magnitudes.
-func (s slot) numbers(text string) []family {
+func (s specMember) numbers(text string) []valueGroup {
 	least, most := s.bounds()
 	series := [][]float64{{least + 1, least + 2, least + 3}, {100, 200, 300}, {1024, 2048, 4096}}
 	known, err := strconv.ParseFloat(text, 64)
@@ -114,26 +114,26 @@ func (s slot) numbers(text string) []family {
 		}
 		series = append(near, series...)
 	}
-	var families []family
+	var groups []valueGroup
 	for _, numbers := range series {
-		var values family
+		var values valueGroup
 		for _, n := range numbers {
 			if least <= n && n <= most {
 				values = append(values, n)
 			}
 		}
 		if len(values) > 0 {
-			families = append(families, values)
+			groups = append(groups, values)
 		}
 	}
-	return families
+	return groups
 }
 
-func (s slot) numbersAsText(text string) []family {
+func (s specMember) numbersAsText(text string) []valueGroup {
 	return wrap(s.numbers(text), func(number any) any { return document.Text(number) })
 }
 
-func (s slot) bounds() (least, most float64) {
+func (s specMember) bounds() (least, most float64) {
 	least, most = 0, 1<<31
 	if s.schema.JSONType() == model.JSONString {
 		return least, most // The shape's bounds are those of the text's length.

@@ -61,10 +61,10 @@ func replacePassword(text, password, replacement string) string {
 }
 
 func (r *secretReplacer) field(name string, value any) any {
-	return r.value(r.fieldSlot(r.kind, name), r.Service.FieldPlace(r.kind, name), value)
+	return r.value(r.specField(r.kind, name), r.Service.FieldPlace(r.kind, name), value)
 }
 
-func (r *secretReplacer) value(s slot, place model.Place, data any) any {
+func (r *secretReplacer) value(s specMember, place model.Place, data any) any {
 	switch data := data.(type) {
 	case []any:
 		list := make([]any, len(data))
@@ -88,7 +88,7 @@ func (r *secretReplacer) value(s slot, place model.Place, data any) any {
 	}
 }
 
-func (r *secretReplacer) text(s slot, place model.Place, text string) string {
+func (r *secretReplacer) text(s specMember, place model.Place, text string) string {
 	var decoded any
 	if start := strings.TrimSpace(text); strings.IndexAny(start, "{[") == 0 && json.Unmarshal([]byte(text), &decoded) == nil {
 		if replaced := r.document(place, decoded); !same(replaced, decoded) {
@@ -98,7 +98,7 @@ func (r *secretReplacer) text(s slot, place model.Place, text string) string {
 			return text
 		}
 	}
-	// The place may know a shape that the slot does not, or a stricter one.
+	// The place may know a shape that the member does not, or a stricter one.
 	for _, shape := range place.Shapes {
 		if s.shape.Type == "" || s.shape.Pattern == "" && shape.Pattern != "" {
 			s.shape = shape
@@ -128,7 +128,7 @@ func (r *secretReplacer) numberOf(secret string) int {
 	return r.numbers[secret]
 }
 
-func (r *secretReplacer) makeUp(s slot, secret string) string {
+func (r *secretReplacer) makeUp(s specMember, secret string) string {
 	number := r.numberOf(secret)
 	if strings.Contains(secret, nameVariable) {
 		// It may be what keeps two resources apart.
@@ -179,8 +179,8 @@ func (r *secretReplacer) document(place model.Place, decoded any) any {
 	})
 }
 
-// anyText is a slot of which nothing is known.
-var anyText = slot{schema: model.Anything, shape: &model.Shape{}}
+// anyText is a member of which nothing is known.
+var anyText = specMember{schema: model.Anything, shape: &model.Shape{}}
 
 // variable replaces the value that the hints give to a variable such as $DB_PASSWORD, which may be used in any field.
 func (r *secretReplacer) variable(name, value string) string {

@@ -14,8 +14,8 @@ type state struct {
 	writes []call
 	// leaked means that the controller made a second resource, and left the first.
 	leaked bool
-	// restless means that the last reconcile with the value still wrote.
-	restless bool
+	// keepsWriting means that the last reconcile with the value still wrote.
+	keepsWriting bool
 }
 
 func (s *state) wasWritten() bool { return len(s.writes) > 0 }

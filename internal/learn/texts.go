@@ -12,23 +12,23 @@ import (
 // madeUpAccount is the one that the stand-ins use.
 const madeUpAccount = "123456789012"
 
-// maxTextForms bounds the forms that are tried for one slot.
+// maxTextForms bounds the forms that are tried for one member.
 const maxTextForms = 2
 
 // texts tries the forms that the name or the current value suggests, and then any that fit the pattern and the length.
-func (s slot) texts(current string) []family {
-	var families []family
+func (s specMember) texts(current string) []valueGroup {
+	var groups []valueGroup
 	for _, form := range append(s.suggestedForms(current), s.fallbackForms()...) {
 		values := forEachRole(form)
 		longest, shortest := document.Text(values[0]), document.Text(values[2])
 		if s.fits(longest) && s.fits(shortest) {
-			families = append(families, values)
+			groups = append(groups, values)
 		}
 	}
-	return firstOf(families, maxTextForms)
+	return firstOf(groups, maxTextForms)
 }
 
-func (s slot) suggestedForms(current string) []string {
+func (s specMember) suggestedForms(current string) []string {
 	var forms []string
 	if endsIn(s.name, "arn", "arns") || hasWord(s.name, "kms") || strings.HasPrefix(current, "arn:") {
 		forms = append(forms, arnForm(s.name))
@@ -52,7 +52,7 @@ func (s slot) suggestedForms(current string) []string {
 }
 
 // fallbackForms has more than a mere word only if the service may refuse that.
-func (s slot) fallbackForms() []string {
+func (s specMember) fallbackForms() []string {
 	minLength := s.minLength()
 	if s.shape.Pattern == "" && minLength <= len("edited") {
 		return []string{"WORD"}
@@ -93,7 +93,7 @@ func arnForm(name string) string {
 var javaEscape = regexp.MustCompile(`\\u([0-9A-Fa-f]{4})`)
 
 // fits reports whether text has the length and the pattern that the service wants. A pattern that Go cannot read allows anything.
-func (s slot) fits(text string) bool {
+func (s specMember) fits(text string) bool {
 	length := float64(len(text))
 	tooShort := s.shape.Min != nil && length < *s.shape.Min
 	tooLong := s.shape.Max != nil && length > *s.shape.Max

@@ -9,15 +9,15 @@ import (
 	"github.com/ackdrift/ackdrift/internal/document"
 )
 
-// family is values that are alike. If AWS refuses one, the rest are not tried.
-type family []any
+// valueGroup holds values that are alike. If AWS refuses one, the rest are not tried.
+type valueGroup []any
 
 // roles are what a scenario does with its three values. They make good values themselves.
 var roles = []string{"declared", "drifted", "edited"}
 
-// forEachRole makes a family of a form, with every role in the place of WORD and its number in the place of NUMBER.
-func forEachRole(form string) family {
-	var values family
+// forEachRole makes a group of a form, with every role in the place of WORD and its number in the place of NUMBER.
+func forEachRole(form string) valueGroup {
+	var values valueGroup
 	for i, role := range roles {
 		values = append(values, strings.NewReplacer("WORD", role, "NUMBER", strconv.Itoa(i+1)).Replace(form))
 	}
@@ -27,19 +27,19 @@ func forEachRole(form string) family {
 // isRoleWord reports whether a value is what is tried when nothing is known of a field's form.
 func isRoleWord(value any) bool { return slices.Contains(roles, document.Text(value)) }
 
-// singly makes a family of each value.
-func singly(values []any) []family {
-	var families []family
+// singly makes a group of each value.
+func singly(values []any) []valueGroup {
+	var groups []valueGroup
 	for _, value := range values {
-		families = append(families, family{value})
+		groups = append(groups, valueGroup{value})
 	}
-	return families
+	return groups
 }
 
-// wrap puts each value of each family into a larger one.
-func wrap(families []family, around func(any) any) []family {
-	wrapped := make([]family, len(families))
-	for i, values := range families {
+// wrap puts each value of each group into a larger one.
+func wrap(groups []valueGroup, around func(any) any) []valueGroup {
+	wrapped := make([]valueGroup, len(groups))
+	for i, values := range groups {
 		for _, value := range values {
 			wrapped[i] = append(wrapped[i], around(value))
 		}
@@ -47,53 +47,53 @@ func wrap(families []family, around func(any) any) []family {
 	return wrapped
 }
 
-// maxDepth and maxFamilies bound the search, since some schemas have thousands of leaves.
+// maxDepth and maxGroups bound the search, since some schemas have thousands of leaves.
 const (
-	maxDepth    = 7
-	maxFamilies = 24
+	maxDepth  = 7
+	maxGroups = 24
 )
 
-// values proposes values for a slot, the likeliest first. They are variations of current, unless that is nil.
+// values proposes values for a member, the likeliest first. They are variations of current, unless that is nil.
 // Each changes one single value only, so that the controller's writes do not come in the order of a Go map.
-func (l *learner) values(s slot, current any) []family {
-	var families []family
+func (l *learner) values(s specMember, current any) []valueGroup {
+	var groups []valueGroup
 	switch {
 	case s.depth > maxDepth || s.isReference():
 	case s.isSecret():
-		families = []family{{secretReference()}}
+		groups = []valueGroup{{secretReference()}}
 	case s.isMarker():
-		families = []family{{object{}}}
+		groups = []valueGroup{{object{}}}
 	case s.schema.JSONType() == model.JSONArray:
 		list, _ := current.([]any)
-		families = l.listValues(s, list)
+		groups = l.listValues(s, list)
 	case s.schema.JSONType() == model.JSONObject:
 		fields, _ := current.(object)
-		families = l.objectValues(s, fields)
+		groups = l.objectValues(s, fields)
 	default:
-		families = l.scalarValues(s, current)
+		groups = l.scalarValues(s, current)
 	}
-	return firstOf(families, maxFamilies)
+	return firstOf(groups, maxGroups)
 }
 
-// firstValue returns the likeliest value for a slot, or nil.
-func (l *learner) firstValue(s slot) any {
-	families := l.values(s, nil)
-	if len(families) == 0 {
+// firstValue returns the likeliest value for a member, or nil.
+func (l *learner) firstValue(s specMember) any {
+	groups := l.values(s, nil)
+	if len(groups) == 0 {
 		return nil
 	}
-	return families[0][0]
+	return groups[0][0]
 }
 
 // listValues varies the last item of a list.
-func (l *learner) listValues(s slot, current []any) []family {
+func (l *learner) listValues(s specMember, current []any) []valueGroup {
 	if len(current) == 0 {
 		return wrap(l.values(s.element(), nil), func(item any) any { return []any{item} })
 	}
 	last := len(current) - 1
-	var families []family
+	var groups []valueGroup
 	for _, items := range l.values(s.element(), current[last]) {
 		items = slices.DeleteFunc(items, func(item any) bool { return containsValue(current, item) })
-		var lists family
+		var lists valueGroup
 		for _, item := range items {
 			lists = append(lists, append(slices.Clone(current[:last]), item))
 		}
@@ -102,16 +102,16 @@ func (l *learner) listValues(s slot, current []any) []family {
 			lists = append(lists, append(slices.Clone(current), items[0]))
 		}
 		if len(lists) > 0 {
-			families = append(families, lists)
+			groups = append(groups, lists)
 		}
 	}
-	return families
+	return groups
 }
 
 // madeUpKey is the key of a new tag, or of a new entry in a map.
 const madeUpKey = "team"
 
-func (l *learner) objectValues(s slot, current object) []family {
+func (l *learner) objectValues(s specMember, current object) []valueGroup {
 	if len(s.schema.Members) == 0 {
 		keys := append(sortedKeys(current), madeUpKey)
 		return l.varyMember(s, current, keys[0])
@@ -133,17 +133,17 @@ func (l *learner) objectValues(s slot, current object) []family {
 	slices.SortStableFunc(keys, func(a, b string) int {
 		return l.rankOf(s.member(a), current[a]) - l.rankOf(s.member(b), current[b])
 	})
-	var families []family
+	var groups []valueGroup
 	for _, key := range keys {
 		isReferred := strings.HasSuffix(key, "Ref") || current[key+"Ref"] != nil
-		if len(families) < maxFamilies && !isReferred {
-			families = append(families, l.varyMember(s, current, key)...)
+		if len(groups) < maxGroups && !isReferred {
+			groups = append(groups, l.varyMember(s, current, key)...)
 		}
 	}
-	return families
+	return groups
 }
 
-func (l *learner) varyMember(s slot, current object, key string) []family {
+func (l *learner) varyMember(s specMember, current object, key string) []valueGroup {
 	return wrap(l.values(s.member(key), current[key]), func(value any) any { return with(current, key, value) })
 }
 
@@ -158,7 +158,7 @@ const (
 	guessedAddition
 )
 
-func (l *learner) rankOf(member slot, current any) int {
+func (l *learner) rankOf(member specMember, current any) int {
 	switch {
 	case current == nil && (member.sample != nil || len(l.relatedValues(member, "")) > 0):
 		return knownAddition

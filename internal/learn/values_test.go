@@ -38,7 +38,7 @@ func TestValuesFitTheServicesModel(t *testing.T) {
 		"route":          `{"destinationCIDRBlock":"192.168.1.0/24"}`,
 		"allowedMethods": `["GET"]`,
 	} {
-		if got := jsonOf(l.firstValue(l.fieldSlot("Bucket", field))); got != want {
+		if got := jsonOf(l.firstValue(l.specField("Bucket", field))); got != want {
 			t.Errorf("%s gets %s, want %s", field, got, want)
 		}
 	}
@@ -69,7 +69,7 @@ func TestADocumentGetsJSONAndOnlyAPolicyGetsAPolicy(t *testing.T) {
 		}
 		spec, err := l.resolve(&manifest{kind: "Bucket", spec: object{field: variable}})
 		must(t, err)
-		for _, got := range []any{spec[field], l.firstValue(l.fieldSlot("Bucket", field))} {
+		for _, got := range []any{spec[field], l.firstValue(l.specField("Bucket", field))} {
 			if !strings.HasPrefix(document.Texts(got)[0], want) {
 				t.Errorf("%s gets %v; want a document that starts with %s", field, got, want)
 			}

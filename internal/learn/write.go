@@ -17,12 +17,14 @@ func (l *learner) fixturesDocument(name string, r resource) []byte {
 	return encode(append(l.header(), entry{"fixtures", fixtures}))
 }
 
-// file gives a draft as a scenario that takes its fixtures from the learner's library.
-func (l *learner) file(d *draft) []byte { return encode(slices.Concat(l.header(), d.document())) }
+// file gives a proposal as a scenario that takes its fixtures from the learner's library.
+func (l *learner) file(prop *proposal) []byte {
+	return encode(slices.Concat(l.header(), prop.document()))
+}
 
-// standaloneFile gives a draft as a scenario that has its fixtures in it.
-func (l *learner) standaloneFile(d *draft) []byte {
-	document := slices.Concat(l.header(), d.document())
+// standaloneFile gives a proposal as a scenario that has its fixtures in it.
+func (l *learner) standaloneFile(prop *proposal) []byte {
+	document := slices.Concat(l.header(), prop.document())
 	fixtures := l.fixturesFor(document)
 	if len(fixtures) > 0 {
 		document = append(document, entry{"fixtures", fixtures})
@@ -53,46 +55,46 @@ func (l *learner) fixturesFor(document ordered) ordered {
 	return fixtures
 }
 
-func (d *draft) document() ordered {
-	document := ordered{{"name", d.name}, {"resource", d.resource.document()}}
-	if d.field == "" {
+func (prop *proposal) document() ordered {
+	document := ordered{{"name", prop.name}, {"resource", prop.resource.document()}}
+	if prop.field == "" {
 		return append(document, entry{"createOnly", true})
 	}
-	document = append(document, entry{"field", "spec." + d.field})
-	if !d.isWhole() {
-		return append(document, entry{"editOnly", ordered{d.editTo(d.values[1], d.spec)}})
+	document = append(document, entry{"field", "spec." + prop.field})
+	if !prop.isWhole() {
+		return append(document, entry{"editOnly", ordered{prop.editTo(prop.values[1], prop.spec)}})
 	}
 	var alsoIgnore []any
-	for _, field := range d.alsoIgnore {
+	for _, field := range prop.alsoIgnore {
 		alsoIgnore = append(alsoIgnore, "spec."+field)
 	}
 	if len(alsoIgnore) > 0 {
 		document = append(document, entry{"alsoIgnore", alsoIgnore})
 	}
-	document = append(document, entry{"observe", d.observe.document()}, entry{"declared", d.observe.results[0]}, d.driftEntry())
-	if len(d.values) == len(roles) {
-		edit := ordered{d.editTo(d.values[2], d.spec), {"expect", d.observe.results[2]}}
+	document = append(document, entry{"observe", prop.observe.document()}, entry{"declared", prop.observe.results[0]}, prop.driftEntry())
+	if len(prop.values) == len(roles) {
+		edit := ordered{prop.editTo(prop.values[2], prop.spec), {"expect", prop.observe.results[2]}}
 		document = append(document, entry{"edit", edit})
 	}
-	if other := d.unrelated; other != nil {
+	if other := prop.unrelated; other != nil {
 		last := len(other.values) - 1
-		edit := ordered{other.editTo(other.values[last], d.spec), {"observe", other.observe.document()}, {"expect", other.observe.results[last]}}
+		edit := ordered{other.editTo(other.values[last], prop.spec), {"observe", other.observe.document()}, {"expect", other.observe.results[last]}}
 		document = append(document, entry{"unrelatedEdit", edit})
 	}
 	return document
 }
 
-// editTo returns the patch that gives the draft's field a value in some spec.
-func (d *draft) editTo(value any, spec object) entry {
-	return entry{"spec", object{d.field: mergePatch(spec[d.field], value)}}
+// editTo returns the patch that gives the proposal's field a value in some spec.
+func (prop *proposal) editTo(value any, spec object) entry {
+	return entry{"spec", object{prop.field: mergePatch(spec[prop.field], value)}}
 }
 
-func (d *draft) driftEntry() entry {
-	if len(d.drift) == 1 {
-		return entry{"drift", d.drift[0].document()}
+func (prop *proposal) driftEntry() entry {
+	if len(prop.drift) == 1 {
+		return entry{"drift", prop.drift[0].document()}
 	}
 	var calls []any
-	for _, c := range d.drift {
+	for _, c := range prop.drift {
 		calls = append(calls, c.document())
 	}
 	return entry{"drift", calls}

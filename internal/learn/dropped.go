@@ -11,15 +11,15 @@ import (
 	"github.com/ackdrift/ackdrift/internal/document"
 )
 
-// errUnshown marks a controller that writes again and again for a good reason. Either the stand-in does not keep
+// errDroppedValue marks a controller that writes again and again for a good reason. Either the stand-in does not keep
 // the value, or it took a made-up one that AWS would have refused. Neither is a fault of the controller's.
-var errUnshown = errors.New("stand-in")
+var errDroppedValue = errors.New("stand-in")
 
-func isUnshown(err error) bool { return errors.Is(err, errUnshown) }
+func isDroppedValue(err error) bool { return errors.Is(err, errDroppedValue) }
 
-// findUnshown fails if a reconcile that should have been quiet wrote a part of the spec that none of its reads has,
+// findDroppedValue fails if a reconcile that should have been quiet wrote a part of the spec that none of its reads has,
 // although one of them has a place for it. A controller that makes no such read has only itself to blame.
-func findUnshown(service *model.Service, spec object, reconcile []*gateway.Call) error {
+func findDroppedValue(service *model.Service, spec object, reconcile []*gateway.Call) error {
 	writes, reads := partition(reconcile, (*gateway.Call).IsWrite)
 	var shown []document.Leaf
 	for _, read := range reads {
@@ -35,7 +35,7 @@ func findUnshown(service *model.Service, spec object, reconcile []*gateway.Call)
 			})
 			if write.Error == "" && wasAskedFor && isIn(value, written) && !isIn(value, shown) {
 				return fmt.Errorf("%w: it accepts %s with %s for spec%s and does not show that, so the controller writes it again",
-					errUnshown, write.Action, value.Text, value.Path)
+					errDroppedValue, write.Action, value.Text, value.Path)
 			}
 		}
 	}

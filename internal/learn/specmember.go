@@ -8,8 +8,8 @@ import (
 	"github.com/ackdrift/ackdrift/internal/aws/model"
 )
 
-// slot is a place in a spec, with all that is known of the values that fit it.
-type slot struct {
+// specMember is a place in a spec, with all that is known of the values that fit it.
+type specMember struct {
 	// path is dotted, and name is its last key.
 	kind, name, path string
 	// depth is 0 for the spec, and 1 for its own fields.
@@ -22,9 +22,9 @@ type slot struct {
 	sample any
 }
 
-func (in *Input) fieldSlot(kind, field string) slot {
+func (in *Input) specField(kind, field string) specMember {
 	schema := cmp.Or(in.Kinds[kind].Spec.Field(field), model.Anything)
-	return slot{kind: kind, name: field, path: field, depth: 1, schema: schema, shape: fieldShape(in.Service, kind, field, schema)}
+	return specMember{kind: kind, name: field, path: field, depth: 1, schema: schema, shape: fieldShape(in.Service, kind, field, schema)}
 }
 
 // fieldShape finds a top-level field among the inputs of a service's operations, or returns an empty shape.
@@ -69,20 +69,20 @@ func memberShape(of *model.Shape, names ...string) *model.Shape {
 }
 
 // member returns a field of an object, or any value of a map.
-func (s slot) member(key string) slot {
+func (s specMember) member(key string) specMember {
 	if len(s.schema.Members) == 0 {
 		return s.element()
 	}
 	samples, _ := s.sample.(object)
-	return slot{
+	return specMember{
 		kind: s.kind, name: key, path: s.path + "." + key, depth: s.depth + 1,
 		schema: cmp.Or(s.schema.Field(key), model.Anything), shape: memberShape(s.shape, key), sample: samples[strings.ToLower(key)],
 	}
 }
 
 // element returns an item of a list or a value of a map, which goes by the name of the whole.
-func (s slot) element() slot {
-	element := slot{kind: s.kind, name: s.name, path: s.path, depth: s.depth + 1, schema: s.schema.Element(), shape: &model.Shape{}}
+func (s specMember) element() specMember {
+	element := specMember{kind: s.kind, name: s.name, path: s.path, depth: s.depth + 1, schema: s.schema.Element(), shape: &model.Shape{}}
 	switch {
 	case s.shape.Item != nil:
 		element.shape = s.shape.Item.Shape
@@ -95,7 +95,7 @@ func (s slot) element() slot {
 	return element
 }
 
-func (s slot) enum() []any {
+func (s specMember) enum() []any {
 	var values []any
 	for _, value := range slices.Concat(s.schema.Enum, s.shape.Enum) {
 		values = append(values, value)
@@ -104,7 +104,7 @@ func (s slot) enum() []any {
 }
 
 // required lists the members of an object that the CRD or the service insists on.
-func (s slot) required() []string {
+func (s specMember) required() []string {
 	return slices.DeleteFunc(s.schema.Fields(), func(key string) bool {
 		byService := slices.ContainsFunc(s.shape.Required, func(name string) bool { return strings.EqualFold(name, key) })
 		return !byService && !slices.Contains(s.schema.Required, key)
@@ -112,7 +112,7 @@ func (s slot) required() []string {
 }
 
 // pair returns the names of the two members of an object such as a tag, or "".
-func (s slot) pair() (key, value string) {
+func (s specMember) pair() (key, value string) {
 	names := s.schema.Fields()
 	if len(names) == 2 && endsIn(names[0], "key", "name") && endsIn(names[1], "value") {
 		return names[0], names[1]
@@ -120,18 +120,18 @@ func (s slot) pair() (key, value string) {
 	return "", ""
 }
 
-// isReference reports whether the slot names another custom resource, as ACK's …Ref fields do.
-func (s slot) isReference() bool {
+// isReference reports whether the member names another custom resource, as ACK's …Ref fields do.
+func (s specMember) isReference() bool {
 	return memberShape(s.schema, "from").Members["name"] != nil && endsIn(s.name, "ref", "refs")
 }
 
-// isMarker reports whether the slot is a structure without members, which only says something by being there.
+// isMarker reports whether the member is a structure without members, which only says something by being there.
 // A CRD gives that as a map.
-func (s slot) isMarker() bool {
+func (s specMember) isMarker() bool {
 	return s.schema.JSONType() == model.JSONObject && s.shape.Type == model.Structure && len(s.shape.Members) == 0 && !s.shape.Document
 }
 
-// isSecret reports whether the slot names a key of a Secret.
-func (s slot) isSecret() bool {
+// isSecret reports whether the member names a key of a Secret.
+func (s specMember) isSecret() bool {
 	return slices.Equal(s.schema.Fields(), []string{"key", "name", "namespace"})
 }

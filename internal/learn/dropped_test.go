@@ -34,8 +34,8 @@ func TestAValueThatIsWrittenAndNotShownIsNoFinding(t *testing.T) {
 		t.Run(test.name, func(t *testing.T) {
 			reconcile := parse[[]*gateway.Call](t, fmt.Sprintf(
 				`[{"action": "GetThing", "parameters": {"Name": "ad-1"}, "reply": %s}, {"action": "PutThing", "parameters": %s}]`, test.reply, test.written))
-			err := findUnshown(service, parse[object](t, test.spec), reconcile)
-			if isUnshown(err) != test.want {
+			err := findDroppedValue(service, parse[object](t, test.spec), reconcile)
+			if isDroppedValue(err) != test.want {
 				t.Errorf("got %v", err)
 			}
 		})
@@ -52,8 +52,8 @@ func TestAValueWasSentOnlyIfAllOfItWas(t *testing.T) {
 	}
 }
 
-func TestWaitingForAnUnshownValueIsNotDecliningIt(t *testing.T) {
-	if !isUnshown(causeOf(&drift.Failure{Kind: drift.Terminal}, errUnshown)) {
+func TestWaitingForADroppedValueIsNotDecliningIt(t *testing.T) {
+	if !isDroppedValue(causeOf(&drift.Failure{Kind: drift.Terminal}, errDroppedValue)) {
 		t.Error("the controller is blamed")
 	}
 }

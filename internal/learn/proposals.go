@@ -5,12 +5,12 @@ import (
 	"slices"
 )
 
-// draft is a scenario that is yet to be proved.
-type draft struct {
+// proposal is a scenario that is yet to be proved.
+type proposal struct {
 	resource
-	// field is empty if the draft only creates its resource.
+	// field is empty if the proposal only creates its resource.
 	name, field string
-	// observe is nil if the draft has only an edit.
+	// observe is nil if the proposal has only an edit.
 	observe *observation
 	drift   []call
 	// values are the declared, the drifted and perhaps the edited value; or, with only an edit, the declared and the edited one.
@@ -21,34 +21,34 @@ type draft struct {
 	wasRefused bool
 	// wasCreated means that the probe's resource was created with the declared value, and did not get it by an edit.
 	wasCreated bool
-	unrelated  *draft
+	unrelated  *proposal
 	// repairs are the controller's writes after an edit that are no part of the drift. They put back what the
 	// drift does to the fields in alsoIgnore.
 	repairs    []call
 	alsoIgnore []string
 }
 
-func (d *draft) isWhole() bool { return d.observe != nil }
+func (prop *proposal) isWhole() bool { return prop.observe != nil }
 
-// drafts returns a whole scenario if the states make one, and otherwise the edits that may show a fault.
-func (p *probe) drafts() []*draft {
+// proposals returns a whole scenario if the states make one, and otherwise the edits that may show a fault.
+func (p *probe) proposals() []*proposal {
 	start, last := p.states[0], len(p.states)-1
-	whole := p.wholeDraft()
+	whole := p.wholeProposal()
 	firstWritten := slices.IndexFunc(p.states[1:], (*state).wasWritten) + 1
 	switch {
 	case last == 0:
 		return nil
 	case p.states[last].leaked:
-		return []*draft{p.draft(p.states[last-1], p.states[last])}
+		return []*proposal{p.proposal(p.states[last-1], p.states[last])}
 	case whole != nil:
-		return []*draft{whole}
+		return []*proposal{whole}
 	case p.lastEditEndedRest():
-		return []*draft{p.draft(p.states[last-1], p.states[last])}
+		return []*proposal{p.proposal(p.states[last-1], p.states[last])}
 	case firstWritten > 1 && p.states[firstWritten].hasMembers():
 		// The controller does write the field, so the members that were varied before may count for nothing.
-		return []*draft{p.draft(p.states[firstWritten-1], p.states[firstWritten])}
+		return []*proposal{p.proposal(p.states[firstWritten-1], p.states[firstWritten])}
 	case start.value != nil:
-		return []*draft{p.draft(start, p.states[1])}
+		return []*proposal{p.proposal(start, p.states[1])}
 	case last == 1:
 		// The only edit may have set AWS's default, which rightly changes nothing.
 		return nil
@@ -58,47 +58,47 @@ func (p *probe) drafts() []*draft {
 	switch {
 	case isRoleWord(first.value) && !first.wasWritten():
 		// AWS might refuse to create a resource with a mere word, and the stand-in might drop it. This edit reaches neither.
-		return []*draft{p.draft(start, first)}
+		return []*proposal{p.proposal(start, first)}
 	case p.hasDefault:
-		return []*draft{p.draft(first, second), p.draft(start, first), p.draft(start, second)}
+		return []*proposal{p.proposal(first, second), p.proposal(start, first), p.proposal(start, second)}
 	default:
 		// The base will do if AWS refuses to create a resource with a made-up value.
-		return []*draft{p.draft(first, second), p.draft(start, second)}
+		return []*proposal{p.proposal(first, second), p.proposal(start, second)}
 	}
 }
 
-func (p *probe) draft(states ...*state) *draft {
+func (p *probe) proposal(states ...*state) *proposal {
 	last := states[len(states)-1]
-	d := &draft{
+	prop := &proposal{
 		resource:     p.with(states[0].value),
-		name:         scenarioName(p.slot.kind, p.slot.name),
-		field:        p.slot.name,
+		name:         scenarioName(p.field.kind, p.field.name),
+		field:        p.field.name,
 		isConclusive: last.leaked || !last.wasWritten(),
 	}
 	for _, s := range states {
-		d.values = append(d.values, s.value)
+		prop.values = append(prop.values, s.value)
 	}
-	return d
+	return prop
 }
 
-// wholeDraft takes the first three states in a row that one query tells apart, or else the first two. It returns nil if there are none.
-func (p *probe) wholeDraft() *draft {
+// wholeProposal takes the first three states in a row that one query tells apart, or else the first two. It returns nil if there are none.
+func (p *probe) wholeProposal() *proposal {
 	for _, count := range []int{3, 2} {
 		for i := 0; i+count <= len(p.states); i++ {
 			states := p.states[i : i+count]
 			// All the checks of a scenario would fail for the one cause if the controller did not rest on its values.
-			isRestless := slices.ContainsFunc(states, func(s *state) bool { return s.restless })
-			if isRestless || states[0].value == nil || !states[1].wasWritten() {
+			keepsWriting := slices.ContainsFunc(states, func(s *state) bool { return s.keepsWriting })
+			if keepsWriting || states[0].value == nil || !states[1].wasWritten() {
 				continue
 			}
-			observe := findObservation(p.slot.name, states)
+			observe := findObservation(p.field.name, states)
 			if observe == nil {
 				continue
 			}
-			d := p.draft(states...)
-			d.observe, d.wasCreated = observe, i == 0
-			d.drift, d.repairs = driftOf(states)
-			return d
+			prop := p.proposal(states...)
+			prop.observe, prop.wasCreated = observe, i == 0
+			prop.drift, prop.repairs = driftOf(states)
+			return prop
 		}
 	}
 	return nil
