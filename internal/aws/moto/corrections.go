@@ -3,8 +3,6 @@ package moto
 import (
 	"bytes"
 	"errors"
-	"fmt"
-	"html"
 	"io/fs"
 	"maps"
 	"net/http"
@@ -134,8 +132,8 @@ func (c Corrections) Apply(call *wire.Request, reply wire.Reply) wire.Reply {
 		switch {
 		case !each.fits(call, reply):
 		case each.echo != "":
-			end := "</" + call.Action + "Result>"
-			reply.Body = bytes.Replace(reply.Body, []byte(end), []byte(element(each.echo, call.Input[each.echo])+end), 1)
+			end := []byte("</" + call.Action + "Result>")
+			reply.Body = bytes.Replace(reply.Body, end, append(wire.QueryElement(each.echo, call.Input[each.echo]), end...), 1)
 		case each.find != nil:
 			reply.Body = each.find.ReplaceAll(reply.Body, []byte(each.text))
 		default:
@@ -148,26 +146,6 @@ func (c Corrections) Apply(call *wire.Request, reply wire.Reply) wire.Reply {
 // echoes reports whether Apply needs the call's input, which is otherwise not worth decoding.
 func (c Corrections) echoes(call *wire.Request) bool {
 	return slices.ContainsFunc(c.replies, func(each correction) bool { return each.echo != "" && slices.Contains(each.actions, call.Action) })
-}
-
-// element gives a value as the XML of a Query reply.
-func element(name string, value any) string {
-	var content strings.Builder
-	switch value := value.(type) {
-	case nil:
-		return ""
-	case wire.Document:
-		for _, member := range slices.Sorted(maps.Keys(value)) {
-			content.WriteString(element(member, value[member]))
-		}
-	case []any:
-		for _, item := range value {
-			content.WriteString(element("member", item))
-		}
-	default:
-		content.WriteString(html.EscapeString(fmt.Sprint(value)))
-	}
-	return "<" + name + ">" + content.String() + "</" + name + ">"
 }
 
 func (c correction) fits(call *wire.Request, reply wire.Reply) bool {

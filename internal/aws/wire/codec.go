@@ -35,6 +35,9 @@ type Codec struct {
 
 // Load returns a codec for a service, by ACK's name for it.
 func Load(name string) (*Codec, error) {
+	if codec, found := loaded.Load(name); found {
+		return codec.(*Codec), nil
+	}
 	service, err := model.Load(name)
 	if err != nil {
 		return nil, err

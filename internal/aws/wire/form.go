@@ -2,6 +2,7 @@ package wire
 
 import (
 	"cmp"
+	"fmt"
 	"maps"
 	"net/url"
 	"slices"
@@ -16,6 +17,8 @@ type formNode struct {
 	// name is set if a parameter ends here.
 	name     string
 	children map[string]*formNode
+	// shape is set if the model has a place for the node.
+	shape *model.Shape
 }
 
 // formReader decodes a request in Query or EC2's Query. It takes each parameter that it can
@@ -25,14 +28,53 @@ type formReader struct {
 	unread url.Values
 }
 
-func (f formReader) read(input *model.Shape) Document {
-	root := &formNode{}
+// read fills in a request's Input, and says what is wrong with each parameter that is left.
+func (f formReader) read(r *Request) {
+	root := &formNode{shape: r.operation.Input.Shape}
 	for name, values := range f.unread {
 		if len(values) == 1 && strings.Count(name, ".") < maxDepth {
 			root.add(name)
 		}
 	}
-	return f.structure(input, root)
+	r.Input = f.structure(root.shape, root)
+	for _, name := range slices.Sorted(maps.Keys(f.unread)) {
+		if problem := root.problem(name, f.unread[name]); problem != "" {
+			r.Invalid = cmp.Or(r.Invalid, Errorf("ValidationError", "%s", problem))
+		} else {
+			r.Unknown = append(r.Unknown, name)
+		}
+	}
+}
+
+// problem says why a parameter was left unread. It is empty for a member that a newer model may have.
+func (n *formNode) problem(name string, values []string) string {
+	if len(values) != 1 {
+		return fmt.Sprintf("The parameter %.200s must have exactly one value", name)
+	}
+	if strings.Count(name, ".") >= maxDepth {
+		return fmt.Sprintf("The parameter %.200s is nested too deeply", name)
+	}
+	innermost := n.shape
+	for segment := range strings.SplitSeq(name, ".") {
+		n = n.children[segment]
+		innermost = cmp.Or(n.shape, innermost)
+	}
+	switch {
+	case n.shape != nil && isScalar(n.shape):
+		return fmt.Sprintf("The parameter %s cannot have the value '%s'", name, values[0])
+	case n.shape != nil:
+		return fmt.Sprintf("The parameter %s is a list or a structure, and takes no value itself", name)
+	case innermost.Type == model.Structure:
+		return ""
+	case innermost.Type == model.Map:
+		return fmt.Sprintf("The parameter %s is in a map, where each numbered entry needs a key and a value", name)
+	default:
+		return "Unknown parameter " + name
+	}
+}
+
+func isScalar(shape *model.Shape) bool {
+	return shape.Type != model.Structure && shape.Type != model.List && shape.Type != model.Map
 }
 
 func (n *formNode) add(name string) {
@@ -56,7 +98,7 @@ func (n *formNode) numbered() []*formNode {
 	}
 	byNumber := map[int]*formNode{}
 	for segment, child := range n.children {
-		if number, err := strconv.Atoi(segment); err == nil && strconv.Itoa(number) == segment {
+		if number, err := strconv.Atoi(segment); err == nil && number > 0 && strconv.Itoa(number) == segment {
 			byNumber[number] = child
 		}
 	}
@@ -72,11 +114,12 @@ func (f formReader) value(member *model.Member, node *formNode) any {
 		return nil
 	}
 	shape := member.Shape
-	if shape.Type != model.Structure && shape.Type != model.List && shape.Type != model.Map {
+	node.shape = shape
+	if isScalar(shape) {
 		return takeScalar(f.unread, node.name, member)
 	}
 	// A bare name with no value is an empty list.
-	if f.unread.Get(node.name) == "" {
+	if node.name != "" && f.unread.Get(node.name) == "" {
 		f.unread.Del(node.name)
 	}
 	switch shape.Type {
@@ -126,9 +169,12 @@ func (f formReader) entries(member *model.Member, node *formNode) Document {
 	}
 	object := Document{}
 	for _, entry := range node.numbered() {
-		key := f.value(shape.Key, entry.children[cmp.Or(shape.Key.LocationName, "key")])
-		if text, isText := key.(string); isText {
-			object[text] = f.value(shape.Value, entry.children[cmp.Or(shape.Value.LocationName, "value")])
+		key, value := entry.children[cmp.Or(shape.Key.LocationName, "key")], entry.children[cmp.Or(shape.Value.LocationName, "value")]
+		if value == nil {
+			continue
+		}
+		if text, isText := f.value(shape.Key, key).(string); isText {
+			object[text] = f.value(shape.Value, value)
 		}
 	}
 	return object
@@ -140,7 +186,7 @@ func takeScalar(unread url.Values, name string, member *model.Member) any {
 		return nil
 	}
 	value, err := parseScalar(member, unread.Get(name))
-	if err != nil {
+	if err != nil || value == nil && member.Shape.Type != model.String {
 		return nil
 	}
 	unread.Del(name)

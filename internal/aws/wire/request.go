@@ -34,6 +34,13 @@ type Request struct {
 	// Err says why Input may be incomplete.
 	Err error
 
+	// Form has the parameters of a request in one of the Query protocols, as they were sent.
+	Form url.Values
+	// Invalid is how a service refuses a form that is wrong whatever its model. Identify finds only those that name no action or do not parse.
+	Invalid *Error
+	// Unknown are the form's parameters for members that the model lacks. The caller's SDK can be newer, so AWS may know them.
+	Unknown []string
+
 	received  *http.Request
 	body      []byte
 	codec     *Codec
@@ -106,9 +113,9 @@ func (c *Codec) identify(request *http.Request, body []byte) (*Request, inputRea
 	var readInput inputReader
 	switch r.protocol {
 	case model.Query, model.EC2:
-		form, err := url.ParseQuery(string(body))
-		r.Action = cmp.Or(form.Get("Action"), line)
-		readInput = func() (url.Values, error) { return r.readForm(request, form, err) }
+		r.parseForm()
+		r.Action = cmp.Or(r.Form.Get("Action"), line)
+		readInput = r.readForm
 	case model.JSON:
 		r.Action = cmp.Or(target[strings.LastIndexByte(target, '.')+1:], line)
 		readInput = func() (url.Values, error) { return nil, r.readBody(request.Header, body) }
@@ -127,25 +134,34 @@ func (c *Codec) identify(request *http.Request, body []byte) (*Request, inputRea
 	return r, readInput
 }
 
-func (r *Request) readForm(request *http.Request, form url.Values, malformed error) (url.Values, error) {
-	// Such as CBOR, which CloudWatch also takes.
-	if request.URL.Path != "/" && form.Get("Action") == "" {
-		return nil, fmt.Errorf("%s is in no protocol that the tester speaks", r.Action)
+func (r *Request) parseForm() {
+	var err error
+	if r.Form, err = url.ParseQuery(string(r.body)); err != nil {
+		r.Invalid = Errorf("MalformedQueryString", "%v", err)
+	} else if r.Form.Get("Action") == "" {
+		r.Invalid = Errorf("MissingAction", "The request must contain the parameter Action")
 	}
-	err := checkForm(request, form, malformed)
-	form.Del("Action")
-	form.Del("Version")
-	if r.operation != nil {
-		r.Input = formReader{ec2: r.protocol == model.EC2, unread: form}.read(r.operation.Input.Shape)
-	}
-	return form, err
 }
 
-func checkForm(request *http.Request, form url.Values, malformed error) error {
-	if malformed != nil || request.Method != http.MethodPost || request.URL.RawQuery != "" || form.Get("Action") == "" {
+func (r *Request) readForm() (url.Values, error) {
+	if r.received.URL.Path != "/" && r.Form.Get("Action") == "" {
+		return nil, fmt.Errorf("%s is in no protocol that the tester speaks", r.Action)
+	}
+	err := r.checkForm()
+	unread := maps.Clone(r.Form)
+	unread.Del("Action")
+	unread.Del("Version")
+	if r.operation != nil {
+		formReader{ec2: r.protocol == model.EC2, unread: unread}.read(r)
+	}
+	return unread, err
+}
+
+func (r *Request) checkForm() error {
+	if r.Invalid != nil || r.received.Method != http.MethodPost || r.received.URL.RawQuery != "" {
 		return fmt.Errorf("%w: it must be a POST of a form that has an Action, with no query", ErrAmbiguous)
 	}
-	for name, values := range form {
+	for name, values := range r.Form {
 		if len(values) > 1 {
 			return fmt.Errorf("%w: the parameter %.200s is repeated", ErrAmbiguous, name)
 		}

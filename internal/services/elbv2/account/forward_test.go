@@ -15,7 +15,6 @@ import (
 
 	"github.com/ackdrift/ackdrift/internal/aws/session"
 	"github.com/ackdrift/ackdrift/internal/aws/wire"
-	"github.com/ackdrift/ackdrift/internal/services/elbv2/query"
 )
 
 const sessionToken = "the-session-token"
@@ -28,7 +27,7 @@ func scripted(t *testing.T, answer func(w http.ResponseWriter, r *http.Request, 
 			answer(w, r, action)
 			return
 		}
-		query.WriteReply(w, "", action, &sts.GetCallerIdentityOutput{Account: new("123456789012"), Arn: new("arn:aws:iam::123456789012:root")})
+		succeed(w, action, &sts.GetCallerIdentityOutput{Account: new("123456789012"), Arn: new("arn:aws:iam::123456789012:root")})
 	}))
 	t.Cleanup(server.Close)
 	for _, variable := range os.Environ() {
@@ -98,9 +97,9 @@ func TestCreateDoesNotAdoptWhatReadsHid(t *testing.T) {
 		case "DescribeTargetGroups":
 			refuse(w, wire.Errorf("TargetGroupNotFound", "not yet"))
 		case "CreateTargetGroup":
-			query.WriteReply(w, "", action, &elb.CreateTargetGroupOutput{TargetGroups: []types.TargetGroup{{TargetGroupArn: &theirs}}})
+			succeed(w, action, &elb.CreateTargetGroupOutput{TargetGroups: []types.TargetGroup{{TargetGroupArn: &theirs}}})
 		case "DescribeTags":
-			query.WriteReply(w, "", action, &elb.DescribeTagsOutput{TagDescriptions: []types.TagDescription{
+			succeed(w, action, &elb.DescribeTagsOutput{TagDescriptions: []types.TagDescription{
 				{ResourceArn: &theirs, Tags: []types.Tag{{Key: new(tagKey), Value: new("another")}}},
 			}})
 		}
@@ -124,8 +123,12 @@ func TestTagsAreReadDespiteAVanishedResource(t *testing.T) {
 			out.TagDescriptions = append(out.TagDescriptions,
 				types.TagDescription{ResourceArn: new(string(named)), Tags: []types.Tag{{Key: new(tagKey), Value: new("any")}}})
 		}
-		query.WriteReply(w, "", action, &out)
+		succeed(w, action, &out)
 	})
 	a := connect(t)
 	NewWithT(t).Expect(a.elbTags(t.Context(), all)).To(And(HaveLen(len(all)-1), Not(HaveKey(all[3]))))
+}
+
+func succeed(w http.ResponseWriter, action string, output any) {
+	wire.QueryReply("", action, output).Send(w)
 }

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"net/url"
 	"strings"
 
 	"github.com/ackdrift/ackdrift/internal/aws/session"
@@ -36,11 +35,11 @@ func (a *Account) serve(w http.ResponseWriter, r *http.Request) (*reply, error) 
 	if refusal != nil {
 		return nil, refusal
 	}
-	form, err := url.ParseQuery(string(body))
-	if err != nil {
-		return nil, wire.Errorf("MalformedQueryString", "ackdrift: reading the request: %v", err)
+	received := wire.MustLoad("elbv2").Identify(r, body)
+	if received.Invalid != nil {
+		return nil, received.Invalid
 	}
-	call := request{form}
+	call := request{received.Form}
 	ctx, action := r.Context(), call.action()
 	switch name := call.repeated(); {
 	case name != "":

@@ -1,13 +1,14 @@
 package emulator
 
 import (
+	"bytes"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"net/http"
-	"net/url"
+	"strings"
 
 	"github.com/ackdrift/ackdrift/internal/aws/wire"
-	"github.com/ackdrift/ackdrift/internal/services/elbv2/query"
 )
 
 const (
@@ -20,8 +21,8 @@ var namespaces = map[string]string{
 	stsVersion: "https://sts.amazonaws.com/doc/" + stsVersion + "/",
 }
 
-// operation writes the reply to a request, or returns the refusal.
-type operation func(e *Emulator, w http.ResponseWriter, form url.Values) error
+// operation returns the SDK's output struct for a call, or the refusal.
+type operation func(e *Emulator, call *wire.Request) (output any, err error)
 
 // operations is keyed by API version, then by action.
 var operations = map[string]map[string]operation{
@@ -78,52 +79,76 @@ func Supports(operation string) bool { return operations[elbVersion][operation] 
 // handle runs method under the lock. A method owns its input, and checks all of it before it
 // changes anything, so a refused call has no effect.
 func handle[In, Out any](method func(*Emulator, *In) (*Out, error)) operation {
-	locked := func(e *Emulator, in *In) (*Out, error) {
+	return func(e *Emulator, call *wire.Request) (any, error) {
+		var in In
+		if err := fill(&in, call); err != nil {
+			return nil, err
+		}
 		e.mu.Lock()
 		defer e.mu.Unlock()
-		return method(e, in)
+		return method(e, &in)
 	}
-	return func(e *Emulator, w http.ResponseWriter, form url.Values) error {
-		var in In
-		if err := query.DecodeForm(form, &in); err != nil {
-			return err
-		}
-		out, err := locked(e, &in)
-		if err != nil {
-			return err
-		}
-		query.WriteReply(w, namespaces[form.Get("Version")], form.Get("Action"), out)
-		return nil
+}
+
+// fill copies a call's input to one of the SDK's input structs, whose fields have the names of the model's members.
+func fill(in any, call *wire.Request) error {
+	switch {
+	case call.Invalid != nil:
+		return call.Invalid
+	case len(call.Unknown) > 0:
+		return unimplemented("the parameter " + call.Unknown[0])
+	case call.Err != nil:
+		return invalid("%v", call.Err)
 	}
+	text, _ := json.Marshal(call.Input) // a Document has only JSON's own types
+	decoder := json.NewDecoder(bytes.NewReader(text))
+	decoder.DisallowUnknownFields()
+	err := decoder.Decode(in)
+	if misfit, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		return invalid("The parameter %s cannot have the value '%s'", misfit.Field, strings.TrimPrefix(misfit.Value, "number "))
+	}
+	if err != nil {
+		return unimplemented("a parameter that is newer than its SDK: " + err.Error())
+	}
+	return nil
 }
 
 // ServeHTTP answers a call in the Query protocol. It does not check signatures.
 func (e *Emulator) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	err := e.serve(w, r)
-	if err == nil {
-		return
+	reply, err := e.serve(w, r)
+	if err != nil {
+		refusal, ok := errors.AsType[*wire.Error](err)
+		if !ok {
+			refusal = &wire.Error{Status: http.StatusInternalServerError, Code: "InternalFailure", Message: err.Error()}
+		}
+		reply = wire.MustLoad("elbv2").ErrorReply(refusal)
 	}
-	refusal, ok := errors.AsType[*wire.Error](err)
-	if !ok {
-		refusal = &wire.Error{Status: http.StatusInternalServerError, Code: "InternalFailure", Message: err.Error()}
-	}
-	wire.MustLoad("elbv2").ErrorReply(refusal).Send(w)
+	reply.Send(w)
 }
 
-func (e *Emulator) serve(w http.ResponseWriter, r *http.Request) error {
+func (e *Emulator) serve(w http.ResponseWriter, r *http.Request) (wire.Reply, error) {
 	if r.Method != http.MethodPost {
-		return unimplemented("the HTTP method " + r.Method)
+		return wire.Reply{}, unimplemented("the HTTP method " + r.Method)
 	}
-	if err := r.ParseForm(); err != nil {
-		return wire.Errorf("MalformedQueryString", "%v", err)
+	body, refusal := wire.ReadBody(w, r)
+	if refusal != nil {
+		return wire.Reply{}, refusal
 	}
-	action, version := r.Form.Get("Action"), r.Form.Get("Version")
-	if action == "" {
-		return wire.Errorf("MissingAction", "The request must contain the parameter Action")
+	call := wire.MustLoad("elbv2").DecodeRequest(r, body)
+	version := call.Form.Get("Version")
+	if version == stsVersion {
+		call = wire.MustLoad("sts").DecodeRequest(r, body)
 	}
-	op := operations[version][action]
+	op := operations[version][call.Action]
+	if op == nil && call.Invalid != nil {
+		return wire.Reply{}, call.Invalid
+	}
 	if op == nil {
-		return unimplemented(fmt.Sprintf("the operation %s of API version '%s'", action, version))
+		return wire.Reply{}, unimplemented(fmt.Sprintf("the operation %s of API version '%s'", call.Action, version))
 	}
-	return op(e, w, r.Form)
+	output, err := op(e, call)
+	if err != nil {
+		return wire.Reply{}, err
+	}
+	return wire.QueryReply(namespaces[version], call.Action, output), nil
 }

@@ -1,4 +1,4 @@
-package query
+package emulator
 
 import (
 	"encoding/json"
@@ -14,15 +14,12 @@ import (
 	"github.com/aws/aws-sdk-go-v2/credentials"
 	elb "github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2"
 	"github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2/types"
-	"github.com/google/go-cmp/cmp"
 
 	"github.com/ackdrift/ackdrift/internal/aws/wire"
 )
 
-const xmlns = "http://elasticloadbalancing.amazonaws.com/doc/2015-12-01/"
-
-// client returns the real SDK client, talking to handler on loopback.
-func client(t *testing.T, handler http.HandlerFunc) *elb.Client {
+// sdkClient returns the real SDK client, talking to handler on loopback.
+func sdkClient(t *testing.T, handler http.HandlerFunc) *elb.Client {
 	server := httptest.NewServer(handler)
 	t.Cleanup(server.Close)
 	return elb.New(elb.Options{
@@ -34,18 +31,15 @@ func client(t *testing.T, handler http.HandlerFunc) *elb.Client {
 	})
 }
 
-func equal[T any](t *testing.T, got, want T) {
-	t.Helper()
-	if diff := cmp.Diff(want, got, cmp.Exporter(func(reflect.Type) bool { return true })); diff != "" {
-		t.Errorf("-want +got:\n%s", diff)
-	}
-}
-
 // populate gives every field under v a value of its own, with characters that need escaping.
 func populate(v reflect.Value, n *int) {
 	*n++
-	switch v = allocate(v); {
-	case v.Type() == timeType:
+	if v.Kind() == reflect.Pointer {
+		v.Set(reflect.New(v.Type().Elem()))
+		v = v.Elem()
+	}
+	switch {
+	case v.Type() == reflect.TypeFor[time.Time]():
 		v.Set(reflect.ValueOf(time.UnixMilli(1_700_000_000_123).UTC()))
 	case v.Kind() == reflect.Struct:
 		for i := range v.NumField() {
@@ -54,8 +48,9 @@ func populate(v reflect.Value, n *int) {
 			}
 		}
 	case v.Kind() == reflect.Slice:
-		populate(grow(v), n)
-		populate(grow(v), n)
+		v.Set(reflect.MakeSlice(v.Type(), 2, 2))
+		populate(v.Index(0), n)
+		populate(v.Index(1), n)
 	case v.Kind() == reflect.Map:
 		v.Set(reflect.MakeMap(v.Type()))
 		for range 2 {
@@ -77,7 +72,7 @@ func populate(v reflect.Value, n *int) {
 
 func populated(pointer reflect.Type) any {
 	v := reflect.New(pointer.Elem())
-	populate(v, new(int))
+	populate(v.Elem(), new(int))
 	return v.Interface()
 }
 
@@ -91,20 +86,18 @@ func TestEveryOperationRoundTrips(t *testing.T) {
 		operations++
 		t.Run(method.Name, func(t *testing.T) {
 			in, out := method.Type.In(2), method.Type.Out(0)
-			c := client(t, func(w http.ResponseWriter, r *http.Request) {
+			c := sdkClient(t, func(w http.ResponseWriter, r *http.Request) {
 				received := reflect.New(in.Elem()).Interface()
 				body, _ := wire.ReadBody(w, r)
-				if err := errors.Join(r.ParseForm(), DecodeForm(r.PostForm, received)); err != nil {
+				call := wire.MustLoad("elbv2").DecodeRequest(r, body)
+				if err := fill(received, call); err != nil {
 					t.Error(err)
 				}
 				equal(t, received, populated(in))
-				written := httptest.NewRecorder()
-				WriteReply(written, xmlns, method.Name, populated(out))
-				reply := wire.Reply{Status: written.Code, Header: written.Header(), Body: written.Body.Bytes()}
+				reply := wire.QueryReply(namespaces[elbVersion], method.Name, populated(out))
 				reply.Send(w)
 
 				// The model can be older than the SDK, and must still have a place for every member.
-				call := wire.MustLoad("elbv2").DecodeRequest(r, body)
 				output, err := call.DecodeReply(reply)
 				equal(t, errors.Join(call.Err, err), nil)
 				equal(t, call.Input, documentOf(t, populated(in)))
@@ -134,11 +127,12 @@ func documentOf(t *testing.T, value any) (document wire.Document) {
 func TestEmptyIsNotAbsent(t *testing.T) {
 	in := &elb.ModifyListenerInput{ListenerArn: new(""), Port: aws.Int32(0), AlpnPolicy: []string{}}
 	want := []types.Listener{{SslPolicy: new(""), Port: aws.Int32(0), AlpnPolicy: []string{}, MutualAuthentication: &types.MutualAuthenticationAttributes{}}}
-	out, err := client(t, func(w http.ResponseWriter, r *http.Request) {
+	out, err := sdkClient(t, func(w http.ResponseWriter, r *http.Request) {
 		received := &elb.ModifyListenerInput{}
-		equal(t, errors.Join(r.ParseForm(), DecodeForm(r.PostForm, received)), nil)
+		body, _ := wire.ReadBody(w, r)
+		equal(t, fill(received, wire.MustLoad("elbv2").DecodeRequest(r, body)), nil)
 		equal(t, received, in)
-		WriteReply(w, xmlns, "ModifyListener", &elb.ModifyListenerOutput{Listeners: want})
+		wire.QueryReply(namespaces[elbVersion], "ModifyListener", &elb.ModifyListenerOutput{Listeners: want}).Send(w)
 	}).ModifyListener(t.Context(), in)
 	if err != nil {
 		t.Fatal(err)

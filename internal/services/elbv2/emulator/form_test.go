@@ -1,8 +1,9 @@
-package query
+package emulator
 
 import (
 	"errors"
 	"net/http"
+	"net/http/httptest"
 	"net/url"
 	"reflect"
 	"strings"
@@ -16,52 +17,56 @@ import (
 )
 
 var badForms = map[string]string{
-	"Priority.member.1=1":                 "Unknown parameter Priority.member.1",
-	"Actions.1.Type=forward":              "Unknown parameter Actions.1.Type",
-	"Actions.member=forward":              "Unknown parameter Actions.member",
-	"Actions.member.0.Type=forward":       "Unknown parameter Actions.member.0.Type",
-	"Actions.member.01.Type=forward":      "Unknown parameter Actions.member.01.Type",
-	"Priority=high":                       "Priority cannot have the value 'high'",
-	"Priority=2147483648":                 "Priority cannot have the value",
-	"Priority=1&Priority=2":               "exactly one value",
-	"Actions=forward":                     "takes no value",
-	strings.Repeat("a.", maxDepth) + "a=": "nested too deeply",
+	"Priority.member.1=1":            "Unknown parameter Priority.member.1",
+	"Actions.1.Type=forward":         "Unknown parameter Actions.1.Type",
+	"Actions.member=forward":         "Unknown parameter Actions.member",
+	"Actions.member.0.Type=forward":  "Unknown parameter Actions.member.0.Type",
+	"Actions.member.01.Type=forward": "Unknown parameter Actions.member.01.Type",
+	"Priority=high":                  "Priority cannot have the value 'high'",
+	"Priority=":                      "Priority cannot have the value ''",
+	"Priority=2147483648":            "Priority cannot have the value",
+	"Priority=1&Priority=2":          "exactly one value",
+	"Actions=forward":                "takes no value",
+	strings.Repeat("a.", 64) + "a=":  "nested too deeply",
 
 	"Actions.member.1.AuthenticateOidcConfig.AuthenticationRequestExtraParams.entry.1.key=a": "needs a key and a value",
 }
 
-func decodeRule(t *testing.T, text string) (*elb.CreateRuleInput, error) {
-	form, err := url.ParseQuery(text)
-	if err != nil {
-		t.Fatal(err)
-	}
+func decodeRule(form string) (*elb.CreateRuleInput, error) {
 	in := &elb.CreateRuleInput{}
-	return in, DecodeForm(form, in)
+	return in, fill(in, wire.MustLoad("elbv2").DecodeRequest(httptest.NewRequest(http.MethodPost, "/", nil), []byte("Action=CreateRule&"+form)))
 }
 
-func TestDecodeFormNamesWhatIsWrong(t *testing.T) {
+func TestWhatIsWrongWithAFormIsNamed(t *testing.T) {
 	for form, want := range badForms {
-		_, err := decodeRule(t, form)
+		_, err := decodeRule(form)
 		if refusal, ok := errors.AsType[*wire.Error](err); !ok || refusal.Code != "ValidationError" || !strings.Contains(refusal.Message, want) {
 			t.Errorf("%s: got %v, want a ValidationError with %q", form, err, want)
 		}
 	}
-	if DecodeForm(nil, elb.CreateRuleInput{}) == nil {
+	if fill(elb.CreateRuleInput{}, &wire.Request{}) == nil {
 		t.Error("decoded into a struct that is not behind a pointer")
 	}
 }
 
 func TestAnUnknownMemberIsAGap(t *testing.T) {
 	for _, name := range []string{"Colour", "Actions.member.1.Colour.Shade", "noSmithyDocumentSerde"} {
-		_, err := decodeRule(t, name+"=red")
+		_, err := decodeRule(name + "=red")
 		if refusal, ok := errors.AsType[*wire.Error](err); !ok || refusal.Code != "NotImplemented" || !strings.HasSuffix(refusal.Message, name) {
 			t.Errorf("%s: got %v, want NotImplemented with its name", name, err)
 		}
 	}
 }
 
+func TestAMemberThatOnlyTheModelHasIsAGap(t *testing.T) {
+	err := fill(&elb.CreateRuleInput{}, &wire.Request{Input: wire.Document{"Colour": "red"}})
+	if refusal, ok := errors.AsType[*wire.Error](err); !ok || refusal.Code != "NotImplemented" || !strings.Contains(refusal.Message, "Colour") {
+		t.Errorf("got %v, want NotImplemented with its name", err)
+	}
+}
+
 func TestIndexesGiveOnlyTheOrder(t *testing.T) {
-	in, err := decodeRule(t, "Tags.member.2000000000.Key=c&Tags.member.10.Key=b&Tags.member.9.Key=a")
+	in, err := decodeRule("Tags.member.2000000000.Key=c&Tags.member.10.Key=b&Tags.member.9.Key=a")
 	equal(t, err, nil)
 	equal(t, in.Tags, []types.Tag{{Key: new("a")}, {Key: new("b")}, {Key: new("c")}})
 }
@@ -71,22 +76,23 @@ func FuzzDecodeForm(f *testing.F) {
 	for form := range badForms {
 		f.Add(form)
 	}
-	f.Add("Action=CreateRule&Priority=1&Tags=&Conditions.member.1.Values.member.1=%2Fa&Actions.member.1.ForwardConfig.TargetGroupStickinessConfig.Enabled=true")
+	f.Add("Priority=1&Tags=&Conditions.member.1.Values.member.1=%2Fa&Actions.member.1.ForwardConfig.TargetGroupStickinessConfig.Enabled=true")
 	f.Add("Actions.member.1.AuthenticateOidcConfig.AuthenticationRequestExtraParams.entry.1.key=a&" +
 		"Actions.member.1.AuthenticateOidcConfig.AuthenticationRequestExtraParams.entry.1.value=b&ListenerArn=c")
 	f.Fuzz(func(t *testing.T, text string) {
 		form, _ := url.ParseQuery(text) // what did parse is input enough
-		var first, second elb.CreateRuleInput
-		if err := DecodeForm(form, &first); err != nil {
+		first, err := decodeRule(text)
+		if err != nil {
 			if refusal, ok := errors.AsType[*wire.Error](err); !ok || refusal.Status != http.StatusBadRequest {
 				t.Fatalf("got %v, want a refusal with status 400", err)
 			}
 			return
 		}
-		if err := DecodeForm(form, &second); err != nil || !reflect.DeepEqual(first, second) {
+		if second, err := decodeRule(text); err != nil || !reflect.DeepEqual(first, second) {
 			t.Fatalf("a second decoding differs: %v", err)
 		}
-		if got, want := aws.ToString(first.ListenerArn), form.Get("ListenerArn"); got != want {
+		// A byte that is not UTF-8 becomes the replacement character, as it would in the reply.
+		if got, want := aws.ToString(first.ListenerArn), string([]rune(form.Get("ListenerArn"))); got != want {
 			t.Fatalf("got the ARN %q, want %q", got, want)
 		}
 	})
