@@ -73,6 +73,8 @@ func (f *Forwarder) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	switch {
 	case err != nil:
 		reply = call.ErrorReply(wire.Unavailable("the stand-in for AWS at %s did not answer %s: %v", f.url, call.Action, err))
+	case wire.IsCBOR(r.Header) && !wire.IsCBOR(reply.Header):
+		reply = notImplemented(call, "the stand-in at %s did not answer %s in CBOR, which the caller's SDK speaks", f.url, call.Action)
 	case call.Action == "GetCallerIdentity" && reply.Failed():
 		reply = wire.Reply{Status: http.StatusOK, Header: http.Header{"Content-Type": {"text/xml"}}, Body: []byte(identity)}
 	}

@@ -14,8 +14,10 @@ import (
 	"time"
 
 	"github.com/aws/aws-sdk-go-v2/credentials"
+	"github.com/aws/aws-sdk-go-v2/service/cloudwatch"
 	. "github.com/onsi/gomega"
 
+	"github.com/ackdrift/ackdrift/internal/aws/cloud"
 	"github.com/ackdrift/ackdrift/internal/aws/wire"
 )
 
@@ -140,4 +142,19 @@ func TestOnlyARunningServerPassesTheProbe(t *testing.T) {
 	g.Expect(probe(ctx)).To(MatchError(context.DeadlineExceeded))
 	server.Start()
 	g.Expect(probe(t.Context())).To(Succeed())
+}
+
+func TestAStandInThatDoesNotSpeakCBORIsToBlame(t *testing.T) {
+	for _, status := range []int{http.StatusOK, http.StatusBadRequest} {
+		standIn := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+			wire.Reply{Status: status, Body: []byte("<Response/>")}.Send(w)
+		}))
+		t.Cleanup(standIn.Close)
+		expectNoCBOR(t, NewForwarder(standIn.URL, wire.MustLoad("cloudwatch")))
+	}
+}
+
+func expectNoCBOR(t *testing.T, forwarder *Forwarder) {
+	_, err := cloudwatch.NewFromConfig(forwarder.Config()).DescribeAlarms(t.Context(), &cloudwatch.DescribeAlarmsInput{AlarmNames: []string{"a"}})
+	NewWithT(t).Expect(err).To(MatchError(MatchRegexp("api error " + cloud.NotImplemented + ": .*DescribeAlarms")))
 }

@@ -31,6 +31,7 @@ func TestWithMoto(t *testing.T) {
 
 	t.Run("every protocol reads as in botocore", func(t *testing.T) { testProtocols(t, server) })
 	t.Run("errors", func(t *testing.T) { testErrors(t, server) })
+	t.Run("CBOR", func(t *testing.T) { expectNoCBOR(t, server.Forwarder(t.Context(), wire.MustLoad("cloudwatch"))) })
 
 	g.Expect(server.Stop()).To(Succeed())
 	g.Expect(NewForwarder(server.URL, nil).Probe(t.Context())).To(MatchError(ContainSubstring("refused")))

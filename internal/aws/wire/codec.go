@@ -1,5 +1,6 @@
 // Package wire speaks AWS's protocols for any service that has a model: Query, EC2's Query,
-// JSON 1.0 and 1.1, REST-JSON and REST-XML. Inputs and outputs are Documents.
+// JSON 1.0 and 1.1, REST-JSON and REST-XML. It also reads calls in RPC v2 CBOR, and can refuse them.
+// Inputs and outputs are Documents.
 //
 // smithy-go's codecs do the work, from schemas that are built from the model when an operation
 // is first used. They are a client's half: they write requests and read replies. A JSON or REST
@@ -8,6 +9,7 @@
 package wire
 
 import (
+	"net/http"
 	"sync"
 
 	"github.com/aws/smithy-go"
@@ -18,9 +20,19 @@ import (
 	"github.com/aws/smithy-go/transport/http/protocol/ec2query"
 	"github.com/aws/smithy-go/transport/http/protocol/restjson1"
 	"github.com/aws/smithy-go/transport/http/protocol/restxml"
+	"github.com/aws/smithy-go/transport/http/protocol/rpcv2"
 
 	"github.com/ackdrift/ackdrift/internal/aws/model"
 )
+
+// rpcV2CBOR is what the Go SDK sends to CloudWatch. No model lists it, since a request says so itself in protocolHeader.
+const (
+	rpcV2CBOR      model.Protocol = "rpc-v2-cbor"
+	protocolHeader                = "Smithy-Protocol"
+)
+
+// IsCBOR reports whether the header of a request or a reply says that it is in RPC v2 CBOR.
+func IsCBOR(header http.Header) bool { return header.Get(protocolHeader) == string(rpcV2CBOR) }
 
 // Codec reads and writes the calls of one service. It is safe for concurrent use.
 type Codec struct {
@@ -62,7 +74,7 @@ func MustLoad(name string) *Codec {
 func NewCodec(service *model.Service) *Codec {
 	c := &Codec{
 		service:    service,
-		protocols:  map[model.Protocol]smithyhttp.ClientProtocol{},
+		protocols:  map[model.Protocol]smithyhttp.ClientProtocol{rpcV2CBOR: newProtocol(rpcV2CBOR, service.Metadata)},
 		routes:     sync.OnceValue(func() []*route { return routesOf(service) }),
 		schemas:    map[*model.Shape]*smithy.Schema{},
 		operations: map[*model.Operation]*operation{},
@@ -94,6 +106,8 @@ func newProtocol(protocol model.Protocol, metadata model.Metadata) smithyhttp.Cl
 		return restjson1.New(service)
 	case protocol == model.RESTXML:
 		return restxml.New(service)
+	case protocol == rpcV2CBOR:
+		return rpcv2.NewCBOR(service)
 	case metadata.JSONVersion == "1.0":
 		return awsjson.New10(service)
 	default:

@@ -9,6 +9,7 @@ import (
 	"net/http"
 
 	"github.com/aws/smithy-go"
+	"github.com/aws/smithy-go/encoding/cbor"
 
 	"github.com/ackdrift/ackdrift/internal/aws/model"
 )
@@ -98,6 +99,10 @@ func (c *Codec) errorReply(protocol model.Protocol, e *Error) Reply {
 		}
 		reply.Header.Set("X-Amzn-Errortype", e.Code)
 		reply.Body, _ = json.Marshal(jsonError{e.Code, e.Message})
+	case protocol == rpcV2CBOR:
+		reply.Header.Set("Content-Type", "application/cbor")
+		reply.Header.Set(protocolHeader, string(rpcV2CBOR))
+		reply.Body = cbor.Encode(cbor.Map{"__type": cbor.String(e.Code), "message": cbor.String(e.Message)})
 	case protocol == model.EC2:
 		reply.Body, _ = xml.Marshal(ec2Error{Error: errorDetail{Code: e.Code, Message: e.Message}, RequestID: id})
 	case metadata.BareErrors:

@@ -105,8 +105,12 @@ type inputReader func() (url.Values, error)
 func (c *Codec) identify(request *http.Request, body []byte) (*Request, inputReader) {
 	r := &Request{Input: Document{}, received: request, body: body, codec: c, protocol: c.preferred()}
 	target := request.Header.Get("X-Amz-Target")
-	// The older SDKs of a service that has moved to JSON still send forms.
-	if target == "" && c.protocols[model.Query] != nil {
+	operation := target[strings.LastIndexByte(target, '.')+1:]
+	if IsCBOR(request.Header) {
+		r.protocol = rpcV2CBOR
+		_, operation, _ = strings.Cut(request.URL.Path, "/operation/")
+	} else if target == "" && c.protocols[model.Query] != nil {
+		// The older SDKs of a service that has moved to JSON still send forms.
 		r.protocol = model.Query
 	}
 	line := fmt.Sprintf("%s %.200s", request.Method, request.URL.EscapedPath())
@@ -116,8 +120,8 @@ func (c *Codec) identify(request *http.Request, body []byte) (*Request, inputRea
 		r.parseForm()
 		r.Action = cmp.Or(r.Form.Get("Action"), line)
 		readInput = r.readForm
-	case model.JSON:
-		r.Action = cmp.Or(target[strings.LastIndexByte(target, '.')+1:], line)
+	case model.JSON, rpcV2CBOR:
+		r.Action = cmp.Or(operation, line)
 		readInput = func() (url.Values, error) { return nil, r.readBody(request.Header, body) }
 	default:
 		found := findRoute(c.routes(), request)
@@ -195,7 +199,7 @@ func (r *Request) deserialize(schema *smithy.OperationSchema, shape *model.Shape
 		Body:          io.NopCloser(bytes.NewReader(message.Body)),
 		ContentLength: int64(len(message.Body)),
 	}}
-	into := &reader{shape: shape, schema: schema.Output, textual: !isJSON(r.protocol), result: result}
+	into := &reader{shape: shape, schema: schema.Output, textual: !isJSON(r.protocol) && r.protocol != rpcV2CBOR, result: result}
 	codec := r.codec.protocols[r.protocol]
 	// EC2's own codec insists on the root element's name, which botocore ignores and moto can get wrong.
 	if r.protocol == model.EC2 && !message.Failed() {
