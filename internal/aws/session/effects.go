@@ -1,46 +1,33 @@
 package session
 
 import (
-	"cmp"
 	"maps"
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 
+	"github.com/ackdrift/ackdrift/internal/aws/cloud"
 	"github.com/ackdrift/ackdrift/internal/aws/model"
 	"github.com/ackdrift/ackdrift/internal/aws/wire"
+	"github.com/ackdrift/ackdrift/internal/document"
 )
 
-// The models do not say what an operation does, so its verb has to.
-var (
-	creatingVerbs = strings.Fields("Allocate Clone Copy Create Import Issue Launch Provision Publish Purchase Register Replicate Request Restore Run Upload")
-	deletingVerbs = strings.Fields("Delete Deprovision Deregister Release Terminate")
-	// endingVerbs stand for a deletion only where the service has no other, as with a grant or a job.
-	endingVerbs = strings.Fields("Cancel Close Retire Revoke")
+// Kind is what the ledger asks of an ack.Kind, which the packages about AWS may not import.
+type Kind interface {
+	Creates(action string) bool
+	Deletes(action, creation string) bool
+	IDsInReply(reply document.Object) []string
+}
 
-	verbAndNoun = regexp.MustCompile(`^(?:Admin|Batch)?([A-Z][a-z]+)(.*)$`)
-)
+var leadingVerb = regexp.MustCompile(`^(?:Admin|Batch)?[A-Z][a-z]+`)
 
-// splitAction returns an action's verb, and the noun for the thing that it acts on.
-func splitAction(action string) (verb, noun string) {
-	match := verbAndNoun.FindStringSubmatch(action)
-	if match == nil {
-		return "", ""
+// objectOf returns the words of an action after its verb.
+func objectOf(action string) string {
+	if action == "Subscribe" {
+		return "Subscription"
 	}
-	verb, noun = match[1], match[2]
-	switch {
-	case verb == "Subscribe":
-		return "Create", noun + "Subscription"
-	case verb == "Unsubscribe":
-		return "Delete", noun + "Subscription"
-	case verb == "Associate":
-		return verb, noun + "Association"
-	case verb == "Disassociate":
-		return "Delete", noun + "Association"
-	case verb == "Schedule" && strings.HasSuffix(noun, "Deletion"):
-		return "Delete", strings.TrimSuffix(noun, "Deletion")
-	}
-	return verb, noun
+	return leadingVerb.ReplaceAllString(action, "")
 }
 
 // singular lets RunInstances pair with a deletion of either one instance or several.
@@ -53,91 +40,115 @@ func singular(noun string) string {
 	return noun
 }
 
-// vocabulary knows which of a service's calls create and delete what.
-type vocabulary struct {
+// effects knows which of a service's calls create and delete what. The controller's kinds say so, and for anything else the names do.
+type effects struct {
 	service *model.Service
-	// kinds are the controller's.
-	kinds []string
-	// deletions are by the singular noun for what they delete.
-	deletions map[string][]*model.Operation
-}
-
-func newVocabulary(service *model.Service, kinds []string) vocabulary {
-	v := vocabulary{service: service, kinds: kinds, deletions: map[string][]*model.Operation{}}
-	endings := map[string][]*model.Operation{}
-	for action, operation := range service.Operations {
-		verb, noun := splitAction(action)
-		noun = singular(noun)
-		switch {
-		case noun == "" || noun == "Tag":
-		case slices.Contains(deletingVerbs, verb):
-			v.deletions[noun] = append(v.deletions[noun], operation)
-		case slices.Contains(endingVerbs, verb):
-			endings[noun] = append(endings[noun], operation)
-		}
-	}
-	maps.Copy(endings, v.deletions)
-	v.deletions = endings
-	return v
+	kinds   map[string]Kind
 }
 
 // creation is one thing that a call makes.
 type creation struct {
-	// noun is the one that its deletion has, and title is how to name it to the user.
+	// noun is singular, and title is how to name it to the user.
 	noun, title string
 	input       wire.Document
+	// deletions are the operations that undo it. Without any, it goes with whatever deletion names it.
+	deletions []string
 	// isSetting means that it is put on a resource, and is not worth naming beside that.
 	isSetting bool
 }
 
-// deletion is what a call deletes.
-type deletion struct {
-	noun string
-	// ids has, for each of the members that say which, its one value or its list.
-	ids [][]value
-}
-
 // creationsBy returns what a call makes if it succeeds.
-func (v vocabulary) creationsBy(call *wire.Request) []creation {
-	verb, title := splitAction(call.Action)
-	own := singular(title)
-	noun := v.deletedAs(own)
-	isKind := slices.Contains(v.kinds, own) || slices.Contains(v.kinds, title)
-	// Beside CreateThing, PutThing and StartThing act on a thing that exists.
-	isOnlyWay := v.service.Operations["Create"+title] == nil
-	if noun != "" && noun != own {
-		title = noun
+func (e effects) creationsBy(call *wire.Request) (made []creation) {
+	action, object := call.Action, objectOf(call.Action)
+	if call.Input["ChangeBatch"] != nil {
+		for _, record := range changedRecords(call, "CREATE", "UPSERT") {
+			made = append(made, creation{noun: singular(object), title: singular(object), input: record, deletions: []string{action}})
+		}
+		return made
 	}
+	if kind := e.kindCreatedBy(action); kind != "" {
+		return []creation{{noun: kind, title: kind, input: call.Input, deletions: e.deletionsOf(kind, action)}}
+	}
+	// Beside CreateThing, PutThing acts on a thing that exists.
+	isSetting := strings.HasPrefix(action, "Put") && e.service.Operations["Create"+object] == nil
+	var nouns []string
 	switch {
-	case slices.Contains(creatingVerbs, verb) && (noun != "" || isKind), (verb == "Start" || verb == "Associate") && isOnlyWay && isKind:
-		return []creation{{noun: cmp.Or(noun, own), title: title, input: call.Input}}
-	case verb == "Put" && isOnlyWay && (noun == own || noun != "" && isKind):
-		return []creation{{noun: noun, title: title, input: call.Input, isSetting: !isKind}}
-	case verb == "Delete":
-		return v.finalSnapshots(own, call.Input)
+	case isSetting:
+		nouns = []string{object}
+	case cloud.IsCreation(action):
+		nouns = nounsIn(object)
+	case isDeletion(action):
+		return e.finalSnapshots(object, call.Input)
 	}
-	var made []creation
-	for _, record := range changedRecords(call, "CREATE", "UPSERT") {
-		made = append(made, creation{noun: own, title: own, input: record})
-	}
-	return made
+	return e.firstDeletable(nouns, action, creation{input: call.Input, isSetting: isSetting})
 }
 
-// deletedAs returns the noun under which the service deletes a thing, or "". A creation often says more, as
-// in DBInstanceFromDBSnapshot or MetricAlarm, so it is the longest noun that starts the words, or else ends them.
-func (v vocabulary) deletedAs(words string) string {
-	startsWord := func(i int) bool { return i == len(words) || 'A' <= words[i] && words[i] <= 'Z' }
-	for end := len(words); end > 0; end-- {
-		if noun := singular(words[:end]); startsWord(end) && v.deletions[noun] != nil {
-			return noun
+// kindCreatedBy returns the name of the kind that an action creates, or "". One name can end in another, so the longest wins.
+func (e effects) kindCreatedBy(action string) (created string) {
+	for _, name := range slices.Sorted(maps.Keys(e.kinds)) {
+		// RestoreDBInstanceFromDBSnapshot ends in the name of its source.
+		if e.kinds[name].Creates(action) && len(name) > len(created) && !strings.HasSuffix(action, "From"+name) {
+			created = name
 		}
 	}
-	for start := range len(words) {
-		if v.deletions[words[start:]] != nil {
-			return words[start:]
+	return created
+}
+
+// deletionsOf returns the operations that delete one or several of the things that an action creates.
+func (e effects) deletionsOf(noun, creation string) (deletions []string) {
+	deletes := func(action, creation string) bool {
+		return cloud.Undoes(action, creation, noun) || cloud.Undoes(singular(action), creation, noun)
+	}
+	if kind, isKind := e.kinds[noun]; isKind {
+		deletes = func(action, creation string) bool {
+			return kind.Deletes(action, creation) || kind.Deletes(singular(action), creation)
 		}
 	}
-	return ""
+	for action := range e.service.Operations {
+		if deletes(action, creation) {
+			deletions = append(deletions, action)
+		}
+	}
+	return deletions
+}
+
+// firstDeletable completes a creation with the first of some nouns that the service can delete. Without one, it has made nothing.
+func (e effects) firstDeletable(nouns []string, action string, made creation) []creation {
+	for _, noun := range nouns {
+		made.noun, made.title = singular(noun), noun
+		if made.deletions = e.deletionsOf(made.noun, action); made.deletions != nil && made.noun != "Tag" {
+			return []creation{made}
+		}
+	}
+	return nil
+}
+
+// nounsIn returns the runs of words that start a name, and then those that end it, each with the longest first.
+// A creation often says more than its deletion, as in DBInstanceFromDBSnapshot or DefaultVpc.
+func nounsIn(name string) []string {
+	var starts, ends []string
+	for i, letter := range name {
+		if i > 0 && unicode.IsUpper(letter) {
+			starts, ends = append(starts, name[:i]), append(ends, name[i:])
+		}
+	}
+	slices.Reverse(starts)
+	return slices.Concat([]string{name}, starts, ends)
+}
+
+// isDeletion reports whether an action's name says that it deletes the thing that it names.
+func isDeletion(action string) bool {
+	return cloud.Undoes(action, "", strings.TrimSuffix(objectOf(action), "Deletion"))
+}
+
+// kindsDeletedBy counts the kinds that an action deletes.
+func (e effects) kindsDeletedBy(action string) (count int) {
+	for _, kind := range e.kinds {
+		if kind.Deletes(action, "") {
+			count++
+		}
+	}
+	return count
 }
 
 func isFinalSnapshot(member string) bool {
@@ -145,16 +156,12 @@ func isFinalSnapshot(member string) bool {
 }
 
 // finalSnapshots returns the snapshot that the deletion of a database or a cache leaves, if it asks for one.
-func (v vocabulary) finalSnapshots(deleted string, input wire.Document) []creation {
+func (e effects) finalSnapshots(deleted string, input wire.Document) []creation {
 	for member, name := range input {
-		if _, isText := name.(string); !isText || !isFinalSnapshot(member) {
-			continue
+		if _, isText := name.(string); isText && isFinalSnapshot(member) {
+			nouns := append([]string{deleted + "Snapshot"}, nounsIn(idEnding.ReplaceAllString(member, ""))...)
+			return e.firstDeletable(nouns, "", creation{input: wire.Document{"Name": name}})
 		}
-		noun := deleted + "Snapshot"
-		if v.deletions[noun] == nil {
-			noun = v.deletedAs(idEnding.ReplaceAllString(member, ""))
-		}
-		return []creation{{noun: noun, title: noun, input: wire.Document{noun + "Name": name}}}
 	}
 	return nil
 }
@@ -176,46 +183,46 @@ func changedRecords(call *wire.Request, actions ...string) []wire.Document {
 	return records
 }
 
-// deletionsBy returns what a call deletes if it succeeds.
-func (v vocabulary) deletionsBy(call *wire.Request) []deletion {
-	_, noun := splitAction(call.Action)
-	noun = singular(noun)
-	if slices.Contains(v.deletions[noun], call.Operation()) {
-		return []deletion{{noun, idsIn(call)}}
+// ids has, for each of the members that say which resource a call is about, its one value or its list.
+type ids [][]value
+
+// deletedBy returns the ids of each thing that a deletion names.
+func deletedBy(call *wire.Request) (deleted []ids) {
+	if call.Input["ChangeBatch"] == nil {
+		return append(deleted, idsIn(call))
 	}
-	var deleted []deletion
 	for _, record := range changedRecords(call, "DELETE") {
-		deleted = append(deleted, deletion{noun, slices.Collect(slices.Chunk(valuesIn("", record), 1))})
+		deleted = append(deleted, slices.Collect(slices.Chunk(valuesIn(record), 1)))
 	}
 	return deleted
 }
 
-// idsIn returns the values of the members that say which resource a call is about. Choices, tokens and optional numbers say only how.
-func idsIn(call *wire.Request) [][]value {
+// idsIn leaves out switches, choices, tokens and optional numbers, which say only how.
+func idsIn(call *wire.Request) ids {
 	if call.Operation() == nil {
 		return nil
 	}
-	var ids [][]value
+	var found ids
 	input := call.Operation().Input.Shape
 	for name, member := range input.Members {
 		_, isNumber := call.Input[name].(float64)
-		isOption := member.Shape.Enum != nil || isNumber && !slices.Contains(input.Required, name) || isFinalSnapshot(name)
+		isOption := member.Shape.Type == model.Boolean || member.Shape.Enum != nil || isNumber && !slices.Contains(input.Required, name) || isFinalSnapshot(name)
 		isToken := member.IdempotencyToken || member.Location == model.InHeader || strings.HasSuffix(name, "Token")
-		if values := valuesIn(name, call.Input[name]); len(values) > 0 && !isOption && !isToken {
-			ids = append(ids, values)
+		if values := valuesIn(wire.Document{name: call.Input[name]}); len(values) > 0 && !isOption && !isToken {
+			found = append(found, values)
 		}
 	}
-	return ids
+	return found
 }
 
 // isNeededToDelete reports whether the deletion of a thing takes a member. For a thing with no deletion of its own, any member counts.
-func (v vocabulary) isNeededToDelete(noun, member string) bool {
-	for _, operation := range v.deletions[noun] {
-		for name := range operation.Input.Shape.Members {
+func (e effects) isNeededToDelete(c creation, member string) bool {
+	for _, action := range c.deletions {
+		for name := range e.service.Operations[action].Input.Shape.Members {
 			if strings.EqualFold(name, member) {
 				return true
 			}
 		}
 	}
-	return v.deletions[noun] == nil
+	return c.deletions == nil
 }

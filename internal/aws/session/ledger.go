@@ -10,10 +10,10 @@ import (
 	"github.com/ackdrift/ackdrift/internal/aws/wire"
 )
 
-// ledger pairs creations with deletions by AWS's conventions alone. When in doubt it keeps an
+// ledger pairs creations with deletions, without listing the account. When in doubt it keeps an
 // entry, since a resource that is listed in vain costs less than one that is missed.
 type ledger struct {
-	vocabulary
+	effects
 	entries []*entry
 	// inFlight are the calls that have been sent, and not yet answered.
 	inFlight []*wire.Request
@@ -25,6 +25,8 @@ type entry struct {
 	description string
 	// values are all those of its input and output, and so include whatever identifies the resource.
 	values []value
+	// ownIDs are those that its kind finds in the reply.
+	ownIDs []string
 	// parents are the entries without which it cannot be named, and so cannot exist.
 	parents []*entry
 	// orphaned means that something which its creation named has been deleted since.
@@ -40,13 +42,13 @@ func (l *ledger) answered(call *wire.Request, reply wire.Reply) {
 	output, err := call.DecodeReply(reply) // Without an output, the input may still name the resource.
 	switch {
 	case !reply.Failed():
-		l.removeDeleted(call)
+		l.removeDeleted(call, true)
 		l.followRename(call)
 		l.entries = append(l.entries, l.entriesFor(call, output, "")...)
 	case reply.Status >= http.StatusInternalServerError:
 		l.entries = append(l.entries, l.entriesFor(call, nil, unanswered)...)
 	case cloud.IsNotFound(err):
-		l.removeDeleted(call)
+		l.removeDeleted(call, false)
 		l.removeOrphan(call)
 	}
 }
@@ -58,11 +60,16 @@ func (l *ledger) entriesFor(call *wire.Request, output wire.Document, remark str
 	var entries []*entry
 	for _, c := range l.creationsBy(call) {
 		// The final s can be a part of the noun, as in DhcpOptions.
-		name := cmp.Or(nameIn(output, c.noun), nameIn(output, c.title), nameIn(c.input, c.noun), nameIn(c.input, c.title), "with no name")
+		name := cmp.Or(nameIn(output, c.noun), nameIn(output, c.title), nameIn(c.input, c.noun), nameIn(c.input, c.title))
+		var ownIDs []string
+		if kind, isKind := l.kinds[c.noun]; isKind {
+			ownIDs = kind.IDsInReply(output)
+		}
 		entries = append(entries, &entry{
 			creation:    c,
-			description: c.title + " " + name + ", from " + call.Action + remark,
-			values:      append(valuesIn("", c.input), valuesIn("", output)...),
+			description: c.title + " " + cmp.Or(name, strings.Join(ownIDs, " "), "with no name") + ", from " + call.Action + remark,
+			ownIDs:      ownIDs,
+			values:      append(valuesIn(c.input), valuesIn(output)...),
 			parents:     l.parentsOf(c),
 		})
 	}
@@ -73,12 +80,12 @@ func (l *ledger) entriesFor(call *wire.Request, output wire.Document, remark str
 // table. That of a snapshot does not need its database, which the snapshot outlives.
 func (l *ledger) parentsOf(c creation) []*entry {
 	var parents []*entry
-	for _, v := range valuesIn("", c.input) {
-		if v.isAbout(c.noun) || !l.isNeededToDelete(c.noun, v.member) {
+	for _, v := range valuesIn(c.input) {
+		if v.isAbout(c.noun) || !l.isNeededToDelete(c, v.member) {
 			continue
 		}
 		for _, e := range l.entries {
-			isItsARN := strings.HasPrefix(v.text, "arn:") && !e.isSetting && !slices.Contains(valuesIn("", e.input), v)
+			isItsARN := strings.HasPrefix(v.text, "arn:") && !e.isSetting && !slices.Contains(valuesIn(e.input), v)
 			if e.noun != c.noun && (v.isAbout(e.noun) || isItsARN) && e.has(v) {
 				parents = append(parents, e)
 			}
@@ -87,9 +94,13 @@ func (l *ledger) parentsOf(c creation) []*entry {
 	return parents
 }
 
+func (e *entry) hasMember(member string) bool {
+	return slices.ContainsFunc(e.values, func(own value) bool { return own.member == member })
+}
+
 // has reports whether the creation had a value: in the same member if it has that, and otherwise in any.
 func (e *entry) has(v value) bool {
-	hasMember := slices.ContainsFunc(e.values, func(own value) bool { return own.member == v.member })
+	hasMember := e.hasMember(v.member)
 	return slices.ContainsFunc(e.values, func(own value) bool {
 		isAnothers := own.isSource() && !own.isAbout(e.noun)
 		return (own.member == v.member || !hasMember && !isAnothers) && own.isSameAs(v)
@@ -97,23 +108,44 @@ func (e *entry) has(v value) bool {
 }
 
 // isNamedBy reports whether the creation had each of a call's ids. Of a list, one item is enough.
-func (e *entry) isNamedBy(ids [][]value) bool {
-	return len(ids) > 0 && !slices.ContainsFunc(ids, func(values []value) bool { return !slices.ContainsFunc(values, e.has) })
+func (e *entry) isNamedBy(named ids) bool {
+	return len(named) > 0 && !slices.ContainsFunc(named, func(values []value) bool { return !slices.ContainsFunc(values, e.has) })
 }
 
-func (l *ledger) removeDeleted(call *wire.Request) {
-	for _, d := range l.deletionsBy(call) {
+// isIdentifiedBy is isNamedBy for a call that has one of the entry's own ids. Such a call may also have
+// members that the creation left to their defaults, as DeleteRule has the bus that PutRule did not name.
+func (e *entry) isIdentifiedBy(named ids) bool {
+	isOwn := func(v value) bool {
+		return e.has(v) && slices.ContainsFunc(e.ownIDs, func(id string) bool { return v.isSameAs(value{v.member, id}) })
+	}
+	contradicts := func(values []value) bool { return e.hasMember(values[0].member) && !slices.ContainsFunc(values, e.has) }
+	return slices.ContainsFunc(slices.Concat(named...), isOwn) && !slices.ContainsFunc(named, contradicts)
+}
+
+func (l *ledger) removeDeleted(call *wire.Request, succeeded bool) {
+	undoes := func(e *entry) bool { return slices.Contains(e.deletions, call.Action) }
+	if !isDeletion(call.Action) && !slices.ContainsFunc(l.entries, undoes) {
+		return
+	}
+	for _, named := range deletedBy(call) {
 		for _, e := range l.entries {
-			e.orphaned = e.orphaned || e.isNamedBy(d.ids)
+			e.orphaned = e.orphaned || e.isNamedBy(named)
 		}
-		l.remove(func(e *entry) bool { return (e.noun == d.noun || l.deletions[e.noun] == nil) && e.isNamedBy(d.ids) })
+		before := len(l.entries)
+		l.remove(func(e *entry) bool { return (undoes(e) || e.deletions == nil) && e.isNamedBy(named) })
+		// Where kinds share a deletion, one more member can mean another kind, as DeleteFunction's Qualifier means a version.
+		if succeeded && len(l.entries) == before && l.kindsDeletedBy(call.Action) <= 1 {
+			l.remove(func(e *entry) bool { return undoes(e) && e.isIdentifiedBy(named) })
+		}
 	}
 }
 
 // removeOrphan believes a read that finds nothing only if the resource may have gone with another, since reads lag behind creations.
 func (l *ledger) removeOrphan(call *wire.Request) {
-	if _, noun := splitAction(call.Action); cloud.IsRead(call.Action) {
-		l.remove(func(e *entry) bool { return e.orphaned && l.deletedAs(noun) == e.noun && e.isNamedBy(idsIn(call)) })
+	if cloud.IsRead(call.Action) {
+		l.remove(func(e *entry) bool {
+			return e.orphaned && strings.Contains(call.Action, e.noun) && e.isNamedBy(idsIn(call))
+		})
 	}
 }
 

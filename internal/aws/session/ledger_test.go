@@ -37,7 +37,7 @@ func leftAfter(t *testing.T, service, kinds, script string) []string {
 func TestEachCreationIsListedUntilItsDeletion(t *testing.T) {
 	const record = `{"HostedZoneId":"Z1","ChangeBatch":{"Changes":[{"Action":"ACTION","ResourceRecordSet":{"Name":"a.example.","Type":"A"}}]}}`
 	for name, tc := range map[string]struct{ service, kinds, creation, want, deletion string }{
-		"restored": {"rds", "DBInstance", `
+		"restored": {"rds", "DBInstance DBSnapshot", `
 			RestoreDBInstanceFromDBSnapshot {"DBInstanceIdentifier":"db","DBSnapshotIdentifier":"snap"}
 			DeleteDBSnapshot {"DBSnapshotIdentifier":"snap"}`,
 			"DBInstance db, from RestoreDBInstanceFromDBSnapshot", `DeleteDBInstance {"DBInstanceIdentifier":"db","SkipFinalSnapshot":true}`},
@@ -61,24 +61,24 @@ func TestEachCreationIsListedUntilItsDeletion(t *testing.T) {
 			"DBInstance replica, from CreateDBInstanceReadReplica", `DeleteDBInstance {"DBInstanceIdentifier":"replica"}`},
 		"subscribed": {"sns", "Subscription", `Subscribe {"TopicArn":"arn:t","Protocol":"sqs"} => <SubscribeResult><SubscriptionArn>arn:t:1</SubscriptionArn></SubscribeResult>`,
 			"Subscription arn:t:1, from Subscribe", `Unsubscribe {"SubscriptionArn":"arn:t:1"}`},
-		"put, under another noun": {"cloudwatch", "MetricAlarm", `PutMetricAlarm {"AlarmName":"a"}`,
-			"Alarm a, from PutMetricAlarm", `DeleteAlarms {"AlarmNames":["a"]}`},
+		"put, under another noun": {"cloudwatch", "MetricAlarm:PutMetricAlarm:DeleteAlarms", `PutMetricAlarm {"AlarmName":"a"}`,
+			"MetricAlarm a, from PutMetricAlarm", `DeleteAlarms {"AlarmNames":["a"]}`},
 		"put on somebody else's resource": {"iam", "Role", `PutRolePolicy {"RoleName":"r","PolicyName":"p","PolicyDocument":"{}"}`,
 			"RolePolicy p, from PutRolePolicy", `DeleteRolePolicy {"RoleName":"r","PolicyName":"p"}`},
-		"registered": {"ecs", "TaskDefinition", `RegisterTaskDefinition {"family":"f","containerDefinitions":[]} => {"taskDefinition":{"taskDefinitionArn":"arn:task-definition/f:1"}}`,
+		"registered": {"ecs", "TaskDefinition:RegisterTaskDefinition:DeregisterTaskDefinition", `RegisterTaskDefinition {"family":"f","containerDefinitions":[]} => {"taskDefinition":{"taskDefinitionArn":"arn:task-definition/f:1"}}`,
 			"TaskDefinition arn:task-definition/f:1, from RegisterTaskDefinition", `DeregisterTaskDefinition {"taskDefinition":"f:1"}`},
-		"published, and numbered": {"lambda", "LayerVersion", `
+		"published, and numbered": {"lambda", "LayerVersion:PublishLayerVersion:DeleteLayerVersion", `
 			PublishLayerVersion {"LayerName":"l","Content":{}} => {"LayerVersionArn":"arn:l:1","Version":1}
 			PublishLayerVersion {"LayerName":"l","Content":{}} => {"LayerVersionArn":"arn:l:2","Version":2}
 			DeleteLayerVersion {"LayerName":"l","VersionNumber":1}`,
 			"LayerVersion arn:l:2, from PublishLayerVersion", `DeleteLayerVersion {"LayerName":"l","VersionNumber":2}`},
-		"published, with no deletion of its own": {"lambda", "Function Version", `
+		"published, with no deletion of its own": {"lambda", "Function Version:PublishVersion:DeleteFunction", `
 			PublishVersion {"FunctionName":"f"} => {"FunctionArn":"arn:f:1","Version":"1"}`,
 			"Version 1, from PublishVersion", `DeleteFunction {"FunctionName":"f","Qualifier":"1"}`},
-		"associated": {"route53resolver", "ResolverRule ResolverRuleAssociation", `
+		"associated": {"route53resolver", "ResolverRule ResolverRuleAssociation:AssociateResolverRule:DisassociateResolverRule", `
 			AssociateResolverRule {"ResolverRuleId":"r","VPCId":"v"} => {"ResolverRuleAssociation":{"Id":"a"}}`,
 			"ResolverRuleAssociation a, from AssociateResolverRule", `DisassociateResolverRule {"ResolverRuleId":"r","VPCId":"v"}`},
-		"started": {"emrcontainers", "JobRun", `StartJobRun {"virtualClusterId":"c","clientToken":"t"} => {"id":"j"}`,
+		"started": {"emrcontainers", "JobRun:StartJobRun:CancelJobRun", `StartJobRun {"virtualClusterId":"c","clientToken":"t"} => {"id":"j"}`,
 			"JobRun j, from StartJobRun", `CancelJobRun {"virtualClusterId":"c","id":"j"}`},
 		"changed": {"route53", "RecordSet", "ChangeResourceRecordSets " + strings.Replace(record, "ACTION", "CREATE", 1),
 			"ResourceRecordSet a.example., from ChangeResourceRecordSets", "ChangeResourceRecordSets " + strings.Replace(record, "ACTION", "DELETE", 1)},
@@ -86,6 +86,23 @@ func TestEachCreationIsListedUntilItsDeletion(t *testing.T) {
 			CreateKey {} => {"KeyMetadata":{"KeyId":"k"}}
 			DisableKey {"KeyId":"k"}`,
 			"Key k, from CreateKey", `ScheduleKeyDeletion {"KeyId":"k","PendingWindowInDays":7}`},
+		"deleted with a member that its creation left out": {"eventbridge", "Rule:PutRule:DeleteRule", `
+			PutRule {"Name":"r"} => {"RuleArn":"arn:rule/r"}
+			DeleteRule {"Name":"other","EventBusName":"default"}
+			DeleteRule {"Name":"r","EventBusName":"other"} !! ResourceNotFoundException`,
+			"Rule arn:rule/r, from PutRule", `DeleteRule {"Name":"r","EventBusName":"default"}`},
+		"the same name under another parent": {"eventbridge", "Rule:PutRule:DeleteRule", `
+			PutRule {"Name":"r","EventBusName":"a"} => {"RuleArn":"arn:rule/a/r"}
+			DeleteRule {"Name":"r","EventBusName":"b"}`,
+			"Rule arn:rule/a/r, from PutRule", `DeleteRule {"Name":"r","EventBusName":"a"}`},
+		"a function, which outlives its version": {"lambda", "Function Version:PublishVersion:DeleteFunction", `
+			CreateFunction {"FunctionName":"f","Role":"r","Code":{}} => {"FunctionArn":"arn:f"}
+			DeleteFunction {"FunctionName":"f","Qualifier":"7"}`,
+			"Function arn:f, from CreateFunction", `DeleteFunction {"FunctionName":"f"}`},
+		"copied, with no kind": {"ec2", "", `CopySnapshot {"SourceRegion":"r","SourceSnapshotId":"a"} => <R><snapshotId>b</snapshotId></R>`,
+			"Snapshot b, from CopySnapshot", `DeleteSnapshot {"SnapshotId":"b"}`},
+		"deleted in a batch": {"ec2", "VPCEndpoint", `CreateVpcEndpoint {"VpcId":"v"} => <R><vpcEndpoint><vpcEndpointId>e</vpcEndpointId></vpcEndpoint></R>`,
+			"VPCEndpoint e, from CreateVpcEndpoint", `DeleteVpcEndpoints {"VpcEndpointIds":["e"]}`},
 		"renamed": {"iam", "Group", `
 			CreateGroup {"GroupName":"old"}
 			UpdateGroup {"GroupName":"old","NewGroupName":"new"}`,

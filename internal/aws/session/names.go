@@ -1,35 +1,22 @@
 package session
 
 import (
-	"maps"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/ackdrift/ackdrift/internal/aws/wire"
+	"github.com/ackdrift/ackdrift/internal/document"
 )
 
 var idEnding = regexp.MustCompile(`(?i)(arn|url|id|identifier|name)$`)
 
-// value is a string or a number in a call or a reply, with the name of its member in lower case.
+// value is a scalar in a call or a reply, with the name of its member in lower case.
 type value struct{ member, text string }
 
-func valuesIn(member string, data any) []value {
-	var values []value
-	switch data := data.(type) {
-	case string:
-		values = append(values, value{strings.ToLower(member), data})
-	case float64:
-		values = append(values, value{strings.ToLower(member), strconv.FormatFloat(data, 'f', -1, 64)})
-	case []any:
-		for _, item := range data {
-			values = append(values, valuesIn(member, item)...)
-		}
-	case wire.Document:
-		for key, item := range data {
-			values = append(values, valuesIn(key, item)...)
-		}
+func valuesIn(object wire.Document) (values []value) {
+	for _, leaf := range document.Leaves(object) {
+		values = append(values, value{strings.ToLower(leaf.Key()), leaf.Text})
 	}
 	return values
 }
@@ -54,28 +41,17 @@ func (v value) isSource() bool {
 	return strings.Contains(strings.ReplaceAll(v.member, "resource", ""), "source")
 }
 
-// nameIn finds the best name for a new resource in a document, or in the structures at its top.
-func nameIn(document wire.Document, noun string) string {
-	objects := []wire.Document{document}
-	for _, key := range slices.Sorted(maps.Keys(document)) {
-		value := document[key]
-		if items, isList := value.([]any); isList && len(items) > 0 {
-			value = items[0]
-		}
-		if object, isObject := value.(wire.Document); isObject {
-			objects = append(objects, object)
-		}
-	}
+// nameIn finds the best name for a new resource in a call or a reply, or in the structures at its top.
+func nameIn(object wire.Document, noun string) string {
+	leaves := slices.DeleteFunc(document.Leaves(object), func(leaf document.Leaf) bool { return strings.Count(leaf.Path, ".") > 2 })
+	slices.SortStableFunc(leaves, func(a, b document.Leaf) int { return strings.Count(a.Path, ".") - strings.Count(b.Path, ".") })
 	noun = strings.ToLower(noun)
 	for _, suffix := range []string{"arn", "url", "id", "identifier", "name", noun} {
-		for _, object := range objects {
-			for _, key := range slices.Sorted(maps.Keys(object)) {
-				// For a SecurityGroup, GroupId names the resource, and VpcId does not.
-				owner, hasSuffix := strings.CutSuffix(strings.ToLower(key), suffix)
-				isOwn := strings.HasSuffix(noun, strings.TrimPrefix(owner, "target")) // A copy is the target of its call.
-				if text, isText := object[key].(string); isText && hasSuffix && isOwn {
-					return text
-				}
+		for _, leaf := range leaves {
+			// For a SecurityGroup, GroupId names the resource, and VpcId does not. A copy is the target of its call.
+			owner, hasSuffix := strings.CutSuffix(strings.ToLower(leaf.Key()), suffix)
+			if hasSuffix && strings.HasSuffix(noun, strings.TrimPrefix(owner, "target")) {
+				return leaf.Text
 			}
 		}
 	}

@@ -12,6 +12,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/credentials"
 	. "github.com/onsi/gomega"
 
+	"github.com/ackdrift/ackdrift/internal/ack"
 	"github.com/ackdrift/ackdrift/internal/aws/wire"
 )
 
@@ -71,7 +72,18 @@ func TestEndpointOf(t *testing.T) {
 }
 
 // unguarded returns the back end for a service, and a client that calls it with keys of its own.
-func unguarded(t *testing.T, service string, kinds ...string) (*Unguarded, *wire.Client) {
+// unguarded takes each kind as NAME, or as NAME:CREATION:DELETION for one whose operations are known.
+func unguarded(t *testing.T, service string, described ...string) (*Unguarded, *wire.Client) {
+	kinds := map[string]Kind{}
+	for _, description := range described {
+		words := strings.Split(description, ":")
+		kind := &ack.Kind{Name: words[0]}
+		if len(words) > 1 {
+			kind.Add(ack.Creation, ack.FromGenerator, words[1])
+			kind.Add(ack.Deletion, ack.FromGenerator, words[2])
+		}
+		kinds[kind.Name] = kind
+	}
 	backend, err := open(t).Unguarded(t.Context(), wire.MustLoad(service), kinds)
 	NewWithT(t).Expect(err).NotTo(HaveOccurred())
 	front := httptest.NewServer(backend)

@@ -20,12 +20,12 @@ type Unguarded struct {
 }
 
 // Unguarded returns the back end for a service, whose controller has these kinds.
-func (s *Session) Unguarded(ctx context.Context, codec *wire.Codec, kinds []string) (*Unguarded, error) {
+func (s *Session) Unguarded(ctx context.Context, codec *wire.Codec, kinds map[string]Kind) (*Unguarded, error) {
 	endpoint, err := s.EndpointOf(ctx, codec.Service())
 	if err != nil {
 		return nil, err
 	}
-	return &Unguarded{session: s, codec: codec, endpoint: endpoint, ledger: ledger{vocabulary: newVocabulary(codec.Service(), kinds)}}, nil
+	return &Unguarded{session: s, codec: codec, endpoint: endpoint, ledger: ledger{effects: effects{codec.Service(), kinds}}}, nil
 }
 
 // ServeHTTP takes calls to the service, and GetCallerIdentity. The caller's signature is not checked.

@@ -3,8 +3,6 @@ package environment
 import (
 	"context"
 	"fmt"
-	"maps"
-	"slices"
 
 	"github.com/ackdrift/ackdrift/internal/aws/cloud"
 	"github.com/ackdrift/ackdrift/internal/aws/session"
@@ -48,7 +46,11 @@ func (e *Environment) connectUnguarded() (string, error) {
 	if err != nil {
 		return "", err
 	}
-	account, err := s.Unguarded(e.ctx, e.Target.Service.Codec(), slices.Collect(maps.Keys(e.Target.Kinds)))
+	kinds := map[string]session.Kind{}
+	for name, kind := range e.Target.Kinds {
+		kinds[name] = kind
+	}
+	account, err := s.Unguarded(e.ctx, e.Target.Service.Codec(), kinds)
 	if err != nil {
 		s.Close()
 		return "", err
