@@ -95,7 +95,9 @@ func (p Place) Member(object map[string]any, key string) Place {
 	member := placeOf(key, shapes...)
 	member.IsSensitive = member.IsSensitive || p.IsSensitive
 	// A structure such as Credentials has harmless members too, and the names of the others say what they are.
-	member.IsNamedSecret = member.IsNamedSecret || p.IsNamedSecret && !p.hasShape(Structure) || isValueOfSecretPair(object, key)
+	// One such as EC2's UserData only wraps its Value.
+	inherits := !p.hasShape(Structure) || strings.EqualFold(key, "value")
+	member.IsNamedSecret = member.IsNamedSecret || p.IsNamedSecret && inherits || isValueOfSecretPair(object, key)
 	return member
 }
 
