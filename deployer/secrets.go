@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/ackdrift/ackdrift/internal/aws/model"
+	"github.com/ackdrift/ackdrift/internal/document"
 	"github.com/ackdrift/ackdrift/internal/document/redact"
 )
 
@@ -62,7 +63,7 @@ func (f *logFilter) diff(logged []byte) []byte {
 	if !f.found {
 		return logged
 	}
-	return encodeJSON(differences)
+	return []byte(document.ValueOf(differences).String())
 }
 
 func (f *logFilter) patch(logged []byte) []byte {
@@ -75,7 +76,7 @@ func (f *logFilter) patch(logged []byte) []byte {
 	if !f.found {
 		return logged
 	}
-	return encodeJSON(string(encodeJSON(patch)))
+	return []byte(document.ValueOf(document.ValueOf(patch).String()).String())
 }
 
 // hide takes the value at a path in the resource, such as Spec, Environment, Variables.
@@ -101,13 +102,4 @@ func (f *logFilter) hide(path []string, data any) any {
 		f.found = true
 		return redact.Mark
 	})
-}
-
-// encodeJSON writes as the controller's logger does. What was decoded can always be encoded.
-func encodeJSON(data any) []byte {
-	var text bytes.Buffer
-	encoder := json.NewEncoder(&text)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(data)
-	return bytes.TrimSpace(text.Bytes())
 }

@@ -3,12 +3,9 @@ package elbv2
 import (
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
-
-	"github.com/aws/smithy-go"
 
 	"github.com/ackdrift/ackdrift/internal/aws/cloud"
 )
@@ -17,8 +14,7 @@ import (
 func pending(ctx context.Context, call cloud.Caller, write cloud.Write) (string, error) {
 	what, err := pendingByAction(ctx, call, write)
 	// A later write may have deleted the resource, and then nothing is left to wait for.
-	refusal, refused := errors.AsType[smithy.APIError](err)
-	if refused && strings.HasSuffix(refusal.ErrorCode(), "NotFound") {
+	if cloud.IsNotFound(err) {
 		return "", nil
 	}
 	return what, err

@@ -12,6 +12,7 @@ import (
 	elb "github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2"
 	"github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2/types"
 
+	"github.com/ackdrift/ackdrift/internal/aws/cloud"
 	"github.com/ackdrift/ackdrift/internal/aws/session"
 )
 
@@ -124,7 +125,7 @@ func (a *Account) remove(ctx context.Context, r resource) (err error) {
 	default:
 		err = fmt.Errorf("no call deletes a %s", k)
 	}
-	if notFound(err) && !a.ledger.mayLag(r) {
+	if cloud.IsNotFound(err) && !a.ledger.mayLag(r) {
 		return nil
 	}
 	return err

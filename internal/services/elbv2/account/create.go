@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/ackdrift/ackdrift/internal/aws/cloud"
 	"github.com/ackdrift/ackdrift/internal/aws/session"
 	"github.com/ackdrift/ackdrift/internal/aws/wire"
 )
@@ -52,7 +53,7 @@ func (a *Account) checkName(ctx context.Context, call request) error {
 		list = a.loadBalancers
 	}
 	holders, err := list(ctx, name)
-	if notFound(err) {
+	if cloud.IsNotFound(err) {
 		return nil
 	}
 	if refused(err) { // such as a name that is too long

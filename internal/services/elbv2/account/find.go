@@ -11,6 +11,8 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/ec2"
 	"github.com/aws/aws-sdk-go-v2/service/ec2/types"
 	elb "github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2"
+
+	"github.com/ackdrift/ackdrift/internal/aws/cloud"
 )
 
 // tagBatch is the most ARNs that DescribeTags takes.
@@ -105,7 +107,7 @@ func (a *Account) elbTags(ctx context.Context, resources []resource) (tagged, er
 			arns = append(arns, string(r))
 		}
 		out, err := a.elb.DescribeTags(ctx, &elb.DescribeTagsInput{ResourceArns: arns})
-		if notFound(err) {
+		if cloud.IsNotFound(err) {
 			if len(arns) > 1 { // one missing resource fails the whole batch
 				batches = slices.AppendSeq(batches, slices.Chunk(batches[i], 1))
 			}

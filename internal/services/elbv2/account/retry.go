@@ -3,9 +3,9 @@ package account
 import (
 	"context"
 	"errors"
-	"strings"
 	"time"
 
+	"github.com/ackdrift/ackdrift/internal/aws/cloud"
 	"github.com/ackdrift/ackdrift/internal/aws/session"
 )
 
@@ -20,7 +20,7 @@ func await(ctx context.Context, limit time.Duration, try func() error) error {
 	deadline := time.Now().Add(limit)
 	for attempt := 1; ; attempt++ {
 		err := try()
-		lagging := errors.Is(err, errNotYet) || notFound(err)
+		lagging := errors.Is(err, errNotYet) || cloud.IsNotFound(err)
 		if !lagging || time.Now().After(deadline) {
 			return err
 		}
@@ -29,8 +29,6 @@ func await(ctx context.Context, limit time.Duration, try func() error) error {
 		}
 	}
 }
-
-func notFound(err error) bool { return strings.HasSuffix(session.Code(err), "NotFound") }
 
 // forbidden reports whether IAM refused a call, which no retry will change.
 func forbidden(err error) bool {
