@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"fmt"
+	"time"
 
 	"github.com/ackdrift/ackdrift/internal/aws/wire"
 )
@@ -20,8 +21,13 @@ func (s *Session) Forward(ctx context.Context, to Endpoint, call *wire.Request, 
 		code := call.DecodeError(reply).Code
 		expired := dropIfExpired(s.Config.Credentials, code)
 		worthRetrying := expired || Throttled(code) || retryable(code)
-		// If the caller goes during the pause, the refusal says more than that would.
-		if !worthRetrying || attempt == maxAttempts || Pause(ctx, attempt) != nil {
+		if !worthRetrying || attempt == maxAttempts {
+			return reply, nil
+		}
+		select {
+		case <-time.After(backoff(attempt)):
+		case <-ctx.Done():
+			// The refusal says more than that the caller has gone.
 			return reply, nil
 		}
 	}

@@ -26,10 +26,9 @@ import (
 )
 
 // rpcV2CBOR is what the Go SDK sends to CloudWatch. No model lists it, since a request says so itself in protocolHeader.
-const (
-	rpcV2CBOR      model.Protocol = "rpc-v2-cbor"
-	protocolHeader                = "Smithy-Protocol"
-)
+const rpcV2CBOR model.Protocol = "rpc-v2-cbor"
+
+const protocolHeader = "Smithy-Protocol"
 
 // IsCBOR reports whether the header of a request or a reply says that it is in RPC v2 CBOR.
 func IsCBOR(header http.Header) bool { return header.Get(protocolHeader) == string(rpcV2CBOR) }
