@@ -4,6 +4,8 @@ import (
 	"context"
 	"time"
 
+	clientcmdapi "k8s.io/client-go/tools/clientcmd/api"
+
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/labels"
@@ -22,6 +24,9 @@ type Plan struct {
 	// Image, if set, runs instead of Binary.
 	Binary, Image string
 
+	// APIServer, if set, is a proxy that the controller is to use in the place of the cluster's own.
+	APIServer *clientcmdapi.Cluster
+
 	Artifacts string
 	Redactor  *redact.Redactor
 	// Service, if set, tells Redactor where the controller's log has secrets.
@@ -38,7 +43,7 @@ type Plan struct {
 // runner runs the controller: as a pod, or as a process.
 type runner interface {
 	// prepare makes the Deployment's last changes before it is created.
-	prepare(ctx context.Context, d *appsv1.Deployment) error
+	prepare(ctx context.Context, d *appsv1.Deployment, secret *corev1.Secret) error
 	// start returns once the controller runs, and awaitReady once it says that it is ready.
 	start(ctx context.Context, d *appsv1.Deployment, secret *corev1.Secret) error
 	awaitReady(ctx context.Context) error
@@ -57,7 +62,7 @@ func (c *Cluster) Deploy(ctx context.Context, plan Plan) (*Controller, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := d.runner.prepare(ctx, deployment); err != nil {
+	if err := d.runner.prepare(ctx, deployment, secret); err != nil {
 		return d, err
 	}
 	if err := c.add(ctx, secrets, secret); err != nil {
@@ -111,4 +116,15 @@ func (c *Cluster) watchController(ctx context.Context, plan Plan, deployment *ap
 		}
 	})
 	return d, nil
+}
+
+// kubeconfigOf describes the controller's way to the API server.
+func kubeconfigOf(d *appsv1.Deployment, cluster *clientcmdapi.Cluster, user *clientcmdapi.AuthInfo) clientcmdapi.Config {
+	const name = "controller"
+	return clientcmdapi.Config{
+		Clusters:       map[string]*clientcmdapi.Cluster{name: cluster},
+		AuthInfos:      map[string]*clientcmdapi.AuthInfo{name: user},
+		Contexts:       map[string]*clientcmdapi.Context{name: {Cluster: name, AuthInfo: name, Namespace: d.Namespace}},
+		CurrentContext: name,
+	}
 }

@@ -6,10 +6,14 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"strconv"
 	"time"
+
+	"k8s.io/client-go/tools/clientcmd"
+	clientcmdapi "k8s.io/client-go/tools/clientcmd/api"
 
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
@@ -37,7 +41,10 @@ type pod struct {
 	monitor *health.Monitor
 }
 
-func (p *pod) prepare(ctx context.Context, d *appsv1.Deployment) error {
+func (p *pod) prepare(ctx context.Context, d *appsv1.Deployment, secret *corev1.Secret) error {
+	if err := p.useProxy(d, secret); err != nil {
+		return err
+	}
 	c := controller.ContainerOf(d)
 	c.Image, c.ImagePullPolicy = p.plan.Image, corev1.PullIfNotPresent
 	// The kubelet must not restart the controller for a freeze that is shorter than the run's own time-out.
@@ -144,3 +151,20 @@ func (p *pod) instances() []report.Instance { return p.monitor.Instances() }
 
 // stop leaves the pod to go with the cluster, or with the Deployment.
 func (p *pod) stop() error { return nil }
+
+// useProxy gives the pod a kubeconfig that leads to the plan's proxy, with the token of its own service account.
+func (p *pod) useProxy(d *appsv1.Deployment, secret *corev1.Secret) error {
+	if p.plan.APIServer == nil {
+		return nil
+	}
+	const name, folder = "kubeconfig", "/var/run/ackdrift"
+	user := &clientcmdapi.AuthInfo{TokenFile: "/var/run/secrets/kubernetes.io/serviceaccount/token"}
+	text, err := clientcmd.Write(kubeconfigOf(d, p.plan.APIServer, user))
+	secret.StringData[name] = string(text)
+	source := &corev1.SecretVolumeSource{SecretName: secret.Name, Items: []corev1.KeyToPath{{Key: name, Path: name}}}
+	pod, c := &d.Spec.Template.Spec, controller.ContainerOf(d)
+	pod.Volumes = append(pod.Volumes, corev1.Volume{Name: "ackdrift", VolumeSource: corev1.VolumeSource{Secret: source}})
+	c.VolumeMounts = append(c.VolumeMounts, corev1.VolumeMount{Name: "ackdrift", MountPath: folder, ReadOnly: true})
+	controller.SetEnv(c, "KUBECONFIG", path.Join(folder, name))
+	return err
+}

@@ -1,6 +1,7 @@
 package deployer
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os/exec"
@@ -18,8 +19,8 @@ import (
 	clientcmdapi "k8s.io/client-go/tools/clientcmd/api"
 
 	"github.com/ackdrift/ackdrift/internal/ack/controller"
+	"github.com/ackdrift/ackdrift/internal/cluster/daemon"
 	"github.com/ackdrift/ackdrift/internal/cluster/health"
-	"github.com/ackdrift/ackdrift/internal/host/daemon"
 	"github.com/ackdrift/ackdrift/internal/report"
 )
 
@@ -36,7 +37,7 @@ type process struct {
 	name   string
 }
 
-func (p *process) prepare(_ context.Context, d *appsv1.Deployment) error {
+func (p *process) prepare(_ context.Context, d *appsv1.Deployment, _ *corev1.Secret) error {
 	// Left alone, it would listen on every address, at ports that two runs cannot share.
 	c := controller.ContainerOf(d)
 	c.Args = append(c.Args, "--metrics-addr=0", "--healthz-addr="+daemon.AnyPort)
@@ -78,12 +79,8 @@ func (p *process) serviceAccountKubeconfig(ctx context.Context, d *appsv1.Deploy
 	}
 	p.plan.Redactor.Add(token.Status.Token)
 	file := filepath.Join(p.cluster.opts.Dir, "controller.kubeconfig")
-	return file, clientcmd.WriteToFile(clientcmdapi.Config{
-		Clusters:       map[string]*clientcmdapi.Cluster{"local": {Server: api.Config.Host, CertificateAuthorityData: api.Config.CAData}},
-		AuthInfos:      map[string]*clientcmdapi.AuthInfo{account: {Token: token.Status.Token}},
-		Contexts:       map[string]*clientcmdapi.Context{"local": {Cluster: "local", AuthInfo: account, Namespace: d.Namespace}},
-		CurrentContext: "local",
-	}, file)
+	cluster := cmp.Or(p.plan.APIServer, &clientcmdapi.Cluster{Server: api.Config.Host, CertificateAuthorityData: api.Config.CAData})
+	return file, clientcmd.WriteToFile(kubeconfigOf(d, cluster, &clientcmdapi.AuthInfo{Token: token.Status.Token}), file)
 }
 
 // awaitReady probes, as a kubelet would.

@@ -25,11 +25,9 @@ func (c Calls) Writes() (actions []string) {
 }
 
 // controllerCalls returns the controller's calls whose sequence number is above after.
-func controllerCalls(all []*gateway.Call, after int64) (calls Calls) {
-	for _, call := range all {
-		if call.Sequence > after && call.Caller == gateway.Controller {
-			calls = append(calls, Call{Action: call.Action, Write: call.IsWrite(), Input: call.Parameters, Reply: call.Reply, Error: call.Error})
-		}
+func controllerCalls(all gateway.Calls, after int64) (calls Calls) {
+	for _, call := range all.After(after).ByController() {
+		calls = append(calls, Call{Action: call.Action, Write: call.IsWrite(), Input: call.Parameters, Reply: call.Reply, Error: call.Error})
 	}
 	return calls
 }

@@ -1,4 +1,4 @@
-// Package harness is the way to write a spec of an ACK controller in Go. The tester's own are written on it.
+// Package harness is the way to write a spec of an ACK controller in Go.
 //
 // An Env runs the real controller against a real API server, with its AWS calls going through a gateway.
 // The gateway holds the calls about each Resource until the spec asks for a reconcile. So a spec can

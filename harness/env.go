@@ -8,7 +8,7 @@ import (
 	"io"
 	"slices"
 
-	"github.com/ackdrift/ackdrift/internal/drift"
+	"github.com/ackdrift/ackdrift/internal/engine"
 	"github.com/ackdrift/ackdrift/internal/report/console"
 	"github.com/ackdrift/ackdrift/internal/run/environment"
 	"github.com/ackdrift/ackdrift/internal/run/options"
@@ -62,11 +62,7 @@ func Start(ctx context.Context, o Options) (*Env, error) {
 	if env.Context().Err() != nil {
 		return nil, tearDown(context.WithoutCancel(ctx), env)
 	}
-	config := env.EngineConfig()
-	config.Scenarios = scenarios
-	config.Defects = &drift.Defects{}
-	trial := drift.New(config).NewTrial("harness")
-	return &Env{(*Trial)(trial), env}, nil
+	return &Env{&Trial{engine.New(env.EngineConfig()).NewTrial("harness"), scenarios}, env}, nil
 }
 
 // environmentFlags are those that have an effect here. The others are about the specs and reports of the tester's own runs.
@@ -131,11 +127,11 @@ func tearDown(ctx context.Context, env *environment.Environment) error {
 // Stop judges each resource that no spec has, deletes them all, and removes the environment. It fails if Judge
 // fails one of them, if the controller wrote to anything else, or if the environment failed at any time.
 func (e *Env) Stop(ctx context.Context) error {
-	judgement := e.inner().Judge(ctx)
+	judgement := e.trial.Judge(ctx)
 	errs := []error{e.explain(ctx, judgement)}
-	e.inner().Close(ctx)
-	for _, stray := range e.engine().Strays() {
-		errs = append(errs, errors.New(stray.Reason))
+	e.trial.Close(ctx)
+	for _, stray := range e.trial.Engine.Strays() {
+		errs = append(errs, stray.Failure)
 	}
 	// Each step of the teardown has a deadline of its own, and leaving it undone would leave processes behind.
 	errs = append(errs, tearDown(context.WithoutCancel(ctx), e.environment))

@@ -3,8 +3,8 @@ package harness
 import (
 	"context"
 
-	"github.com/ackdrift/ackdrift/internal/aws/gateway"
-	"github.com/ackdrift/ackdrift/internal/drift"
+	"github.com/ackdrift/ackdrift/internal/engine/step"
+	"github.com/ackdrift/ackdrift/internal/report"
 )
 
 // Step is a part of a resource's life.
@@ -12,14 +12,14 @@ type Step string
 
 // The steps. The update is the scenario's edit.
 const (
-	Creation = Step(drift.Creation)
-	Update   = Step(drift.Update)
-	Deletion = Step(drift.Deletion)
+	Creation = Step(step.Creation)
+	Update   = Step(step.Update)
+	Deletion = Step(step.Deletion)
 )
 
 // CleanCalls returns the controller's calls in one step of a clean run.
-func (l *Life) CleanCalls(ctx context.Context, step Step) (Calls, error) {
-	calls, err := l.life.CleanCalls(ctx, drift.Step(step))
+func (l *Life) CleanCalls(ctx context.Context, during Step) (Calls, error) {
+	calls, err := l.field.CleanCalls(ctx, step.Stage(during))
 	return controllerCalls(calls, 0), err
 }
 
@@ -34,10 +34,10 @@ type Fault struct {
 
 // StartWithFault starts a step with a fault in its way. It returns at the end of the reconcile that met the fault
 // or, for a deletion, once the custom resource has gone. An update or a deletion must follow Create.
-func (l *Life) StartWithFault(ctx context.Context, step Step, fault Fault) error {
-	injected := gateway.Fault{Kind: gateway.Refused, Action: fault.Action, Skip: fault.Skip}
+func (l *Life) StartWithFault(ctx context.Context, during Step, fault Fault) error {
+	injected := report.Fault{Kind: report.CallRefused, Action: fault.Action, Skip: fault.Skip}
 	if fault.LoseReply {
-		injected.Kind = gateway.ReplyLost
+		injected.Kind = report.ReplyLost
 	}
-	return l.trial.explain(ctx, l.life.StartWithFault(ctx, drift.Step(step), injected))
+	return l.run(ctx, step.StartWithFault(step.Stage(during), injected))
 }

@@ -14,7 +14,7 @@ import (
 
 	"github.com/ackdrift/ackdrift/internal/aws/model"
 	"github.com/ackdrift/ackdrift/internal/document/yamltree"
-	"github.com/ackdrift/ackdrift/internal/drift"
+	"github.com/ackdrift/ackdrift/internal/verdict"
 )
 
 func parseManifest(manifest string) (*unstructured.Unstructured, error) {
@@ -41,8 +41,8 @@ func parseManifest(manifest string) (*unstructured.Unstructured, error) {
 // and even its strict validation passes one that is set to null.
 func (t *Trial) checkFields(object *unstructured.Unstructured) error {
 	kind := object.GetKind()
-	if err := unknownField(object.Object["spec"], t.engine().Kinds[kind].Spec, kind+".spec"); err != nil {
-		return fmt.Errorf("%s: %w", drift.ScenarioFile, err)
+	if err := unknownField(object.Object["spec"], t.trial.Engine.Kinds[kind].Spec, kind+".spec"); err != nil {
+		return fmt.Errorf("%s: %w", verdict.ScenarioFile, err)
 	}
 	return nil
 }

@@ -8,21 +8,22 @@ import (
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
-	"github.com/ackdrift/ackdrift/internal/drift"
+	"github.com/ackdrift/ackdrift/internal/engine"
+	"github.com/ackdrift/ackdrift/internal/verdict"
 )
 
 // Resource is a custom resource under test. The controller gets no further with it than Reconcile
 // and Settle allow, so nothing that a spec does in between can race. It is not for concurrent use.
 type Resource struct {
-	resource *drift.Resource
+	resource *engine.Resource
 	trial    *Trial
 }
 
 // Name returns the custom resource's name.
-func (r *Resource) Name() string { return r.resource.Name() }
+func (r *Resource) Name() string { return r.resource.Name }
 
 // Object returns the custom resource as the last reconcile, or the last change, left it.
-func (r *Resource) Object() *unstructured.Unstructured { return r.resource.Object() }
+func (r *Resource) Object() *unstructured.Unstructured { return r.resource.Seen.DeepCopy() }
 
 // Var returns one of the scenario files' variables, such as "self.arn", "port" or a fixture's "balancer.name".
 func (r *Resource) Var(name string) (string, error) { return r.resource.Var(name) }
@@ -39,7 +40,7 @@ func (r *Resource) Settle(ctx context.Context) (Calls, error) {
 }
 
 func (r *Resource) callsDuring(ctx context.Context, reconcile func(context.Context) error) (Calls, error) {
-	before := r.resource.LastSequence()
+	before := r.resource.Calls().LastSequence()
 	err := reconcile(ctx)
 	return controllerCalls(r.resource.Calls(), before), r.trial.explain(ctx, err)
 }
@@ -75,7 +76,7 @@ func (r *Resource) Delete(ctx context.Context) error {
 }
 
 // ExpectNoWrite fails if the controller has made a write since the resource was created, or since it last reverted a drift.
-func (r *Resource) ExpectNoWrite(ctx context.Context) error { return r.resource.ExpectNoWrite(ctx) }
+func (r *Resource) ExpectNoWrite(context.Context) error { return r.resource.ExpectNoWrite() }
 
 // ExpectRetry follows a reconcile that ended in an error. It fails unless the controller starts another by itself,
 // which Reconcile and Settle cannot show, since they trigger one.
@@ -109,5 +110,5 @@ func (r *Resource) Failf(fails, format string, args ...any) error {
 			args[i] = strings.Join(calls.Writes(), ", ")
 		}
 	}
-	return r.resource.FailWritesf(drift.FailureKind(fails), blamed, format, args...)
+	return r.resource.Blame(verdict.Failf(verdict.Fails(fails), format, args...).Calling(blamed...))
 }

@@ -8,16 +8,17 @@ import (
 	"slices"
 
 	"github.com/ackdrift/ackdrift/internal/document/yamltree"
-	"github.com/ackdrift/ackdrift/internal/drift"
+	"github.com/ackdrift/ackdrift/internal/engine"
+	"github.com/ackdrift/ackdrift/internal/engine/step"
 	"github.com/ackdrift/ackdrift/internal/scenario"
 )
 
 // Trial makes resources and calls AWS, and in the end judges and deletes all that it has made. It is safe for concurrent use.
-// A controller's own suite has one, in its Env. Each of the tester's own specs has one to itself.
-type Trial drift.Trial
-
-func (t *Trial) inner() *drift.Trial   { return (*drift.Trial)(t) }
-func (t *Trial) engine() *drift.Engine { return t.inner().Engine() }
+// A suite has one, in its Env.
+type Trial struct {
+	trial     *engine.Trial
+	scenarios map[string]*scenario.Scenario
+}
 
 // Document is a JSON object whose shape depends on an operation or a CRD.
 type Document = map[string]any
@@ -32,7 +33,7 @@ func (t *Trial) Create(ctx context.Context, manifest string) (*Resource, error) 
 	if err := t.checkFields(parsed); err != nil {
 		return nil, err
 	}
-	created, err := t.inner().Create(ctx, parsed)
+	created, err := t.trial.Create(ctx, parsed)
 	if err != nil {
 		return nil, t.explain(ctx, err)
 	}
@@ -45,7 +46,7 @@ func (t *Trial) Scenario(ctx context.Context, name string) (*Field, error) {
 	if err != nil {
 		return nil, err
 	}
-	field, err := t.inner().Field(ctx, found)
+	field, err := step.NewField(ctx, t.trial, found)
 	if err != nil {
 		return nil, err
 	}
@@ -53,7 +54,7 @@ func (t *Trial) Scenario(ctx context.Context, name string) (*Field, error) {
 }
 
 func (t *Trial) findScenario(name string) (*scenario.Scenario, error) {
-	scenarios := t.engine().Scenarios
+	scenarios := t.scenarios
 	if scenarios[name] == nil {
 		return nil, fmt.Errorf("there is no scenario %q; %s", name, yamltree.Suggest(name, slices.Collect(maps.Keys(scenarios))))
 	}
@@ -67,7 +68,7 @@ func (t *Trial) Call(ctx context.Context, action string, input Document) (Docume
 	if err != nil {
 		return nil, fmt.Errorf("the input of %s: %w", action, err)
 	}
-	return t.engine().Call(ctx, action, plain)
+	return t.trial.Engine.Call(ctx, action, plain)
 }
 
 // plainJSON lets a caller put Go's own slices, numbers and structs into a document.
@@ -81,18 +82,18 @@ func plainJSON(document Document) (plain Document, err error) {
 }
 
 // NewName returns a name that nothing else in the environment has, for a custom resource or in AWS.
-func (t *Trial) NewName() string { return t.engine().NewName() }
+func (t *Trial) NewName() string { return t.trial.Engine.NewName() }
 
 // Var returns one of the scenario files' ${network.…} variables, such as "network.vpc".
-func (t *Trial) Var(name string) (string, error) { return t.engine().NetworkVariable(name) }
+func (t *Trial) Var(name string) (string, error) { return t.trial.Engine.NetworkVariable(name) }
 
 // Defer runs cleanup when the trial ends, before the resources that exist by now are deleted.
-func (t *Trial) Defer(cleanup func()) { t.inner().Defer(func(context.Context) { cleanup() }) }
+func (t *Trial) Defer(cleanup func()) { t.trial.Defer(func(context.Context) { cleanup() }) }
 
 // explain keeps the controller from being blamed for a wait that a broken environment made it miss.
 func (t *Trial) explain(ctx context.Context, err error) error {
 	if err == nil {
 		return nil
 	}
-	return t.engine().Explain(ctx, err)
+	return t.trial.Engine.Explain(ctx, err)
 }

@@ -8,10 +8,10 @@ import (
 	"github.com/ackdrift/ackdrift/internal/ack"
 	"github.com/ackdrift/ackdrift/internal/ack/controller"
 	"github.com/ackdrift/ackdrift/internal/aws/model"
-	"github.com/ackdrift/ackdrift/internal/drift"
 	"github.com/ackdrift/ackdrift/internal/learn"
 	"github.com/ackdrift/ackdrift/internal/report"
 	"github.com/ackdrift/ackdrift/internal/scenario"
+	"github.com/ackdrift/ackdrift/internal/verdict"
 )
 
 // LacksScenarios reports whether the controller's source has none, and the built-in ones leave most of its fields out.
@@ -66,7 +66,7 @@ func (s *Suite) LearnedCoverage(learned learn.Result) []report.Coverage {
 // DraftDefects returns the known-defect list that would have made a run with these results green.
 func (s *Suite) DraftDefects(results []report.Spec) []byte {
 	// A list for a checkout names no version, since it changes with the code.
-	draft := drift.Defects{Edition: s.defects.Edition, List: s.defects.List}
+	draft := verdict.Defects{Edition: s.defects.Edition, List: s.defects.List}
 	if s.sources.Controller.Version != "" {
 		draft.Controller = s.sources.Controller.String()
 	}

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/ackdrift/ackdrift/internal/drift"
 	"github.com/ackdrift/ackdrift/internal/report"
+	"github.com/ackdrift/ackdrift/internal/verdict"
 )
 
 // Proved counts the kinds and the fields on which some results have a verdict.
@@ -53,5 +53,5 @@ func provesSomething(result report.Spec) bool {
 	if result.Cause == nil {
 		return result.Outcome == report.Passed
 	}
-	return drift.FailureKind(result.Fails).IsVerdict() && !result.OnlyIfFailed && !result.Cause.Control && result.Cause.CleanRun == ""
+	return verdict.Fails(result.Fails).IsVerdict() && !result.OnlyIfFailed && !result.Cause.Control && result.Cause.CleanRun == ""
 }

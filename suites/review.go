@@ -9,10 +9,13 @@ import (
 
 	"github.com/ackdrift/ackdrift/internal/ack"
 	"github.com/ackdrift/ackdrift/internal/ack/controller"
-	"github.com/ackdrift/ackdrift/internal/drift"
+	"github.com/ackdrift/ackdrift/internal/checks"
+	"github.com/ackdrift/ackdrift/internal/engine"
+	"github.com/ackdrift/ackdrift/internal/engine/schedule"
 	"github.com/ackdrift/ackdrift/internal/learn"
 	"github.com/ackdrift/ackdrift/internal/report"
 	"github.com/ackdrift/ackdrift/internal/scenario"
+	"github.com/ackdrift/ackdrift/internal/verdict"
 )
 
 // Coverage says of each spec field of the CRDs whether a loaded scenario drifts it or only edits it, whatever the filters.
@@ -53,12 +56,12 @@ func (s *Suite) KnownDefects() []byte { return s.defects.Amended(nil, s.isFixedI
 
 // isFixedIn returns the test of whether results show that an entry no longer holds. A spec that passed
 // without what its entry needs does not.
-func (s *Suite) isFixedIn(results []report.Spec) func(drift.Symptom) bool {
+func (s *Suite) isFixedIn(results []report.Spec) func(verdict.Entry) bool {
 	passed := map[string]bool{}
 	for _, result := range results {
 		passed[result.ID] = result.Outcome == report.Passed
 	}
-	return func(entry drift.Symptom) bool {
+	return func(entry verdict.Entry) bool {
 		// With the gate off these go on without the annotation's effect. The others that use it are skipped.
 		usesAnnotation := path.Base(entry.ID) == "applied" || strings.HasPrefix(entry.ID, "feature/deleted-")
 		untested := s.gateOff && usesAnnotation || s.isolated && entry.OnlyInSequence
@@ -70,19 +73,19 @@ func (s *Suite) isFixedIn(results []report.Spec) func(drift.Symptom) bool {
 func (s *Suite) Notices(results []report.Spec) []string {
 	var notices []string
 	isFixed := s.isFixedIn(results)
-	for _, symptom := range s.defects.Symptoms(func(string) bool { return true }) {
-		if !isFixed(symptom) {
+	for _, entry := range s.defects.Entries(func(string) bool { return true }) {
+		if !isFixed(entry) {
 			continue
 		}
-		notice := fmt.Sprintf("%s now passes; remove its entry at %s", symptom.ID, symptom.Position)
-		if symptom.BuiltIn {
+		notice := fmt.Sprintf("%s now passes; remove its entry at %s", entry.ID, entry.Position)
+		if entry.BuiltIn {
 			notice += ", or name it under `remove` in a list of your own with `extends: built-in`"
 		}
 		notices = append(notices, notice)
 	}
-	for _, symptom := range s.defects.Symptoms(s.isMissing) {
-		if !symptom.BuiltIn {
-			notices = append(notices, fmt.Sprintf("there is no spec %s; correct or remove its entry at %s", symptom.ID, symptom.Position))
+	for _, entry := range s.defects.Entries(s.isMissing) {
+		if !entry.BuiltIn {
+			notices = append(notices, fmt.Sprintf("there is no spec %s; correct or remove its entry at %s", entry.ID, entry.Position))
 		}
 	}
 	for _, unmatched := range s.defects.Remove {
@@ -97,8 +100,8 @@ func (s *Suite) Notices(results []report.Spec) []string {
 
 // isMissing reports whether the run could have had a spec of this id, whatever the filters, and has none.
 func (s *Suite) isMissing(id string) bool {
-	exists := slices.ContainsFunc(s.all, func(spec drift.Spec) bool { return spec.ID == id || spec.Scenario+"/"+drift.DeletedCheck == id })
-	if exists || strings.HasPrefix(id, drift.StrayWritePrefix) {
+	exists := slices.ContainsFunc(s.all, func(spec schedule.Spec) bool { return spec.ID == id || spec.Scenario+"/"+schedule.DeletedCheck == id })
+	if exists || strings.HasPrefix(id, engine.StrayWritePrefix) {
 		return false
 	}
 	if len(s.sources.Scenarios) == 0 {
@@ -108,6 +111,6 @@ func (s *Suite) isMissing(id string) bool {
 	// for its own scenarios, and for an id that no run could have.
 	name, check := path.Dir(id), path.Base(id)
 	loaded := slices.ContainsFunc(s.scenarios, func(each *scenario.Scenario) bool { return each.Name == name })
-	possible := slices.Contains(drift.CheckNames, check) || name == "feature" || name == "traffic"
+	possible := slices.Contains(checks.Names, check) || name == "feature" || name == "traffic"
 	return loaded || !possible
 }

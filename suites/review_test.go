@@ -13,10 +13,11 @@ import (
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 
 	"github.com/ackdrift/ackdrift/internal/ack"
-	"github.com/ackdrift/ackdrift/internal/drift"
+	"github.com/ackdrift/ackdrift/internal/checks"
 	"github.com/ackdrift/ackdrift/internal/report"
 	"github.com/ackdrift/ackdrift/internal/run/options"
 	"github.com/ackdrift/ackdrift/internal/scenario"
+	"github.com/ackdrift/ackdrift/internal/verdict"
 )
 
 func TestCoverageShowsAFieldAddedUpstream(t *testing.T) {
@@ -132,14 +133,14 @@ func TestBuiltInDefectsMatchNoProse(t *testing.T) {
 		t.Fatal("there is no built-in list")
 	}
 	for _, list := range lists {
-		defects, err := drift.ReadDefects(builtIn, list, list)
+		defects, err := verdict.ReadDefects(builtIn, list, list)
 		must(t, err)
-		for _, symptom := range defects.Symptoms(func(string) bool { return true }) {
-			if !allowed.MatchString(symptom.Match) {
-				t.Errorf("%s: %q is more than operations and an error code", symptom.Position, symptom.Match)
+		for _, entry := range defects.Entries(func(string) bool { return true }) {
+			if !allowed.MatchString(entry.Match) {
+				t.Errorf("%s: %q is more than operations and an error code", entry.Position, entry.Match)
 			}
-			if symptom.Since > defects.Edition {
-				t.Errorf("%s: the entry is of edition %d, and its list of %d", symptom.Position, symptom.Since, defects.Edition)
+			if entry.Since > defects.Edition {
+				t.Errorf("%s: the entry is of edition %d, and its list of %d", entry.Position, entry.Since, defects.Edition)
 			}
 		}
 	}
@@ -150,10 +151,10 @@ func TestEntriesThatTheFirstReleaseLackedAreInherited(t *testing.T) {
 	stored := released
 	stored.KnownDefects = "../test/testdata/release-1/known-defects.yaml"
 	inForce := load(t, stored).defects
-	for _, symptom := range load(t, released).defects.Symptoms(func(string) bool { return true }) {
-		listed := inForce.Symptoms(func(id string) bool { return id == symptom.ID })
-		if !slices.ContainsFunc(listed, func(s drift.Symptom) bool { return s.Fails == symptom.Fails }) {
-			t.Errorf("%s: %s needs `since`", symptom.Position, symptom.ID)
+	for _, entry := range load(t, released).defects.Entries(func(string) bool { return true }) {
+		listed := inForce.Entries(func(id string) bool { return id == entry.ID })
+		if !slices.ContainsFunc(listed, func(s verdict.Entry) bool { return s.Fails == entry.Fails }) {
+			t.Errorf("%s: %s needs `since`", entry.Position, entry.ID)
 		}
 	}
 }
@@ -229,7 +230,7 @@ func TestWhatCountsAsProved(t *testing.T) {
 		"a kind that never rests":      {result("group/at-rest", report.KnownDefect, wrote), 0, 0, 0},
 		"a kind that is never created": {result("made", report.KnownDefect, &report.Cause{Fails: "not-synced"}), 0, 0, 0},
 		"a clean run that failed":      {result("", report.KnownDefect, &report.Cause{Fails: "wrote", CleanRun: "port"}), 0, 0, 0},
-		"the resync":                   {report.Spec{ID: drift.ResyncID, Outcome: report.Passed}, 0, 0, 0},
+		"the resync":                   {report.Spec{ID: checks.ResyncID, Outcome: report.Passed}, 0, 0, 0},
 	} {
 		if got := suite.Proved([]report.Spec{tc.result}); got.Kinds != tc.kinds || got.Fields != tc.fields || got.Faulty != tc.faulty || got.OfKinds != 4 {
 			t.Errorf("%s gives %+v", name, got)

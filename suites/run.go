@@ -4,7 +4,6 @@ import (
 	"context"
 	"io"
 	"math"
-	"slices"
 
 	"github.com/onsi/ginkgo/v2"
 	"github.com/onsi/ginkgo/v2/formatter"
@@ -12,7 +11,8 @@ import (
 	"github.com/onsi/gomega"
 
 	"github.com/ackdrift/ackdrift/internal/ack/gates"
-	"github.com/ackdrift/ackdrift/internal/drift"
+	"github.com/ackdrift/ackdrift/internal/engine"
+	"github.com/ackdrift/ackdrift/internal/engine/schedule"
 	"github.com/ackdrift/ackdrift/internal/report"
 )
 
@@ -25,12 +25,11 @@ type Results struct {
 }
 
 // Start has the engine run the selected specs.
-func (s *Suite) Start(ctx context.Context, config drift.Config) *drift.Engine {
-	config.Kinds = s.sources.Kinds
-	config.Scenarios = s.named
+func (s *Suite) Start(ctx context.Context, config engine.Config) *schedule.Run {
+	config.Kinds = s.kinds
 	config.Defects = s.defects
 	s.gateOff, s.isolated = !config.Gates[gates.IgnoreFieldDrift], config.Isolate
-	return drift.Start(ctx, config, s.specs)
+	return schedule.Start(ctx, engine.New(config), s.specs)
 }
 
 // Run runs the selected specs under Ginkgo, which allows that once in a process.
@@ -38,18 +37,18 @@ func (s *Suite) Start(ctx context.Context, config drift.Config) *drift.Engine {
 // Ginkgo runs in parallel only across processes, and abandons a running spec at a signal. So the engine
 // owns selection, order, concurrency and endings. Ginkgo runs beside it: the Its are in the order in
 // which the engine starts the specs, and each awaits its own.
-func (s *Suite) Run(ctx context.Context, config drift.Config, strict bool) Results {
-	engine := s.Start(ctx, config)
+func (s *Suite) Run(ctx context.Context, config engine.Config, strict bool) Results {
+	run := s.Start(ctx, config)
 	ginkgo.Describe("ackdrift", func() {
 		labels := map[string][]string{}
 		for _, spec := range s.specs {
 			labels[spec.ID] = spec.Labels
 		}
-		for _, id := range engine.Order() {
-			ginkgo.It(id, ginkgo.Label(labels[id]...), func() { expectPassed(engine.Await(id), strict) })
+		for _, id := range run.Order() {
+			ginkgo.It(id, ginkgo.Label(labels[id]...), func() { expectPassed(run.Await(id), strict) })
 		}
 		ginkgo.It("deletes what it made, and writes to nothing else", func() {
-			for _, spec := range slices.Concat(engine.Undeleted(), engine.Strays()) {
+			for _, spec := range run.Unplanned() {
 				gomega.NewGomega(ginkgo.Fail).Expect(spec.Outcome.Fails(strict)).To(gomega.BeFalse(), "%s", spec.Reason)
 			}
 		})
@@ -60,11 +59,11 @@ func (s *Suite) Run(ctx context.Context, config drift.Config, strict bool) Resul
 	formatter.ColorableStdOut, formatter.ColorableStdErr = io.Discard, io.Discard // The console does the reporting.
 	passed := ginkgo.RunSpecs(noTest{}, "ackdrift", suiteConfig, types.NewDefaultReporterConfig())
 
-	results := Results{Trials: engine.Trials(), Passed: passed && ctx.Err() == nil}
+	results := Results{Trials: run.Trials(), Passed: passed && ctx.Err() == nil}
 	for _, spec := range s.specs {
-		results.Specs = append(results.Specs, engine.Await(spec.ID))
+		results.Specs = append(results.Specs, run.Await(spec.ID))
 	}
-	results.Specs = slices.Concat(results.Specs, engine.Undeleted(), engine.Strays())
+	results.Specs = append(results.Specs, run.Unplanned()...)
 	return results
 }
 
@@ -84,7 +83,7 @@ func (noTest) Fail() {}
 func (s *Suite) Unstarted() []report.Spec {
 	var specs []report.Spec
 	for _, spec := range s.specs {
-		specs = append(specs, spec.Unstarted(drift.NotReached))
+		specs = append(specs, spec.Unstarted(schedule.NotReached))
 	}
 	return specs
 }

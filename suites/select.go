@@ -9,8 +9,8 @@ import (
 	"github.com/onsi/ginkgo/v2/types"
 
 	"github.com/ackdrift/ackdrift/internal/ack/controller"
-	"github.com/ackdrift/ackdrift/internal/drift"
-	"github.com/ackdrift/ackdrift/suites/gospecs"
+	"github.com/ackdrift/ackdrift/internal/checks"
+	"github.com/ackdrift/ackdrift/internal/engine/schedule"
 )
 
 // Select keeps the specs that match focus, do not match skip, and satisfy labels. Each may be empty.
@@ -28,10 +28,10 @@ func (s *Suite) Select(focus, skip, labels string) error {
 	if err != nil {
 		return err
 	}
-	var selected []drift.Spec
+	var selected []schedule.Spec
 	for _, spec := range s.all {
-		exhaustive := spec.Scenario == "" && slices.Contains(spec.Labels, gospecs.Exhaustive)
-		if exhaustive && !strings.Contains(strings.ToLower(labels), gospecs.Exhaustive) && !strings.Contains(focus, spec.ID) {
+		exhaustive := spec.Scenario == "" && slices.Contains(spec.Labels, checks.Exhaustive)
+		if exhaustive && !strings.Contains(strings.ToLower(labels), checks.Exhaustive) && !strings.Contains(focus, spec.ID) {
 			continue
 		}
 		if focused.MatchString(spec.ID) && (skip == "" || !skipped.MatchString(spec.ID)) && labelled(spec.Labels) {

@@ -36,7 +36,7 @@ func TestEachServicesFilesFitItsController(t *testing.T) {
 			if len(suite.defects.List) > 0 && suite.defects.Controller != release {
 				t.Errorf("the known defects are those of %s", suite.defects.Controller)
 			}
-			for _, symptom := range suite.defects.Symptoms(func(id string) bool { return !slices.Contains(suite.IDs(), id) }) {
+			for _, symptom := range suite.defects.Entries(func(id string) bool { return !slices.Contains(suite.IDs(), id) }) {
 				t.Errorf("%s: there is no spec %s", symptom.Position, symptom.ID)
 			}
 		})

@@ -16,9 +16,10 @@ import (
 	"github.com/ackdrift/ackdrift/internal/ack"
 	"github.com/ackdrift/ackdrift/internal/ack/controller"
 	"github.com/ackdrift/ackdrift/internal/aws/model"
-	"github.com/ackdrift/ackdrift/internal/drift"
+	"github.com/ackdrift/ackdrift/internal/checks"
+	"github.com/ackdrift/ackdrift/internal/engine/schedule"
 	"github.com/ackdrift/ackdrift/internal/scenario"
-	"github.com/ackdrift/ackdrift/suites/gospecs"
+	"github.com/ackdrift/ackdrift/internal/verdict"
 )
 
 // builtIn has a folder for each service, under ACK's name for it. Any of its files may be absent.
@@ -52,8 +53,8 @@ type Suite struct {
 	kinds     ack.Kinds
 	scenarios []*scenario.Scenario
 	// specs are the selected ones among all.
-	all, specs []drift.Spec
-	defects    *drift.Defects
+	all, specs []schedule.Spec
+	defects    *verdict.Defects
 	// gateOff says that the specs ran without IgnoreFieldDrift, and isolated that each had a fresh resource.
 	gateOff, isolated bool
 	// hasOwn means that some of the scenarios are from the controller's source.
@@ -77,26 +78,26 @@ func Load(sources Sources) (*Suite, error) {
 	if _, err := library.Load(fixtures); err != nil {
 		return nil, fmt.Errorf("the built-in fixtures do not fit %s: %w", sources.Controller, err)
 	}
-	var written []drift.Spec
+	var features []schedule.Spec
 	if len(sources.Scenarios) > 0 {
 		s.scenarios, err = loadPaths(library, sources.Scenarios)
 		s.kinds, s.named = library.Kinds(), byName(s.scenarios)
 		if sources.Lifecycle {
-			written = s.goSpecs(nil)
+			features = s.features(nil)
 		}
 	} else {
-		written, err = s.loadDefault(library)
+		features, err = s.loadDefault(library)
 	}
 	if err != nil {
 		return nil, err
 	}
 	slices.SortFunc(s.scenarios, func(a, b *scenario.Scenario) int { return strings.Compare(a.Name, b.Name) })
 	for _, each := range s.scenarios {
-		s.all = append(s.all, drift.Checks(each)...)
+		s.all = append(s.all, checks.OfScenario(each)...)
 	}
-	s.all = append(s.all, written...)
+	s.all = append(s.all, features...)
 	if len(s.all) > 0 {
-		s.all = append(s.all, drift.ResyncSpec(s.simplestExamples()))
+		s.all = append(s.all, checks.OfResync(s.simplestExamples()))
 	}
 	s.specs = s.all
 	s.defects, err = s.loadDefects()
@@ -140,7 +141,7 @@ func loadPaths(library *scenario.Library, paths []string) ([]*scenario.Scenario,
 
 // loadDefault lets a scenario in the controller's source replace the built-in one of the same name.
 // Its fixtures are its own: they change no built-in scenario.
-func (s *Suite) loadDefault(library *scenario.Library) ([]drift.Spec, error) {
+func (s *Suite) loadDefault(library *scenario.Library) ([]schedule.Spec, error) {
 	own, err := scenario.Find(cmp.Or(s.sources.OwnScenarios, filepath.Join(s.sources.Controller.Dir, controller.TestDir)))
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
@@ -174,7 +175,7 @@ func (s *Suite) loadDefault(library *scenario.Library) ([]drift.Spec, error) {
 	// The files in parts/ are resources for the specs written in Go, and not in the matrix.
 	isPart := func(each *scenario.Scenario) bool { return strings.HasPrefix(each.Name, "parts/") }
 	s.scenarios = append(s.scenarios, slices.DeleteFunc(loaded, isPart)...)
-	return s.goSpecs(gospecs.For(s.service)), nil
+	return s.features(ownSpecs[s.service]), nil
 }
 
 func byName(scenarios []*scenario.Scenario) map[string]*scenario.Scenario {
@@ -186,10 +187,10 @@ func byName(scenarios []*scenario.Scenario) map[string]*scenario.Scenario {
 }
 
 // loadDefects reads the list in force: the user's, else the checkout's, else the built-in one.
-func (s *Suite) loadDefects() (*drift.Defects, error) {
-	own, err := drift.ReadDefects(builtIn, path.Join(s.service, scenario.DefectsFile), "built-in "+scenario.DefectsFile)
+func (s *Suite) loadDefects() (*verdict.Defects, error) {
+	own, err := verdict.ReadDefects(builtIn, path.Join(s.service, scenario.DefectsFile), "built-in "+scenario.DefectsFile)
 	if errors.Is(err, fs.ErrNotExist) {
-		own = &drift.Defects{}
+		own = &verdict.Defects{}
 	} else if err != nil {
 		return nil, err
 	}
@@ -201,7 +202,7 @@ func (s *Suite) loadDefects() (*drift.Defects, error) {
 			return own, nil
 		}
 	}
-	stored, err := drift.ReadDefects(os.DirFS(filepath.Dir(list)), filepath.Base(list), list)
+	stored, err := verdict.ReadDefects(os.DirFS(filepath.Dir(list)), filepath.Base(list), list)
 	if err != nil {
 		return nil, err
 	}

@@ -11,7 +11,8 @@ import (
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 
 	"github.com/ackdrift/ackdrift/internal/ack"
-	"github.com/ackdrift/ackdrift/internal/drift"
+	"github.com/ackdrift/ackdrift/internal/checks"
+	"github.com/ackdrift/ackdrift/internal/engine/schedule"
 	"github.com/ackdrift/ackdrift/internal/scenario"
 )
 
@@ -43,7 +44,7 @@ func TestEverySpecHasItsOwnIDAndItsScenarios(t *testing.T) {
 			t.Errorf("two specs are %s", spec.ID)
 		}
 		seen[spec.ID] = true
-		if len(spec.Scripts) == 0 || slices.ContainsFunc(spec.Scripts, func(s *drift.Script) bool { return s.Run == nil }) {
+		if len(spec.Scripts) == 0 || slices.ContainsFunc(spec.Scripts, func(s *schedule.Script) bool { return len(s.Steps) == 0 }) {
 			t.Errorf("%s has no script to run", spec.ID)
 		}
 	}
@@ -69,7 +70,7 @@ func TestGivenScenariosRunAloneAndOnce(t *testing.T) {
 	_, dir := checkout(t, map[string]string{"1.yaml": named("z"), "2.yaml": named("a")})
 	sources, _ := checkout(t, map[string]string{"left-out.yaml": named("b")})
 	sources.Scenarios = []string{dir, dir + "/./1.yaml"}
-	if ids := load(t, sources).IDs(); len(ids) != 15 || ids[0] != "a/applied" || ids[13] != "z/resumed" || ids[14] != drift.ResyncID {
+	if ids := load(t, sources).IDs(); len(ids) != 15 || ids[0] != "a/applied" || ids[13] != "z/resumed" || ids[14] != checks.ResyncID {
 		t.Errorf("got %q", ids)
 	}
 }

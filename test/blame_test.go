@@ -18,10 +18,11 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
 
+	"github.com/ackdrift/ackdrift/internal/ack"
 	"github.com/ackdrift/ackdrift/internal/ack/gates"
 	"github.com/ackdrift/ackdrift/internal/aws/gateway"
-	"github.com/ackdrift/ackdrift/internal/drift"
 	"github.com/ackdrift/ackdrift/internal/report"
+	"github.com/ackdrift/ackdrift/internal/verdict"
 )
 
 func errorReply(status int, code string) *httptest.ResponseRecorder {
@@ -72,7 +73,7 @@ func (r *rig) rewriteIgnoredSpecs(func(blue, green string)) {
 	list, err := client.List(ctx, metav1.ListOptions{})
 	r.must(err)
 	for _, listener := range list.Items {
-		if listener.GetAnnotations()[drift.IgnoreAnnotation] != "" {
+		if listener.GetAnnotations()[ack.IgnoreAnnotation] != "" {
 			const rewrite = `[{"op": "replace", "path": "/spec/defaultActions/0/forwardConfig/targetGroups/0/weight", "value": 50}]`
 			_, err = client.Patch(ctx, listener.GetName(), types.JSONPatchType, []byte(rewrite), metav1.PatchOptions{})
 			r.must(err)
@@ -86,40 +87,40 @@ func TestBlameLandsOnTheRightParty(t *testing.T) {
 	for _, c := range []struct {
 		name, id           string
 		controller, tester fault
-		fails              drift.FailureKind
+		fails              verdict.Fails
 		reason             string
 	}{
 		{"a refused create", path, failing("CreateTargetGroup", always, 400, "ValidationError"), nil,
-			drift.NotSynced, "controller: AWS refused CreateTargetGroup: ValidationError: staged; the controller cannot create"},
+			verdict.NotSynced, "controller: AWS refused CreateTargetGroup: ValidationError: staged; the controller cannot create"},
 		{"a refusal that the next reconcile hides", "target-group/health-check-path/resumed", failing("ModifyTargetGroup", 1, 400, "ValidationError"), nil,
-			drift.Refused, "controller: AWS refused ModifyTargetGroup: ValidationError: staged"},
+			verdict.Refused, "controller: AWS refused ModifyTargetGroup: ValidationError: staged"},
 		// The spec has no control, which could meet the one fault first.
 		{"a Terminal that the next reconcile hides", "listener/weights/reverted", terminalOnceShifted(), nil,
-			drift.Terminal, "controller: Listener/"},
+			verdict.Terminal, "controller: Listener/"},
 		{"a refused fixture", "listener/port/quiet", failing("CreateLoadBalancer", always, 400, "ValidationError"), nil,
-			drift.NoFixture, "controller: the fixture balancer failed: AWS refused CreateLoadBalancer"},
+			verdict.NoFixture, "controller: the fixture balancer failed: AWS refused CreateLoadBalancer"},
 		{"a rewritten spec", "listener/weights/ignored", onceShifted(b.rewriteIgnoredSpecs), nil,
-			drift.SpecRewritten, "controller: spec.defaultActions was "},
+			verdict.SpecRewritten, "controller: spec.defaultActions was "},
 		{"a deletion that deletes nothing", "feature/deleted-target-group", pretendDeletion, nil,
-			drift.NotDeleted, "controller: TargetGroup/"},
+			verdict.NotDeleted, "controller: TargetGroup/"},
 		{"a refused deletion", "feature/deleted-target-group", failing("DeleteTargetGroup", 1, 400, "ResourceInUse"), nil,
-			drift.NotDeleted, "controller: AWS refused DeleteTargetGroup: ResourceInUse"},
+			verdict.NotDeleted, "controller: AWS refused DeleteTargetGroup: ResourceInUse"},
 
 		{"a gap in a create", path, failing("CreateTargetGroup", always, 400, "NotImplemented"), nil,
-			drift.NotEmulated, "stand-in: the controller's CreateTargetGroup got NotImplemented: staged"},
+			verdict.NotEmulated, "stand-in: the controller's CreateTargetGroup got NotImplemented: staged"},
 		{"a gap in a read", path, failing("DescribeTargetHealth", always, 400, "NotImplemented"), nil,
-			drift.NotEmulated, "stand-in: the controller's DescribeTargetHealth got NotImplemented: staged"},
+			verdict.NotEmulated, "stand-in: the controller's DescribeTargetHealth got NotImplemented: staged"},
 		{"a gap in a fixture", "listener/port/quiet", failing("CreateLoadBalancer", always, 400, "NotImplemented"), nil,
-			drift.NotEmulated, "stand-in: the fixture balancer failed: "},
+			verdict.NotEmulated, "stand-in: the fixture balancer failed: "},
 		{"a gap in the drift", path, nil, failing("ModifyTargetGroup", always, 400, "NotImplemented"),
-			drift.NotEmulated, "stand-in: the tester's ModifyTargetGroup failed: "},
+			verdict.NotEmulated, "stand-in: the tester's ModifyTargetGroup failed: "},
 
 		{"a drift that AWS refuses", path, nil, failing("ModifyTargetGroup", always, 400, "ValidationError"),
-			drift.BadScenario, "scenario: the tester's ModifyTargetGroup failed: "},
+			verdict.BadScenario, "scenario: the tester's ModifyTargetGroup failed: "},
 		{"a drift that the account denies", "rule/priority/reverted", nil, failing("SetRulePriorities", always, 403, "AccessDenied"),
-			drift.Broken, "environment: the tester's SetRulePriorities failed: "},
+			verdict.Broken, "environment: the tester's SetRulePriorities failed: "},
 		{"a full account", path, failing("CreateTargetGroup", always, 400, "TooManyTargetGroups"), nil,
-			drift.Broken, "environment: AWS answered the controller's CreateTargetGroup with TooManyTargetGroups"},
+			verdict.Broken, "environment: AWS answered the controller's CreateTargetGroup with TooManyTargetGroups"},
 
 		{"an outage that the drift outlasts", path, nil, failing("ModifyTargetGroup", 5, 503, "ServiceUnavailable"), "", ""},
 		{"throttling that an observation outlasts", path, nil, failing("DescribeTargetGroups", 5, 400, "Throttling"), "", ""},
@@ -203,7 +204,7 @@ fixtures:
 	stray := func(action, reason string) OmegaMatcher {
 		return And(HaveField("ID", "feature/stray-write-"+action), HaveField("Outcome", report.Failed), HaveField("Reason", ContainSubstring(reason)))
 	}
-	b.Expect(b.engine.Strays()).To(ConsistOf(stray("CreateTargetGroup", "for no resource under test"), stray("RegisterTargets", "in the fixture TargetGroup/")))
+	b.Expect(b.engine.Unplanned()).To(ConsistOf(stray("CreateTargetGroup", "for no resource under test"), stray("RegisterTargets", "in the fixture TargetGroup/")))
 }
 
 // The emulator has AWS's quota of 50 load balancers.

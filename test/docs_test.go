@@ -9,8 +9,8 @@ import (
 
 	. "github.com/onsi/gomega"
 
-	"github.com/ackdrift/ackdrift/internal/drift"
 	"github.com/ackdrift/ackdrift/internal/run/options"
+	"github.com/ackdrift/ackdrift/internal/verdict"
 )
 
 var (
@@ -58,7 +58,7 @@ func TestTheREADMELeadsToEveryPage(t *testing.T) {
 
 func TestTheManualExplainsEachListableFailure(t *testing.T) {
 	s := newSandbox(t)
-	for _, kind := range drift.Listable {
+	for _, kind := range verdict.Listable {
 		s.Expect(s.prose("../docs/known-defects.md")).To(MatchRegexp("(?m)^\\|[^|]*`%s`", kind))
 	}
 }

@@ -21,9 +21,11 @@ import (
 	"github.com/ackdrift/ackdrift/internal/ack/gates"
 	"github.com/ackdrift/ackdrift/internal/aws/cloud"
 	"github.com/ackdrift/ackdrift/internal/aws/gateway"
+	"github.com/ackdrift/ackdrift/internal/barrier"
 	"github.com/ackdrift/ackdrift/internal/cluster/kube"
 	"github.com/ackdrift/ackdrift/internal/document/redact"
-	"github.com/ackdrift/ackdrift/internal/drift"
+	"github.com/ackdrift/ackdrift/internal/engine"
+	"github.com/ackdrift/ackdrift/internal/engine/schedule"
 	"github.com/ackdrift/ackdrift/internal/report"
 	"github.com/ackdrift/ackdrift/internal/services/elbv2"
 	"github.com/ackdrift/ackdrift/internal/services/elbv2/emulator"
@@ -33,7 +35,7 @@ import (
 // rig is a run's parts in the test's own process, so that a fault can sit between the gateway and the emulator.
 type rig struct {
 	*sandbox
-	config    drift.Config
+	config    engine.Config
 	manifests *controller.Manifests
 	emulator  *emulator.Emulator
 	plane     *countingPlane
@@ -43,7 +45,7 @@ type rig struct {
 	// prefix, if set, starts the names of the next run's resources.
 	prefix string
 	// engine is that of the last run.
-	engine *drift.Engine
+	engine *schedule.Run
 
 	mu      sync.Mutex
 	watched map[string]int
@@ -74,6 +76,9 @@ func newRigOf(t testing.TB, controllerGates gates.Gates, build func(binary strin
 
 	listener, endpoint, err := cluster.ListenGateway(ctx)
 	r.must(err)
+	proxy, listener, err := barrier.StartProxy(listener, cluster.API.Config)
+	r.must(err)
+	t.Cleanup(proxy.Close)
 	redactor := &redact.Redactor{}
 	g := gateway.Start(listener, gateway.Options{Service: elbv2.Service, Region: "us-west-2", Backend: r, Journal: io.Discard, Redactor: redactor})
 	t.Cleanup(func() { r.must(g.Close()) })
@@ -82,18 +87,19 @@ func newRigOf(t testing.TB, controllerGates gates.Gates, build func(binary strin
 	api, err := kube.Connect(cluster.API.Config)
 	r.must(err)
 	t.Cleanup(api.Close)
-	r.config = drift.Config{
+	r.config = engine.Config{
 		Cluster: api, Namespace: cluster.Namespace(), RetainingNamespace: cluster.RetainingNamespace(), Gates: gates.Gates{gates.IgnoreFieldDrift: true},
-		Service: elbv2.Service, Gateway: g, Network: r.emulator.Network(), DataPlane: r.plane, Parallel: 8, Wait: patience,
+		Service: elbv2.Service, Gateway: g, Proxy: proxy, Network: r.emulator.Network(), DataPlane: r.plane, Parallel: 8, Wait: patience,
 	}
 
 	settings := controller.Settings{Gates: controllerGates, Region: "us-west-2", Endpoint: endpoint, Keys: g.Keys(gateway.Controller), Workers: 32, Resync: 5 * time.Second}
 	if !controllerGates[gates.IgnoreFieldDrift] {
-		settings.Resync = time.Second
+		settings.Resync = time.Second // The engine may be told that an annotation triggers a reconcile.
 	}
+	settings.Args = []string{"--enable-field-export-reconciler=false"}
 	r.config.Resync = settings.Resync
 	deployed, err := cluster.Deploy(ctx, deployer.Plan{
-		Manifests: r.manifests, Settings: settings, Binary: r.path("controller"), Artifacts: r.artifacts,
+		APIServer: proxy.Cluster(endpoint), Manifests: r.manifests, Settings: settings, Binary: r.path("controller"), Artifacts: r.artifacts,
 		Redactor: redactor, ReadyTimeout: patience, Fail: func(err error) { t.Error(err) },
 	})
 	if deployed != nil {
@@ -105,7 +111,9 @@ func newRigOf(t testing.TB, controllerGates gates.Gates, build func(binary strin
 
 // run runs the specs that match focus, with f, which may be nil, in the way of the controller's calls.
 func (r *rig) run(f fault, focus string, scenarios ...string) (results []report.Spec) {
-	suite, err := suites.Load(suites.Sources{Controller: released, Kinds: ack.KindsOf(r.manifests.CRDs), Scenarios: scenarios})
+	kinds := ack.KindsOf(r.manifests.CRDs)
+	r.must(kinds.Fill(elbv2.Service.Model(), released.Dir))
+	suite, err := suites.Load(suites.Sources{Controller: released, Kinds: kinds, Scenarios: scenarios})
 	r.must(err)
 	r.must(suite.Select(focus, "", ""))
 	r.fault.Store(&f)

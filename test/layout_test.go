@@ -2,6 +2,7 @@ package test
 
 import (
 	"os/exec"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -12,31 +13,38 @@ import (
 const module = "github.com/ackdrift/ackdrift/"
 
 // layers are the folders of the design, from the top. A package may import its own layer, and those below.
-// Any other package is plumbing: it may be imported by all, and imports no layer.
 var layers = [][]string{
 	{"kubetest2-tester-ackdrift", "hack", "test"},
 	{"internal/run"},
-	{"suites", "internal/verdict/compare"},
-	{"harness"},
+	{"suites", "harness"},
 	{"internal/run/environment"},
 	{"deployer", "artifacts", "config/prow"},
-	{"internal/learn"},
-	{"internal/drift"},
+	{"internal/learn", "internal/checks"},
+	{"internal/engine/schedule"},
+	{"internal/engine/step"},
+	{"internal/engine"},
+	{"internal/barrier"},
+	{"internal/verdict"},
 	{"internal/scenario"},
+	{"internal/ack"},
 	{"internal/services"},
 	{"internal/aws"},
+	{"internal/cluster", "internal/run/options", "internal/run/prow", "internal/ack/gates"},
+	{"internal/host"},
+	{"internal/report"},
+	{"internal/document"},
 }
 
 func within(path, folder string) bool { return path == folder || strings.HasPrefix(path, folder+"/") }
 
+// layerOf goes by the longest folder that the package is in.
 func layerOf(path string) int {
-	layer := slices.IndexFunc(layers, func(folders []string) bool {
-		return slices.ContainsFunc(folders, func(folder string) bool { return within(path, folder) })
-	})
-	if layer < 0 {
-		return len(layers)
+	for ; path != "."; path = filepath.Dir(path) {
+		if layer := slices.IndexFunc(layers, func(folders []string) bool { return slices.Contains(folders, path) }); layer >= 0 {
+			return layer
+		}
 	}
-	return layer
+	return -1
 }
 
 // objection says why one package may not import another, or is empty. Ours are named without the module.
@@ -51,9 +59,7 @@ func objection(from, to string, ours bool) string {
 		return "only the table in internal/services may name a service"
 	case to == "internal/services" && from != "internal/run/environment" && !within(from, "hack"):
 		return "only the environment looks a service up"
-	case from == "suites/gospecs" && to != "harness":
-		return "the built-in Go specs use the harness, and nothing beneath it"
-	case from == "deployer" && (to == "internal/scenario" || to == "internal/drift"):
+	case from == "deployer" && (to == "internal/scenario" || within(to, "internal/engine")):
 		return "the deployer knows nothing of scenarios"
 	case layerOf(to) < layerOf(from):
 		return "imports point down"
@@ -70,7 +76,7 @@ func imports(t *testing.T) map[string][]string {
 		paths := strings.Fields(line)
 		all[strings.TrimPrefix(paths[0], module)] = paths[1:]
 	}
-	NewWithT(t).Expect(all).To(HaveKey("internal/drift"))
+	NewWithT(t).Expect(all).To(HaveKey("internal/engine"))
 	return all
 }
 

@@ -12,7 +12,7 @@ import (
 	. "github.com/onsi/gomega"
 
 	"github.com/ackdrift/ackdrift/internal/ack/gates"
-	"github.com/ackdrift/ackdrift/internal/drift"
+	"github.com/ackdrift/ackdrift/internal/checks"
 	"github.com/ackdrift/ackdrift/internal/host/gobuild"
 	"github.com/ackdrift/ackdrift/internal/report"
 )
@@ -103,7 +103,7 @@ var runtimeFaults = []runtimeFault{
 	{"another", beforeUpdate,
 		`if FAULTY(desired) { return rm.Create(ctx, desired) }`, map[string]string{"listener/port/resumed": "duplicated"}},
 	{noResync, "return latest, requeue.NeededAfter(nil, r.resyncPeriod)",
-		"if FAULTY(latest) { return latest, nil }", map[string]string{drift.ResyncID: "not-resynced"}},
+		"if FAULTY(latest) { return latest, nil }", map[string]string{checks.ResyncID: "not-resynced"}},
 	{noRetry, "if err == nil || err == ackerr.Terminal {",
 		"if FAULTY(desired) && !desired.IsBeingDeleted() { err = nil }",
 		map[string]string{"refused-create": "not-synced", "refused-update": "not-synced", "late-reference": "not-synced"}},
@@ -161,7 +161,7 @@ func TestEachFaultyRuntimeFailsItsSpec(t *testing.T) {
 			}
 			g.Expect(got).To(Equal(want), strings.Join(reasons, "\n"))
 
-			left, err := r.engine.Call(t.Context(), "DescribeTargetGroups", nil)
+			left, err := r.engine.Engine.Call(t.Context(), "DescribeTargetGroups", nil)
 			g.Expect(err).NotTo(HaveOccurred())
 			g.Expect(fmt.Sprint(left)).NotTo(ContainSubstring(fault.name), "the specs should delete what the fault leaked")
 		})

@@ -14,8 +14,8 @@ import (
 	. "github.com/onsi/gomega"
 
 	"github.com/ackdrift/ackdrift/internal/ack/gates"
-	"github.com/ackdrift/ackdrift/internal/drift"
 	"github.com/ackdrift/ackdrift/internal/report"
+	"github.com/ackdrift/ackdrift/internal/verdict"
 )
 
 // fault answers one of the controller's calls in the emulator's place.
@@ -87,27 +87,27 @@ func TestEachCheckCanFail(t *testing.T) {
 	for _, c := range []struct {
 		name, id string
 		fault    fault
-		fails    drift.FailureKind
+		fails    verdict.Fails
 		reason   string
 	}{
-		{"garbled", "listener/weights/applied", garbleWrites, drift.NotApplied, `AWS has {"blue":1,`},
-		{"misread", "listener/weights/quiet", misread("90", "91"), drift.Wrote, "called ModifyListener"},
-		{"swallowed", "listener/weights/reverted", swallowWrites, drift.NotReverted, "called ModifyListener, but"},
-		{"never shown", "listener/weights/ignored", misread("50", "90"), drift.NeverShown, "no verdict"},
-		{"repeated", "listener/weights/ignored", repeatCreate, drift.DriftLost, "was to stay"},
-		{"no control", "listener/weights/ignored", swallowWrites, drift.NotReverted, "the control failed"},
-		{"pushed", "listener/weights/edit-retained", onceShifted(func(set func(string, string)) { set("70", "30") }), drift.EditPushed, "reached AWS"},
-		{"no control", "listener/weights/edit-retained", swallowWrites, drift.EditNotPushed, "the control failed"},
-		{"swallowed", "listener/weights/unrelated-edit", swallowWrites, drift.EditNotPushed, "for spec.port, the edit did not reach AWS"},
-		{"repeated", "listener/weights/unrelated-edit", repeatCreate, drift.DriftLost, "was to stay"},
-		{"swallowed", "listener/weights/resumed", swallowWrites, drift.NotReverted, "called ModifyListener"},
+		{"garbled", "listener/weights/applied", garbleWrites, verdict.NotApplied, `AWS has {"blue":1,`},
+		{"misread", "listener/weights/quiet", misread("90", "91"), verdict.Wrote, "called ModifyListener"},
+		{"swallowed", "listener/weights/reverted", swallowWrites, verdict.NotReverted, "called ModifyListener, but"},
+		{"never shown", "listener/weights/ignored", misread("50", "90"), verdict.NeverShown, "no verdict"},
+		{"repeated", "listener/weights/ignored", repeatCreate, verdict.DriftLost, "was to stay"},
+		{"no control", "listener/weights/ignored", swallowWrites, verdict.NotReverted, "the control failed"},
+		{"pushed", "listener/weights/edit-retained", onceShifted(func(set func(string, string)) { set("70", "30") }), verdict.EditPushed, "reached AWS"},
+		{"no control", "listener/weights/edit-retained", swallowWrites, verdict.EditNotPushed, "the control failed"},
+		{"swallowed", "listener/weights/unrelated-edit", swallowWrites, verdict.EditNotPushed, "for spec.port, the edit did not reach AWS"},
+		{"repeated", "listener/weights/unrelated-edit", repeatCreate, verdict.DriftLost, "was to stay"},
+		{"swallowed", "listener/weights/resumed", swallowWrites, verdict.NotReverted, "called ModifyListener"},
 		{"stray write", "traffic/blue-green", onceShifted(func(set func(string, string)) {
 			stray.Do(func() {
 				set("100", "0")
 				b.plane.awaitRequests(4)
 				set("50", "50")
 			})
-		}), drift.WrongTraffic, "shifted to 50/50: requests were to split as"},
+		}), verdict.WrongTraffic, "shifted to 50/50: requests were to split as"},
 	} {
 		t.Run(c.id+" "+c.name, func(t *testing.T) {
 			result, g := b.run(c.fault, c.id)[0], NewWithT(t)
@@ -118,14 +118,14 @@ func TestEachCheckCanFail(t *testing.T) {
 	}
 	b.config.Parallel = 8
 	b.Expect(b.run(nil, "listener/weights/|traffic/blue-green")).To(HaveEach(HaveField("Outcome", report.Passed)), "with no fault")
-	b.Expect(b.watches()).To(Equal(map[string]int{"listeners": 1, "loadbalancers": 1, "targetgroups": 1}))
+	b.Expect(b.watches()).To(BeEmpty(), "the barrier needs no watch of its own")
 }
 
 func TestAFailedCleanUpIsASpecOfItsOwn(t *testing.T) {
 	b := newRig(t, gates.Gates{gates.IgnoreFieldDrift: true})
 	for _, focus := range []string{"^listener/port/reverted", "^listener/port/applied"} {
 		b.Expect(b.run(failing("DeleteListener", always, 400, "ResourceInUse"), focus)).To(HaveEach(HaveField("Outcome", report.Passed)))
-		b.Expect(b.engine.Undeleted()).To(ConsistOf(And(
+		b.Expect(b.engine.Unplanned()).To(ConsistOf(And(
 			HaveField("ID", "listener/port/deleted"), HaveField("Outcome", report.Failed), HaveField("Fails", "not-deleted"),
 			HaveField("Cause.Refusals", ConsistOf(report.Refusal{Action: "DeleteListener", Code: "ResourceInUse"})))), focus)
 	}
@@ -148,7 +148,7 @@ drift:
 `)
 	b.Expect(b.run(nil, "/ignored", protected)).To(HaveEach(HaveField("Outcome", report.Passed)))
 	b.Expect(b.engine.Trials()).To(ContainElement(HaveField("Events", ContainElement(HaveField("Text", ContainSubstring("AWS refused DeleteLoadBalancer"))))))
-	b.Expect(b.engine.Undeleted()).To(BeEmpty())
+	b.Expect(b.engine.Unplanned()).To(BeEmpty())
 }
 
 // The refusal quotes a short secret that the refused call did not send.
@@ -170,7 +170,7 @@ createOnly: true
 		return reply
 	}
 	b.Expect(b.run(refuse, "/applied", file)).To(HaveEach(HaveField("Outcome", report.Passed)))
-	b.Expect(b.engine.Undeleted()).To(ConsistOf(HaveField("Reason", And(ContainSubstring(`it has the tag "[redacted]"`), Not(ContainSubstring("q@"))))))
+	b.Expect(b.engine.Unplanned()).To(ConsistOf(HaveField("Reason", And(ContainSubstring(`it has the tag "[redacted]"`), Not(ContainSubstring("q@"))))))
 }
 
 // The controller really does disregard the annotation here, while the engine is told that it honours it.

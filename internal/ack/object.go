@@ -28,6 +28,9 @@ const (
 	ReferencesCondition  = "ACK.ReferencesResolved"
 )
 
+// String returns the kind's name.
+func (k *Kind) String() string { return k.Name }
+
 // Object is one version of a custom resource.
 type Object struct{ *unstructured.Unstructured }
 

@@ -60,15 +60,16 @@ func StatesAfterDeletion(before, after []document.Leaf) (states []string) {
 	return states
 }
 
-// Entry returns the leaves of the outermost object in a reply that has one of the ids, or of the whole reply if there
+// Entries returns the leaves of each outermost object in a reply that has one of the ids, or of the whole reply if there
 // are no ids. Those of the objects in its lists are left out: the state of a part, or of a neighbour, says nothing of it.
-func Entry(reply document.Object, ids []string) (leaves []document.Leaf, found bool) {
+func Entries(reply document.Object, ids []string) (found [][]document.Leaf) {
 	type entry struct {
 		path   string
 		object document.Object
 	}
 	for queue := []entry{{object: reply}}; len(queue) > 0; queue = queue[1:] {
-		leaves = nil
+		var leaves []document.Leaf
+		var inner []entry
 		document.Walk(queue[0].object, func(path string, value any) bool {
 			path = queue[0].path + path
 			items, isList := value.([]any)
@@ -79,14 +80,16 @@ func Entry(reply document.Object, ids []string) (leaves []document.Leaf, found b
 				if text, single := document.ValueOf(item).Scalar(); single {
 					leaves = append(leaves, document.Leaf{Path: path, Text: text})
 				} else if object, isObject := item.(document.Object); isObject && isList {
-					queue = append(queue, entry{path, object})
+					inner = append(inner, entry{path, object})
 				}
 			}
 			return !isList
 		})
 		if len(ids) == 0 || slices.ContainsFunc(leaves, func(leaf document.Leaf) bool { return slices.Contains(ids, leaf.Text) }) {
-			return leaves, true
+			found = append(found, leaves)
+		} else {
+			queue = append(queue, inner...)
 		}
 	}
-	return nil, false
+	return found
 }

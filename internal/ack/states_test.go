@@ -2,6 +2,7 @@ package ack
 
 import (
 	"encoding/json"
+	"slices"
 	"testing"
 
 	. "github.com/onsi/gomega"
@@ -73,7 +74,7 @@ func TestAnOverrideTurnsOffTheRuleAboutStates(t *testing.T) {
 	}
 }
 
-func TestEntry(t *testing.T) {
+func TestEntries(t *testing.T) {
 	reply := objectOf(t, `{"Next": "n", "Items": [
 		{"Id": "a", "State": "deleted"},
 		{"Id": "b", "State": {"Code": "active"}, "Zones": ["z"], "Parts": [{"State": "deleted"}]}]}`)
@@ -85,8 +86,8 @@ func TestEntry(t *testing.T) {
 		{[]string{"c"}, nil},
 		{nil, []document.Leaf{{Path: ".Next", Text: "n"}}},
 	} {
-		got, found := Entry(reply, tc.ids)
-		NewWithT(t).Expect(got).To(Equal(tc.want), "%v", tc.ids)
-		NewWithT(t).Expect(found).To(Equal(tc.want != nil), "%v", tc.ids)
+		found := Entries(reply, tc.ids)
+		NewWithT(t).Expect(slices.Concat(found...)).To(Equal(tc.want), "%v", tc.ids)
+		NewWithT(t).Expect(found != nil).To(Equal(tc.want != nil), "%v", tc.ids)
 	}
 }

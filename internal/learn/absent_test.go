@@ -8,7 +8,7 @@ import (
 
 func TestTheErrorForAnUnsetFieldIsTakenFromTheCreation(t *testing.T) {
 	p := &probe{learner: withBucket(t, `{}`), field: specMember{kind: "Bucket", name: "tagging"}}
-	p.creation = parse[[]*gateway.Call](t, `[
+	p.creation = parse[gateway.Calls](t, `[
 		{"action": "HeadBucket", "error": "NotFound: no bucket"}, {"action": "CreateBucket"},
 		{"action": "GetBucketTagging", "error": "NoSuchTagSet: no tags"}, {"action": "PutBucketTagging"}]`)
 	// The controller's own tags keep the read from failing once the resource has come to rest.

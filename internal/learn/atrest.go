@@ -4,7 +4,7 @@ import (
 	"context"
 	"slices"
 
-	"github.com/ackdrift/ackdrift/internal/drift"
+	"github.com/ackdrift/ackdrift/internal/verdict"
 )
 
 // maxAtRestProofs bounds the fields whose edit is tried for the scenario of a kind that never comes to rest.
@@ -20,13 +20,13 @@ func atRestScenarioName(kind string) string { return kebab(kind) + "/" + AtRest 
 func (l *learner) proveNeverAtRest(ctx context.Context, kind string) *Field {
 	samples := l.samplesOf(kind)
 	simplest := slices.IndexFunc(samples, func(s *sample) bool { return s.err == nil || s.keepsWriting() })
-	if simplest < 0 || !failsAs(samples[simplest].err, drift.Wrote) {
+	if simplest < 0 || !failsAs(samples[simplest].err, verdict.Wrote) {
 		return nil
 	}
 	s := samples[simplest]
 	for _, prop := range l.anyEdits(s.resource) {
 		prop.name = atRestScenarioName(kind)
-		if err := l.runProposal(ctx, prop); failsAs(err, drift.Wrote) {
+		if err := l.runProposal(ctx, prop); failsAs(err, verdict.Wrote) {
 			return new(l.sampleFault(prop, s, samples))
 		}
 	}

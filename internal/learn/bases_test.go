@@ -11,7 +11,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/ackdrift/ackdrift/internal/aws/gateway"
-	"github.com/ackdrift/ackdrift/internal/drift"
+	"github.com/ackdrift/ackdrift/internal/verdict"
 )
 
 func parse[T any](t *testing.T, text string) T {
@@ -26,7 +26,7 @@ type wrote struct{}
 
 func (wrote) Error() string { return "it called UpdateRole" }
 
-func (wrote) Unwrap() error { return &drift.Failure{Kind: drift.Wrote} }
+func (wrote) Unwrap() error { return &verdict.Failure{Fails: verdict.Wrote} }
 
 // withRoles returns a learner that has tried some Roles, from the files 0.yaml, 1.yaml and so on.
 func withRoles(t *testing.T, samples ...*sample) *learner {
@@ -95,12 +95,12 @@ func TestTroubleBeforeAnEditIsToldOnce(t *testing.T) {
 }
 
 func TestOnlyAManifestThatIsShownToBeAtFaultIsPassedOver(t *testing.T) {
-	refused := &drift.Failure{Kind: drift.NotSynced, Party: drift.Controller}
-	call := func(parameters string) []*gateway.Call {
+	refused := &verdict.Failure{Fails: verdict.NotSynced, Party: verdict.Controller}
+	call := func(parameters string) gateway.Calls {
 		if parameters == "" {
 			return nil
 		}
-		return []*gateway.Call{{Action: "CreateRole", Error: "Invalid: no", Parameters: role(t, parameters, nil).spec}}
+		return gateway.Calls{{Action: "CreateRole", Error: "Invalid: no", Parameters: role(t, parameters, nil).spec}}
 	}
 	for name, tc := range map[string]struct {
 		written, resolved, sent string
@@ -115,7 +115,7 @@ func TestOnlyAManifestThatIsShownToBeAtFaultIsPassedOver(t *testing.T) {
 		"a value was made up":                      {written: `{"path":"$PATH"}`, resolved: `{"path":"declared","later":"x"}`, sent: `{"Path":"declared"}`, want: true},
 		"a made-up value, and AWS refused nothing": {written: `{"path":"$PATH"}`, resolved: `{"path":"declared"}`},
 		"a value in the wrong member":              {written: `{"description":"text"}`, sent: `{"PermissionsBoundary":"text"}`},
-		"a panic, though a value was made up":      {written: `{"path":"$PATH"}`, resolved: `{"path":"declared"}`, sent: `{}`, err: &drift.Failure{Kind: drift.Panicked}},
+		"a panic, though a value was made up":      {written: `{"path":"$PATH"}`, resolved: `{"path":"declared"}`, sent: `{}`, err: &verdict.Failure{Fails: verdict.Panicked}},
 	} {
 		s := role(t, stdcmp.Or(tc.resolved, tc.written), stdcmp.Or[error](tc.err, refused))
 		l := withRoles(t, s)

@@ -83,7 +83,7 @@ func (c call) unusedLookupName(name string) string {
 }
 
 // readsIn returns the distinct reads of one reconcile, in order.
-func (l *learner) readsIn(calls []*gateway.Call, g generalizer, spec object) []*read {
+func (l *learner) readsIn(calls gateway.Calls, g generalizer, spec object) []*read {
 	var reads []*read
 	for _, from := range calls {
 		if from.IsWrite() || l.Service.Operations[from.Action] == nil {
@@ -99,7 +99,7 @@ func (l *learner) readsIn(calls []*gateway.Call, g generalizer, spec object) []*
 
 // writesIn returns the distinct writes among calls. Those of one action that follow each other are sorted,
 // because a controller often makes them in the order of a Go map.
-func (l *learner) writesIn(calls []*gateway.Call, g generalizer, spec object, reads []*read) []call {
+func (l *learner) writesIn(calls gateway.Calls, g generalizer, spec object, reads []*read) []call {
 	var writes []call
 	for _, from := range calls {
 		if !from.IsWrite() || l.Service.Operations[from.Action] == nil {

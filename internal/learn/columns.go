@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/ackdrift/ackdrift/internal/document"
-	"github.com/ackdrift/ackdrift/internal/drift"
+	"github.com/ackdrift/ackdrift/internal/verdict"
 )
 
 // column is what one query picks from a reply: a single value, or that of each item of some lists.
@@ -90,7 +90,7 @@ func (s splitter) addScalar(at column, value any) {
 		s.add(at, decoded)
 		return
 	}
-	if drift.IsTime(value) || strings.HasPrefix(at.name, ownTag) {
+	if verdict.IsTime(value) || strings.HasPrefix(at.name, ownTag) {
 		return
 	}
 	if s.columns[at.query] == nil {

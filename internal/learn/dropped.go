@@ -19,7 +19,7 @@ func isDroppedValue(err error) bool { return errors.Is(err, errDroppedValue) }
 
 // findDroppedValue fails if a reconcile that should have been quiet wrote a part of the spec that none of its reads has,
 // although one of them has a place for it. A controller that makes no such read has only itself to blame.
-func findDroppedValue(service *model.Service, spec object, reconcile []*gateway.Call) error {
+func findDroppedValue(service *model.Service, spec object, reconcile gateway.Calls) error {
 	writes, reads := partition(reconcile, (*gateway.Call).IsWrite)
 	var shown []document.Leaf
 	for _, read := range reads {
@@ -43,7 +43,7 @@ func findDroppedValue(service *model.Service, spec object, reconcile []*gateway.
 }
 
 // membersAskedFor returns the set of the stems of all members that the replies to some reads could have.
-func membersAskedFor(service *model.Service, reads []*gateway.Call) map[string]bool {
+func membersAskedFor(service *model.Service, reads gateway.Calls) map[string]bool {
 	var outputs []*model.Shape
 	for _, read := range reads {
 		if operation := service.Operations[read.Action]; operation != nil {
@@ -66,12 +66,12 @@ func memberStem(name string) string {
 }
 
 // wasSent reports whether the writes among some calls have every part of a spec.
-func wasSent(spec object, calls []*gateway.Call) bool {
+func wasSent(spec object, calls gateway.Calls) bool {
 	written := writtenIn(calls)
 	return !slices.ContainsFunc(leavesOf(spec), func(value document.Leaf) bool { return !isIn(value, written) })
 }
 
-func writtenIn(calls []*gateway.Call) (written []document.Leaf) {
+func writtenIn(calls gateway.Calls) (written []document.Leaf) {
 	for _, c := range calls {
 		if c.IsWrite() {
 			written = append(written, leavesOf(c.Parameters)...)
@@ -108,7 +108,7 @@ func isIn(l document.Leaf, others []document.Leaf) bool {
 }
 
 // memberNamesIn returns the set of the keys of single values in some calls' replies, in lower case.
-func memberNamesIn(calls []*gateway.Call) map[string]bool {
+func memberNamesIn(calls gateway.Calls) map[string]bool {
 	names := map[string]bool{}
 	for _, call := range calls {
 		for _, value := range leavesOf(call.Reply) {

@@ -6,7 +6,7 @@ import (
 
 	"github.com/ackdrift/ackdrift/internal/aws/gateway"
 	"github.com/ackdrift/ackdrift/internal/aws/model"
-	"github.com/ackdrift/ackdrift/internal/drift"
+	"github.com/ackdrift/ackdrift/internal/verdict"
 )
 
 func TestAValueThatIsWrittenAndNotShownIsNoFinding(t *testing.T) {
@@ -32,7 +32,7 @@ func TestAValueThatIsWrittenAndNotShownIsNoFinding(t *testing.T) {
 		{"a document in another layout", `{"doc": "{\"a\": \"word\"}"}`, `{"Doc": "{\"a\": \"word\"}"}`, `{"Doc": "{\"a\":[\"word\"]}"}`, false},
 	} {
 		t.Run(test.name, func(t *testing.T) {
-			reconcile := parse[[]*gateway.Call](t, fmt.Sprintf(
+			reconcile := parse[gateway.Calls](t, fmt.Sprintf(
 				`[{"action": "GetThing", "parameters": {"Name": "ad-1"}, "reply": %s}, {"action": "PutThing", "parameters": %s}]`, test.reply, test.written))
 			err := findDroppedValue(service, parse[object](t, test.spec), reconcile)
 			if isDroppedValue(err) != test.want {
@@ -43,7 +43,7 @@ func TestAValueThatIsWrittenAndNotShownIsNoFinding(t *testing.T) {
 }
 
 func TestAValueWasSentOnlyIfAllOfItWas(t *testing.T) {
-	creation := parse[[]*gateway.Call](t, `[
+	creation := parse[gateway.Calls](t, `[
 		{"action": "GetThing", "parameters": {"Name": "read"}}, {"action": "CreateThing", "parameters": {"Notes": ["one", "two"]}}]`)
 	for spec, want := range map[string]bool{`{"notes": ["two", "one"]}`: true, `{"notes": ["one", "three"]}`: false, `{"notes": ["read"]}`: false} {
 		if got := wasSent(parse[object](t, spec), creation); got != want {
@@ -53,7 +53,7 @@ func TestAValueWasSentOnlyIfAllOfItWas(t *testing.T) {
 }
 
 func TestWaitingForADroppedValueIsNotDecliningIt(t *testing.T) {
-	if !isDroppedValue(causeOf(&drift.Failure{Kind: drift.Terminal}, errDroppedValue)) {
+	if !isDroppedValue(causeOf(&verdict.Failure{Fails: verdict.Terminal}, errDroppedValue)) {
 		t.Error("the controller is blamed")
 	}
 }

@@ -2,10 +2,15 @@ package learn
 
 import (
 	"context"
+	"errors"
 	"testing/fstest"
 
-	"github.com/ackdrift/ackdrift/internal/drift"
+	"github.com/ackdrift/ackdrift/internal/ack"
+	"github.com/ackdrift/ackdrift/internal/aws/gateway"
+	"github.com/ackdrift/ackdrift/internal/engine"
+	"github.com/ackdrift/ackdrift/internal/engine/step"
 	"github.com/ackdrift/ackdrift/internal/scenario"
+	"github.com/ackdrift/ackdrift/internal/verdict"
 )
 
 // resource is a kind and a spec. One without a kind is a Secret.
@@ -18,50 +23,44 @@ func (r resource) equal(other resource) bool { return r.kind == other.kind && sa
 
 // experiment runs a trial, and then deletes its resources. A made-up value may lack what the controller
 // takes for granted, so a panic ends only the trial.
-func (l *learner) experiment(ctx context.Context, id string, run func(context.Context, *drift.Trial) error) error {
+func (l *learner) experiment(ctx context.Context, id string, run func(context.Context, *engine.Trial) error) error {
 	if ctx.Err() != nil {
 		return context.Cause(ctx)
 	}
 	t := l.engine.NewTrial(id)
 	defer t.Close(ctx)
 	err := t.CatchPanic(ctx, func(ctx context.Context) error { return run(ctx, t) })
-	if failsAs(err, drift.NoReconcile) {
+	if failsAs(err, verdict.NoReconcile) {
 		return l.engine.Explain(ctx, err) // The environment may be why.
 	}
 	return err
 }
 
 // create returns a resource that is Synced.
-func (l *learner) create(ctx context.Context, t *drift.Trial, r resource) (*drift.Resource, error) {
+func (l *learner) create(ctx context.Context, t *engine.Trial, r resource) (*engine.Resource, error) {
 	compiled, err := l.compile(r)
 	if err != nil {
 		return nil, err
 	}
-	field, err := t.Field(ctx, &scenario.Scenario{Resource: compiled.Resource, Uses: compiled.Uses})
+	field, err := step.NewField(ctx, t, &scenario.Scenario{Resource: compiled.Resource, Uses: compiled.Uses})
 	if err != nil {
 		return nil, err
 	}
-	return field.Resource, field.Create(ctx)
+	return field.Resource, step.Create(ctx, field)
 }
 
 // createAtRest also judges the resource as every spec would. What goes wrong before any edit would fail
 // the specs of each field that is tried on the resource, and says nothing about any of them.
-func (l *learner) createAtRest(ctx context.Context, t *drift.Trial, r resource) (*drift.Resource, error) {
+func (l *learner) createAtRest(ctx context.Context, t *engine.Trial, r resource) (*engine.Resource, error) {
 	created, err := l.create(ctx, t, r)
 	if err != nil {
 		return created, err
 	}
-	err = findDroppedValue(l.Service, specOf(created), created.LastRound())
+	err = findDroppedValue(l.Service, created.Seen.Spec(), created.LastRound)
 	if err != nil {
 		return created, err
 	}
 	return created, created.Judge(ctx)
-}
-
-// specOf returns the spec as the cluster has it, with no variables.
-func specOf(r *drift.Resource) object {
-	spec, _ := r.Object().Object["spec"].(object)
-	return spec
 }
 
 // compile checks a resource as a scenario file would be, and makes of it what the engine takes.
@@ -74,4 +73,34 @@ func (l *learner) compile(r resource) (*scenario.Fixture, error) {
 
 func fileOf(name string, text []byte) []scenario.File {
 	return []scenario.File{{FS: fstest.MapFS{"file": {Data: text}}, Path: "file", Shown: name}}
+}
+
+// offer edits the spec, and lets the controller act on that. It returns the controller's calls, and any refusal: Refused
+// if it is AWS's, Terminal if the controller's, BadScenario if the API server's, and NotEmulated if the stand-in's.
+func offer(ctx context.Context, r *engine.Resource, spec object) (calls gateway.Calls, refusal *verdict.Failure, err error) {
+	before, keptWriting := r.Calls().LastSequence(), r.Seen.Synced() && !r.AtRest()
+	refused := func() *verdict.Failure { return verdict.Refusal(r.Kind, r.Calls().After(before)) }
+	if err = r.Edit(ctx, spec); err == nil {
+		err = r.Reconcile(ctx)
+	}
+	switch {
+	case err != nil || r.AtRest() || r.Seen.Terminal() || len(r.LastRound) == 0 || refused() != nil:
+	case keptWriting:
+		// A controller that did not rest before the edit will not now, so one more reconcile is enough to read the result.
+		err = r.Reconcile(ctx)
+	default:
+		err = r.Settle(ctx)
+	}
+	calls = r.Calls().After(before).ByController()
+	switch {
+	case failsAs(err, verdict.BadScenario, verdict.NotEmulated):
+		refusal, _ = errors.AsType[*verdict.Failure](err)
+		return calls, refusal, nil
+	case err != nil:
+		return calls, nil, err
+	case refused() == nil && (r.Seen.Terminal() || r.Seen.Unresolved() || r.Seen.Condition(ack.RecoverableCondition).Holds()):
+		return calls, verdict.Failf(verdict.Terminal, "the controller says %s", r.Seen), nil
+	default:
+		return calls, refused(), nil
+	}
 }

@@ -11,7 +11,7 @@ import (
 
 	"github.com/ackdrift/ackdrift/internal/aws/gateway"
 	"github.com/ackdrift/ackdrift/internal/document"
-	"github.com/ackdrift/ackdrift/internal/drift"
+	"github.com/ackdrift/ackdrift/internal/verdict"
 )
 
 // This file makes a failing scenario of each fault of the controller's that no field's own scenario shows.
@@ -93,7 +93,7 @@ func (s *sample) markReported(others []*sample) {
 // come to rest, and a refused write that is true to the spec. The writes must also lack none of the spec, unless it has
 // a made-up value, which is then the likelier cause.
 func (l *learner) isItsOwnFault(s *sample) bool {
-	if !failsAs(s.err, drift.NotSynced, drift.Refused, drift.Terminal) || len(l.bases(s.kind)) == 0 {
+	if !failsAs(s.err, verdict.NotSynced, verdict.Refused, verdict.Terminal) || len(l.bases(s.kind)) == 0 {
 		return false
 	}
 	return l.isRefusedAsDeclared(s) && (s.hasMadeUpValue() || wasSent(s.sent, s.calls))

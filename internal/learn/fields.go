@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"github.com/ackdrift/ackdrift/internal/ack"
-	"github.com/ackdrift/ackdrift/internal/drift"
 	"github.com/ackdrift/ackdrift/internal/scenario"
+	"github.com/ackdrift/ackdrift/internal/verdict"
 )
 
 // ScenarioNames lists the scenarios of fields that learning may give.
@@ -80,7 +80,7 @@ func (l *learner) whyKindIsLeftOut(kind string) string {
 
 // giveUp gives the reason why a field is not learned, and what would help.
 func (t *task) giveUp(err error) {
-	if failsAs(err, drift.NotEmulated) {
+	if failsAs(err, verdict.NotEmulated) {
 		t.Reason = fmt.Sprintf("%v; no hint helps, but another stand-in may, with --aws=endpoint", err)
 		return
 	}
@@ -88,14 +88,14 @@ func (t *task) giveUp(err error) {
 		err, t.Kind, t.Name, scenario.HintsFile)
 }
 
-// failsAs reports whether err is a failure of one of some kinds.
-func failsAs(err error, kinds ...drift.FailureKind) bool {
-	failure, classified := errors.AsType[*drift.Failure](err)
-	return classified && slices.Contains(kinds, failure.Kind)
+// failsAs reports whether err is a failure in one of some ways.
+func failsAs(err error, ways ...verdict.Fails) bool {
+	failure, classified := errors.AsType[*verdict.Failure](err)
+	return classified && slices.Contains(ways, failure.Fails)
 }
 
 // isControllers reports whether err is a failure of the controller's with the resource itself, and not with a fixture.
 func isControllers(err error) bool {
-	failure, classified := errors.AsType[*drift.Failure](err)
-	return classified && failure.Party == drift.Controller && failure.Kind != drift.NoFixture
+	failure, classified := errors.AsType[*verdict.Failure](err)
+	return classified && failure.Party == verdict.Controller && failure.Fails != verdict.NoFixture
 }

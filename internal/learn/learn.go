@@ -9,14 +9,14 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/ackdrift/ackdrift/internal/drift"
+	"github.com/ackdrift/ackdrift/internal/engine"
 	"github.com/ackdrift/ackdrift/internal/scenario"
 )
 
 // Options say how to learn.
 type Options struct {
 	// Engine's Prefix must differ from that of the run's specs.
-	Engine drift.Config
+	Engine engine.Config
 	// Wanted says whether the run has any use for a scenario of some name. A kind is learned whole or not at all,
 	// since each of its scenarios takes its unrelated edit from another.
 	Wanted func(scenario string) bool
@@ -64,7 +64,7 @@ func (r Result) Files() map[string][]byte {
 type learner struct {
 	*Input
 	opts    Options
-	engine  *drift.Engine
+	engine  *engine.Engine
 	library *scenario.Library
 	network map[string]string
 
@@ -121,15 +121,15 @@ func (in *Input) Learn(ctx context.Context, opts Options) Result {
 
 func newLearner(in *Input, opts Options) *learner {
 	opts.Engine.Kinds = in.Kinds
-	engine := drift.New(opts.Engine)
+	e := engine.New(opts.Engine)
 	return &learner{
 		Input:    in,
 		opts:     opts,
-		engine:   engine,
+		engine:   e,
 		library:  scenario.NewLibrary(in.Service, in.Kinds),
-		network:  scenario.NetworkVariables(engine.Network),
+		network:  scenario.NetworkVariables(e.Network),
 		fixtures: map[string]resource{},
-		running:  make(chan struct{}, engine.Parallel),
+		running:  make(chan struct{}, e.Parallel),
 	}
 }
 

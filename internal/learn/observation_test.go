@@ -55,7 +55,7 @@ func TestWritesAreTheSameOnEveryRun(t *testing.T) {
 	must(t, err)
 	l := &learner{Input: &Input{Sources: sources}}
 	g := newGeneralizer(map[string]string{"name": "ad-1", "self.arn": "arn:x:ad-1", "self.status.versionID": "v1", "port": "10004"}, "")
-	var calls []*gateway.Call
+	var calls gateway.Calls
 	must(t, json.Unmarshal([]byte(`[
 		{"action": "GetPolicy", "parameters": {"PolicyArn": "arn:x:ad-1"}, "reply": {"Policy": {"DefaultVersionId": "v1"}}},
 		{"action": "DeletePolicyVersion", "parameters": {"VersionId": "v1"}},

@@ -6,7 +6,8 @@ import (
 	"slices"
 
 	"github.com/ackdrift/ackdrift/internal/aws/gateway"
-	"github.com/ackdrift/ackdrift/internal/drift"
+	"github.com/ackdrift/ackdrift/internal/engine"
+	"github.com/ackdrift/ackdrift/internal/verdict"
 )
 
 // maxEdits bounds the values that are tried for one field on one resource.
@@ -17,8 +18,8 @@ type probe struct {
 	*learner
 	field    specMember
 	base     object
-	resource *drift.Resource
-	creation []*gateway.Call
+	resource *engine.Resource
+	creation gateway.Calls
 	// hasDefault means that the spec in the cluster has a value for the field, even if the base has none.
 	hasDefault bool
 
@@ -33,7 +34,7 @@ type probe struct {
 }
 
 // run returns the proposals that the field's edits give, the best first.
-func (p *probe) run(ctx context.Context, t *drift.Trial) ([]*proposal, error) {
+func (p *probe) run(ctx context.Context, t *engine.Trial) ([]*proposal, error) {
 	if err := p.start(ctx, t); err != nil {
 		return nil, err
 	}
@@ -50,13 +51,13 @@ func (p *probe) run(ctx context.Context, t *drift.Trial) ([]*proposal, error) {
 	return proposals, nil
 }
 
-func (p *probe) start(ctx context.Context, t *drift.Trial) (err error) {
+func (p *probe) start(ctx context.Context, t *engine.Trial) (err error) {
 	p.resource, err = p.createAtRest(ctx, t, resource{p.field.kind, p.base})
 	if err != nil {
 		return fmt.Errorf("before any edit: %w", err)
 	}
 	value := p.base[p.field.name]
-	p.hasDefault = specOf(p.resource)[p.field.name] != nil
+	p.hasDefault = p.resource.Seen.Spec()[p.field.name] != nil
 	p.creation = p.resource.Calls()
 	p.states = []*state{p.snapshot(value)}
 	p.sent, err = p.render(ctx, value)
@@ -107,7 +108,7 @@ func (p *probe) isWorthTrying(value any) bool {
 
 func (p *probe) isDone() bool {
 	last := len(p.states) - 1
-	unservedTwice := len(p.refusals) == 2 && p.allRefusalsAre(drift.NotEmulated)
+	unservedTwice := len(p.refusals) == 2 && p.allRefusalsAre(verdict.NotEmulated)
 	whole := p.wholeProposal()
 	hasAllValues := whole != nil && len(whole.values) == len(roles)
 	return hasAllValues || p.dropsEdits() || unservedTwice || p.states[last].leaked || p.lastEditEndedRest() || len(p.offered) >= maxEdits
@@ -149,7 +150,7 @@ func (p *probe) try(ctx context.Context, value any) (accepted bool, err error) {
 		return false, err
 	}
 	next := p.snapshot(value)
-	next.leaked = drift.Leaks(p.creation, outcome.calls)
+	next.leaked = verdict.LeftFirstBehind(p.resource.Kind, slices.Concat(p.creation, outcome.calls))
 	bothValues := p.with([]any{previous.value, value})
 	next.writes = p.writesIn(outcome.calls, outcome.generalizer, bothValues.spec, previous.reads)
 	p.states = append(p.states, next)
@@ -158,7 +159,7 @@ func (p *probe) try(ctx context.Context, value any) (accepted bool, err error) {
 
 // editOutcome is what the controller made of an edit.
 type editOutcome struct {
-	calls []*gateway.Call
+	calls gateway.Calls
 	// generalizer is from before the edit, which may change the resource's ARN.
 	generalizer generalizer
 	refusal     error
@@ -172,9 +173,9 @@ func (p *probe) edit(ctx context.Context, value any) (editOutcome, error) {
 	outcome := editOutcome{generalizer: p.generalizer()}
 	patch := object{p.field.name: mergePatch(p.sent, rendered)}
 	p.sent = rendered
-	calls, refused, err := p.resource.Offer(ctx, patch)
+	calls, refused, err := offer(ctx, p.resource, patch)
 	outcome.calls = calls
-	outcome.refusal = causeOf(refused, findDroppedValue(p.Service, specOf(p.resource), p.resource.LastRound()))
+	outcome.refusal = causeOf(refused, findDroppedValue(p.Service, p.resource.Seen.Spec(), p.resource.LastRound))
 	return outcome, err
 }
 
@@ -189,8 +190,11 @@ func (p *probe) render(ctx context.Context, value any) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	spec, err := p.resource.Render(ctx, compiled)
-	return spec[p.field.name], err
+	if err := p.resource.AwaitFixtures(ctx, compiled.Fixtures); err != nil {
+		return nil, err
+	}
+	spec, err := compiled.Resource.Spec(p.resource.Variable)
+	return spec[p.field.name], verdict.OfScenario(err)
 }
 
 func (p *probe) generalizer() generalizer {
@@ -198,7 +202,7 @@ func (p *probe) generalizer() generalizer {
 }
 
 func (p *probe) snapshot(value any) *state {
-	reconcile := p.resource.LastRound()
+	reconcile := p.resource.LastRound
 	return &state{
 		value:        value,
 		reads:        p.readsIn(reconcile, p.generalizer(), p.with(value).spec),

@@ -7,8 +7,11 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/ackdrift/ackdrift/internal/drift"
+	"github.com/ackdrift/ackdrift/internal/ack"
+	"github.com/ackdrift/ackdrift/internal/engine"
+	"github.com/ackdrift/ackdrift/internal/engine/step"
 	"github.com/ackdrift/ackdrift/internal/scenario"
+	"github.com/ackdrift/ackdrift/internal/verdict"
 )
 
 // chooseScenario gives a task the file of the first of its proposals that holds.
@@ -27,7 +30,7 @@ func (l *learner) chooseScenario(ctx context.Context, t *task, ofKind []*task) {
 			return
 		}
 		t.giveUp(fmt.Errorf("on a fresh resource: %w", err))
-		if failsAs(err, drift.NotEmulated) && !prop.isWhole() {
+		if failsAs(err, verdict.NotEmulated) && !prop.isWhole() {
 			return
 		}
 	}
@@ -83,11 +86,9 @@ func simplestEdit(proposals []*proposal) *proposal {
 func (l *learner) prove(ctx context.Context, prop *proposal) (fault string, err error) {
 	err = l.runProposal(ctx, prop)
 	switch {
-	case prop.isWhole():
+	case prop.isWhole() || err == nil:
 		return "", err
-	case err == nil:
-		return "", errors.New("the controller's reads change with an edit, but no part of them follows the value")
-	case failsAs(err, drift.Refused) && !prop.wasRefused:
+	case failsAs(err, verdict.Refused) && !prop.wasRefused:
 		return "", err // The value may be at fault, since nothing has shown that a creation takes it.
 	case isControllers(err):
 		return err.Error(), nil
@@ -106,23 +107,16 @@ func (l *learner) checkDeclared(ctx context.Context, prop *proposal) error {
 	if err != nil {
 		return err
 	}
-	return l.experiment(ctx, "prove "+prop.name, func(ctx context.Context, t *drift.Trial) error {
-		field, err := t.Field(ctx, s)
+	return l.experiment(ctx, "prove "+prop.name, func(ctx context.Context, t *engine.Trial) error {
+		field, err := step.NewField(ctx, t, s)
 		if err != nil {
 			return err
 		}
-		declared, err := field.Render(ctx, &scenario.Fixture{Resource: s.Resource, Uses: s.Uses})
-		if err != nil {
+		err = field.Run(ctx, step.Create, step.ExpectApplied)
+		if !failsAs(err, verdict.NotApplied) {
 			return err
 		}
-		if err := field.Create(ctx); err != nil {
-			return err
-		}
-		err = field.ExpectApplied(ctx)
-		if !failsAs(err, drift.NotApplied) {
-			return err
-		}
-		if wasSent(object{prop.field: declared[prop.field]}, field.Calls()) {
+		if wasSent(object{prop.field: ack.Object{Unstructured: field.Manifest}.Spec()[prop.field]}, field.Calls()) {
 			return fmt.Errorf("the controller sent the value, yet %w", errors.Unwrap(err))
 		}
 		return nil
@@ -145,19 +139,36 @@ func (l *learner) runProposal(ctx context.Context, prop *proposal) error {
 	if err != nil {
 		return err
 	}
-	return l.experiment(ctx, "prove "+prop.name, func(ctx context.Context, t *drift.Trial) error {
-		if prop.isWhole() {
-			return t.Prove(ctx, s)
+	return l.experiment(ctx, "prove "+prop.name, func(ctx context.Context, t *engine.Trial) error {
+		field, err := step.NewField(ctx, t, s)
+		switch {
+		case err != nil:
+			return err
+		case !prop.isWhole():
+			return checkEdit(ctx, field)
+		// These fail if the scenario would, whatever the controller did about drift.
+		case s.UnrelatedEdit == nil:
+			return field.Run(ctx, step.Create, step.Drift)
+		default:
+			return field.Run(ctx, step.Create, step.EditUnrelated, step.ExpectUnrelatedEditPushed, step.Drift)
 		}
-		return checkEdit(ctx, t, s)
 	})
 }
 
-// checkEdit only quotes a failure from before the edit, which says nothing of the field: its first value may be made up.
-func checkEdit(ctx context.Context, t *drift.Trial, s *scenario.Scenario) error {
-	err := t.CheckEdit(ctx, s)
-	if isControllers(err) && !t.HasEdited() {
+// checkEdit returns nil only if the edit is all that a scenario of the field can have, and the controller handles it well.
+// It only quotes a failure from before the edit, which says nothing of the field: its first value may be made up.
+func checkEdit(ctx context.Context, field *step.Field) error {
+	if err := step.Create(ctx, field); isControllers(err) {
 		return errors.New("before the edit: " + err.Error())
+	} else if err != nil {
+		return err
 	}
-	return err
+	switch effect, err := field.EditOnly(ctx); {
+	case err != nil || effect == verdict.Rejected || effect == verdict.Sent:
+		return err
+	case effect == verdict.Needless:
+		return errors.New(string(effect))
+	default:
+		return errors.New("the controller's reads change with an edit, but no part of them follows the value")
+	}
 }

@@ -5,7 +5,8 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/ackdrift/ackdrift/internal/drift"
+	"github.com/ackdrift/ackdrift/internal/engine"
+	"github.com/ackdrift/ackdrift/internal/verdict"
 )
 
 // refusal is an edit that did not go through.
@@ -14,17 +15,17 @@ type refusal struct {
 	err   error
 }
 
-func (p *probe) allRefusalsAre(kind drift.FailureKind) bool {
-	return !slices.ContainsFunc(p.refusals, func(r refusal) bool { return !failsAs(r.err, kind) })
+func (p *probe) allRefusalsAre(fails verdict.Fails) bool {
+	return !slices.ContainsFunc(p.refusals, func(r refusal) bool { return !failsAs(r.err, fails) })
 }
 
 // causeOf says why an edit did not go through, or returns nil if it did.
-func causeOf(refused *drift.Failure, dropped error) error {
+func causeOf(refused *verdict.Failure, dropped error) error {
 	if refused == nil {
 		return dropped
 	}
 	// A controller that waits for AWS to show a value reports an error, as one that declines the value does.
-	if refused.Kind == drift.Terminal && dropped != nil {
+	if refused.Fails == verdict.Terminal && dropped != nil {
 		return dropped
 	}
 	return refused
@@ -56,19 +57,19 @@ func (p *probe) explainRefusals(ctx context.Context) ([]*proposal, error) {
 		return nil, errors.New("too few values for it could be found")
 	}
 	for _, value := range firstOf(p.refusedValues(), maxCreations) {
-		err := p.experiment(ctx, "learn "+p.field.kind, func(ctx context.Context, t *drift.Trial) error {
+		err := p.experiment(ctx, "learn "+p.field.kind, func(ctx context.Context, t *engine.Trial) error {
 			_, err := p.createAtRest(ctx, t, p.with(value))
 			return err
 		})
 		if err == nil {
 			// The field may not suit this base, with creation dropping it, so another base gets its turn.
 			prop := p.refusedProposal(value)
-			prop.isConclusive = p.allRefusalsAre(drift.Terminal)
+			prop.isConclusive = p.allRefusalsAre(verdict.Terminal)
 			return []*proposal{prop}, nil
 		}
 	}
 	first := p.refusals[0].err
-	if failure, classified := errors.AsType[*drift.Failure](first); classified && failure.Kind != drift.NotEmulated {
+	if failure, classified := errors.AsType[*verdict.Failure](first); classified && failure.Fails != verdict.NotEmulated {
 		// The party that the failure names is left out, since the value may be at fault.
 		return nil, errors.New("too few of its values were accepted: " + failure.Text())
 	}

@@ -9,8 +9,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ackdrift/ackdrift/internal/ack"
 	"github.com/ackdrift/ackdrift/internal/aws/gateway"
-	"github.com/ackdrift/ackdrift/internal/drift"
+	"github.com/ackdrift/ackdrift/internal/engine"
+	"github.com/ackdrift/ackdrift/internal/verdict"
 )
 
 // sample is the spec that one or more manifests come to, and what happened when it was created.
@@ -21,7 +23,7 @@ type sample struct {
 	err error
 	// sent is the spec with its variables filled in, and calls are those about the resource.
 	sent  object
-	calls []*gateway.Call
+	calls gateway.Calls
 	// reported means that a failing scenario shows err.
 	reported bool
 	// shown has the names of the members in AWS's replies about the resource, in lower case.
@@ -29,7 +31,7 @@ type sample struct {
 }
 
 // keepsWriting reports whether the resource became Synced, and the controller went on writing it all the same.
-func (s *sample) keepsWriting() bool { return failsAs(s.err, drift.Wrote) || isDroppedValue(s.err) }
+func (s *sample) keepsWriting() bool { return failsAs(s.err, verdict.Wrote) || isDroppedValue(s.err) }
 
 // samplesOf lists a kind's samples in the order in which they were tried.
 func (l *learner) samplesOf(kind string) []*sample {
@@ -105,16 +107,16 @@ func (l *learner) trySample(ctx context.Context, s *sample) {
 // trySpec creates some copies of a spec, and notes in the sample how that went.
 func (l *learner) trySpec(ctx context.Context, s *sample, spec object, copies int) {
 	s.spec = spec
-	s.err = l.experiment(ctx, "learn "+s.kind, func(ctx context.Context, t *drift.Trial) error {
+	s.err = l.experiment(ctx, "learn "+s.kind, func(ctx context.Context, t *engine.Trial) error {
 		first, err := l.createAtRest(ctx, t, s.resource)
 		s.sent, s.calls = nil, nil
-		if first != nil {
-			s.sent, s.calls = first.Declared(), first.Calls()
+		if first != nil && first.Manifest != nil {
+			s.sent, s.calls = ack.Object{Unstructured: first.Manifest}.Spec(), first.Calls()
 		}
 		if err != nil {
 			return err
 		}
-		s.shown = memberNamesIn(first.LastRound())
+		s.shown = memberNamesIn(first.LastRound)
 		if copies == 1 {
 			return nil
 		}
@@ -153,9 +155,9 @@ func (s *sample) failsLike(other *sample) bool {
 	if s.kind != other.kind || s.err == nil || other.err == nil {
 		return false
 	}
-	own, isFailure := errors.AsType[*drift.Failure](s.err)
-	others, otherIsFailure := errors.AsType[*drift.Failure](other.err)
-	if isFailure && otherIsFailure && own.Kind != drift.BadScenario {
+	own, isFailure := errors.AsType[*verdict.Failure](s.err)
+	others, otherIsFailure := errors.AsType[*verdict.Failure](other.err)
+	if isFailure && otherIsFailure && own.Fails != verdict.BadScenario {
 		return own.Cause().Covers(others.Cause())
 	}
 	return isDroppedValue(s.err) && isDroppedValue(other.err) || s.err.Error() == other.err.Error()

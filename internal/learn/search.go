@@ -4,7 +4,8 @@ import (
 	"cmp"
 	"context"
 
-	"github.com/ackdrift/ackdrift/internal/drift"
+	"github.com/ackdrift/ackdrift/internal/engine"
+	"github.com/ackdrift/ackdrift/internal/verdict"
 )
 
 // findProposals probes a field on one base after another, until one settles the matter.
@@ -23,7 +24,7 @@ func (l *learner) findProposals(ctx context.Context, t *task) {
 		if t.proposals == nil {
 			t.proposals = proposals
 		}
-		if failsAs(err, drift.NotEmulated) {
+		if failsAs(err, verdict.NotEmulated) {
 			firstErr = err
 			break
 		}
@@ -42,7 +43,7 @@ func (l *learner) probeOn(ctx context.Context, t *task, base object) ([]*proposa
 	for {
 		p := &probe{learner: l, field: l.specField(t.Kind, t.Name), base: base, panicked: t.panicked}
 		var proposals []*proposal
-		err := l.experiment(ctx, "learn "+t.Scenario, func(ctx context.Context, trial *drift.Trial) (err error) {
+		err := l.experiment(ctx, "learn "+t.Scenario, func(ctx context.Context, trial *engine.Trial) (err error) {
 			proposals, err = p.run(ctx, trial)
 			return err
 		})
@@ -56,7 +57,7 @@ func (l *learner) probeOn(ctx context.Context, t *task, base object) ([]*proposa
 		// The controller has failed in the last edit in a way that ends the probe, as by destroying the resource.
 		value := p.offered[len(p.offered)-1]
 		edit := p.proposal(p.editedFrom, &state{value: value})
-		if !failsAs(err, drift.Panicked) {
+		if !failsAs(err, verdict.Panicked) {
 			return []*proposal{edit}, nil
 		}
 		t.firstPanic = cmp.Or(t.firstPanic, edit)

@@ -19,6 +19,8 @@ type Cause struct {
 	CleanRun string `json:"cleanRun,omitempty" yaml:"-"`
 	// Annotated means that the declared value was not applied to a resource that ignores its drift.
 	Annotated bool `json:"annotated,omitempty" yaml:"annotated,omitempty"`
+	// CreateOnly means that the controller passed over an edit that AWS cannot take or cannot show. All such failures of a kind are one defect.
+	CreateOnly bool `json:"createOnly,omitempty" yaml:"-"`
 	// Fault is the injected one after which the spec failed.
 	Fault Fault `json:"fault,omitzero" yaml:"fault,omitempty"`
 	// Calls are the operations that the failure blames, sorted and each once.

@@ -55,12 +55,15 @@ func (s Spec) causeKey() string {
 	}
 	cause := *s.Cause
 	cause.Control = false
+	if cause.CreateOnly {
+		cause.Leaves = nil
+	}
 	// A cause that names no call and no field tells too little to join failures from different places.
 	where := s.Kind
 	switch {
 	case cause.Fixture != "" || cause.CleanRun != "":
 		where = cause.Fixture + cause.CleanRun
-	case len(cause.Calls)+len(cause.Refusals)+len(cause.Leaves) > 0:
+	case cause.CreateOnly || len(cause.Calls)+len(cause.Refusals)+len(cause.Leaves) > 0:
 	case s.Cause.Control:
 		where = cmp.Or(s.Scenario, s.Control)
 	default:

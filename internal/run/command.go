@@ -7,7 +7,7 @@ import (
 	"sync"
 
 	"github.com/ackdrift/ackdrift/internal/aws/gateway"
-	"github.com/ackdrift/ackdrift/internal/drift"
+	"github.com/ackdrift/ackdrift/internal/engine"
 	"github.com/ackdrift/ackdrift/internal/report"
 )
 
@@ -53,7 +53,7 @@ func (r *run) commandRecord(output string) *report.Command {
 		if json.Unmarshal(line, &call) != nil {
 			return
 		}
-		record.Calls = append(record.Calls, drift.EventOf(&call))
+		record.Calls = append(record.Calls, engine.EventOf(&call))
 		if len(record.Calls) > maxCalls {
 			record.Calls, record.EarlierCalls = record.Calls[1:], record.EarlierCalls+1
 		}

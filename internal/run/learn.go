@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"github.com/ackdrift/ackdrift/artifacts"
-	"github.com/ackdrift/ackdrift/internal/drift"
+	"github.com/ackdrift/ackdrift/internal/checks"
 	"github.com/ackdrift/ackdrift/internal/learn"
 	"github.com/ackdrift/ackdrift/internal/run/options"
 	"github.com/ackdrift/ackdrift/suites"
@@ -116,7 +116,7 @@ func (r *run) selects(scenario string) bool {
 		return true
 	}
 	focus, skip := regexp.MustCompile(r.opts.FocusRegex), regexp.MustCompile(r.opts.SkipRegex)
-	return slices.ContainsFunc(drift.CheckNames, func(check string) bool {
+	return slices.ContainsFunc(checks.Names, func(check string) bool {
 		id := scenario + "/" + check
 		return focus.MatchString(id) && (r.opts.SkipRegex == "" || !skip.MatchString(id))
 	})

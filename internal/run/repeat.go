@@ -12,7 +12,7 @@ import (
 	"al.essio.dev/pkg/shellescape"
 
 	"github.com/ackdrift/ackdrift/deployer"
-	"github.com/ackdrift/ackdrift/internal/drift"
+	"github.com/ackdrift/ackdrift/internal/engine"
 	"github.com/ackdrift/ackdrift/internal/report"
 	"github.com/ackdrift/ackdrift/internal/run/options"
 	"github.com/ackdrift/ackdrift/internal/run/prow"
@@ -122,7 +122,7 @@ func failedSpecs(result *report.Report) string {
 			continue
 		}
 		// Any spec may have caused a stray write.
-		if strings.HasPrefix(spec.ID, drift.StrayWritePrefix) {
+		if strings.HasPrefix(spec.ID, engine.StrayWritePrefix) {
 			return ""
 		}
 		id := regexp.QuoteMeta(spec.ID)

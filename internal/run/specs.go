@@ -8,7 +8,6 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/ackdrift/ackdrift/internal/drift"
 	"github.com/ackdrift/ackdrift/internal/report"
 )
 
@@ -64,8 +63,8 @@ func (r *run) runSpecs() string {
 	if r.baseline.report != nil {
 		r.failure = r.compare(r.gather())
 	}
-	// The resync is the runtime's, and says nothing of any kind. It counts only for somebody who asks for nothing else.
-	if r.failure == "" && r.suite.Proved(results.Specs).Kinds == 0 && !slices.Equal(r.suite.IDs(), []string{drift.ResyncID}) {
+	// The specs about the runtime say nothing of any kind. They count only for somebody who asks for nothing else.
+	if r.failure == "" && r.suite.Proved(results.Specs).Kinds == 0 && !r.suite.IsOnlyAboutTheRuntime() {
 		r.failure = tally + ", and nothing was proved about any field or lifecycle"
 	}
 	return tally

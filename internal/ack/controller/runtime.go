@@ -126,3 +126,10 @@ func (s Source) RuntimeLacks(ctx context.Context, gates []string) []string {
 	definitions, _ := os.ReadFile(filepath.Join(runtime.Dir, "pkg", "featuregate", "features.go"))
 	return slices.DeleteFunc(slices.Clone(gates), func(gate string) bool { return strings.Contains(string(definitions), strconv.Quote(gate)) })
 }
+
+// RuntimeHasFlag reports whether the controller is known to take one of the runtime's flags.
+func (s Source) RuntimeHasFlag(ctx context.Context, name string) bool {
+	runtime, found := s.FindRuntime(ctx)
+	definitions, _ := os.ReadFile(filepath.Join(runtime.Dir, "pkg", "config", "config.go"))
+	return found && strings.Contains(string(definitions), strconv.Quote(name))
+}

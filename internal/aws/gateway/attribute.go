@@ -6,8 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/ackdrift/ackdrift/internal/aws/cloud"
-	"github.com/ackdrift/ackdrift/internal/aws/wire"
+	"github.com/ackdrift/ackdrift/internal/document"
 )
 
 const tokenHeader = "X-Amz-Security-Token"
@@ -29,11 +28,11 @@ func (g *Gateway) subjectOf(call *Call, header http.Header) *Subject {
 		return byID(call, g.subjects)
 	}
 	kind := match[1]
-	ofKind := slices.DeleteFunc(slices.Clone(g.subjects), func(s *Subject) bool { return s.profile.kind != kind })
+	ofKind := slices.DeleteFunc(slices.Clone(g.subjects), func(s *Subject) bool { return s.profile.kind.String() != kind })
 	if subject := byID(call, ofKind); subject != nil {
 		return subject
 	}
-	return byFields(call, kind, ofKind)
+	return byFields(call, ofKind)
 }
 
 // byToken returns nil if the token's subject is gone, or is not what the call writes to. It needs g.mu.
@@ -42,34 +41,37 @@ func (g *Gateway) byToken(call *Call, token string) *Subject {
 	if i < 0 || g.writesToAnother(call, g.subjects[i]) {
 		return nil
 	}
+	if call.Caller == Controller {
+		g.subjects[i].identify()
+	}
 	return g.subjects[i]
 }
 
 // writesToAnother reports whether the controller, while it reconciles s, writes to another resource and not to s.
 // A creation is exempt, since it may name only a parent. It needs g.mu.
 func (g *Gateway) writesToAnother(call *Call, s *Subject) bool {
-	if call.Caller != Controller || !call.IsWrite() || cloud.IsCreation(call.Action) {
+	if call.Caller != Controller || !call.IsWrite() || s.profile.creates(call) {
 		return false
 	}
-	if s.profile.hasIDAmong(wire.Strings(call.Parameters)) {
+	if s.profile.hasIDAmong(document.Texts(call.Parameters)) {
 		return false
 	}
 	// EC2 takes "default" in place of an id, to mean none.
-	ofItsKind := slices.DeleteFunc(identifiers(s.profile.kind, call.Parameters, topLevel), func(id string) bool { return id == "default" })
+	ofItsKind := slices.DeleteFunc(s.profile.kind.IDsIn(call.Parameters), func(id string) bool { return id == "default" })
 	if len(ofItsKind) > 0 {
 		return true
 	}
 	// A call may name only another resource and still be about s: if it creates s there, under whatever
 	// verb, or if it is named for the kind of s, as when it detaches s.
 	awaitsCreation := len(s.profile.ids) == 0
-	namedForItsKind := strings.HasSuffix(strings.ToLower(call.Action), strings.ToLower(s.profile.kind))
+	namedForItsKind := strings.HasSuffix(strings.ToLower(call.Action), strings.ToLower(s.profile.kind.String()))
 	return !awaitsCreation && !namedForItsKind && byID(call, g.subjects) != nil
 }
 
 // byID returns the candidate whose id is among the call's parameters, or nil.
 // A call that names several is about the most active one.
 func byID(call *Call, candidates []*Subject) *Subject {
-	texts := wire.Strings(call.Parameters)
+	texts := document.Texts(call.Parameters)
 	var best *Subject
 	for _, s := range candidates {
 		isMoreActive := best == nil || s.profile.activity() > best.profile.activity()
@@ -82,20 +84,17 @@ func byID(call *Call, candidates []*Subject) *Subject {
 
 // byFields returns the one candidate that best fits a call which names none of them, or nil.
 // Only a creation, or a read that lists everything, has a reason not to name its resource.
-func byFields(call *Call, kind string, candidates []*Subject) *Subject {
-	isListing := !call.IsWrite() && len(identifiers(kind, call.Parameters, topLevel)) == 0
-	if !isListing && !cloud.IsCreation(call.Action) {
-		return nil
-	}
+func byFields(call *Call, candidates []*Subject) *Subject {
 	sent := scalars(call.Parameters)
 	var best *Subject
 	var bestRank []int
 	for _, s := range candidates {
 		agreement := s.profile.agreement(sent)
-		if agreement < 0 {
+		isListing := !call.IsWrite() && len(s.profile.kind.IDsIn(call.Parameters)) == 0
+		if agreement < 0 || !isListing && !s.profile.creates(call) {
 			continue
 		}
-		awaitsCreation := cloud.IsCreation(call.Action) && len(s.profile.ids) == 0
+		awaitsCreation := call.IsWrite() && len(s.profile.ids) == 0
 		rank := []int{agreement, s.profile.activity(), oneIf(awaitsCreation)}
 		switch slices.Compare(rank, bestRank) {
 		case +1:

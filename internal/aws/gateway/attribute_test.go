@@ -9,11 +9,12 @@ import (
 
 	"github.com/aws/aws-sdk-go-v2/service/sts"
 
+	"github.com/ackdrift/ackdrift/internal/ack"
 	"github.com/ackdrift/ackdrift/internal/aws/cloud"
 	"github.com/ackdrift/ackdrift/internal/aws/wire"
 )
 
-func document(t *testing.T, text string) (parsed cloud.Document) {
+func parse(t *testing.T, text string) (parsed cloud.Document) {
 	t.Helper()
 	check(t, json.Unmarshal([]byte(text), &parsed))
 	return parsed
@@ -40,9 +41,9 @@ func TestSubjectOf(t *testing.T) {
 		{"Attachment/new", `{"vpcID":"vpc-1"}`, `{}`, "reconciling"},
 	} {
 		kind, name, _ := strings.Cut(s.resource, "/")
-		subject, err := g.Register(t.Context(), kind, name, document(t, s.spec))
+		subject, err := g.Register(t.Context(), &ack.Kind{Name: kind}, name, parse(t, s.spec))
 		check(t, err)
-		subject.Update(document(t, s.spec), document(t, s.status))
+		subject.Update(parse(t, s.spec), parse(t, s.status))
 		subject.SetReconciling(s.state == "reconciling")
 		if s.state == "fixture" {
 			subject.Release()
@@ -85,7 +86,7 @@ func TestSubjectOf(t *testing.T) {
 			header.Set("User-Agent", "aws-controllers-k8s/x (BuildDate/; CRDKind/"+tc.kind+"; CRDVersion/v1alpha1)")
 		}
 		got := ""
-		if subject := g.subjectOf(&Call{Caller: Controller, Action: tc.action, Parameters: document(t, tc.parameters)}, header); subject != nil {
+		if subject := g.subjectOf(&Call{Caller: Controller, Action: tc.action, Parameters: parse(t, tc.parameters)}, header); subject != nil {
 			got = subject.resource
 		}
 		if got != tc.want {
@@ -97,11 +98,11 @@ func TestSubjectOf(t *testing.T) {
 func TestResourcesThatLookAlikeAreCreatedOneAtATime(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		g, spec := &Gateway{codec: wire.MustLoad("ec2")}, cloud.Document{"port": 80}
-		first, err := g.Register(t.Context(), "Listener", "first", spec)
+		first, err := g.Register(t.Context(), &ack.Kind{Name: "Listener"}, "first", spec)
 		check(t, err)
 		registered := make(chan error, 1)
 		go func() {
-			_, err := g.Register(t.Context(), "Listener", "second", spec)
+			_, err := g.Register(t.Context(), &ack.Kind{Name: "Listener"}, "second", spec)
 			registered <- err
 		}()
 		synctest.Wait()
@@ -109,7 +110,7 @@ func TestResourcesThatLookAlikeAreCreatedOneAtATime(t *testing.T) {
 			t.Fatal("the second did not wait")
 		}
 		g.mu.Lock()
-		first.keep(&Call{Caller: Controller, Action: "CreateListener", Reply: document(t, `{"Listeners":[{"ListenerArn":"arn:first"}]}`)})
+		first.keep(&Call{Caller: Controller, Action: "CreateListener", Reply: parse(t, `{"Listeners":[{"ListenerArn":"arn:first"}]}`)})
 		g.mu.Unlock()
 		check(t, <-registered)
 	})

@@ -11,6 +11,7 @@ import (
 	"github.com/aws/smithy-go/encoding/cbor"
 	. "github.com/onsi/gomega"
 
+	"github.com/ackdrift/ackdrift/internal/ack"
 	"github.com/ackdrift/ackdrift/internal/aws/wire"
 )
 
@@ -31,16 +32,16 @@ func TestACallInCBORIsJournalledAsItWouldBeInJSON(t *testing.T) {
 
 	g.Expect(f.lines()).To(ConsistOf(And(
 		HaveField("Action", "GetMetricStatistics"), HaveField("Undecoded", ""),
-		HaveField("Parameters", document(t, `{"Namespace":"n","MetricName":"m","Period":60,"StartTime":"1970-01-01T00:00:00Z",
+		HaveField("Parameters", parse(t, `{"Namespace":"n","MetricName":"m","Period":60,"StartTime":"1970-01-01T00:00:00Z",
 			"EndTime":"1970-01-01T00:01:00Z","Dimensions":[{"Name":"k","Value":"é"}],"Statistics":[]}`)),
-		HaveField("Reply", document(t, `{"Datapoints":[{"Timestamp":"1970-01-01T00:00:01.5Z","Sum":0.25,"Minimum":-2,"Unit":"Count"}]}`)),
+		HaveField("Reply", parse(t, `{"Datapoints":[{"Timestamp":"1970-01-01T00:00:01.5Z","Sum":0.25,"Minimum":-2,"Unit":"Count"}]}`)),
 	)))
 }
 
 func TestACallInCBORIsAttributedAndCanBeRefused(t *testing.T) {
 	g := NewWithT(t)
 	f, client := startForCBOR(t, http.StatusNotFound, cbor.Map{"__type": cbor.String("com.amazonaws.cloudwatch#ResourceNotFound"), "message": cbor.String("no")})
-	subject, err := f.Register(f.ctx, "MetricAlarm", "alarm", document(t, `{"name":"alarm"}`))
+	subject, err := f.Register(f.ctx, &ack.Kind{Name: "MetricAlarm"}, "alarm", parse(t, `{"name":"alarm"}`))
 	check(t, err)
 	subject.Release()
 	subject.Inject(Fault{Kind: Refused, Action: "DeleteAlarms"})

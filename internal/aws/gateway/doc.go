@@ -6,7 +6,7 @@
 // It attributes each call to a custom resource, which the engine has registered as a Subject (attribute.go).
 // A write of the controller's that is about no subject is a stray.
 //
-// It holds the controller's calls about a subject until the engine admits them, which is how the engine
+// It holds the controller's calls about a subject until the barrier admits them, which is how that
 // lets one reconcile through at a time (hold.go). It can also make one of them fail (fault.go).
 //
 // It writes each call, with its reply, to the journal (journal.go).

@@ -17,6 +17,7 @@ import (
 	"github.com/aws/smithy-go"
 	"go.uber.org/goleak"
 
+	"github.com/ackdrift/ackdrift/internal/ack"
 	"github.com/ackdrift/ackdrift/internal/aws/cloud"
 	"github.com/ackdrift/ackdrift/internal/document/redact"
 	"github.com/ackdrift/ackdrift/internal/services/elbv2"
@@ -88,7 +89,7 @@ func (f *fixture) call(caller Caller, action, input string) {
 // register makes a subject of the target group with this name.
 func (f *fixture) register(name string) *Subject {
 	f.t.Helper()
-	subject, err := f.Register(f.ctx, "TargetGroup", name, cloud.Document{"name": name})
+	subject, err := f.Register(f.ctx, &ack.Kind{Name: "TargetGroup"}, name, cloud.Document{"name": name})
 	check(f.t, err)
 	return subject
 }

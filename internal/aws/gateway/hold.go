@@ -7,7 +7,7 @@ import (
 	"github.com/ackdrift/ackdrift/internal/aws/cloud"
 )
 
-// Turn is one of the controller's calls, which waits to be let through.
+// Turn is one of the controller's requests, which waits to be let through.
 type Turn struct {
 	Action     string
 	Parameters cloud.Document
@@ -22,26 +22,27 @@ func (t *Turn) Admit() { close(t.admitted) }
 // delay returns when a call about the subject may go to the back end, or when ctx has ended.
 func (s *Subject) delay(ctx context.Context, call *Call) {
 	if call.Caller == Controller {
-		s.hold(ctx, call)
+		s.Hold(ctx, call.Action, call.Parameters)
 	}
 	if !call.IsWrite() {
 		s.awaitFreshReads(ctx)
 	}
 }
 
-// hold offers the call to the engine, and waits until the engine admits it or releases the subject.
-func (s *Subject) hold(ctx context.Context, call *Call) {
-	turn := &Turn{Action: call.Action, Parameters: call.Parameters, Done: ctx.Done(), admitted: make(chan struct{})}
+// Hold offers a request to the barrier, and waits until that admits it or releases the subject. The context is the request's.
+func (s *Subject) Hold(ctx context.Context, action string, parameters cloud.Document) {
+	turn := &Turn{Action: action, Parameters: parameters, Done: ctx.Done(), admitted: make(chan struct{})}
+	released := s.whenReleased()
 	s.heldCalls.Add(1)
 	defer s.heldCalls.Add(-1)
 	select {
 	case s.waiting <- turn:
-	case <-s.released:
+	case <-released:
 	case <-ctx.Done():
 	}
 	select {
 	case <-turn.admitted:
-	case <-s.released:
+	case <-released:
 	case <-ctx.Done():
 	}
 }
@@ -51,7 +52,7 @@ func (g *Gateway) Parked(kind string, except *Subject) (count int) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	for _, s := range g.subjects {
-		if s != except && s.profile.kind == kind && !s.inRound && s.heldCalls.Load() > 0 {
+		if s != except && s.profile.kind.String() == kind && !s.inRound && s.heldCalls.Load() > 0 {
 			count++
 		}
 	}

@@ -56,6 +56,12 @@ func (c *Call) Code() string {
 	return code
 }
 
+// Message returns what follows the error's code.
+func (c *Call) Message() string {
+	_, message, _ := strings.Cut(c.Error, ": ")
+	return message
+}
+
 // Strays returns the controller's writes that were about no Subject: the first of each action.
 func (g *Gateway) Strays() []*Call {
 	g.mu.Lock()

@@ -46,7 +46,7 @@ func TestJournal(t *testing.T) {
 	if reply := fmt.Sprint(lines[1].Reply["TargetGroups"]); !strings.Contains(reply, "TargetGroupName:blue") {
 		t.Errorf("the reply has %s; want the group", reply)
 	}
-	if diff := cmp.Diff(lines[:2], blue.Calls(0)); diff != "" {
+	if diff := cmp.Diff(Calls(lines[:2]), blue.Calls(0)); diff != "" {
 		t.Errorf("the file and the subject's calls differ:\n%s", diff)
 	}
 	if lines[1].Resource != "TargetGroup/blue" || lines[2].Resource != "" {

@@ -29,7 +29,7 @@ func TestSecretsWithPlainNamesAreHiddenInTheJournal(t *testing.T) {
 		t.Run(tc.action, func(t *testing.T) {
 			fill := strings.NewReplacer("SECRET", secret).Replace
 			g, f := NewWithT(t), startFor(t, tc.service, false, wire.Reply{Status: http.StatusOK, Body: []byte(fill(tc.reply))})
-			g.Expect(f.opts.Service.NewClient(f.Config()).Call(f.ctx, tc.action, document(t, fill(tc.input)))).Error().To(Succeed())
+			g.Expect(f.opts.Service.NewClient(f.Config()).Call(f.ctx, tc.action, parse(t, fill(tc.input)))).Error().To(Succeed())
 			g.Expect(f.lines()).To(ConsistOf(HaveField("Undecoded", "")))
 			g.Expect(f.journal.String()).To(And(ContainSubstring("[redacted]"), Not(ContainSubstring(secret))))
 		})

@@ -9,7 +9,7 @@ import (
 
 	"github.com/ackdrift/ackdrift/internal/aws/cloud"
 	"github.com/ackdrift/ackdrift/internal/aws/model"
-	"github.com/ackdrift/ackdrift/internal/aws/wire"
+	"github.com/ackdrift/ackdrift/internal/document"
 	"github.com/ackdrift/ackdrift/internal/document/redact"
 )
 
@@ -50,20 +50,18 @@ func (g *Gateway) isFromSecret(place model.Place, text string) bool {
 }
 
 // noteSecretReferences finds the members that a part of a spec fills from a Secret.
-func (g *Gateway) noteSecretReferences(place model.Place, data any) {
-	switch data := data.(type) {
-	case []any:
-		for _, item := range data {
-			g.noteSecretReferences(place, item)
-		}
-	case cloud.Document:
-		if place.IsSecretReference(data) {
+func (g *Gateway) noteSecretReferences(field model.Place, data any) {
+	places := map[string]model.Place{"": field}
+	document.Walk(data, func(path string, value any) bool {
+		object, _ := value.(cloud.Document)
+		if place := places[path]; place.IsSecretReference(object) {
 			g.secretMembers.Store(strings.ToLower(place.Name), true)
 		}
-		for key, value := range data {
-			g.noteSecretReferences(place.Member(data, key), value)
+		for key := range object {
+			places[path+"."+key] = places[path].Member(object, key)
 		}
-	}
+		return true
+	})
 }
 
 // hide returns a copy of decoded JSON without its secrets, and those secrets. From now on, the ones
@@ -137,9 +135,8 @@ func undecodedBody(operation *model.Operation, body []byte) string {
 // It keeps those for Secrets, since a value that the controller never sends is in no call.
 func (s *Subject) HideSpec(spec cloud.Document) cloud.Document {
 	g, public := s.gateway, cloud.Document{}
-	kind, _, _ := strings.Cut(s.resource, "/")
 	for field, value := range spec {
-		place := g.codec.Service().FieldPlace(kind, field)
+		place := g.codec.Service().FieldPlace(s.profile.kind.String(), field)
 		g.noteSecretReferences(place, value)
 		var secrets []string
 		public[field], secrets = g.hide(place, value)
@@ -161,7 +158,7 @@ func (s *Subject) Secrets(field string) []string {
 	if len(secrets) > 0 && field != "" && !s.secretFields[field] {
 		for _, call := range s.calls {
 			public := call.Public()
-			for _, text := range wire.Strings([]any{public.Parameters, public.Reply}) {
+			for _, text := range document.Texts(public.Parameters, public.Reply) {
 				delete(secrets, text)
 			}
 		}

@@ -6,6 +6,7 @@ import (
 
 	. "github.com/onsi/gomega"
 
+	"github.com/ackdrift/ackdrift/internal/ack"
 	"github.com/ackdrift/ackdrift/internal/aws/cloud"
 	"github.com/ackdrift/ackdrift/internal/aws/wire"
 )
@@ -33,10 +34,10 @@ func TestSecretsOfAnyLengthAreHiddenByTheirPlace(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			g, f := NewWithT(t), startFor(t, tc.service, false, wire.Reply{Status: http.StatusOK, Body: []byte(tc.reply)})
 			subject := f.register("thing")
-			g.Expect(f.opts.Service.NewClient(f.Config()).Call(subject.Context(f.ctx), tc.action, document(t, tc.input))).To(Equal(document(t, tc.reply)))
+			g.Expect(f.opts.Service.NewClient(f.Config()).Call(subject.Context(f.ctx), tc.action, parse(t, tc.input))).To(Equal(parse(t, tc.reply)))
 
-			g.Expect(f.lines()).To(ConsistOf(And(HaveField("Parameters", document(t, tc.wantInput)), HaveField("Reply", document(t, tc.wantReply)))))
-			g.Expect(subject.Calls(0)).To(ConsistOf(And(HaveField("Parameters", document(t, tc.input)), HaveField("Reply", document(t, tc.reply)))))
+			g.Expect(f.lines()).To(ConsistOf(And(HaveField("Parameters", parse(t, tc.wantInput)), HaveField("Reply", parse(t, tc.wantReply)))))
+			g.Expect(subject.Calls(0)).To(ConsistOf(And(HaveField("Parameters", parse(t, tc.input)), HaveField("Reply", parse(t, tc.reply)))))
 		})
 	}
 }
@@ -69,7 +70,7 @@ func TestAReplyThatCannotBeDecodedShowsNoSecret(t *testing.T) {
 func TestAShortValueOfASecretIsHiddenInTheMemberThatRefersToIt(t *testing.T) {
 	g, f := NewWithT(t), startFor(t, "ssm", false, wire.Reply{Status: http.StatusOK, Body: []byte("{}")})
 	f.Redact("x")
-	g.Expect(f.Register(f.ctx, "Parameter", "p", document(t, `{"policies":{"name":"a-secret","key":"value"}}`))).Error().To(Succeed())
+	g.Expect(f.Register(f.ctx, &ack.Kind{Name: "Parameter"}, "p", parse(t, `{"policies":{"name":"a-secret","key":"value"}}`))).Error().To(Succeed())
 	_, _ = f.opts.Service.NewClient(f.Config()).Call(f.ctx, "PutParameter", cloud.Document{"Name": "x", "Value": "edited", "Policies": "x"})
 	g.Expect(f.lines()).To(ConsistOf(HaveField("Parameters", cloud.Document{"Name": "x", "Value": "edited", "Policies": "[redacted]"})))
 }

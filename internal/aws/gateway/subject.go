@@ -2,6 +2,7 @@ package gateway
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"strconv"
 	"sync"
@@ -26,20 +27,19 @@ type Subject struct {
 
 	waiting   chan *Turn
 	heldCalls atomic.Int64
-	// released is closed, by release, when calls are no longer held.
-	released chan struct{}
-	release  func()
-	// identified is closed, by identify, when AWS has given the resource an id.
+	// identified is closed, by identify, when AWS has given the resource an id, or the controller has used its token.
 	identified chan struct{}
 	identify   func()
 
 	// The gateway's lock guards the rest.
 	profile profile
+	// released is closed while calls are not held.
+	released chan struct{}
 	// inRound follows SetReconciling. Unlike the profile, it does not count a new resource as being reconciled.
 	inRound bool
 	// spec is the id of the spec that has the resource, for the journal.
 	spec  string
-	calls []*Call
+	calls Calls
 	// reads counts the reads among calls.
 	reads   int
 	written time.Time
@@ -51,16 +51,18 @@ type Subject struct {
 // Register starts to keep and hold the calls about a custom resource that is about to be created.
 //
 // The creations of two resources with no name and the same spec cannot be told apart, so Register
-// waits until AWS has given the earlier one an id.
-func (g *Gateway) Register(ctx context.Context, kind, name string, spec cloud.Document) (*Subject, error) {
+// waits until the earlier one has an id or uses its token.
+func (g *Gateway) Register(ctx context.Context, kind Kind, name string, spec cloud.Document) (*Subject, error) {
 	s := &Subject{
-		gateway: g, resource: kind + "/" + name, profile: newProfile(kind, spec),
+		gateway: g, resource: kind.String() + "/" + name, profile: newProfile(kind, spec),
 		waiting: make(chan *Turn), released: make(chan struct{}), identified: make(chan struct{}),
 		secrets: map[string]bool{}, secretFields: map[string]bool{},
 	}
 	s.HideSpec(spec)
-	s.release = sync.OnceFunc(func() { close(s.released) })
-	s.identify = sync.OnceFunc(func() { close(s.identified) })
+	s.identify = sync.OnceFunc(func() {
+		s.profile.identified = true
+		close(s.identified)
+	})
 	for {
 		alike := g.addUnlessAmbiguous(s)
 		if alike == nil {
@@ -68,9 +70,9 @@ func (g *Gateway) Register(ctx context.Context, kind, name string, spec cloud.Do
 		}
 		select {
 		case <-alike.identified:
-		case <-alike.released:
+		case <-alike.whenReleased():
 		case <-ctx.Done():
-			return nil, context.Cause(ctx)
+			return nil, fmt.Errorf("its calls could not be told from those of %s, which has the same spec and no id: %w", alike.resource, context.Cause(ctx))
 		}
 	}
 }
@@ -100,8 +102,8 @@ func (s *Subject) Update(spec, status cloud.Document) {
 }
 
 // addIDs takes the resource's ids from its status, or from the reply to its creation. It needs the gateway's lock.
-func (s *Subject) addIDs(document cloud.Document) {
-	for _, id := range Identifiers(s.profile.kind, document) {
+func (s *Subject) addIDs(reply cloud.Document) {
+	for _, id := range s.profile.kind.IDsInReply(reply) {
 		s.profile.ids[id] = true
 		s.identify()
 	}
@@ -128,8 +130,25 @@ func (s *Subject) Waiting() <-chan *Turn { return s.waiting }
 func (s *Subject) Release() {
 	s.gateway.mu.Lock()
 	defer s.gateway.mu.Unlock()
+	if s.profile.held {
+		close(s.released)
+	}
 	s.profile.held, s.profile.reconciling = false, false
-	s.release()
+}
+
+// HoldAgain undoes Release.
+func (s *Subject) HoldAgain() {
+	s.gateway.mu.Lock()
+	defer s.gateway.mu.Unlock()
+	if !s.profile.held {
+		s.profile.held, s.released = true, make(chan struct{})
+	}
+}
+
+func (s *Subject) whenReleased() <-chan struct{} {
+	s.gateway.mu.Lock()
+	defer s.gateway.mu.Unlock()
+	return s.released
 }
 
 // Forget releases the subject, and attributes no more calls to it. The journal's file keeps its calls.
@@ -141,10 +160,10 @@ func (s *Subject) Forget() {
 }
 
 // Calls returns the calls about the subject whose sequence is above after, oldest first. They must not be modified.
-func (s *Subject) Calls(after int64) []*Call {
+func (s *Subject) Calls(after int64) Calls {
 	s.gateway.mu.Lock()
 	defer s.gateway.mu.Unlock()
-	return slices.DeleteFunc(slices.Clone(s.calls), func(call *Call) bool { return call.Sequence <= after })
+	return s.calls.After(after)
 }
 
 // Written returns when the last write about the subject ended.
@@ -171,7 +190,7 @@ func (s *Subject) keep(call *Call) {
 		oldest := slices.IndexFunc(s.calls, func(c *Call) bool { return !c.IsWrite() })
 		s.calls = slices.Delete(s.calls, oldest, oldest+1)
 	}
-	if call.Caller == Controller && cloud.IsCreation(call.Action) {
+	if call.Caller == Controller && s.profile.creates(call) {
 		s.addIDs(call.Reply)
 	}
 }

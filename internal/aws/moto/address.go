@@ -6,7 +6,7 @@ import (
 	"regexp"
 	"sync/atomic"
 
-	"github.com/ackdrift/ackdrift/internal/host/daemon"
+	"github.com/ackdrift/ackdrift/internal/cluster/daemon"
 )
 
 var announcement = regexp.MustCompile(`Running on http://(127\.0\.0\.1:\d+)`)

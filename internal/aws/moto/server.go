@@ -20,9 +20,9 @@ import (
 
 	"github.com/ackdrift/ackdrift/internal/aws/cloud"
 	"github.com/ackdrift/ackdrift/internal/aws/wire"
+	"github.com/ackdrift/ackdrift/internal/cluster/daemon"
 	"github.com/ackdrift/ackdrift/internal/cluster/health"
 	"github.com/ackdrift/ackdrift/internal/document/redact"
-	"github.com/ackdrift/ackdrift/internal/host/daemon"
 	"github.com/ackdrift/ackdrift/internal/report"
 )
 

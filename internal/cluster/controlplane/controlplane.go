@@ -19,9 +19,9 @@ import (
 	"k8s.io/client-go/discovery"
 	"k8s.io/client-go/tools/clientcmd"
 
+	"github.com/ackdrift/ackdrift/internal/cluster/daemon"
 	"github.com/ackdrift/ackdrift/internal/cluster/health"
 	"github.com/ackdrift/ackdrift/internal/document/redact"
-	"github.com/ackdrift/ackdrift/internal/host/daemon"
 	"github.com/ackdrift/ackdrift/internal/report"
 )
 

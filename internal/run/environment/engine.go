@@ -4,13 +4,13 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/ackdrift/ackdrift/internal/drift"
+	"github.com/ackdrift/ackdrift/internal/engine"
 )
 
-// EngineConfig describes the environment to the drift engine, once Up has succeeded.
-func (e *Environment) EngineConfig() drift.Config {
+// EngineConfig describes the environment to the engine, once Up has succeeded.
+func (e *Environment) EngineConfig() engine.Config {
 	_, resync := e.resyncPeriods()
-	return drift.Config{
+	return engine.Config{
 		Prefix:             "ad-" + e.ID,
 		Cluster:            e.cluster.API,
 		Namespace:          e.cluster.Namespace(),
@@ -20,6 +20,7 @@ func (e *Environment) EngineConfig() drift.Config {
 
 		Service:   e.Target.Service.Service,
 		Gateway:   e.gateway,
+		Proxy:     e.proxy,
 		Network:   e.backend.network,
 		DataPlane: e.backend.dataPlane,
 

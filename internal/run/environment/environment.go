@@ -22,8 +22,9 @@ import (
 	"github.com/ackdrift/ackdrift/deployer"
 	"github.com/ackdrift/ackdrift/internal/ack/gates"
 	"github.com/ackdrift/ackdrift/internal/aws/gateway"
+	"github.com/ackdrift/ackdrift/internal/barrier"
 	"github.com/ackdrift/ackdrift/internal/document/redact"
-	"github.com/ackdrift/ackdrift/internal/drift"
+	"github.com/ackdrift/ackdrift/internal/engine"
 	"github.com/ackdrift/ackdrift/internal/host/cache"
 	"github.com/ackdrift/ackdrift/internal/report"
 	"github.com/ackdrift/ackdrift/internal/report/console"
@@ -60,7 +61,8 @@ type Environment struct {
 	controller *deployer.Controller
 
 	testsResync bool
-	panics      drift.Panics
+	proxy       *barrier.Proxy
+	panics      engine.Panics
 
 	mu        sync.Mutex
 	phases    []report.Phase

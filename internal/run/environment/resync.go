@@ -4,16 +4,10 @@ import (
 	"regexp"
 	"strings"
 	"time"
-
-	"github.com/ackdrift/ackdrift/internal/ack/gates"
 )
 
-const (
-	// triggeringResync takes the place of a change to an annotation, which with the gate off starts no reconcile.
-	triggeringResync = time.Second
-	// testedResync is short enough for a spec to wait for, and longer than most trials last.
-	testedResync = 5 * time.Second
-)
+// testedResync is short enough for a spec to wait for, and longer than most trials last.
+const testedResync = 5 * time.Second
 
 // TestResync gives the controller a resync period that a spec can wait for. It must come before Up.
 func (e *Environment) TestResync() { e.testsResync = true }
@@ -27,8 +21,6 @@ func (e *Environment) resyncPeriods() (usual, longest time.Duration) {
 	switch {
 	case e.opts.Exec != "":
 		return 0, 0
-	case !e.gates.Named[gates.IgnoreFieldDrift]:
-		usual = triggeringResync
 	case e.testsResync:
 		usual = testedResync
 	}

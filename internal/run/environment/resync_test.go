@@ -16,7 +16,7 @@ func TestResyncPeriods(t *testing.T) {
 		usual, longest time.Duration
 	}{
 		"the default":          {usual: testedResync, longest: testedResync},
-		"the gate off":         {gateOff: true, usual: second, longest: second},
+		"the gate off":         {gateOff: true, usual: testedResync, longest: testedResync},
 		"the user's":           {args: []string{"--reconcile-default-resync-seconds=8"}, usual: 8 * second, longest: 8 * second},
 		"in two arguments":     {args: []string{"--reconcile-default-resync-seconds", "8"}, usual: 8 * second, longest: 8 * second},
 		"one kind's is longer": {args: []string{"--reconcile-resource-resync-seconds=Rule=9"}, usual: testedResync, longest: 9 * second},

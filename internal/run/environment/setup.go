@@ -12,6 +12,7 @@ import (
 	"github.com/ackdrift/ackdrift/deployer"
 	"github.com/ackdrift/ackdrift/internal/ack/controller"
 	"github.com/ackdrift/ackdrift/internal/aws/gateway"
+	"github.com/ackdrift/ackdrift/internal/barrier"
 )
 
 // maxReadyTimeout is the longest that a running controller may take to become ready, or to write its first status.
@@ -75,7 +76,7 @@ func (e *Environment) deploy(progress func(string)) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	e.controller, err = e.cluster.Deploy(e.ctx, deployer.Plan{
+	plan := deployer.Plan{
 		Manifests:    e.Target.Manifests,
 		Settings:     e.controllerSettings(),
 		Binary:       e.binary(),
@@ -86,7 +87,11 @@ func (e *Environment) deploy(progress func(string)) (string, error) {
 		ReadyTimeout: e.readyTimeout(),
 		WaitTimeout:  e.opts.WaitTimeout,
 		Fail:         e.Fail,
-	})
+	}
+	if e.proxy != nil {
+		plan.APIServer = e.proxy.Cluster(e.gatewayURL)
+	}
+	e.controller, err = e.cluster.Deploy(e.ctx, plan)
 	if e.controller != nil {
 		e.controller.Logbook.DivertPanics(e.panics.Report)
 	}
@@ -108,6 +113,13 @@ func (e *Environment) openGateway() (err error) {
 		return err
 	}
 	e.gatewayURL = url
+	// A command has no barrier.
+	if e.opts.Exec == "" {
+		e.proxy, listener, err = barrier.StartProxy(listener, e.cluster.API.Config)
+		if err != nil {
+			return err
+		}
+	}
 	e.gateway = gateway.Start(listener, gateway.Options{
 		Service: e.Target.Service.Service, Region: e.backend.region, Backend: e.backend.handler, AnyService: e.backend.anyService,
 		Journal: e.journal, Redactor: e.redactor, ReadLag: e.opts.AWSReadLag,
@@ -127,9 +139,19 @@ func (e *Environment) controllerSettings() controller.Settings {
 		LogLevel:       e.opts.ControllerLogLevel,
 		Resync:         resync,
 		Kinds:          slices.Sorted(maps.Keys(e.Target.Kinds)),
-		Args:           e.opts.ControllerArgs,
+		Args:           slices.Concat(e.ownArguments(), e.opts.ControllerArgs),
 		Workers:        e.workers(),
 	}
+}
+
+// ownArguments turns off the reconciler of FieldExports, of which no spec has any. It reads each resource
+// again after every change, which costs time, and looks to the barrier like the start of a reconcile.
+func (e *Environment) ownArguments() []string {
+	const flag = "enable-field-export-reconciler"
+	if e.opts.Exec != "" || !e.Target.Source.RuntimeHasFlag(e.ctx, flag) {
+		return nil
+	}
+	return []string{"--" + flag + "=false"}
 }
 
 // workers is enough for each spec in flight to hold one at the gateway, and for the fixtures.

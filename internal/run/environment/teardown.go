@@ -101,6 +101,9 @@ func (e *Environment) Down(grace context.Context) {
 	if e.gateway != nil {
 		undo("closing the gateway", time.Minute, func(context.Context) error { return e.gateway.Close() })
 	}
+	if e.proxy != nil {
+		e.proxy.Close()
+	}
 	if e.journal != nil {
 		undo("closing the journal", time.Minute, func(context.Context) error { return e.journal.Close() })
 	}

@@ -9,8 +9,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/ackdrift/ackdrift/internal/drift"
 	"github.com/ackdrift/ackdrift/internal/report"
+	"github.com/ackdrift/ackdrift/internal/verdict"
 )
 
 // Reports compares now with a baseline that Read has accepted. It sets the Trend of each spec in now.
@@ -33,7 +33,7 @@ func Reports(baseline, now *report.Report) *report.Comparison {
 		}
 		now.Specs[i].Trend = ""
 		// A run that was ended skips specs and stops others, which says nothing of the change.
-		wasEnded := len(now.Diagnoses) > 0 && is.Outcome == report.Skipped || is.Blame == string(drift.Environment)
+		wasEnded := len(now.Diagnoses) > 0 && is.Outcome == report.Skipped || is.Blame == string(verdict.Environment)
 		if found && !wasEnded && (hasVerdict(was) || is.Outcome == report.Passed) {
 			c.result.Compared++
 			now.Specs[i].Trend = c.add(was, is)
@@ -169,11 +169,11 @@ func passing(id string) report.Spec { return report.Spec{ID: id, Outcome: report
 
 // ran is false for a spec that was skipped, or in which the environment failed.
 func ran(s report.Spec) bool {
-	kind := drift.FailureKind(s.Fails)
-	return s.Outcome != report.Skipped && kind != drift.Stopped && kind != drift.Broken && s.Blame != string(drift.Environment)
+	kind := verdict.Fails(s.Fails)
+	return s.Outcome != report.Skipped && kind != verdict.Stopped && kind != verdict.Broken && s.Blame != string(verdict.Environment)
 }
 
 // hasVerdict is false for a spec with a failure that says nothing of the controller, so that such a failure never excuses another.
 func hasVerdict(s report.Spec) bool {
-	return !slices.ContainsFunc(s.Causes(), func(c report.Cause) bool { return c.Fails != "" && !drift.FailureKind(c.Fails).IsVerdict() })
+	return !slices.ContainsFunc(s.Causes(), func(c report.Cause) bool { return c.Fails != "" && !verdict.Fails(c.Fails).IsVerdict() })
 }

@@ -1,0 +1,169 @@
+// Package engine runs trials. It knows ACK's conventions, and no AWS service.
+//
+// A Trial creates resources, lets their reconciles through the barrier, and keeps the timeline. Whatever it set out
+// to see, it ends by judging the whole life of each Resource. Package step has what a spec can do in a trial, and
+// package schedule runs the trials of many specs.
+package engine
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/ackdrift/ackdrift/internal/ack"
+	"github.com/ackdrift/ackdrift/internal/ack/gates"
+	"github.com/ackdrift/ackdrift/internal/aws/cloud"
+	"github.com/ackdrift/ackdrift/internal/aws/gateway"
+	"github.com/ackdrift/ackdrift/internal/aws/wire"
+	"github.com/ackdrift/ackdrift/internal/barrier"
+	"github.com/ackdrift/ackdrift/internal/cluster/kube"
+	"github.com/ackdrift/ackdrift/internal/report"
+	"github.com/ackdrift/ackdrift/internal/scenario"
+	"github.com/ackdrift/ackdrift/internal/verdict"
+)
+
+// Config is the environment in which specs run.
+type Config struct {
+	// Prefix starts the name of every resource.
+	Prefix    string
+	Cluster   *kube.Cluster
+	Namespace string
+	// RetainingNamespace is a second one that the controller watches. Its deletion policy is retain.
+	RetainingNamespace string
+	Kinds              ack.Kinds
+	Gates              gates.Gates
+
+	Service cloud.Service
+	Gateway *gateway.Gateway
+	Proxy   *barrier.Proxy
+	Network cloud.Network
+	// DataPlane is nil if the back end has none.
+	DataPlane cloud.DataPlane
+
+	Defects  *verdict.Defects
+	Parallel int
+	Seed     int64
+	// Isolate gives every check a fresh resource, where otherwise those of a scenario share two.
+	Isolate bool
+	// Workers is how many resources of a kind the controller reconciles at once, or 0 if that is not known.
+	Workers int
+	// Wait is the deadline of each wait for the controller, or for AWS to come back.
+	Wait time.Duration
+	// Lag is how long a read may go on showing the state from before a write.
+	Lag time.Duration
+
+	// Resync is the controller's longest resync period, or 0 if that is not known.
+	Resync time.Duration
+
+	// The rest are optional, and are called from any goroutine.
+
+	// Diagnose is asked before the controller is blamed for a time-out. It returns nil if all is well.
+	Diagnose func(context.Context) error
+	// Fail is told of each fault of the environment, and should end the run.
+	Fail func(error)
+	// Panics must be told of the controller's.
+	Panics *Panics
+	// Healthy ends when the environment has failed, and every wait then ends with it.
+	Healthy context.Context
+	// OnStatus is called whenever the controller has written a status.
+	OnStatus func()
+	// OnResult is called as each spec ends.
+	OnResult func(report.Spec)
+}
+
+// Engine runs trials.
+type Engine struct {
+	Config
+	aws     *wire.Client
+	network map[string]string
+	serial  atomic.Int64
+	// once has a function for each key that Once has been given.
+	once sync.Map
+
+	// mu guards the rest.
+	mu         sync.Mutex
+	fixtures   map[*scenario.Fixture]*fixture
+	records    []report.Trial
+	strays     gateway.Calls
+	straysOnce sync.Once
+}
+
+// New returns an engine with no trials yet.
+func New(config Config) *Engine {
+	if config.Diagnose == nil {
+		config.Diagnose = func(context.Context) error { return nil }
+	}
+	if config.Fail == nil {
+		config.Fail = func(error) {}
+	}
+	if config.Panics == nil {
+		config.Panics = &Panics{}
+	}
+	if config.Healthy == nil {
+		config.Healthy = context.Background()
+	}
+	if config.OnStatus == nil {
+		config.OnStatus = func() {}
+	}
+	if config.OnResult == nil {
+		config.OnResult = func(report.Spec) {}
+	}
+	return &Engine{
+		Config:   config,
+		aws:      config.Service.NewClient(config.Gateway.Config()),
+		network:  scenario.NetworkVariables(config.Network),
+		fixtures: map[*scenario.Fixture]*fixture{},
+	}
+}
+
+// NewName returns a name that no other resource of the run has.
+func (e *Engine) NewName() string { return e.nameOf(e.serial.Add(1)) }
+
+func (e *Engine) nameOf(serial int64) string { return fmt.Sprintf("%s-%d", e.Prefix, serial) }
+
+// Deadline bounds one wait. It also ends the wait when the environment fails.
+func (e *Engine) Deadline(ctx context.Context) (context.Context, context.CancelFunc) {
+	return e.deadlineIn(ctx, e.Wait)
+}
+
+func (e *Engine) deadlineIn(ctx context.Context, timeout time.Duration) (context.Context, context.CancelFunc) {
+	ctx, cancel := context.WithTimeout(ctx, timeout)
+	detach := context.AfterFunc(e.Healthy, cancel)
+	return ctx, func() {
+		detach()
+		cancel()
+	}
+}
+
+// Once returns what compute gave for the first caller with the key. It is for what trials share, such as a clean run.
+func Once[Key comparable, Value any](e *Engine, key Key, compute func() Value) Value {
+	stored, _ := e.once.LoadOrStore(key, sync.OnceValue(compute))
+	return stored.(func() Value)()
+}
+
+// Explain makes a failure of an error, after asking whether the environment is behind it.
+// A failure of the environment ends the run, since every other trial would fail of it too.
+func (e *Engine) Explain(ctx context.Context, err error) *verdict.Failure {
+	failure, classified := errors.AsType[*verdict.Failure](err)
+	if !classified {
+		failure = verdict.Failf(verdict.Broken, "%w", err)
+	}
+	diagnosis := context.Cause(e.Healthy)
+	mayBeEnvironment := !classified || failure.TimedOut || failure.Fails == verdict.NoReconcile
+	if diagnosis == nil && ctx.Err() == nil && mayBeEnvironment {
+		diagnosis = e.Diagnose(ctx)
+	}
+	switch {
+	case ctx.Err() != nil:
+		failure = verdict.Failf(verdict.Stopped, "stopped, because the run ended: %w", context.Cause(ctx))
+	case diagnosis != nil:
+		failure = verdict.Failf(verdict.Broken, "%w", diagnosis)
+		e.Fail(diagnosis)
+	case failure.Fails == verdict.Broken:
+		e.Fail(failure.Unwrap())
+	}
+	return failure
+}

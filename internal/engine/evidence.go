@@ -1,0 +1,85 @@
+package engine
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"slices"
+	"time"
+
+	"github.com/ackdrift/ackdrift/internal/aws/gateway"
+	"github.com/ackdrift/ackdrift/internal/document"
+	"github.com/ackdrift/ackdrift/internal/report"
+)
+
+// The start of an ARN is the same throughout a run, so timelines leave it out. The journal has it.
+var arnPrefix = regexp.MustCompile(`arn:([^:"]*:){4}`)
+
+// EventOf gives a call as a timeline shows it.
+func EventOf(call *gateway.Call) report.Event {
+	event := report.Event{Time: call.Start, Type: report.ReadEvent, Text: call.Action, Caller: string(call.Caller), Sequence: call.Sequence}
+	if call.IsWrite() {
+		event.Type = report.WriteEvent
+		event.Text += " " + arnPrefix.ReplaceAllString(document.ValueOf(call.Public().Parameters).String(), "…")
+	}
+	if call.Error != "" {
+		event.Text += " failed: " + call.Error
+	}
+	if call.Injected != "" {
+		event.Text = "[injected: " + string(call.Injected) + "] " + event.Text
+	}
+	return event
+}
+
+// Record changes the trial's evidence.
+func (t *Trial) Record(change func(*report.Trial)) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	change(&t.record)
+}
+
+// ID is that of the trial's evidence.
+func (t *Trial) ID() string { return t.record.ID }
+
+// Note adds a line to the timeline.
+func (t *Trial) Note(eventType report.EventType, format string, args ...any) {
+	t.Record(func(record *report.Trial) {
+		record.Events = append(record.Events, report.Event{Time: time.Now(), Type: eventType, Text: fmt.Sprintf(format, args...)})
+	})
+}
+
+// Cite adds another trial to the evidence for this one.
+func (t *Trial) Cite(id string) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.cited = append(t.cited, id)
+}
+
+// Cited returns the ids of those trials.
+func (t *Trial) Cited() []string { return t.cited }
+
+// saveRecord merges the calls into the timeline, and hands the record to the engine.
+func (t *Trial) saveRecord() {
+	t.hideSecretsInRecord()
+	after := t.recordedUpTo
+	for _, r := range t.resources {
+		for _, call := range r.subject.Calls(after) {
+			t.record.Events = append(t.record.Events, EventOf(call))
+			t.recordedUpTo = max(t.recordedUpTo, call.Sequence)
+		}
+	}
+	slices.SortStableFunc(t.record.Events, func(a, b report.Event) int { return a.Time.Compare(b.Time) })
+	t.Engine.mu.Lock()
+	defer t.Engine.mu.Unlock()
+	t.Engine.records = append(t.Engine.records, t.record)
+}
+
+// Trials returns the evidence, once every trial has closed.
+func (e *Engine) Trials() []report.Trial {
+	trials := slices.Clone(e.records)
+	for _, stray := range e.Strays() {
+		trials = append(trials, report.Trial{ID: stray.ID, Resource: stray.call.Resource, Failure: stray.Failure.Error(), Events: []report.Event{EventOf(stray.call)}})
+	}
+	slices.SortStableFunc(trials, func(a, b report.Trial) int { return cmp.Compare(a.ID, b.ID) })
+	return trials
+}

@@ -1,0 +1,185 @@
+package engine
+
+import (
+	"context"
+	"encoding/base64"
+	"slices"
+	"sync"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"github.com/ackdrift/ackdrift/internal/document"
+	"github.com/ackdrift/ackdrift/internal/scenario"
+	"github.com/ackdrift/ackdrift/internal/verdict"
+)
+
+// fixture is created when it is first needed, and deleted when its last user has ended.
+type fixture struct {
+	users  int
+	create sync.Once
+	// These are set once it has been created, or has failed to be.
+	trial    *Trial
+	resource *Resource
+	failure  *verdict.Failure
+}
+
+// withParents lists fixtures and all that they need, each after its parents.
+func withParents(fixtures []*scenario.Fixture) []*scenario.Fixture {
+	var all []*scenario.Fixture
+	var add func([]*scenario.Fixture)
+	add = func(fixtures []*scenario.Fixture) {
+		for _, f := range fixtures {
+			if !slices.Contains(all, f) {
+				add(f.Fixtures)
+				all = append(all, f)
+			}
+		}
+	}
+	add(fixtures)
+	return all
+}
+
+// Keep stops fixtures from being deleted until release is called. It creates nothing.
+func (e *Engine) Keep(fixtures ...*scenario.Fixture) (release func(context.Context)) {
+	all := withParents(fixtures)
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	for _, f := range all {
+		if e.fixtures[f] == nil {
+			e.fixtures[f] = &fixture{}
+		}
+		e.fixtures[f].users++
+	}
+	return func(ctx context.Context) {
+		// AWS deletes nothing that is in use, so children go first.
+		for _, f := range slices.Backward(all) {
+			e.release(ctx, f)
+		}
+	}
+}
+
+func (e *Engine) release(ctx context.Context, definition *scenario.Fixture) {
+	e.mu.Lock()
+	f := e.fixtures[definition]
+	f.users--
+	unused := f.users == 0
+	if unused {
+		delete(e.fixtures, definition)
+	}
+	e.mu.Unlock()
+	if !unused || f.trial == nil {
+		return
+	}
+	if r := f.resource; f.failure == nil && r.subject != nil {
+		e.noteStrays(slices.Concat(r.LastRound, r.subject.Calls(r.roundsUpTo)))
+	}
+	f.trial.Close(ctx)
+}
+
+// AwaitFixtures creates those of the resource's fixtures that do not exist yet, side by side, and keeps them until the trial closes.
+func (r *Resource) AwaitFixtures(ctx context.Context, definitions []*scenario.Fixture) error {
+	r.Trial.deferLast(r.Trial.Engine.Keep(definitions...))
+	return r.useFixtures(ctx, definitions)
+}
+
+// useFixtures is AwaitFixtures for fixtures that something keeps already.
+func (r *Resource) useFixtures(ctx context.Context, definitions []*scenario.Fixture) error {
+	fixtures := make([]*fixture, len(definitions))
+	var creating sync.WaitGroup
+	for i, definition := range definitions {
+		creating.Go(func() { fixtures[i] = r.Trial.Engine.createFixtureOnce(ctx, definition) })
+	}
+	creating.Wait()
+	if r.fixtures == nil {
+		r.fixtures = map[*scenario.Fixture]*Resource{}
+	}
+	for i, f := range fixtures {
+		if f.failure != nil {
+			r.Trial.Cite(f.trial.ID())
+			return f.failure.InFixture(definitions[i].Name)
+		}
+		r.fixtures[definitions[i]] = f.resource
+	}
+	return nil
+}
+
+func (e *Engine) createFixtureOnce(ctx context.Context, definition *scenario.Fixture) *fixture {
+	e.mu.Lock()
+	f := e.fixtures[definition]
+	e.mu.Unlock()
+	f.create.Do(func() {
+		f.trial = e.NewTrial("")
+		f.resource = f.trial.newResource(definition.Resource.Kind)
+		f.trial.record.ID = "fixture " + definition.Name + " (" + f.resource.Name + ")"
+		err := f.resource.createFixture(ctx, definition)
+		f.failure = f.trial.Conclude(ctx, err)
+	})
+	return f
+}
+
+func (r *Resource) createFixture(ctx context.Context, definition *scenario.Fixture) error {
+	if err := r.useFixtures(ctx, definition.Fixtures); err != nil {
+		return err
+	}
+	manifest, err := r.Render(definition.Resource)
+	if err != nil {
+		return err
+	}
+	if definition.Resource.IsSecret() {
+		return r.createSecret(ctx, definition.Resource.API, manifest)
+	}
+	if err := r.Create(ctx, manifest); err != nil {
+		return err
+	}
+	// Nothing changes a fixture, so its reconciles need no barrier.
+	r.subject.Release()
+	return nil
+}
+
+// WithholdFixtures gives the resource copies of its own of some shared fixtures, which do not exist until create is called.
+func (r *Resource) WithholdFixtures(definitions []*scenario.Fixture) (create func(context.Context) error) {
+	copies := r.Trial.Engine.NewTrial(r.Trial.ID() + ", references")
+	r.Trial.Cite(copies.ID())
+	r.Trial.deferLast(copies.Close) // They must outlive the resource.
+	for _, definition := range definitions {
+		r.fixtures[definition] = copies.newResource(definition.Resource.Kind)
+	}
+	return func(ctx context.Context) error {
+		for _, definition := range definitions {
+			if err := r.fixtures[definition].createFixture(ctx, definition); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
+}
+
+// Aliases returns, by the texts with which a spec names the resource's fixtures, those that a controller sends for them.
+func (r *Resource) Aliases() map[string][]string {
+	aliases := map[string][]string{}
+	add := func(name string, value any) {
+		aliases[name] = append(aliases[name], document.Texts(document.Expand(value))...)
+	}
+	for definition, fixture := range r.fixtures {
+		if !definition.Resource.IsSecret() {
+			add(fixture.Name, fixture.Seen.ARN())
+			for _, id := range slices.Concat(fixture.Kind.IDsInReply(fixture.Seen.Spec()), fixture.Kind.IDsInReply(fixture.Seen.Status())) {
+				add(fixture.Name, id)
+			}
+			continue
+		}
+		manifest, _ := fixture.Render(definition.Resource) // It was rendered once already.
+		values, _, _ := unstructured.NestedStringMap(manifest.Object, "stringData")
+		encoded, _, _ := unstructured.NestedStringMap(manifest.Object, "data")
+		for key, text := range encoded {
+			decoded, _ := base64.StdEncoding.DecodeString(text) // The API server has checked it.
+			add(fixture.Name, string(decoded))
+			add(key, string(decoded))
+		}
+		for key, text := range values {
+			add(fixture.Name, text)
+			add(key, text)
+		}
+	}
+	return aliases
+}

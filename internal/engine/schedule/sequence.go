@@ -1,0 +1,146 @@
+package schedule
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/ackdrift/ackdrift/internal/engine"
+	"github.com/ackdrift/ackdrift/internal/engine/step"
+	"github.com/ackdrift/ackdrift/internal/report"
+	"github.com/ackdrift/ackdrift/internal/verdict"
+)
+
+// jobRun is the state of a job between two of its tasks.
+type jobRun struct {
+	run *Run
+	// trial and field are those of the last task, if it passed. The next may go on with them.
+	trial *engine.Trial
+	field *step.Field
+	last  *task
+	// isolate means that each task gets a fresh resource.
+	isolate bool
+}
+
+// runJob runs tasks in order. Each goes on with the resource of the one before, where that one has left it in
+// a state from which it can start. After a failure that is not listed, the rest each get a fresh resource.
+func (r *Run) runJob(ctx context.Context, job []*task) {
+	j := &jobRun{run: r, isolate: r.Engine.Isolate}
+	defer j.closeTrial(ctx)
+	for _, t := range job {
+		j.runTask(ctx, t)
+		// The verdict does not wait for the clean-up.
+		close(t.done)
+		if t.failure != nil {
+			j.closeTrial(ctx)
+		}
+	}
+}
+
+func (j *jobRun) runTask(ctx context.Context, t *task) {
+	if ctx.Err() != nil {
+		t.failure = j.run.Engine.Explain(ctx, ctx.Err())
+		return
+	}
+	continued := !j.isolate && j.field != nil && t.Sequence != "" && t.Sequence == j.last.Sequence && t.StartsFrom(j.field)
+	if continued {
+		j.field.Continue(t.ID)
+	} else {
+		j.closeTrial(ctx)
+	}
+	j.runScript(ctx, t)
+	if !j.failedUnlisted(t) {
+		return
+	}
+	j.isolate = true
+	if continued && t.failure.Party != verdict.Environment {
+		j.runAgainAlone(ctx, t)
+	}
+}
+
+func (j *jobRun) failedUnlisted(t *task) bool {
+	listed := slices.ContainsFunc(t.listedAs, func(id string) bool { return j.run.Engine.Defects.Find(id, t.failure) != nil })
+	return t.failure != nil && !listed
+}
+
+// runAgainAlone gives a task that has failed in a sequence a fresh resource, so that its verdict is its own.
+// If nothing unlisted happens there, the first failure stands, provided that it was the controller's:
+// a scenario's calls need not work twice on one resource.
+func (j *jobRun) runAgainAlone(ctx context.Context, t *task) {
+	first, firstTrial := t.failure, t.ID+", in sequence"
+	j.trial.Record(func(record *report.Trial) { record.ID = firstTrial })
+	j.closeTrial(ctx)
+	j.runScript(ctx, t)
+	if first.Party == verdict.Controller && !j.failedUnlisted(t) {
+		t.failure, t.trials = first.InSequence(), []string{firstTrial, t.ID}
+	}
+}
+
+// runScript runs a task in the open trial, or else in a new one, and then judges the whole life of each resource.
+func (j *jobRun) runScript(ctx context.Context, t *task) {
+	start := time.Now()
+	if j.trial == nil {
+		j.trial = j.run.Engine.NewTrial(t.ID)
+	}
+	j.trial.SetSpec(t.spec)
+	j.last, t.started = t, true
+	err := j.runSteps(ctx, t)
+	if err == nil {
+		err = j.trial.Judge(ctx)
+	}
+	t.failure = j.trial.Conclude(ctx, err)
+	t.took += time.Since(start)
+	t.trials = append([]string{t.ID}, j.trial.Cited()...)
+}
+
+func (j *jobRun) runSteps(ctx context.Context, t *task) (err error) {
+	s := t.Scenario
+	if t.Choose != nil {
+		s, err = t.Choose(ctx, j.run.Engine)
+	}
+	if err == nil && j.field == nil {
+		j.field, err = step.NewField(ctx, j.trial, s)
+	}
+	if err != nil {
+		return err
+	}
+	if err := j.field.Run(ctx, t.Steps...); err != nil || t.Cases == nil {
+		return err
+	}
+	return j.runCases(ctx, t)
+}
+
+// runCases runs a task's cases one after another. It keeps every failure for the spec's
+// verdict, so that one hides no other, and returns only one that ends the run.
+func (j *jobRun) runCases(ctx context.Context, t *task) error {
+	cases, err := t.Cases(ctx, j.field)
+	for _, script := range cases {
+		script.ID = t.ID + ", " + script.ID
+		own, job := &task{Script: script, spec: t.spec}, &jobRun{run: j.run}
+		job.runScript(ctx, own)
+		job.closeTrial(ctx)
+		j.trial.Cite(script.ID)
+		switch {
+		case own.failure == nil:
+		case own.failure.Party == verdict.Environment:
+			return own.failure
+		default:
+			t.caseFailures = append(t.caseFailures, own.failure)
+			// The other cases would each wait as long, or meet the same obstacle, and no list can excuse this one.
+			if !own.failure.Fails.IsVerdict() {
+				return nil
+			}
+		}
+	}
+	return err
+}
+
+func (j *jobRun) closeTrial(ctx context.Context) {
+	if j.trial != nil {
+		j.trial.Close(ctx)
+	}
+	if j.field != nil && j.last.JudgesCleanUp {
+		j.run.judgeCleanUp(ctx, j.field, j.last.failure == nil)
+	}
+	j.trial, j.field = nil, nil
+}

@@ -1,0 +1,137 @@
+package step
+
+import (
+	"context"
+	"maps"
+	"regexp"
+	"slices"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"github.com/ackdrift/ackdrift/internal/ack"
+	"github.com/ackdrift/ackdrift/internal/document"
+	"github.com/ackdrift/ackdrift/internal/scenario"
+	"github.com/ackdrift/ackdrift/internal/verdict"
+)
+
+// LeaveInAWS deletes the custom resource, and keeps what it stands for.
+var LeaveInAWS = All(Retain, Delete, ExpectOne(verdict.Destroyed, "after the custom resource was deleted with deletion-policy: retain"))
+
+// ApplyAdopting applies a custom resource that adopts what an earlier one of the name stood for, and lets no reconcile through.
+func ApplyAdopting(policy string, withSpec bool) Func {
+	return func(ctx context.Context, f *Field) error {
+		manifest, err := f.Render(f.Scenario.Resource)
+		if err != nil {
+			return err
+		}
+		return f.applyAdopting(ctx, manifest, policy, withSpec)
+	}
+}
+
+func (f *Field) applyAdopting(ctx context.Context, manifest *unstructured.Unstructured, policy string, withSpec bool) error {
+	adopting := ack.Object{Unstructured: manifest}
+	adopting.Annotate(ack.AdoptionPolicyAnnotation, policy)
+	adopting.Annotate(ack.AdoptionFieldsAnnotation, f.AdoptionFields())
+	if !withSpec {
+		delete(manifest.Object, "spec")
+	}
+	return f.Apply(ctx, manifest)
+}
+
+// adoptExisting is Create for a scenario that starts from a resource in AWS. An earlier custom resource makes that, and leaves it behind.
+func (f *Field) adoptExisting(ctx context.Context, manifest *unstructured.Unstructured) error {
+	if err := f.Run(ctx, GivenCleanRun, createAsDeclared, LeaveInAWS); err != nil {
+		return err
+	}
+	policy := f.Scenario.Adoption
+	if err := f.applyAdopting(ctx, manifest, policy, policy != scenario.Adopt); err != nil {
+		return err
+	}
+	defer f.AllowWritesSoFar()
+	return f.Run(ctx, Settle, Reconcile, ExpectSynced)
+}
+
+// createAsDeclared is Create whatever the scenario says of adoption.
+func createAsDeclared(ctx context.Context, f *Field) error {
+	manifest, err := f.Render(f.Scenario.Resource)
+	if err != nil {
+		return err
+	}
+	return f.Create(ctx, manifest)
+}
+
+var identifyingField = regexp.MustCompile(`(^name|^id|Name|ID|ARN|URL)$`)
+
+// AdoptionFields returns the annotation by which another custom resource would find this one's AWS resource.
+// It has every field that could identify it or its parent, since a controller passes over those that it does not need.
+func (f *Field) AdoptionFields() string {
+	var sent []string
+	for _, call := range f.LastRound {
+		sent = append(sent, document.Texts(call.Parameters)...)
+	}
+	fields := document.Object{}
+	if arn := f.Seen.ARN(); arn != "" {
+		fields["arn"] = arn
+	}
+	for _, part := range []document.Object{f.Seen.Spec(), f.Seen.Status()} {
+		for name, value := range part {
+			if text, isText := value.(string); isText && (slices.Contains(sent, text) || identifyingField.MatchString(name)) {
+				fields[name] = text
+			}
+		}
+	}
+	return document.Text(fields)
+}
+
+// ExpectAdoptedAsItIs follows ApplyAdopting. It fails if the reconcile that adopts, or the next one, writes anything.
+func ExpectAdoptedAsItIs(ctx context.Context, f *Field) error {
+	if err := f.Reconcile(ctx); err != nil {
+		return err
+	}
+	if f.Seen.Synced() && len(f.Seen.Spec()) == 0 {
+		return f.Failf(verdict.NotAdopted, "the adopted resource is Synced, and has no spec")
+	}
+	if err := f.Run(ctx, Reconcile, ExpectNoWrite); err != nil || f.Seen.Synced() {
+		return err
+	}
+	return f.Run(ctx, SettleSynced("when it is adopted"), ExpectNoWrite)
+}
+
+// ExpectDriftAdopted fails if the spec has kept the value that the field had before its drift.
+func ExpectDriftAdopted(_ context.Context, f *Field) error {
+	if f.Seen.At(f.Scenario.Field).Equal(f.inSpec) {
+		return f.Failf(verdict.NotAdopted, "%s differs in AWS, and the adopted resource keeps the value that it was applied with", f.Scenario.Field)
+	}
+	return nil
+}
+
+// ExpectDescribed fails unless the spec has each value of the scenario's manifest that AWS showed in the last reconcile.
+// The others, such as a password, are more than a controller can know of a resource that it adopts.
+func ExpectDescribed(_ context.Context, f *Field) error {
+	declared, err := f.Scenario.Resource.Spec(f.Variable)
+	if err != nil {
+		return verdict.OfScenario(err)
+	}
+	if name, value := undescribed(declared, f.Seen.Spec(), f.LastRound.Replies()); name != "" {
+		path := "spec." + name
+		return f.Blame(verdict.Failf(verdict.NotAdopted, "AWS showed the controller %q, and %s of the adopted %s is %s", value, path, f, f.Seen.At(path)).About(path))
+	}
+	return nil
+}
+
+// An adopted resource has the id of another in place of a reference to it.
+var inReference = regexp.MustCompile(`Refs?\.from\.`)
+
+// undescribed returns the first field of the spec that lacks a value which was both declared and shown, and that value.
+func undescribed(declared, spec document.Object, shown []document.Leaf) (field, value string) {
+	for _, name := range slices.Sorted(maps.Keys(declared)) {
+		has := document.Texts(spec[name])
+		for _, each := range document.Leaves(declared[name]) {
+			wasShown := slices.ContainsFunc(shown, func(leaf document.Leaf) bool { return leaf.Text == each.Text })
+			if wasShown && !slices.Contains(has, each.Text) && !inReference.MatchString(name+each.Path) {
+				return name, each.Text
+			}
+		}
+	}
+	return "", ""
+}

@@ -1,0 +1,183 @@
+package step
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/aws/smithy-go"
+
+	"github.com/ackdrift/ackdrift/internal/ack"
+	"github.com/ackdrift/ackdrift/internal/aws/gateway"
+	"github.com/ackdrift/ackdrift/internal/document"
+	"github.com/ackdrift/ackdrift/internal/report"
+	"github.com/ackdrift/ackdrift/internal/verdict"
+)
+
+// Count returns how many of the AWS resources that the controller has created for this one still exist.
+// It goes by the journal, so it also finds one whose id the controller never learned.
+func (f *Field) Count(ctx context.Context) (int, error) {
+	live, err := f.live(ctx)
+	if err == nil {
+		f.Trial.Note(report.StepEvent, "AWS has %d of %s", len(live), f)
+	}
+	return len(live), err
+}
+
+// live returns the AWS resources that Count counts.
+func (f *Field) live(ctx context.Context) (live []instance, err error) {
+	if f.clean.creation == nil {
+		return nil, nil
+	}
+	for _, each := range f.clean.instances(f.Calls()) {
+		leaves, listed, err := f.readUntilDone(ctx, each)
+		if err != nil {
+			return nil, err
+		}
+		if state, _ := f.Kind.StateOf(leaves); listed && state != ack.Gone {
+			live = append(live, each)
+		}
+	}
+	return live, nil
+}
+
+// readUntilDone returns what AWS shows of a resource. After a deletion it waits for a state such as DELETING to end.
+func (f *Field) readUntilDone(ctx context.Context, each instance) (leaves []document.Leaf, listed bool, err error) {
+	read := f.clean.read
+	_, err = f.Trial.Engine.Poll(ctx, func() (done bool, err error) {
+		reply, err := f.Call(ctx, read.Action, each.input(read))
+		if err != nil {
+			return true, err
+		}
+		leaves, listed = f.clean.entryOf(each, reply)
+		state, _ := f.Kind.StateOf(leaves)
+		return state != ack.Waiting || !f.Deleted && !f.DeletedInAWS, nil
+	})
+	if f.isNotFound(err) {
+		return nil, false, nil
+	}
+	return leaves, listed && err == nil, err
+}
+
+func (f *Field) isNotFound(err error) bool {
+	refusal, answered := errors.AsType[smithy.APIError](err)
+	return answered && f.Kind.IsNotFound(refusal.ErrorCode(), refusal.ErrorMessage())
+}
+
+// DeleteInAWS deletes the resource behind the controller's back, by the calls with which the controller would.
+func DeleteInAWS(ctx context.Context, f *Field) error {
+	f.Trial.Note(report.DriftEvent, "delete %s in AWS", f)
+	return f.deleteInAWS(ctx)
+}
+
+func (f *Field) deleteInAWS(ctx context.Context) error {
+	live, err := f.live(ctx)
+	if f.DeletedInAWS = true; err != nil || len(live) == 0 {
+		return err
+	}
+	// A call that only undoes a part of the resource may find that part missing, so only the outcome counts.
+	var refusals error
+	for _, each := range live {
+		for _, call := range f.clean.deletion {
+			_, err := f.Call(ctx, call.Action, each.input(call))
+			refusals = errors.Join(refusals, err)
+		}
+	}
+	_, err = f.Trial.Engine.Poll(ctx, func() (done bool, err error) {
+		live, err = f.live(ctx)
+		return len(live) == 0 || refusals != nil || len(f.clean.deletion) == 0, err
+	})
+	if err != nil || len(live) == 0 {
+		return err
+	}
+	return cmp.Or[error](refusals, verdict.Failf(verdict.BadScenario, "the calls of the clean run's deletion did not delete %s in AWS", f))
+}
+
+// sweep deletes what the trial has left in AWS, on purpose or by a defect. The verdict stands if it cannot.
+func (f *Field) sweep(ctx context.Context) {
+	var err error
+	if f.clean == nil && verdict.CreatedAnother(f.Kind, f.Calls()) {
+		err = GivenCleanRun(ctx, f)
+	}
+	if f.clean != nil {
+		err = f.deleteInAWS(ctx)
+	}
+	if err != nil {
+		f.Trial.Note(report.StepEvent, "%v", err)
+	}
+}
+
+// ExpectOne fails unless AWS has exactly one such resource.
+func ExpectOne(failsIfNone verdict.Fails, when string) Func {
+	return func(ctx context.Context, f *Field) error {
+		switch count, err := f.Count(ctx); {
+		case err != nil || count == 1:
+			return err
+		case count == 0:
+			return f.Failf(failsIfNone, "%s, the resource is not in AWS", when)
+		default:
+			return f.Failf(verdict.Duplicated, "%s, AWS has %d of the resource", when, count)
+		}
+	}
+}
+
+// DeleteAndExpectNone deletes the custom resource, and fails if anything stays in AWS.
+func DeleteAndExpectNone(fails verdict.Fails) Func {
+	return All(Delete, func(ctx context.Context, f *Field) error {
+		if left, err := f.Count(ctx); err != nil || left == 0 {
+			return err
+		}
+		return f.Failf(fails, "the custom resource is gone, and its AWS resource is still there")
+	})
+}
+
+// DeleteAndExpectKept deletes the custom resource, and fails unless the controller leaves AWS alone.
+func DeleteAndExpectKept(how string) Func {
+	return func(ctx context.Context, f *Field) error {
+		when, before := "after the custom resource was deleted "+how, f.Calls().LastSequence()
+		if err := f.Run(ctx, Delete, ExpectOne(verdict.Destroyed, when)); err != nil {
+			return err
+		}
+		return f.expectNoWriteAfter(before, when+", the")
+	}
+}
+
+// ExpectNotCreated lets the controller find the resource missing, and fails if it writes anything. It takes two
+// reconciles, since the first may leave a mark, such as a finalizer, that makes the second create the resource.
+func ExpectNotCreated(what string) Func {
+	return func(ctx context.Context, f *Field) error {
+		f.SkipJudge()
+		for range 2 {
+			before := f.Calls().LastSequence()
+			if err := cmp.Or(f.Reconcile(ctx), f.expectNoWriteAfter(before, what+" is not in AWS, and the")); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
+}
+
+func (f *Field) expectNoWriteAfter(sequence int64, opening string) error {
+	if writes := f.Calls().After(sequence).Writes(); len(writes) > 0 {
+		return f.Blame(verdict.Failf(verdict.Wrote, "%s controller called %s", opening, writes).Calling(writes.Actions()...))
+	}
+	return nil
+}
+
+// ExpectRecreated follows DeleteInAWS. It fails unless the controller makes the resource again, and takes note of its new ARN.
+func ExpectRecreated(ctx context.Context, f *Field) error {
+	old, before := f.Seen.ARN(), f.Calls()
+	if err := f.Run(ctx, Settle, ExpectOne(verdict.NotReverted, "after its deletion in AWS and a reconcile")); err != nil {
+		return err
+	}
+	hasOld := func(calls gateway.Calls) bool {
+		return slices.ContainsFunc(calls.ByController().Replies(), func(leaf document.Leaf) bool { return strings.Contains(leaf.Text, old) })
+	}
+	// An ARN that is made of the name stays the same, and then AWS has given it again.
+	if f.Seen.ARN() == old && hasOld(before) && !hasOld(f.Calls().After(before.LastSequence())) {
+		return f.Failf(verdict.NotReverted, "the resource was deleted in AWS, and its status still has the old ARN")
+	}
+	return ExpectApplied(ctx, f)
+}

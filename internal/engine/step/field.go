@@ -1,0 +1,139 @@
+// Package step has the steps from which every spec is written. A script is a list of them, and ends at the first that fails.
+//
+// Those named Given… set a state up, unless an earlier script has left the resource in it. Those named Expect… only look.
+package step
+
+import (
+	"context"
+
+	"github.com/ackdrift/ackdrift/internal/ack"
+	"github.com/ackdrift/ackdrift/internal/document"
+	"github.com/ackdrift/ackdrift/internal/engine"
+	"github.com/ackdrift/ackdrift/internal/report"
+	"github.com/ackdrift/ackdrift/internal/scenario"
+	"github.com/ackdrift/ackdrift/internal/verdict"
+)
+
+// Func is one line of a script.
+type Func = func(context.Context, *Field) error
+
+// Field is a scenario's resource, seen through the field that the scenario is about.
+type Field struct {
+	*engine.Resource
+	Scenario *scenario.Scenario
+	// Drifted means that AWS has the drift now, and Edited that the spec is no longer the declared one.
+	Drifted, Edited bool
+
+	// secondary means that the trial's record gives the values of another field.
+	secondary bool
+	// drift is the last one, or nil if there has been none.
+	drift *engine.Drift
+	// driftedAt and editedAt are the journal's sequence numbers at the last drift and the last edit.
+	driftedAt, editedAt int64
+	// inSpec is the field's value in the spec at that time, which the controller must keep.
+	inSpec document.Value
+	// clean is set by GivenCleanRun.
+	clean *cleanRun
+}
+
+// NewField returns a scenario's resource, which is yet to be created, once its fixtures exist.
+func NewField(ctx context.Context, t *engine.Trial, s *scenario.Scenario) (*Field, error) {
+	r, err := t.Resource(ctx, s)
+	f := &Field{Resource: r, Scenario: s}
+	r.Sweep = f.sweep
+	return f, err
+}
+
+// Also views the resource through a second scenario, which must fit it.
+func (f *Field) Also(s *scenario.Scenario) *Field {
+	return &Field{Resource: f.Resource, Scenario: s, secondary: true}
+}
+
+// Run runs steps, up to the first that fails.
+func (f *Field) Run(ctx context.Context, steps ...Func) error {
+	for _, step := range steps {
+		if err := step(ctx, f); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// All makes one step of several.
+func All(steps ...Func) Func {
+	return func(ctx context.Context, f *Field) error { return f.Run(ctx, steps...) }
+}
+
+// CatchingPanic makes one step of several, which fails if the controller panics over the resource. Any other panic ends the run.
+func CatchingPanic(steps ...Func) Func {
+	return func(ctx context.Context, f *Field) error {
+		return f.Trial.CatchPanic(ctx, func(ctx context.Context) error { return f.Run(ctx, steps...) })
+	}
+}
+
+// Continue hands the resource on to the next script of a sequence.
+func (f *Field) Continue(id string) {
+	f.Trial.Continue(id)
+	if f.Drifted {
+		f.noteDrift()
+	}
+}
+
+func (f *Field) noteDrift() {
+	f.Trial.Note(report.DriftEvent, "%s has drifted to %s", f.Scenario.Field, f.drift.Value)
+	f.record(func(record *report.Trial) { record.Drifted = f.drift.Value.String() })
+}
+
+// record sets some of the values in the trial's record.
+func (f *Field) record(change func(*report.Trial)) {
+	if !f.secondary {
+		f.Trial.Record(change)
+	}
+}
+
+func (f *Field) isIgnored() bool { return f.Seen.GetAnnotations()[ack.IgnoreAnnotation] != "" }
+
+func (f *Field) value(template scenario.Template) (document.Value, error) {
+	value, err := template.Value(f.Variable)
+	return value, verdict.OfScenario(err)
+}
+
+func (f *Field) spec(template scenario.Template) (document.Object, error) {
+	spec, err := template.Document(f.Variable)
+	return spec, verdict.OfScenario(err)
+}
+
+func (f *Field) declared() (document.Value, error) {
+	declared, err := f.value(f.Scenario.Declared)
+	if err == nil {
+		f.record(func(record *report.Trial) { record.Declared = declared.String() })
+	}
+	return declared, err
+}
+
+// observeDeclared returns the declared value, and the one that AWS has.
+func (f *Field) observeDeclared(ctx context.Context) (want, got document.Value, err error) {
+	if want, err = f.declared(); err != nil {
+		return want, got, err
+	}
+	got, err = f.observe(ctx, want)
+	return want, got, err
+}
+
+// observe returns the field's value in AWS, and adds it to the evidence. A lagging read gets the time to show want.
+func (f *Field) observe(ctx context.Context, want document.Value) (document.Value, error) {
+	got, err := f.Observe(ctx, f.Scenario.Observe, want.Equal)
+	if err != nil {
+		return got, err
+	}
+	f.Trial.Note(report.StepEvent, "AWS has %s for %s", got, f.Scenario.Field)
+	f.record(func(record *report.Trial) { record.Observed = got.String() })
+	return got, nil
+}
+
+func anyValue(document.Value) bool { return true }
+
+// fieldFailf is Failf for a failure that is about the scenario's field.
+func (f *Field) fieldFailf(fails verdict.Fails, format string, args ...any) error {
+	return f.Blame(verdict.Failf(fails, format, args...).About(f.Scenario.Field))
+}

@@ -1,0 +1,235 @@
+// Package verdict decides what a trial has shown: how it failed, whose fault that is, and whether a known defect excuses it.
+// It works on calls and objects that it is given, and makes none of its own.
+package verdict
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/ackdrift/ackdrift/internal/aws/gateway"
+	"github.com/ackdrift/ackdrift/internal/report"
+)
+
+// Fails is the way in which a trial failed.
+type Fails string
+
+// What the controller can get wrong. A known-defect list may name these.
+const (
+	NotApplied    Fails = "not-applied"
+	NeverRead     Fails = "never-read"
+	NotReverted   Fails = "not-reverted"
+	Wrote         Fails = "wrote"
+	Refused       Fails = "refused"
+	Terminal      Fails = "terminal"
+	NotSynced     Fails = "not-synced"
+	SpecRewritten Fails = "spec-rewritten"
+	DriftLost     Fails = "drift-lost"
+	EditPushed    Fails = "edit-pushed"
+	EditNotPushed Fails = "edit-not-pushed"
+	NotDeleted    Fails = "not-deleted"
+	WrongTraffic  Fails = "wrong-traffic"
+	Leaked        Fails = "leaked"
+	Destroyed     Fails = "destroyed"
+	Duplicated    Fails = "duplicated"
+	FalselySynced Fails = "falsely-synced"
+	Unreported    Fails = "unreported"
+	NotAdopted    Fails = "not-adopted"
+	NotResynced   Fails = "not-resynced"
+	Panicked      Fails = "panicked"
+)
+
+// Ways of reaching no verdict. No list can excuse them.
+const (
+	NoReconcile Fails = "no-reconcile"
+	NoFixture   Fails = "no-fixture"
+	NeverShown  Fails = "never-shown"
+	BadScenario Fails = "bad-scenario"
+	NotEmulated Fails = "not-emulated"
+	Broken      Fails = "error"
+	Stopped     Fails = "stopped"
+)
+
+// NotRun is how a script says that it has found nothing to test. Its spec is skipped.
+const NotRun Fails = "not-run"
+
+// Listable are the ways that a known-defect list may name.
+var Listable = []Fails{NotApplied, NeverRead, NotReverted, Wrote, Refused, Terminal, NotSynced,
+	SpecRewritten, DriftLost, EditPushed, EditNotPushed, NotDeleted, WrongTraffic,
+	Leaked, Destroyed, Duplicated, FalselySynced, Unreported, NotAdopted, NotResynced, Panicked}
+
+// IsVerdict reports whether the failure shows a fault of the controller's. Only such a one can be excused, by a list or a baseline.
+func (k Fails) IsVerdict() bool { return slices.Contains(Listable, k) }
+
+// Party is who is at fault.
+type Party string
+
+// The parties.
+const (
+	Controller   Party = "controller"
+	ScenarioFile Party = "scenario"
+	StandIn      Party = "stand-in"
+	Environment  Party = "environment"
+)
+
+func (k Fails) party() Party {
+	switch k {
+	case BadScenario, NeverShown, NotRun:
+		return ScenarioFile
+	case NotEmulated:
+		return StandIn
+	case Broken, Stopped:
+		return Environment
+	default:
+		return Controller
+	}
+}
+
+// Failure is an error that says how a trial failed, and whose fault that is. Its message is rendered from its cause.
+type Failure struct {
+	Fails Fails
+	Party Party
+	// cause lacks Fails and the refusals, which Cause adds.
+	cause report.Cause
+	// refused has the last of the controller's writes for each way in which AWS refused one.
+	refused gateway.Calls
+	// detail gives the values and the conditions that were seen. It is nil if the refusals say all.
+	detail error
+	// TimedOut means that a wait for the controller ran out, of which the environment may be the cause.
+	TimedOut bool
+	// onlyInSequence means that the script failed after others on one resource, and passed on a fresh one.
+	onlyInSequence bool
+}
+
+// Failf blames the party that is usual for that way of failing.
+func Failf(fails Fails, format string, args ...any) *Failure {
+	return &Failure{Fails: fails, Party: fails.party(), detail: fmt.Errorf(format, args...)}
+}
+
+// OfScenario blames the scenario's file for an error, unless that is a Failure already. It returns nil for nil.
+func OfScenario(err error) error {
+	if failure, classified := errors.AsType[*Failure](err); classified {
+		return failure
+	}
+	if err != nil {
+		return Failf(BadScenario, "%w", err)
+	}
+	return nil
+}
+
+// Calling names the operations that a new failure blames.
+func (f *Failure) Calling(actions ...string) *Failure {
+	f.cause.Calls = slices.Compact(slices.Sorted(slices.Values(actions)))
+	return f
+}
+
+// About names the paths in the spec that a new failure is about.
+func (f *Failure) About(paths ...string) *Failure {
+	f.cause.Leaves = slices.Sorted(slices.Values(paths))
+	return f
+}
+
+// Annotated says whether the resource of a new failure ignores its drift.
+func (f *Failure) Annotated(annotated bool) *Failure {
+	f.cause.Annotated = annotated
+	return f
+}
+
+// OfTimeout says that a new failure rests on a wait that ran out.
+func (f *Failure) OfTimeout() *Failure {
+	f.TimedOut = true
+	return f
+}
+
+// with returns a changed copy, since several specs may share a failure.
+func (f *Failure) with(change func(*Failure)) *Failure {
+	changed := *f
+	change(&changed)
+	return &changed
+}
+
+// inControl is a control's failure as its spec reports it.
+func (f *Failure) inControl() *Failure { return f.with(func(f *Failure) { f.cause.Control = true }) }
+
+// InCleanRun is the failure of a scenario's clean run as a trial that needs that run reports it.
+func (f *Failure) InCleanRun(scenario string) *Failure {
+	return f.with(func(f *Failure) { f.cause.CleanRun = scenario })
+}
+
+// InFixture is a fixture's failure as its user reports it. It keeps the party, and also the way if that points outside the run's files.
+func (f *Failure) InFixture(name string) *Failure {
+	return f.with(func(f *Failure) {
+		f.cause.Fixture = cmp.Or(f.cause.Fixture, name) // A fixture may have failed of one that it needs.
+		if f.Party == Controller || f.Party == ScenarioFile {
+			f.Fails = NoFixture
+		}
+	})
+}
+
+// InSequence is the failure of a script that has since passed on a fresh resource.
+func (f *Failure) InSequence() *Failure { return f.with(func(f *Failure) { f.onlyInSequence = true }) }
+
+// After is the failure of a trial that has injected a fault, which may be none.
+func (f *Failure) After(fault report.Fault) *Failure {
+	return f.with(func(f *Failure) { f.cause.Fault = fault })
+}
+
+// Hiding returns the failure with its message put through hide.
+func (f *Failure) Hiding(hide func(string) string) *Failure {
+	if f.detail == nil || hide(f.detail.Error()) == f.detail.Error() {
+		return f
+	}
+	return f.with(func(f *Failure) { f.detail = errors.New(hide(f.detail.Error())) })
+}
+
+// Cause returns the failure as data.
+func (f *Failure) Cause() report.Cause {
+	cause := f.cause
+	cause.Fails = string(f.Fails)
+	for _, call := range f.refused {
+		cause.Refusals = append(cause.Refusals, refusalOf(call))
+	}
+	return cause
+}
+
+// Error names the party, and then gives Text.
+func (f *Failure) Error() string { return string(f.Party) + ": " + f.Text() }
+
+// Text says what happened.
+func (f *Failure) Text() string {
+	var parts []string
+	for _, call := range f.refused {
+		parts = append(parts, quoteRefusal(call))
+	}
+	switch {
+	case f.cause.Annotated:
+		parts = append(parts, "with the annotation, "+f.detail.Error())
+	case f.detail != nil:
+		parts = append(parts, f.detail.Error())
+	}
+	text := strings.Join(parts, "; ")
+	if f.cause.CreateOnly {
+		text += "; AWS cannot change or cannot show that field, so the controller should go Terminal and say so"
+	}
+	if f.cause.Fixture != "" {
+		text = "the fixture " + f.cause.Fixture + " failed: " + text
+	}
+	if f.cause.CleanRun != "" {
+		text += " (in the clean run of " + f.cause.CleanRun + ")"
+	}
+	if f.cause.Fault != (report.Fault{}) {
+		text = f.cause.Fault.String() + ": " + text
+	}
+	if f.cause.Control {
+		text = "the control failed: " + text
+	}
+	if f.onlyInSequence {
+		text += "; this happens only after earlier checks on the same resource, and not with --isolate"
+	}
+	return text
+}
+
+// Unwrap returns the error behind the failure, if there is one.
+func (f *Failure) Unwrap() error { return f.detail }
