@@ -99,7 +99,7 @@ func (p *pod) awaitNode(ctx context.Context) error {
 	ctx, cancel := context.WithTimeoutCause(ctx, startTimeout, fmt.Errorf("no node became ready within %s", startTimeout))
 	defer cancel()
 	var last string
-	_, err = nodes.AwaitAll(ctx, func(all []*corev1.Node) bool {
+	_, err = nodes.Await(ctx, func(all []*corev1.Node) bool {
 		for _, node := range all {
 			i := slices.IndexFunc(node.Status.Conditions, func(c corev1.NodeCondition) bool { return c.Type == corev1.NodeReady })
 			if i < 0 || node.Status.Conditions[i].Status != corev1.ConditionTrue {

@@ -8,7 +8,6 @@ import (
 	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
 
@@ -80,10 +79,6 @@ func (c *Cluster) awaitDeleted(ctx context.Context, resources []schema.GroupVers
 	ctx, cancel := context.WithTimeout(ctx, cmp.Or(c.opts.ReleaseTimeout, releaseTimeout))
 	defer cancel()
 	for _, resource := range resources {
-		watch, err := c.API.Watch(ctx, resource, namespace)
-		if err != nil {
-			continue
-		}
-		_, _ = watch.AwaitAll(ctx, func(left []*unstructured.Unstructured) bool { return len(left) == 0 })
+		_ = c.API.AwaitNone(ctx, resource, namespace)
 	}
 }

@@ -22,6 +22,8 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/client-go/kubernetes"
 
+	"k8s.io/apimachinery/pkg/util/wait"
+
 	"github.com/ackdrift/ackdrift/internal/cluster/kube"
 	"github.com/ackdrift/ackdrift/internal/cluster/podlogs"
 	"github.com/ackdrift/ackdrift/internal/report"
@@ -86,7 +88,7 @@ func Watch(ctx context.Context, config Config) (_ *Monitor, err error) {
 	}
 	life, stop := context.WithCancel(context.WithoutCancel(ctx))
 	m.stop = stop
-	m.running.Go(func() { m.recheck(life) })
+	m.running.Go(func() { wait.Until(m.recheck, time.Second, life.Done()) })
 	return m, nil
 }
 
@@ -161,16 +163,9 @@ func (m *Monitor) diagnose(pod *corev1.Pod, p *problem) *report.Diagnosis {
 }
 
 // recheck notices a grace period running out, which no event announces.
-func (m *Monitor) recheck(ctx context.Context) {
-	for tick := time.Tick(time.Second); ; {
-		select {
-		case <-ctx.Done():
-			return
-		case <-tick:
-			for _, pod := range m.pods.List() {
-				m.examine(pod, false)
-			}
-		}
+func (m *Monitor) recheck() {
+	for _, pod := range m.pods.List() {
+		m.examine(pod, false)
 	}
 }
 
@@ -181,7 +176,7 @@ func (m *Monitor) AwaitStarted(ctx context.Context) error { return m.await(ctx, 
 func (m *Monitor) AwaitReady(ctx context.Context) error { return m.await(ctx, ready) }
 
 func (m *Monitor) await(ctx context.Context, done func(*corev1.Pod) bool) error {
-	pods, err := m.pods.AwaitAll(ctx, func(pods []*corev1.Pod) bool { return slices.ContainsFunc(pods, done) })
+	pods, err := m.pods.Await(ctx, func(pods []*corev1.Pod) bool { return slices.ContainsFunc(pods, done) })
 	switch {
 	case err == nil:
 		return nil

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"net"
 	"net/http"
-	"sync"
 	"time"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -29,24 +28,8 @@ type Cluster struct {
 	Dynamic dynamic.Interface
 	Config  *rest.Config
 
-	client  *http.Client
-	dialer  *connrotation.Dialer
-	mu      sync.Mutex
-	watches map[watchKey]*shared
-}
-
-type watchKey struct {
-	resource  schema.GroupVersionResource
-	namespace string
-}
-
-// shared is a watch that its first caller fills. The other fields are set once done is closed.
-type shared struct {
-	done  chan struct{}
-	watch *Watch[*unstructured.Unstructured]
-	err   error
-	// abandoned means that the first caller gave up, which must not fail the others.
-	abandoned bool
+	client *http.Client
+	dialer *connrotation.Dialer
 }
 
 // Connect returns the clients for an API server. It makes no request.
@@ -62,7 +45,7 @@ func Connect(config *rest.Config) (*Cluster, error) {
 	if err != nil {
 		return nil, fmt.Errorf("connecting to %s: %w", config.Host, err)
 	}
-	c := &Cluster{Config: config, client: client, dialer: dialer, watches: map[watchKey]*shared{}}
+	c := &Cluster{Config: config, client: client, dialer: dialer}
 	c.Interface, err = kubernetes.NewForConfigAndClient(config, client)
 	if err != nil {
 		return nil, err
@@ -71,63 +54,20 @@ func Connect(config *rest.Config) (*Cluster, error) {
 	return c, err
 }
 
-// Watch returns the one watch of a resource in a namespace, which Close stops.
-func (c *Cluster) Watch(ctx context.Context, resource schema.GroupVersionResource, namespace string) (*Watch[*unstructured.Unstructured], error) {
-	key, what := watchKey{resource, namespace}, resource.GroupResource().String()
-	for {
-		c.mu.Lock()
-		s, started := c.watches[key]
-		if !started {
-			s = &shared{done: make(chan struct{})}
-			c.watches[key] = s
-		}
-		c.mu.Unlock()
-		if !started {
-			c.fill(ctx, key, s)
-		}
-		// A result that is ready wins over a context that has ended.
-		select {
-		case <-s.done:
-		default:
-			select {
-			case <-s.done:
-			case <-ctx.Done():
-				return nil, fmt.Errorf("the cache of %s did not fill: %w", what, context.Cause(ctx))
-			}
-		}
-		if !started || !s.abandoned {
-			return s.watch, s.err
-		}
+// AwaitNone returns once a namespace has no object of a resource.
+func (c *Cluster) AwaitNone(ctx context.Context, resource schema.GroupVersionResource, namespace string) error {
+	watch, err := Start(ctx, c.Dynamic.Resource(resource).Namespace(namespace), &unstructured.Unstructured{},
+		Options[*unstructured.Unstructured]{What: resource.Resource, Fill: FillTimeout})
+	if err != nil {
+		return err
 	}
+	defer watch.Stop()
+	_, err = watch.Await(ctx, func(objects []*unstructured.Unstructured) bool { return len(objects) == 0 })
+	return err
 }
 
-func (c *Cluster) fill(ctx context.Context, key watchKey, s *shared) {
-	defer close(s.done)
-	s.watch, s.err = Start(ctx, c.Dynamic.Resource(key.resource).Namespace(key.namespace), &unstructured.Unstructured{},
-		Options[*unstructured.Unstructured]{What: key.resource.GroupResource().String(), Fill: FillTimeout})
-	// A watch that failed is forgotten, so that a later caller, such as teardown, can try again.
-	if s.err != nil {
-		s.abandoned = ctx.Err() != nil
-		c.mu.Lock()
-		defer c.mu.Unlock()
-		if c.watches[key] == s {
-			delete(c.watches, key)
-		}
-	}
-}
-
-// Close stops the shared watches and drops the connections.
+// Close drops the connections.
 func (c *Cluster) Close() {
-	c.mu.Lock()
-	watches := c.watches
-	c.watches = map[watchKey]*shared{}
-	c.mu.Unlock()
-	for _, s := range watches {
-		<-s.done
-		if s.err == nil {
-			s.watch.Stop()
-		}
-	}
 	// A dial outlives the request that began it. This makes the transport close such a connection when it arrives.
 	utilnet.CloseIdleConnectionsFor(c.client.Transport)
 	c.dialer.CloseAll()

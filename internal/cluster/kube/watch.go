@@ -1,4 +1,4 @@
-// Package kube shares one list and watch of a kind among all who wait on it.
+// Package kube connects to an API server, and keeps caches of its objects on which callers can wait.
 package kube
 
 import (
@@ -37,19 +37,20 @@ type Options[T Object] struct {
 	OnChange func(object T, deleted bool)
 }
 
-// Watch is a cache of objects by name, which resumes by itself after a broken or expired watch.
+// Watch is a cache of objects, which resumes by itself after a broken or expired watch.
 type Watch[T Object] struct {
 	store cache.Store
 	stop  func()
 
-	mu      sync.Mutex
-	changed map[string]chan struct{}
+	mu sync.Mutex
+	// changed is closed and replaced after each change.
+	changed chan struct{}
 }
 
 // Start returns once the cache has filled. It then runs until Stop, whatever becomes of ctx.
 func Start[T Object, List runtime.Object](ctx context.Context, client Client[List], example T, opts Options[T]) (*Watch[T], error) {
 	informer := cache.NewSharedIndexInformer(listWatch(client, opts.LabelSelector, opts.FieldSelector), example, 0, nil)
-	w := &Watch[T]{store: informer.GetStore(), changed: map[string]chan struct{}{}}
+	w := &Watch[T]{store: informer.GetStore(), changed: make(chan struct{})}
 
 	var lastErr atomic.Pointer[error]
 	_ = informer.SetWatchErrorHandler(func(_ *cache.Reflector, err error) { lastErr.Store(&err) })
@@ -60,7 +61,10 @@ func Start[T Object, List runtime.Object](ctx context.Context, client Client[Lis
 		if opts.OnChange != nil {
 			opts.OnChange(item.(T), deleted)
 		}
-		w.wake(cache.MetaObjectToName(item.(T)).String())
+		w.mu.Lock()
+		defer w.mu.Unlock()
+		close(w.changed)
+		w.changed = make(chan struct{})
 	}
 	handler, err := informer.AddEventHandler(cache.ResourceEventHandlerFuncs{
 		AddFunc:    func(item any) { notify(item, false) },
@@ -111,32 +115,6 @@ func listWatch[List runtime.Object](client Client[List], labels, fields string) 
 	}, plainList{})
 }
 
-// Get returns the object at key (NAMESPACE/NAME, or NAME), and a channel that closes when it changes.
-// The object is shared and must not be modified.
-func (w *Watch[T]) Get(key string) (object T, exists bool, changed <-chan struct{}) {
-	changed = w.subscribe(key)
-	item, exists, _ := w.store.GetByKey(key)
-	if exists {
-		object = item.(T)
-	}
-	return object, exists, changed
-}
-
-// Await returns when done holds for the object at key. With an error it returns what it last saw.
-func (w *Watch[T]) Await(ctx context.Context, key string, done func(object T, exists bool) bool) (T, error) {
-	for {
-		object, exists, changed := w.Get(key)
-		if done(object, exists) {
-			return object, nil
-		}
-		select {
-		case <-changed:
-		case <-ctx.Done():
-			return object, context.Cause(ctx)
-		}
-	}
-}
-
 // List returns all objects. They are shared and must not be modified.
 func (w *Watch[T]) List() []T {
 	var all []T
@@ -146,13 +124,12 @@ func (w *Watch[T]) List() []T {
 	return all
 }
 
-// anyKey subscribes to every object.
-const anyKey = ""
-
-// AwaitAll is Await for all objects at once.
-func (w *Watch[T]) AwaitAll(ctx context.Context, done func([]T) bool) ([]T, error) {
+// Await returns when done holds for the objects. With an error it returns what it last saw.
+func (w *Watch[T]) Await(ctx context.Context, done func([]T) bool) ([]T, error) {
 	for {
-		changed := w.subscribe(anyKey)
+		w.mu.Lock()
+		changed := w.changed
+		w.mu.Unlock()
 		all := w.List()
 		if done(all) {
 			return all, nil
@@ -167,23 +144,3 @@ func (w *Watch[T]) AwaitAll(ctx context.Context, done func([]T) bool) ([]T, erro
 
 // Stop ends the watch. OnChange is not called once it has returned.
 func (w *Watch[T]) Stop() { w.stop() }
-
-func (w *Watch[T]) subscribe(key string) <-chan struct{} {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	if w.changed[key] == nil {
-		w.changed[key] = make(chan struct{})
-	}
-	return w.changed[key]
-}
-
-func (w *Watch[T]) wake(key string) {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	for _, key := range []string{key, anyKey} {
-		if changed := w.changed[key]; changed != nil {
-			close(changed)
-			delete(w.changed, key)
-		}
-	}
-}

@@ -14,26 +14,34 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 )
 
 var configMaps = corev1.SchemeGroupVersion.WithResource("configmaps")
 
-func exists[T Object](_ T, exists bool) bool { return exists }
+func has(name string) func([]*corev1.ConfigMap) bool {
+	return func(all []*corev1.ConfigMap) bool {
+		return slices.ContainsFunc(all, func(c *corev1.ConfigMap) bool { return c.Name == name })
+	}
+}
+
+func watchConfigMaps(ctx context.Context, t *testing.T, cluster *Cluster) *Watch[*corev1.ConfigMap] {
+	w, err := Start(ctx, cluster.CoreV1().ConfigMaps("ns"), &corev1.ConfigMap{}, Options[*corev1.ConfigMap]{Fill: FillTimeout})
+	check(t, err)
+	t.Cleanup(w.Stop)
+	return w
+}
 
 func TestOneListAndOneWatchHoweverManyWait(t *testing.T) {
 	var server apiServer
 	ctx, cluster := server.connect(t)
+	w := watchConfigMaps(ctx, t, cluster)
 	var waiters sync.WaitGroup
 	for i := range 50 {
 		waiters.Go(func() {
-			w, err := cluster.Watch(ctx, configMaps, "ns")
+			server.update(func() { server.apply("ADDED", fmt.Sprint(i)) })
+			_, err := w.Await(ctx, has(fmt.Sprint(i)))
 			if err == nil {
-				server.update(func() { server.apply("ADDED", fmt.Sprint(i)) })
-				_, err = w.Await(ctx, fmt.Sprint("ns/", i), exists)
-			}
-			if err == nil {
-				_, err = w.AwaitAll(ctx, func(all []*unstructured.Unstructured) bool { return len(all) == 51 })
+				_, err = w.Await(ctx, func(all []*corev1.ConfigMap) bool { return len(all) == 51 })
 			}
 			if err != nil {
 				t.Error(err)
@@ -96,7 +104,7 @@ func TestWatchResumesWithoutMissingAChange(t *testing.T) {
 			expect("a@3", "b deleted", "c@5")
 			server.update(func() { server.apply("ADDED", "d") })
 			expect("d@6")
-			if _, found, _ := w.Get("ns/b"); found {
+			if has("b")(w.List()) {
 				t.Error("the cache still has the deleted object")
 			}
 			if got := strings.ReplaceAll(server.log(), " l=1 f=1", ""); got != tc.requests || strings.Count(server.log(), "l=1") != strings.Count(got, ",")+1 {
@@ -128,67 +136,28 @@ func TestAFailedFillGivesItsCauseAndCanBeTriedAgain(t *testing.T) {
 		}
 		return n > 2
 	}
-	_, err := cluster.Watch(first, configMaps, "ns")
+	err := cluster.AwaitNone(first, configMaps, "ns")
 	if !apierrors.IsForbidden(err) || !strings.HasPrefix(err.Error(), "the cache of configmaps did not fill") {
 		t.Errorf("got %v; want the server's refusal", err)
 	}
-	_, err = cluster.Watch(ctx, configMaps, "ns")
-	check(t, err)
-}
-
-// waitingContext tells when somebody first waits on it.
-type waitingContext struct {
-	context.Context
-	waiting func()
-}
-
-func (c waitingContext) Done() <-chan struct{} { c.waiting(); return c.Context.Done() }
-
-func TestCallersThatShareAFillKeepTheirOwnContexts(t *testing.T) {
-	listing := make(chan struct{})
-	var lists atomic.Int32
-	server := apiServer{onList: func(r *http.Request) bool {
-		if lists.Add(1) == 1 {
-			close(listing)
-			<-r.Context().Done()
-		}
-		return true
-	}}
-	ctx, cluster := server.connect(t)
-	first, giveUp := context.WithCancel(ctx)
-	defer giveUp()
-	firstErr := make(chan error, 1)
-	go func() { _, err := cluster.Watch(first, configMaps, "ns"); firstErr <- err }()
-	<-listing
-
-	impatient, cancel := context.WithCancel(ctx)
-	cancel()
-	if _, err := cluster.Watch(impatient, configMaps, "ns"); !errors.Is(err, context.Canceled) {
-		t.Fatalf("a caller that gave up got %v", err)
-	}
-	if _, err := cluster.Watch(waitingContext{ctx, giveUp}, configMaps, "ns"); err != nil {
-		t.Errorf("the first caller gave up, and another got %v", err)
-	}
-	if err := <-firstErr; !errors.Is(err, context.Canceled) {
-		t.Errorf("the first caller got %v", err)
-	}
+	server.update(func() { server.apply("DELETED", "a") })
+	check(t, cluster.AwaitNone(ctx, configMaps, "ns"))
 }
 
 func TestAwaitReturnsWhatItLastSaw(t *testing.T) {
 	var server apiServer
 	ctx, cluster := server.connect(t)
 	short, cancel := context.WithCancelCause(ctx)
-	w, err := cluster.Watch(short, configMaps, "ns")
-	check(t, err)
+	w := watchConfigMaps(short, t, cluster)
 	cause := errors.New("out of time")
 	cancel(cause)
-	last, err := w.Await(short, "ns/a", func(*unstructured.Unstructured, bool) bool { return false })
-	if !errors.Is(err, cause) || last.GetName() != "a" {
+	last, err := w.Await(short, has("never"))
+	if !errors.Is(err, cause) || !has("a")(last) {
 		t.Errorf("got %v, %v; want the object and the context's cause", last, err)
 	}
 
 	// The watch outlives the context that started it.
 	server.update(func() { server.apply("ADDED", "b") })
-	_, err = w.Await(ctx, "ns/b", exists)
+	_, err = w.Await(ctx, has("b"))
 	check(t, err)
 }

@@ -9,7 +9,6 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/client-go/discovery"
@@ -18,43 +17,34 @@ import (
 	"github.com/ackdrift/ackdrift/internal/cluster/kube"
 )
 
-// namespaceDeleter empties each namespace that is being deleted, and then lets it go.
-type namespaceDeleter struct {
-	watch    *kube.Watch[*corev1.Namespace]
-	cancel   context.CancelFunc
-	deleting sync.WaitGroup
-}
-
-func startNamespaceDeleter(ctx context.Context, api *kube.Cluster, fail func(error)) (*namespaceDeleter, error) {
+// startNamespaceDeleter empties each namespace that is being deleted, and then lets it go.
+func startNamespaceDeleter(ctx context.Context, api *kube.Cluster, fail func(error)) (stop func(), err error) {
 	ctx, cancel := context.WithCancel(ctx)
-	d := &namespaceDeleter{cancel: cancel}
+	var deleting sync.WaitGroup
 	begun := map[types.UID]bool{}
 	onChange := func(namespace *corev1.Namespace, gone bool) {
 		if gone || namespace.DeletionTimestamp == nil || begun[namespace.UID] {
 			return
 		}
 		begun[namespace.UID] = true
-		d.deleting.Go(func() {
+		deleting.Go(func() {
 			err := finishDeletion(ctx, api, namespace.Name)
 			if err != nil && ctx.Err() == nil {
 				fail(fmt.Errorf("the namespace %s will stay Terminating: %w", namespace.Name, err))
 			}
 		})
 	}
-	var err error
-	d.watch, err = kube.Start(ctx, api.CoreV1().Namespaces(), &corev1.Namespace{},
+	watch, err := kube.Start(ctx, api.CoreV1().Namespaces(), &corev1.Namespace{},
 		kube.Options[*corev1.Namespace]{What: "namespaces", Fill: kube.FillTimeout, OnChange: onChange})
 	if err != nil {
 		cancel()
 		return nil, err
 	}
-	return d, nil
-}
-
-func (d *namespaceDeleter) stop() {
-	d.watch.Stop()
-	d.cancel()
-	d.deleting.Wait()
+	return func() {
+		watch.Stop()
+		cancel()
+		deleting.Wait()
+	}, nil
 }
 
 func finishDeletion(ctx context.Context, api *kube.Cluster, namespace string) error {
@@ -90,19 +80,11 @@ func deletableResources(ctx context.Context, api *kube.Cluster) (map[schema.Grou
 
 // awaitNone waits for the objects that have finalizers, such as the controller's.
 func awaitNone(ctx context.Context, api *kube.Cluster, resource schema.GroupVersionResource, namespace string) error {
-	client := api.Dynamic.Resource(resource).Namespace(namespace)
-	left, err := client.List(ctx, metav1.ListOptions{Limit: 1})
+	left, err := api.Dynamic.Resource(resource).Namespace(namespace).List(ctx, metav1.ListOptions{Limit: 1})
 	if err != nil || len(left.Items) == 0 {
 		return err
 	}
-	watch, err := kube.Start(ctx, client, &unstructured.Unstructured{},
-		kube.Options[*unstructured.Unstructured]{What: resource.Resource, Fill: kube.FillTimeout})
-	if err != nil {
-		return err
-	}
-	defer watch.Stop()
-	_, err = watch.AwaitAll(ctx, func(objects []*unstructured.Unstructured) bool { return len(objects) == 0 })
-	return err
+	return api.AwaitNone(ctx, resource, namespace)
 }
 
 func removeFinalizer(ctx context.Context, api *kube.Cluster, name string) error {

@@ -19,45 +19,33 @@ type Controller struct {
 	LogFile         string
 }
 
-// Simulator does the work of the missing parts of the cluster until it is stopped.
-type Simulator struct {
-	kubelet    *kubelet
-	namespaces *namespaceDeleter
-}
-
-// Start returns once all is in force. A later failure goes to fail, from any goroutine.
-func Start(ctx context.Context, api *kube.Cluster, controller Controller, fail func(error)) (*Simulator, error) {
+// Start does the work of the missing parts of the cluster, and returns once all is in force. A later failure goes
+// to fail, from any goroutine. Stop cuts the streams of logs, and abandons any deletion that is under way.
+func Start(ctx context.Context, api *kube.Cluster, controller Controller, fail func(error)) (stop func(), err error) {
 	kubelet, err := startKubelet(controller.LogFile)
 	if err != nil {
 		return nil, fmt.Errorf("serving the controller's log: %w", err)
 	}
-	s := &Simulator{kubelet: kubelet}
-	err = s.start(ctx, api, controller, fail)
+	defer func() {
+		if err != nil {
+			kubelet.stop()
+		}
+	}()
+	err = showRunning(ctx, api, controller, kubelet.port)
 	if err != nil {
-		s.Stop()
-		return nil, err
-	}
-	return s, nil
-}
-
-func (s *Simulator) start(ctx context.Context, api *kube.Cluster, controller Controller, fail func(error)) error {
-	err := showRunning(ctx, api, controller, s.kubelet.port)
-	if err != nil {
-		return fmt.Errorf("showing the controller as a running pod: %w", err)
+		return nil, fmt.Errorf("showing the controller as a running pod: %w", err)
 	}
 	// This comes after the controller's pod, which it would refuse too.
 	err = refuseWorkloads(ctx, api)
 	if err != nil {
-		return fmt.Errorf("making the API server refuse workloads: %w", err)
+		return nil, fmt.Errorf("making the API server refuse workloads: %w", err)
 	}
-	s.namespaces, err = startNamespaceDeleter(ctx, api, fail)
-	return err
-}
-
-// Stop cuts the streams of logs, and abandons any deletion that is under way.
-func (s *Simulator) Stop() {
-	if s.namespaces != nil {
-		s.namespaces.stop()
+	stopDeleter, err := startNamespaceDeleter(ctx, api, fail)
+	if err != nil {
+		return nil, err
 	}
-	s.kubelet.stop()
+	return func() {
+		stopDeleter()
+		kubelet.stop()
+	}, nil
 }
