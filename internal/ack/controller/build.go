@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"strings"
 
+	"cmp"
+
 	"github.com/ackdrift/ackdrift/internal/host/cache"
 	"github.com/ackdrift/ackdrift/internal/host/gobuild"
 )
@@ -22,12 +24,10 @@ func (s Source) HasCheckout() bool {
 
 // Build puts a static binary at path, by way of the cache, and reports whether it had to run the compiler.
 func (s Source) Build(ctx context.Context, platform Platform, path string, progress func(string)) (compiled bool, err error) {
-	key := sha256.Sum256(fmt.Append(nil, s, platform, os.Getenv("GOFLAGS"), s.Runtime.name()))
-	dir, err := cache.Dir("controllers", fmt.Sprintf("%s-%x", filepath.Base(s.Module), key[:8]))
-	if err != nil {
-		return false, err
-	}
-	unlock, err := cache.Lock(ctx, dir, func() { progress("waiting for another run's build") })
+	runtime := cmp.Or(s.Runtime, &Source{}).String()
+	key := sha256.Sum256(fmt.Append(nil, s, platform, os.Getenv("GOFLAGS"), runtime))
+	name := fmt.Sprintf("%s-%x", filepath.Base(s.Module), key[:8])
+	dir, unlock, err := cache.LockDir(ctx, func() { progress("waiting for another run's build") }, "controllers", name)
 	if err != nil {
 		return false, err
 	}

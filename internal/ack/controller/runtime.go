@@ -24,27 +24,8 @@ const RuntimeModule = "github.com/aws-controllers-k8s/runtime"
 // ErrNotRuntime marks a value of --runtime that is something else.
 var ErrNotRuntime = errors.New("is not ACK's runtime")
 
-// Runtime is the code of ACK's runtime on this machine, or of a fork.
-type Runtime struct {
-	Dir, Module string
-	// Version is empty for a checkout.
-	Version string
-}
-
-// String is the value of --runtime that gives this runtime.
-func (r Runtime) String() string {
-	return Source{Dir: r.Dir, Module: r.Module, Version: r.Version}.String()
-}
-
-func (r *Runtime) name() string {
-	if r == nil {
-		return ""
-	}
-	return r.String()
-}
-
 // FetchRuntime reads MODULE@VERSION or a folder, and downloads a module unless Go's cache has it.
-func FetchRuntime(ctx context.Context, text string) (*Runtime, error) {
+func FetchRuntime(ctx context.Context, text string) (*Source, error) {
 	var s Source
 	info, err := os.Stat(text)
 	if err == nil && info.IsDir() {
@@ -63,7 +44,7 @@ func FetchRuntime(ctx context.Context, text string) (*Runtime, error) {
 	if modfile.ModulePath(goMod) != RuntimeModule {
 		return nil, fmt.Errorf("%s %w: it has no go.mod for the module %s", s, ErrNotRuntime, RuntimeModule)
 	}
-	return &Runtime{Dir: s.Dir, Module: s.Module, Version: s.Version}, nil
+	return &s, nil
 }
 
 // writeModFile copies go.mod and go.sum to dir, with s.Runtime in place of the controller's, and returns the copy of go.mod.
@@ -96,7 +77,7 @@ func (s Source) writeModFile(dir string) (string, error) {
 
 // FindRuntime returns the runtime that the controller is built with. It downloads
 // nothing, and so may find none for a controller that has not been built here.
-func (s Source) FindRuntime(ctx context.Context) (runtime Runtime, found bool) {
+func (s Source) FindRuntime(ctx context.Context) (runtime Source, found bool) {
 	if s.Runtime != nil {
 		return *s.Runtime, true
 	}
@@ -107,7 +88,7 @@ func (s Source) FindRuntime(ctx context.Context) (runtime Runtime, found bool) {
 	const format = "-f={{.Dir}}\n{{with .Module}}{{with or .Replace .}}{{.Path}}@{{.Version}}{{end}}{{end}}"
 	out, err := proc.Output(ctx, gobuild.Command(s.Dir, env, "list", "-find", format, RuntimeModule+"/pkg/runtime"))
 	if err != nil {
-		return Runtime{}, false
+		return Source{}, false
 	}
 	dir, name, _ := strings.Cut(out, "\n")
 	runtime.Dir = filepath.Join(dir, "..", "..")

@@ -23,17 +23,17 @@ var ErrNotController = errors.New("is not an ACK controller")
 // TestDir is where a controller's source keeps its own scenarios, known defects and corrections to moto.
 const TestDir = "test/ackdrift"
 
-// Source is the controller's code on this machine.
+// Source is the code of a controller, or of ACK's runtime, on this machine.
 type Source struct {
 	Dir    string
 	Module string
 	// Version is empty for a checkout.
 	Version string
 	// Runtime, if set, is built in, in place of the runtime that go.mod names.
-	Runtime *Runtime
+	Runtime *Source
 }
 
-// String is the value of --controller that gives this source.
+// String is the value of --controller or --runtime that gives this source.
 func (s Source) String() string {
 	if s.Version == "" {
 		return s.Dir

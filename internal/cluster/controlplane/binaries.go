@@ -48,11 +48,8 @@ func Binaries(ctx context.Context, progress func(string)) (string, error) {
 		return dir, nil
 	}
 
-	dir, err := cache.Dir(fmt.Sprintf("control-plane-v1.%s.%s-%s-%s", minor, patch, runtime.GOOS, runtime.GOARCH))
-	if err != nil {
-		return "", err
-	}
-	unlock, err := cache.Lock(ctx, dir, func() { progress("waiting for another run's build") })
+	name := fmt.Sprintf("control-plane-v1.%s.%s-%s-%s", minor, patch, runtime.GOOS, runtime.GOARCH)
+	dir, unlock, err := cache.LockDir(ctx, func() { progress("waiting for another run's build") }, name)
 	if err != nil {
 		return "", err
 	}

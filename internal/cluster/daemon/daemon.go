@@ -96,14 +96,9 @@ func start(cmd *exec.Cmd, config Config) (*Daemon, error) {
 	if err != nil {
 		return nil, err
 	}
-	group, err := proc.NewGroup()
-	if err != nil {
-		_ = log.close()
-		return nil, err
-	}
 	cmd.Stdout, cmd.Stderr = log, log
-	if err := group.Start(cmd); err != nil {
-		group.Kill()
+	group, err := proc.Start(cmd)
+	if err != nil {
 		_ = log.close()
 		return nil, err
 	}

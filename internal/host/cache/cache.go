@@ -45,3 +45,12 @@ func Lock(ctx context.Context, dir string, waiting func()) (unlock func(), err e
 	}
 	return func() { _ = lock.Close() }, nil
 }
+
+// LockDir makes a folder in the cache, as Dir does, and locks it, as Lock does.
+func LockDir(ctx context.Context, waiting func(), elem ...string) (dir string, unlock func(), err error) {
+	dir, err = Dir(elem...)
+	if err == nil {
+		unlock, err = Lock(ctx, dir, waiting)
+	}
+	return dir, unlock, err
+}

@@ -11,11 +11,7 @@ import (
 
 // LockPipes returns the folder for the copies of piped input. Its lock keeps one run from removing a copy while another is making it.
 func LockPipes(ctx context.Context) (dir string, unlock func(), err error) {
-	dir, err = Dir("pipes")
-	if err == nil {
-		unlock, err = Lock(ctx, dir, func() {})
-	}
-	return dir, unlock, err
+	return LockDir(ctx, func() {}, "pipes")
 }
 
 // SweepPipes removes the copies that were kept for a repeat command, and reports each. A live run has a lock on its own.

@@ -60,12 +60,7 @@ func DeadRuns(ctx context.Context) ([]*Run, error) {
 
 // lockRuns keeps a sweep from finding a folder that is made but not yet locked.
 func lockRuns(ctx context.Context) (runs string, unlock func(), err error) {
-	runs, err = Dir("runs")
-	if err != nil {
-		return "", nil, err
-	}
-	unlock, err = Lock(ctx, runs, func() {})
-	return runs, unlock, err
+	return LockDir(ctx, func() {}, "runs")
 }
 
 func claim(runs, id string) (*Run, bool, error) {

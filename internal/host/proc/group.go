@@ -21,8 +21,7 @@ type Group struct {
 	killing  sync.Once
 }
 
-// NewGroup starts an empty group.
-func NewGroup() (*Group, error) {
+func newGroup() (*Group, error) {
 	watchdog := exec.Command("/bin/sh", "-c", "trap '' INT TERM HUP QUIT TSTP TTIN TTOU; echo; read _; kill -s KILL 0")
 	watchdog.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	lifeline, err := watchdog.StdinPipe()
@@ -42,15 +41,23 @@ func NewGroup() (*Group, error) {
 	return &Group{watchdog: watchdog, lifeline: lifeline}, nil
 }
 
-// Start starts cmd in the group.
-func (g *Group) Start(cmd *exec.Cmd) error {
+// Start starts cmd in a group of its own, which the caller must Kill.
+func Start(cmd *exec.Cmd) (*Group, error) {
+	g, err := newGroup()
+	if err != nil {
+		return nil, err
+	}
 	if cmd.SysProcAttr == nil {
 		cmd.SysProcAttr = &syscall.SysProcAttr{}
 	}
-	cmd.SysProcAttr.Setpgid, cmd.SysProcAttr.Pgid = true, g.watchdog.Process.Pid
+	cmd.SysProcAttr.Setpgid, cmd.SysProcAttr.Pgid = true, g.ID()
 	// A grandchild that keeps the output pipes open must not hold up Wait.
 	cmd.WaitDelay = time.Second
-	return cmd.Start()
+	if err := cmd.Start(); err != nil {
+		g.Kill()
+		return nil, err
+	}
+	return g, nil
 }
 
 // ID returns the id of the process group.
@@ -71,14 +78,11 @@ func (g *Group) Kill() {
 
 // Run runs cmd to its end, or until ctx ends, and leaves none of its descendants behind.
 func Run(ctx context.Context, cmd *exec.Cmd) error {
-	group, err := NewGroup()
+	group, err := Start(cmd)
 	if err != nil {
 		return err
 	}
 	defer group.Kill()
-	if err := group.Start(cmd); err != nil {
-		return err
-	}
 	defer context.AfterFunc(ctx, group.Kill)()
 	switch err := cmd.Wait(); {
 	case ctx.Err() != nil:
@@ -92,14 +96,11 @@ func Run(ctx context.Context, cmd *exec.Cmd) error {
 
 // RunGracefully is Run for a program that cleans up after itself. It gets SIGTERM when ctx ends, and is killed when grace does.
 func RunGracefully(ctx, grace context.Context, cmd *exec.Cmd) error {
-	group, err := NewGroup()
+	group, err := Start(cmd)
 	if err != nil {
 		return err
 	}
 	defer group.Kill()
-	if err := group.Start(cmd); err != nil {
-		return err
-	}
 	defer context.AfterFunc(ctx, func() { _ = cmd.Process.Signal(syscall.SIGTERM) })()
 	defer context.AfterFunc(grace, group.Kill)()
 	err = cmd.Wait()

@@ -152,10 +152,9 @@ func TestShellLetsTheCommandCleanUp(t *testing.T) {
 
 func TestGroupStillKillsAfterPoliteSignals(t *testing.T) {
 	f := newFamily(t)
-	group, err := NewGroup()
-	must(t, err)
 	cmd := exec.Command("/bin/sh", "-c", prologue+"wait")
-	must(t, group.Start(cmd))
+	group, err := Start(cmd)
+	must(t, err)
 	f.awaitBirth()
 	group.Signal(syscall.SIGTERM)
 	if err := await(t, "the script", background(cmd.Wait)); fmt.Sprint(err) != "signal: terminated" {

@@ -35,14 +35,11 @@ func Shell(ctx context.Context, command string, env []string, record io.Writer) 
 			_ = unix.IoctlSetPointerInt(stdin, unix.TIOCSPGRP, syscall.Getpgrp())
 		}()
 	}
-	group, err := NewGroup()
+	group, err := Start(cmd)
 	if err != nil {
 		return err
 	}
 	defer group.Kill()
-	if err := group.Start(cmd); err != nil {
-		return err
-	}
 	ended := make(chan error, 1)
 	go func() { ended <- cmd.Wait() }()
 	select {
