@@ -81,11 +81,7 @@ func (a attributes) seconds(key string) time.Duration {
 	return time.Duration(n) * time.Second
 }
 
-func (e *Emulator) describeLoadBalancerAttributes(in *elb.DescribeLoadBalancerAttributesInput) (*elb.DescribeLoadBalancerAttributesOutput, error) {
-	b, err := e.balancers.get(in.LoadBalancerArn)
-	if err != nil {
-		return nil, err
-	}
+func (e *Emulator) describeLoadBalancerAttributes(b *balancer, _ *elb.DescribeLoadBalancerAttributesInput) (*elb.DescribeLoadBalancerAttributesOutput, error) {
 	return &elb.DescribeLoadBalancerAttributesOutput{Attributes: b.listAttributes()}, nil
 }
 
@@ -98,11 +94,7 @@ func (b *balancer) listAttributes() []types.LoadBalancerAttribute {
 	return listAttributes[types.LoadBalancerAttribute](listed)
 }
 
-func (e *Emulator) modifyLoadBalancerAttributes(in *elb.ModifyLoadBalancerAttributesInput) (*elb.ModifyLoadBalancerAttributesOutput, error) {
-	b, err := e.balancers.get(in.LoadBalancerArn)
-	if err != nil {
-		return nil, err
-	}
+func (e *Emulator) modifyLoadBalancerAttributes(b *balancer, in *elb.ModifyLoadBalancerAttributesInput) (*elb.ModifyLoadBalancerAttributesOutput, error) {
 	namesIPv6 := slices.ContainsFunc(in.Attributes, func(a types.LoadBalancerAttribute) bool { return aws.ToString(a.Key) == denyInternetGateway })
 	merged, err := withAttributes(b.attributes, in.Attributes)
 	if err := cmp.Or(
@@ -121,19 +113,11 @@ func (e *Emulator) modifyLoadBalancerAttributes(in *elb.ModifyLoadBalancerAttrib
 	return &elb.ModifyLoadBalancerAttributesOutput{Attributes: b.listAttributes()}, nil
 }
 
-func (e *Emulator) describeTargetGroupAttributes(in *elb.DescribeTargetGroupAttributesInput) (*elb.DescribeTargetGroupAttributesOutput, error) {
-	g, err := e.groups.get(in.TargetGroupArn)
-	if err != nil {
-		return nil, err
-	}
+func (e *Emulator) describeTargetGroupAttributes(g *group, _ *elb.DescribeTargetGroupAttributesInput) (*elb.DescribeTargetGroupAttributesOutput, error) {
 	return &elb.DescribeTargetGroupAttributesOutput{Attributes: listAttributes[types.TargetGroupAttribute](g.attributes)}, nil
 }
 
-func (e *Emulator) modifyTargetGroupAttributes(in *elb.ModifyTargetGroupAttributesInput) (*elb.ModifyTargetGroupAttributesOutput, error) {
-	g, err := e.groups.get(in.TargetGroupArn)
-	if err != nil {
-		return nil, err
-	}
+func (e *Emulator) modifyTargetGroupAttributes(g *group, in *elb.ModifyTargetGroupAttributesInput) (*elb.ModifyTargetGroupAttributesOutput, error) {
 	merged, err := withAttributes(g.attributes, in.Attributes)
 	if err != nil {
 		return nil, err
@@ -142,19 +126,11 @@ func (e *Emulator) modifyTargetGroupAttributes(in *elb.ModifyTargetGroupAttribut
 	return &elb.ModifyTargetGroupAttributesOutput{Attributes: listAttributes[types.TargetGroupAttribute](merged)}, nil
 }
 
-func (e *Emulator) describeListenerAttributes(in *elb.DescribeListenerAttributesInput) (*elb.DescribeListenerAttributesOutput, error) {
-	l, err := e.listeners.get(in.ListenerArn)
-	if err != nil {
-		return nil, err
-	}
+func (e *Emulator) describeListenerAttributes(l *listener, _ *elb.DescribeListenerAttributesInput) (*elb.DescribeListenerAttributesOutput, error) {
 	return &elb.DescribeListenerAttributesOutput{Attributes: listAttributes[types.ListenerAttribute](l.attributes)}, nil
 }
 
-func (e *Emulator) modifyListenerAttributes(in *elb.ModifyListenerAttributesInput) (*elb.ModifyListenerAttributesOutput, error) {
-	l, err := e.listeners.get(in.ListenerArn)
-	if err != nil {
-		return nil, err
-	}
+func (e *Emulator) modifyListenerAttributes(l *listener, in *elb.ModifyListenerAttributesInput) (*elb.ModifyListenerAttributesOutput, error) {
 	merged, err := withAttributes(l.attributes, in.Attributes)
 	if err != nil {
 		return nil, err

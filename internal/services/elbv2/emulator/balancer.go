@@ -107,7 +107,8 @@ func (e *Emulator) newBalancer(in *elb.CreateLoadBalancerInput) (*balancer, erro
 		oneOf("Scheme", in.Scheme, in.Scheme.Values()...),
 		refuseIf(rule.defaultScheme == "" && (in.Scheme != "" || len(groups) > 0), "A %s load balancer can have no scheme and no security group", kind),
 		unimplementedIf(in.IpamPools != nil, "IpamPools"),
-		checkAddressPool(kind, in.CustomerOwnedIpv4Pool),
+		refuseIf(in.CustomerOwnedIpv4Pool != nil && kind != application, "CustomerOwnedIpv4Pool is only for application load balancers"),
+		addressPoolID.checkGiven(in.CustomerOwnedIpv4Pool),
 		checkAddressType(kind, settings.Scheme, in.IpAddressType),
 		checkSourceNAT(kind, in.IpAddressType, in.EnablePrefixForIpv6SourceNat),
 		zonesErr, groupsErr, tagsErr,
@@ -121,13 +122,6 @@ func (e *Emulator) newBalancer(in *elb.CreateLoadBalancerInput) (*balancer, erro
 		attributes:   balancerAttributes(kind, settings.Scheme),
 		uses:         map[*group]int{},
 	}, nil
-}
-
-func checkAddressPool(kind types.LoadBalancerTypeEnum, pool *string) error {
-	if pool == nil {
-		return nil
-	}
-	return cmp.Or(refuseIf(kind != application, "CustomerOwnedIpv4Pool is only for application load balancers"), addressPoolID.check(*pool))
 }
 
 func (b *balancer) sameSettings(other *balancer) bool {
@@ -145,18 +139,12 @@ func (e *Emulator) dnsName(b *balancer) string {
 }
 
 func (e *Emulator) describeLoadBalancers(in *elb.DescribeLoadBalancersInput) (*elb.DescribeLoadBalancersOutput, error) {
-	found, err := e.balancers.all, error(nil)
-	switch {
-	case len(in.Names) > 0 && len(in.LoadBalancerArns) > 0:
-		err = invalid("Load balancer names and load balancer ARNs cannot be specified at the same time")
-	case len(in.LoadBalancerArns) > 20:
-		err = invalid("You can specify up to 20 load balancer ARNs")
-	case len(in.Names) > 0:
-		found, err = lookUp(in.Names, e.balancers.withName)
-	case len(in.LoadBalancerArns) > 0:
-		found, err = lookUp(in.LoadBalancerArns, e.balancers.withARN)
-	}
-	if err != nil {
+	found, err := e.balancers.selected(in.Names, in.LoadBalancerArns)
+	if err := cmp.Or(
+		refuseIf(len(in.Names) > 0 && len(in.LoadBalancerArns) > 0, "Load balancer names and load balancer ARNs cannot be specified at the same time"),
+		refuseIf(len(in.LoadBalancerArns) > 20, "You can specify up to 20 load balancer ARNs"),
+		err,
+	); err != nil {
 		return nil, err
 	}
 	views, next, err := page(found, in.Marker, in.PageSize, e.describeBalancer)

@@ -7,26 +7,23 @@ import (
 	elb "github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2"
 	"github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2/types"
 
+	"cmp"
+
 	"github.com/ackdrift/ackdrift/internal/aws/wire"
 )
 
-// secureListener finds a listener whose certificate list is to change.
-func (e *Emulator) secureListener(arn *string, changes []types.Certificate) (*listener, error) {
-	l, err := e.listeners.get(arn)
-	switch {
-	case err != nil:
-		return nil, err
-	case !protocols[l.Protocol].secure:
-		return nil, invalid("A certificate cannot be specified for %s listeners", protocolOf(&l.Listener))
-	case slices.ContainsFunc(changes, func(c types.Certificate) bool { return aws.ToBool(c.IsDefault) }):
-		return nil, invalid("IsDefault cannot be set; ModifyListener changes the default certificate")
-	}
-	return l, required("A certificate", len(changes) > 0)
+// checkCertificateChange checks a call that is to change the listener's certificate list.
+func (l *listener) checkCertificateChange(changes []types.Certificate) error {
+	return cmp.Or(
+		refuseIf(!protocols[l.Protocol].secure, "A certificate cannot be specified for %s listeners", protocolOf(&l.Listener)),
+		refuseIf(slices.ContainsFunc(changes, func(c types.Certificate) bool { return aws.ToBool(c.IsDefault) }),
+			"IsDefault cannot be set; ModifyListener changes the default certificate"),
+		required("A certificate", len(changes) > 0),
+	)
 }
 
-func (e *Emulator) addListenerCertificates(in *elb.AddListenerCertificatesInput) (*elb.AddListenerCertificatesOutput, error) {
-	l, err := e.secureListener(in.ListenerArn, in.Certificates)
-	if err != nil {
+func (e *Emulator) addListenerCertificates(l *listener, in *elb.AddListenerCertificatesInput) (*elb.AddListenerCertificatesOutput, error) {
+	if err := l.checkCertificateChange(in.Certificates); err != nil {
 		return nil, err
 	}
 	var out elb.AddListenerCertificatesOutput
@@ -52,9 +49,8 @@ func (e *Emulator) addListenerCertificates(in *elb.AddListenerCertificatesInput)
 	return &out, nil
 }
 
-func (e *Emulator) removeListenerCertificates(in *elb.RemoveListenerCertificatesInput) (*elb.RemoveListenerCertificatesOutput, error) {
-	l, err := e.secureListener(in.ListenerArn, in.Certificates)
-	if err != nil {
+func (e *Emulator) removeListenerCertificates(l *listener, in *elb.RemoveListenerCertificatesInput) (*elb.RemoveListenerCertificatesOutput, error) {
+	if err := l.checkCertificateChange(in.Certificates); err != nil {
 		return nil, err
 	}
 	list := slices.Clone(l.sniCertificates)
@@ -69,11 +65,7 @@ func (e *Emulator) removeListenerCertificates(in *elb.RemoveListenerCertificates
 	return &elb.RemoveListenerCertificatesOutput{}, nil
 }
 
-func (e *Emulator) describeListenerCertificates(in *elb.DescribeListenerCertificatesInput) (*elb.DescribeListenerCertificatesOutput, error) {
-	l, err := e.listeners.get(in.ListenerArn)
-	if err != nil {
-		return nil, err
-	}
+func (e *Emulator) describeListenerCertificates(l *listener, in *elb.DescribeListenerCertificatesInput) (*elb.DescribeListenerCertificatesOutput, error) {
 	var all []types.Certificate
 	for _, c := range l.Certificates {
 		all = append(all, types.Certificate{CertificateArn: c.CertificateArn, IsDefault: new(true)})

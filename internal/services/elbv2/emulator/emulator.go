@@ -11,10 +11,11 @@ const account = "123456789012"
 
 // Emulator is one region of one account. It is safe for concurrent use.
 type Emulator struct {
-	region  string
-	quirks  Quirks
-	now     func() time.Time
-	serving sync.WaitGroup
+	region     string
+	quirks     Quirks
+	now        func() time.Time
+	serving    sync.WaitGroup
+	operations map[string]map[string]operation
 	// firstTrustStores are the ARNs of those that the account starts with.
 	firstTrustStores []string
 
@@ -47,6 +48,7 @@ func NewWithQuirks(region string, quirks Quirks) *Emulator {
 		trustStores: newTable[*trustStore](arn+"truststore/", "trust store", "TrustStoreNotFound"),
 		backends:    map[backendKey]*attachment{},
 	}
+	e.operations = e.operationTable()
 	for _, name := range numbered("emulated-", 2) {
 		e.firstTrustStores = append(e.firstTrustStores, e.addTrustStore(name, nil).arn)
 	}

@@ -113,14 +113,10 @@ func checkGenevePort(g *types.TargetGroup, port *int32) error {
 }
 
 func (e *Emulator) describeTargetGroups(in *elb.DescribeTargetGroupsInput) (*elb.DescribeTargetGroupsOutput, error) {
-	found, err := e.groups.all, error(nil)
+	found, err := e.groups.selected(in.Names, in.TargetGroupArns)
 	switch {
 	case count(in.LoadBalancerArn != nil, len(in.Names) > 0, len(in.TargetGroupArns) > 0) > 1:
 		err = invalid("Only one of a load balancer ARN, target group names and target group ARNs can be specified")
-	case len(in.Names) > 0:
-		found, err = lookUp(in.Names, e.groups.withName)
-	case len(in.TargetGroupArns) > 0:
-		found, err = lookUp(in.TargetGroupArns, e.groups.withARN)
 	case in.LoadBalancerArn != nil:
 		var b *balancer
 		b, err = e.balancers.get(in.LoadBalancerArn)
@@ -135,11 +131,7 @@ func (e *Emulator) describeTargetGroups(in *elb.DescribeTargetGroupsInput) (*elb
 	return &elb.DescribeTargetGroupsOutput{TargetGroups: views, NextMarker: next}, err
 }
 
-func (e *Emulator) modifyTargetGroup(in *elb.ModifyTargetGroupInput) (*elb.ModifyTargetGroupOutput, error) {
-	g, err := e.groups.get(in.TargetGroupArn)
-	if err != nil {
-		return nil, err
-	}
+func (e *Emulator) modifyTargetGroup(g *group, in *elb.ModifyTargetGroupInput) (*elb.ModifyTargetGroupOutput, error) {
 	settings, err := withHealthCheck(g.TargetGroup, in)
 	if err != nil {
 		return nil, err

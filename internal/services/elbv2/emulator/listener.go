@@ -29,11 +29,7 @@ func (l *listener) describe() types.Listener {
 	return view
 }
 
-func (e *Emulator) createListener(in *elb.CreateListenerInput) (*elb.CreateListenerOutput, error) {
-	b, err := e.balancers.get(in.LoadBalancerArn)
-	if err != nil {
-		return nil, err
-	}
+func (e *Emulator) createListener(b *balancer, in *elb.CreateListenerInput) (*elb.CreateListenerOutput, error) {
 	settings, err := e.listenerSettings(b, types.Listener{LoadBalancerArn: b.LoadBalancerArn}, &elb.ModifyListenerInput{
 		AlpnPolicy:           in.AlpnPolicy,
 		Certificates:         in.Certificates,
@@ -72,11 +68,7 @@ func (e *Emulator) createListener(in *elb.CreateListenerInput) (*elb.CreateListe
 	return &elb.CreateListenerOutput{Listeners: []types.Listener{l.describe()}}, nil
 }
 
-func (e *Emulator) modifyListener(in *elb.ModifyListenerInput) (*elb.ModifyListenerOutput, error) {
-	l, err := e.listeners.get(in.ListenerArn)
-	if err != nil {
-		return nil, err
-	}
+func (e *Emulator) modifyListener(l *listener, in *elb.ModifyListenerInput) (*elb.ModifyListenerOutput, error) {
 	settings, err := e.listenerSettings(l.balancer, l.Listener, in)
 	if err != nil {
 		return nil, err
@@ -163,11 +155,7 @@ func (e *Emulator) describeListeners(in *elb.DescribeListenersInput) (*elb.Descr
 	return &elb.DescribeListenersOutput{Listeners: views, NextMarker: next}, err
 }
 
-func (e *Emulator) deleteListener(in *elb.DeleteListenerInput) (*elb.DeleteListenerOutput, error) {
-	l, err := e.listeners.get(in.ListenerArn)
-	if err != nil {
-		return nil, err
-	}
+func (e *Emulator) deleteListener(l *listener, _ *elb.DeleteListenerInput) (*elb.DeleteListenerOutput, error) {
 	e.removeListener(l)
 	return &elb.DeleteListenerOutput{}, nil
 }

@@ -54,14 +54,11 @@ func checkSourceNAT(kind types.LoadBalancerTypeEnum, addresses types.IpAddressTy
 	)
 }
 
-func (e *Emulator) setSubnets(in *elb.SetSubnetsInput) (*elb.SetSubnetsOutput, error) {
-	b, err := e.activeBalancer(in.LoadBalancerArn)
-	if err != nil {
-		return nil, err
-	}
+func (e *Emulator) setSubnets(b *balancer, in *elb.SetSubnetsInput) (*elb.SetSubnetsOutput, error) {
 	next := b.LoadBalancer
 	next.IpAddressType = cmp.Or(in.IpAddressType, b.IpAddressType)
 	next.EnablePrefixForIpv6SourceNat = cmp.Or(in.EnablePrefixForIpv6SourceNat, b.EnablePrefixForIpv6SourceNat)
+	var err error
 	next.AvailabilityZones, err = e.zones(&next, in.Subnets, in.SubnetMappings)
 	if err := cmp.Or(
 		err,
@@ -76,11 +73,7 @@ func (e *Emulator) setSubnets(in *elb.SetSubnetsInput) (*elb.SetSubnetsOutput, e
 	}, nil
 }
 
-func (e *Emulator) setSecurityGroups(in *elb.SetSecurityGroupsInput) (*elb.SetSecurityGroupsOutput, error) {
-	b, err := e.activeBalancer(in.LoadBalancerArn)
-	if err != nil {
-		return nil, err
-	}
+func (e *Emulator) setSecurityGroups(b *balancer, in *elb.SetSecurityGroupsInput) (*elb.SetSecurityGroupsOutput, error) {
 	if len(b.SecurityGroups) == 0 {
 		return nil, misconfigured("You cannot set security groups on a %s load balancer that was created without any", b.Type)
 	}
@@ -102,11 +95,7 @@ func (e *Emulator) setSecurityGroups(in *elb.SetSecurityGroupsInput) (*elb.SetSe
 	return &elb.SetSecurityGroupsOutput{SecurityGroupIds: ids, EnforceSecurityGroupInboundRulesOnPrivateLinkTraffic: enforce}, nil
 }
 
-func (e *Emulator) setIPAddressType(in *elb.SetIpAddressTypeInput) (*elb.SetIpAddressTypeOutput, error) {
-	b, err := e.activeBalancer(in.LoadBalancerArn)
-	if err != nil {
-		return nil, err
-	}
+func (e *Emulator) setIPAddressType(b *balancer, in *elb.SetIpAddressTypeInput) (*elb.SetIpAddressTypeOutput, error) {
 	if err := cmp.Or(required("IpAddressType", in.IpAddressType != ""), b.checkNewAddressType(in.IpAddressType)); err != nil {
 		return nil, err
 	}

@@ -64,6 +64,14 @@ func (i identifier) check(id string) error {
 	return nil
 }
 
+// checkGiven passes an omitted id.
+func (i identifier) checkGiven(id *string) error {
+	if id == nil {
+		return nil
+	}
+	return i.check(*id)
+}
+
 // Network returns what exists in the account from the start. The addresses alternate between the
 // first two subnets, because a target in a zone that its load balancer lacks gets no requests.
 func (e *Emulator) Network() cloud.Network {

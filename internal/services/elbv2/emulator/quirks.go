@@ -36,8 +36,8 @@ func (e *Emulator) checkActive(b *balancer) error {
 }
 
 // activeBalancer finds a load balancer whose network is to change.
-func (e *Emulator) activeBalancer(arn *string) (*balancer, error) {
-	b, err := e.balancers.get(arn)
+func (e *Emulator) activeBalancer(arn string) (*balancer, error) {
+	b, err := e.balancers.withARN(arn)
 	if err != nil {
 		return nil, err
 	}

@@ -44,11 +44,7 @@ func (r *rule) describe() types.Rule {
 	return view
 }
 
-func (e *Emulator) createRule(in *elb.CreateRuleInput) (*elb.CreateRuleOutput, error) {
-	l, err := e.listeners.get(in.ListenerArn)
-	if err != nil {
-		return nil, err
-	}
+func (e *Emulator) createRule(l *listener, in *elb.CreateRuleInput) (*elb.CreateRuleOutput, error) {
 	if err := cmp.Or(checkTakesRule(l.balancer, in.Conditions), checkPriority(in.Priority)); err != nil {
 		return nil, err
 	}
@@ -115,19 +111,15 @@ func (e *Emulator) removeRule(r *rule) {
 }
 
 // ownRule finds a rule that was created by itself. A default rule changes only with its listener.
-func (e *Emulator) ownRule(arn *string) (*rule, error) {
-	r, err := e.rules.get(arn)
+func (e *Emulator) ownRule(arn string) (*rule, error) {
+	r, err := e.rules.withARN(arn)
 	if err == nil && r.priority == defaultPriority {
 		return nil, wire.Errorf("OperationNotPermitted", "Default rule '%s' cannot be modified or deleted", r.arn)
 	}
 	return r, err
 }
 
-func (e *Emulator) modifyRule(in *elb.ModifyRuleInput) (*elb.ModifyRuleOutput, error) {
-	r, err := e.ownRule(in.RuleArn)
-	if err != nil {
-		return nil, err
-	}
+func (e *Emulator) modifyRule(r *rule, in *elb.ModifyRuleInput) (*elb.ModifyRuleOutput, error) {
 	conds, trans, reset := r.conditions, r.transforms, aws.ToBool(in.ResetTransforms)
 	var conditionsErr, transformsErr error
 	if len(in.Conditions) > 0 {
@@ -156,7 +148,7 @@ func (e *Emulator) setRulePriorities(in *elb.SetRulePrioritiesInput) (*elb.SetRu
 	var moved []*rule
 	wanted := map[*rule]int32{}
 	for _, p := range in.RulePriorities {
-		r, err := e.ownRule(p.RuleArn)
+		r, err := e.ownRule(aws.ToString(p.RuleArn))
 		if err := cmp.Or(err, checkPriority(p.Priority), refuseIf(wanted[r] != 0, "A rule is specified more than once")); err != nil {
 			return nil, err
 		}
@@ -199,11 +191,7 @@ func (e *Emulator) describeRules(in *elb.DescribeRulesInput) (*elb.DescribeRules
 	return &elb.DescribeRulesOutput{Rules: views, NextMarker: next}, err
 }
 
-func (e *Emulator) deleteRule(in *elb.DeleteRuleInput) (*elb.DeleteRuleOutput, error) {
-	r, err := e.ownRule(in.RuleArn)
-	if err != nil {
-		return nil, err
-	}
+func (e *Emulator) deleteRule(r *rule, _ *elb.DeleteRuleInput) (*elb.DeleteRuleOutput, error) {
 	e.removeRule(r)
 	return &elb.DeleteRuleOutput{}, nil
 }

@@ -22,72 +22,94 @@ var namespaces = map[string]string{
 }
 
 // operation returns the SDK's output struct for a call, or the refusal.
-type operation func(e *Emulator, call *wire.Request) (output any, err error)
+type operation func(call *wire.Request) (output any, err error)
 
-// operations is keyed by API version, then by action.
-var operations = map[string]map[string]operation{
-	stsVersion: {"GetCallerIdentity": handle((*Emulator).getCallerIdentity)},
-	elbVersion: {
-		"AddListenerCertificates":        handle((*Emulator).addListenerCertificates),
-		"AddTags":                        handle((*Emulator).addTags),
-		"CreateListener":                 handle((*Emulator).createListener),
-		"CreateLoadBalancer":             handle((*Emulator).createLoadBalancer),
-		"CreateRule":                     handle((*Emulator).createRule),
-		"CreateTargetGroup":              handle((*Emulator).createTargetGroup),
-		"CreateTrustStore":               handle((*Emulator).createTrustStore),
-		"DeleteListener":                 handle((*Emulator).deleteListener),
-		"DeleteLoadBalancer":             handle((*Emulator).deleteLoadBalancer),
-		"DeleteRule":                     handle((*Emulator).deleteRule),
-		"DeleteTargetGroup":              handle((*Emulator).deleteTargetGroup),
-		"DeleteTrustStore":               handle((*Emulator).deleteTrustStore),
-		"DeregisterTargets":              handle((*Emulator).deregisterTargets),
-		"DescribeAccountLimits":          handle((*Emulator).describeAccountLimits),
-		"DescribeListenerAttributes":     handle((*Emulator).describeListenerAttributes),
-		"DescribeListenerCertificates":   handle((*Emulator).describeListenerCertificates),
-		"DescribeListeners":              handle((*Emulator).describeListeners),
-		"DescribeLoadBalancerAttributes": handle((*Emulator).describeLoadBalancerAttributes),
-		"DescribeLoadBalancers":          handle((*Emulator).describeLoadBalancers),
-		"DescribeRules":                  handle((*Emulator).describeRules),
-		"DescribeSSLPolicies":            handle((*Emulator).describeSSLPolicies),
-		"DescribeTags":                   handle((*Emulator).describeTags),
-		"DescribeTargetGroupAttributes":  handle((*Emulator).describeTargetGroupAttributes),
-		"DescribeTargetGroups":           handle((*Emulator).describeTargetGroups),
-		"DescribeTargetHealth":           handle((*Emulator).describeTargetHealth),
-		"DescribeTrustStoreAssociations": handle((*Emulator).describeTrustStoreAssociations),
-		"DescribeTrustStoreRevocations":  handle((*Emulator).describeTrustStoreRevocations),
-		"DescribeTrustStores":            handle((*Emulator).describeTrustStores),
-		"ModifyListener":                 handle((*Emulator).modifyListener),
-		"ModifyListenerAttributes":       handle((*Emulator).modifyListenerAttributes),
-		"ModifyLoadBalancerAttributes":   handle((*Emulator).modifyLoadBalancerAttributes),
-		"ModifyRule":                     handle((*Emulator).modifyRule),
-		"ModifyTargetGroup":              handle((*Emulator).modifyTargetGroup),
-		"ModifyTargetGroupAttributes":    handle((*Emulator).modifyTargetGroupAttributes),
-		"ModifyTrustStore":               handle((*Emulator).modifyTrustStore),
-		"RegisterTargets":                handle((*Emulator).registerTargets),
-		"RemoveListenerCertificates":     handle((*Emulator).removeListenerCertificates),
-		"RemoveTags":                     handle((*Emulator).removeTags),
-		"SetIpAddressType":               handle((*Emulator).setIPAddressType),
-		"SetRulePriorities":              handle((*Emulator).setRulePriorities),
-		"SetSecurityGroups":              handle((*Emulator).setSecurityGroups),
-		"SetSubnets":                     handle((*Emulator).setSubnets),
-	},
+// operationTable is keyed by API version, then by action.
+func (e *Emulator) operationTable() map[string]map[string]operation {
+	return map[string]map[string]operation{
+		stsVersion: {"GetCallerIdentity": handle(e.getCallerIdentity)},
+		elbVersion: {
+			"AddListenerCertificates":        handleOn("ListenerArn", e.listeners.withARN, e.addListenerCertificates),
+			"AddTags":                        handle(e.addTags),
+			"CreateListener":                 handleOn("LoadBalancerArn", e.balancers.withARN, e.createListener),
+			"CreateLoadBalancer":             handle(e.createLoadBalancer),
+			"CreateRule":                     handleOn("ListenerArn", e.listeners.withARN, e.createRule),
+			"CreateTargetGroup":              handle(e.createTargetGroup),
+			"CreateTrustStore":               handle(e.createTrustStore),
+			"DeleteListener":                 handleOn("ListenerArn", e.listeners.withARN, e.deleteListener),
+			"DeleteLoadBalancer":             handle(e.deleteLoadBalancer),
+			"DeleteRule":                     handleOn("RuleArn", e.ownRule, e.deleteRule),
+			"DeleteTargetGroup":              handle(e.deleteTargetGroup),
+			"DeleteTrustStore":               handleOn("TrustStoreArn", e.trustStores.withARN, e.deleteTrustStore),
+			"DeregisterTargets":              handleOn("TargetGroupArn", e.groups.withARN, e.deregisterTargets),
+			"DescribeAccountLimits":          handle(e.describeAccountLimits),
+			"DescribeListenerAttributes":     handleOn("ListenerArn", e.listeners.withARN, e.describeListenerAttributes),
+			"DescribeListenerCertificates":   handleOn("ListenerArn", e.listeners.withARN, e.describeListenerCertificates),
+			"DescribeListeners":              handle(e.describeListeners),
+			"DescribeLoadBalancerAttributes": handleOn("LoadBalancerArn", e.balancers.withARN, e.describeLoadBalancerAttributes),
+			"DescribeLoadBalancers":          handle(e.describeLoadBalancers),
+			"DescribeRules":                  handle(e.describeRules),
+			"DescribeSSLPolicies":            handle(e.describeSSLPolicies),
+			"DescribeTags":                   handle(e.describeTags),
+			"DescribeTargetGroupAttributes":  handleOn("TargetGroupArn", e.groups.withARN, e.describeTargetGroupAttributes),
+			"DescribeTargetGroups":           handle(e.describeTargetGroups),
+			"DescribeTargetHealth":           handleOn("TargetGroupArn", e.groups.withARN, e.describeTargetHealth),
+			"DescribeTrustStoreAssociations": handleOn("TrustStoreArn", e.trustStores.withARN, e.describeTrustStoreAssociations),
+			"DescribeTrustStoreRevocations":  handleOn("TrustStoreArn", e.trustStores.withARN, e.describeTrustStoreRevocations),
+			"DescribeTrustStores":            handle(e.describeTrustStores),
+			"ModifyListener":                 handleOn("ListenerArn", e.listeners.withARN, e.modifyListener),
+			"ModifyListenerAttributes":       handleOn("ListenerArn", e.listeners.withARN, e.modifyListenerAttributes),
+			"ModifyLoadBalancerAttributes":   handleOn("LoadBalancerArn", e.balancers.withARN, e.modifyLoadBalancerAttributes),
+			"ModifyRule":                     handleOn("RuleArn", e.ownRule, e.modifyRule),
+			"ModifyTargetGroup":              handleOn("TargetGroupArn", e.groups.withARN, e.modifyTargetGroup),
+			"ModifyTargetGroupAttributes":    handleOn("TargetGroupArn", e.groups.withARN, e.modifyTargetGroupAttributes),
+			"ModifyTrustStore":               handleOn("TrustStoreArn", e.trustStores.withARN, e.modifyTrustStore),
+			"RegisterTargets":                handleOn("TargetGroupArn", e.groups.withARN, e.registerTargets),
+			"RemoveListenerCertificates":     handleOn("ListenerArn", e.listeners.withARN, e.removeListenerCertificates),
+			"RemoveTags":                     handle(e.removeTags),
+			"SetIpAddressType":               handleOn("LoadBalancerArn", e.activeBalancer, e.setIPAddressType),
+			"SetRulePriorities":              handle(e.setRulePriorities),
+			"SetSecurityGroups":              handleOn("LoadBalancerArn", e.activeBalancer, e.setSecurityGroups),
+			"SetSubnets":                     handleOn("LoadBalancerArn", e.activeBalancer, e.setSubnets),
+		},
+	}
 }
 
 // Supports reports whether the emulator implements an operation of ELBv2.
-func Supports(operation string) bool { return operations[elbVersion][operation] != nil }
+func Supports(operation string) bool {
+	return new(Emulator).operationTable()[elbVersion][operation] != nil
+}
 
-// handle runs method under the lock. A method owns its input, and checks all of it before it
-// changes anything, so a refused call has no effect.
-func handle[In, Out any](method func(*Emulator, *In) (*Out, error)) operation {
-	return func(e *Emulator, call *wire.Request) (any, error) {
+// handle gives method its input. A method runs under the lock, owns its input, and checks all of it
+// before it changes anything, so a refused call has no effect.
+func handle[In, Out any](method func(*In) (*Out, error)) operation {
+	return func(call *wire.Request) (any, error) {
 		var in In
 		if err := fill(&in, call); err != nil {
 			return nil, err
 		}
-		e.mu.Lock()
-		defer e.mu.Unlock()
-		return method(e, &in)
+		return method(&in)
 	}
+}
+
+// handleOn is handle for a method that acts on one resource, whose ARN is in a member of the input.
+func handleOn[T, In, Out any](member string, find func(arn string) (T, error), method func(T, *In) (*Out, error)) operation {
+	return func(call *wire.Request) (any, error) {
+		return handle(func(in *In) (*Out, error) {
+			arn, _ := call.Input[member].(string)
+			item, err := find(arn)
+			if err != nil {
+				return nil, err
+			}
+			return method(item, in)
+		})(call)
+	}
+}
+
+func (e *Emulator) run(op operation, call *wire.Request) (any, error) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	return op(call)
 }
 
 // fill copies a call's input to one of the SDK's input structs, whose fields have the names of the model's members.
@@ -139,14 +161,14 @@ func (e *Emulator) serve(w http.ResponseWriter, r *http.Request) (wire.Reply, er
 	if version == stsVersion {
 		call = wire.MustLoad("sts").DecodeRequest(r, body)
 	}
-	op := operations[version][call.Action]
+	op := e.operations[version][call.Action]
 	if op == nil && call.Invalid != nil {
 		return wire.Reply{}, call.Invalid
 	}
 	if op == nil {
 		return wire.Reply{}, unimplemented(fmt.Sprintf("the operation %s of API version '%s'", call.Action, version))
 	}
-	output, err := op(e, call)
+	output, err := e.run(op, call)
 	if err != nil {
 		return wire.Reply{}, err
 	}

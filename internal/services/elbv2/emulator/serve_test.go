@@ -104,7 +104,7 @@ func TestIncompleteCalls(t *testing.T) {
 			send(parts[:i], []string{name + "="}, parts[i+1:])
 		}
 	}
-	for action := range operations[elbVersion] {
+	for action := range new(Emulator).operationTable()[elbVersion] {
 		reply := post(New("eu-west-1"), "Version=2015-12-01&Action="+action)
 		listing := slices.Contains([]string{"DescribeLoadBalancers", "DescribeTargetGroups", "DescribeTrustStores", "DescribeSSLPolicies", "DescribeAccountLimits"}, action)
 		if strings.Contains(reply.Body.String(), "ValidationError") == listing {

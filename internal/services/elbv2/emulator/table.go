@@ -94,6 +94,17 @@ func (t *table[T]) withName(name string) (T, error) {
 	return none, cmp.Or(checkName(t.noun, name), t.missing(name))
 }
 
+// selected returns those with the names, or else those with the ARNs, or else all.
+func (t *table[T]) selected(names, arns []string) ([]T, error) {
+	switch {
+	case len(names) > 0:
+		return lookUp(names, t.withName)
+	case len(arns) > 0:
+		return lookUp(arns, t.withARN)
+	}
+	return t.all, nil
+}
+
 func (t *table[T]) missing(key string) error {
 	return wire.Errorf(t.notFound, "The %s '%s' was not found", t.noun, key)
 }

@@ -46,12 +46,8 @@ func (g *group) hasRegistered(id string) bool {
 	return slices.ContainsFunc(g.targets, func(t *target) bool { return t.address == id && t.isRegistered() })
 }
 
-// targetsIn finds a group, and fills in its port for the targets that name none.
-func (e *Emulator) targetsIn(groupARN *string, targets []types.TargetDescription) (*group, []backendKey, error) {
-	g, err := e.groups.get(groupARN)
-	if err != nil {
-		return nil, nil, err
-	}
+// keysOf checks some targets, and fills in the group's port for those that name none.
+func (g *group) keysOf(targets []types.TargetDescription) ([]backendKey, error) {
 	var keys []backendKey
 	for _, t := range targets {
 		id := aws.ToString(t.Id)
@@ -62,15 +58,15 @@ func (e *Emulator) targetsIn(groupARN *string, targets []types.TargetDescription
 			refuseIf(g.Port == nil && t.Port != nil, "A port cannot be specified for targets of the type '%s'", g.TargetType),
 			targetTypes[g.TargetType].checkID(g, id),
 		); err != nil {
-			return nil, nil, err
+			return nil, err
 		}
 		keys = append(keys, backendKey{id, aws.ToInt32(cmp.Or(t.Port, g.Port))})
 	}
-	return g, keys, nil
+	return keys, nil
 }
 
-func (e *Emulator) registerTargets(in *elb.RegisterTargetsInput) (*elb.RegisterTargetsOutput, error) {
-	g, keys, err := e.targetsIn(in.TargetGroupArn, in.Targets)
+func (e *Emulator) registerTargets(g *group, in *elb.RegisterTargetsInput) (*elb.RegisterTargetsOutput, error) {
+	keys, err := g.keysOf(in.Targets)
 	if err := cmp.Or(err, required("At least one target", len(keys) > 0)); err != nil {
 		return nil, err
 	}
@@ -101,8 +97,8 @@ func (e *Emulator) registerTargets(in *elb.RegisterTargetsInput) (*elb.RegisterT
 	return &elb.RegisterTargetsOutput{}, nil
 }
 
-func (e *Emulator) deregisterTargets(in *elb.DeregisterTargetsInput) (*elb.DeregisterTargetsOutput, error) {
-	g, keys, err := e.targetsIn(in.TargetGroupArn, in.Targets)
+func (e *Emulator) deregisterTargets(g *group, in *elb.DeregisterTargetsInput) (*elb.DeregisterTargetsOutput, error) {
+	keys, err := g.keysOf(in.Targets)
 	if err := cmp.Or(err, required("At least one target", len(keys) > 0)); err != nil {
 		return nil, err
 	}

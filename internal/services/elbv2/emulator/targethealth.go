@@ -10,8 +10,8 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2/types"
 )
 
-func (e *Emulator) describeTargetHealth(in *elb.DescribeTargetHealthInput) (*elb.DescribeTargetHealthOutput, error) {
-	g, keys, err := e.targetsIn(in.TargetGroupArn, in.Targets)
+func (e *Emulator) describeTargetHealth(g *group, in *elb.DescribeTargetHealthInput) (*elb.DescribeTargetHealthOutput, error) {
+	keys, err := g.keysOf(in.Targets)
 	if err := cmp.Or(err, unimplementedIf(len(in.Include) > 0, "Include")); err != nil {
 		return nil, err
 	}

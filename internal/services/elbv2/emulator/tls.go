@@ -77,16 +77,9 @@ func checkMutualAuthentication(m *types.MutualAuthenticationAttributes, protocol
 		refuseIf(mode == "verify" && m.TrustStoreArn == nil, "A trust store must be specified with the mutual authentication mode 'verify'"),
 		oneOf("AdvertiseTrustStoreCaNames", m.AdvertiseTrustStoreCaNames, m.AdvertiseTrustStoreCaNames.Values()...),
 		unimplementedIf(len(m.ClientCertificateIdentityFilters) > 0, "ClientCertificateIdentityFilters"),
-		checkTrustStore(m.TrustStoreArn),
+		// The store is not looked up, since another account may have shared it.
+		trustStoreARN.checkGiven(m.TrustStoreArn),
 	)
-}
-
-// checkTrustStore does not look the store up, since another account may have shared it.
-func checkTrustStore(arn *string) error {
-	if arn == nil {
-		return nil
-	}
-	return trustStoreARN.check(*arn)
 }
 
 // completeMutualAuthentication returns what AWS reports for m, which may be nil.

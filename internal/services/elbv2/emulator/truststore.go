@@ -51,24 +51,18 @@ func (e *Emulator) createTrustStore(in *elb.CreateTrustStoreInput) (*elb.CreateT
 	return &elb.CreateTrustStoreOutput{TrustStores: []types.TrustStore{e.addTrustStore(name, tags).describe()}}, nil
 }
 
-func (e *Emulator) modifyTrustStore(in *elb.ModifyTrustStoreInput) (*elb.ModifyTrustStoreOutput, error) {
-	s, err := e.trustStores.get(in.TrustStoreArn)
-	if err := cmp.Or(err, checkBundle(in.CaCertificatesBundleS3Bucket, in.CaCertificatesBundleS3Key)); err != nil {
+func (e *Emulator) modifyTrustStore(s *trustStore, in *elb.ModifyTrustStoreInput) (*elb.ModifyTrustStoreOutput, error) {
+	if err := checkBundle(in.CaCertificatesBundleS3Bucket, in.CaCertificatesBundleS3Key); err != nil {
 		return nil, err
 	}
 	return &elb.ModifyTrustStoreOutput{TrustStores: []types.TrustStore{s.describe()}}, nil
 }
 
 func (e *Emulator) describeTrustStores(in *elb.DescribeTrustStoresInput) (*elb.DescribeTrustStoresOutput, error) {
-	found, err := e.trustStores.all, error(nil)
-	switch {
-	case len(in.Names) > 0 && len(in.TrustStoreArns) > 0:
-		err = invalid("Trust store names and trust store ARNs cannot be specified at the same time")
-	case len(in.Names) > 0:
-		found, err = lookUp(in.Names, e.trustStores.withName)
-	case len(in.TrustStoreArns) > 0:
-		found, err = lookUp(in.TrustStoreArns, e.trustStores.withARN)
+	if len(in.Names) > 0 && len(in.TrustStoreArns) > 0 {
+		return nil, invalid("Trust store names and trust store ARNs cannot be specified at the same time")
 	}
+	found, err := e.trustStores.selected(in.Names, in.TrustStoreArns)
 	if err != nil {
 		return nil, err
 	}
@@ -86,11 +80,7 @@ func (e *Emulator) listenersTrusting(s *trustStore) []*listener {
 	return found
 }
 
-func (e *Emulator) describeTrustStoreAssociations(in *elb.DescribeTrustStoreAssociationsInput) (*elb.DescribeTrustStoreAssociationsOutput, error) {
-	s, err := e.trustStores.get(in.TrustStoreArn)
-	if err != nil {
-		return nil, err
-	}
+func (e *Emulator) describeTrustStoreAssociations(s *trustStore, in *elb.DescribeTrustStoreAssociationsInput) (*elb.DescribeTrustStoreAssociationsOutput, error) {
 	views, next, err := page(e.listenersTrusting(s), in.Marker, in.PageSize, func(l *listener) types.TrustStoreAssociation {
 		return types.TrustStoreAssociation{ResourceArn: l.ListenerArn}
 	})
@@ -98,22 +88,14 @@ func (e *Emulator) describeTrustStoreAssociations(in *elb.DescribeTrustStoreAsso
 }
 
 // describeTrustStoreRevocations finds none, since there is no S3 to add them from.
-func (e *Emulator) describeTrustStoreRevocations(in *elb.DescribeTrustStoreRevocationsInput) (*elb.DescribeTrustStoreRevocationsOutput, error) {
-	_, err := e.trustStores.get(in.TrustStoreArn)
-	if err != nil {
-		return nil, err
-	}
+func (e *Emulator) describeTrustStoreRevocations(_ *trustStore, in *elb.DescribeTrustStoreRevocationsInput) (*elb.DescribeTrustStoreRevocationsOutput, error) {
 	if len(in.RevocationIds) > 0 {
 		return nil, wire.Errorf("RevocationIdNotFound", "The revocation ID '%d' was not found", in.RevocationIds[0])
 	}
 	return &elb.DescribeTrustStoreRevocationsOutput{TrustStoreRevocations: []types.DescribeTrustStoreRevocation{}}, nil
 }
 
-func (e *Emulator) deleteTrustStore(in *elb.DeleteTrustStoreInput) (*elb.DeleteTrustStoreOutput, error) {
-	s, err := e.trustStores.get(in.TrustStoreArn)
-	if err != nil {
-		return nil, err
-	}
+func (e *Emulator) deleteTrustStore(s *trustStore, _ *elb.DeleteTrustStoreInput) (*elb.DeleteTrustStoreOutput, error) {
 	if len(e.listenersTrusting(s)) > 0 {
 		return nil, wire.Errorf("TrustStoreInUse", "The trust store '%s' is currently in use by a listener", s.arn)
 	}

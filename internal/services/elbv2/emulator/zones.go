@@ -111,10 +111,7 @@ func checkMapping(b *types.LoadBalancer, s subnet, m types.SubnetMapping) error 
 			return invalid("The %s '%s' is not valid for the subnet '%s'", rule.name, *rule.value, s.id)
 		}
 	}
-	if m.AllocationId != nil {
-		return allocationID.check(*m.AllocationId)
-	}
-	return nil
+	return allocationID.checkGiven(m.AllocationId)
 }
 
 // elasticBlock is reserved for documentation, so a client that follows such an address reaches nobody.
