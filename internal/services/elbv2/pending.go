@@ -2,12 +2,14 @@ package elbv2
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
 
+	"github.com/jmespath/go-jmespath"
+
 	"github.com/ackdrift/ackdrift/internal/aws/cloud"
+	"github.com/ackdrift/ackdrift/internal/document"
 )
 
 // pending says what AWS has yet to finish of a write.
@@ -23,108 +25,58 @@ func pending(ctx context.Context, call cloud.Caller, write cloud.Write) (string,
 func pendingByAction(ctx context.Context, call cloud.Caller, write cloud.Write) (string, error) {
 	switch write.Action {
 	case "CreateLoadBalancer":
-		created, err := decode[balancerList](write.Reply)
-		if err != nil || len(created.LoadBalancers) == 0 {
-			return "", err
-		}
-		return provisioning(ctx, call, created.LoadBalancers[0].LoadBalancerArn)
+		return provisioning(ctx, call, pick(write.Reply, "LoadBalancers[0].LoadBalancerArn"))
 	case "SetIpAddressType", "SetSubnets":
-		changed, err := decode[balancer](write.Parameters)
-		if err != nil {
-			return "", err
-		}
-		return provisioning(ctx, call, changed.LoadBalancerArn)
+		return provisioning(ctx, call, pick(write.Parameters, "LoadBalancerArn"))
 	case "DeregisterTargets":
-		request, err := decode[deregistration](write.Parameters)
-		if err != nil {
-			return "", err
-		}
-		return drainingWithoutDelay(ctx, call, request)
+		return drainingWithoutDelay(ctx, call, write.Parameters)
 	default:
 		return "", nil
 	}
 }
 
-// These are the parts of AWS's documents that say what is pending.
-type (
-	balancerList struct{ LoadBalancers []balancer }
-	balancer     struct {
-		LoadBalancerArn string
-		State           struct{ Code, Reason string }
-	}
-	deregistration struct {
-		TargetGroupArn string
-		Targets        []target
-	}
-	target     struct{ ID string }
-	healthList struct {
-		TargetHealthDescriptions []struct {
-			Target       target
-			TargetHealth struct{ State string }
-		}
-	}
-	attributeList struct{ Attributes []struct{ Key, Value string } }
-)
-
 func provisioning(ctx context.Context, call cloud.Caller, arn string) (string, error) {
-	list, err := describe[balancerList](ctx, call, "DescribeLoadBalancers", cloud.Document{"LoadBalancerArns": []any{arn}})
+	if arn == "" {
+		return "", nil
+	}
+	reply, err := call(ctx, "DescribeLoadBalancers", document.Object{"LoadBalancerArns": []any{arn}})
 	if err != nil {
 		return "", err
 	}
-	for _, b := range list.LoadBalancers {
-		switch b.State.Code {
-		case "provisioning":
-			return fmt.Sprintf("the load balancer %s is provisioning", arn), nil
-		case "failed":
-			return "", fmt.Errorf("AWS could not provision the load balancer %s: %s", arn, b.State.Reason)
-		}
+	switch pick(reply, "LoadBalancers[0].State.Code") {
+	case "provisioning":
+		return fmt.Sprintf("the load balancer %s is provisioning", arn), nil
+	case "failed":
+		return "", fmt.Errorf("AWS could not provision the load balancer %s: %s", arn, pick(reply, "LoadBalancers[0].State.Reason"))
 	}
 	return "", nil
 }
 
 // drainingWithoutDelay leaves alone a group that has a deregistration delay, since its draining is what a spec may be about.
-func drainingWithoutDelay(ctx context.Context, call cloud.Caller, request deregistration) (string, error) {
-	group := cloud.Document{"TargetGroupArn": request.TargetGroupArn}
-	health, err := describe[healthList](ctx, call, "DescribeTargetHealth", group)
+func drainingWithoutDelay(ctx context.Context, call cloud.Caller, request document.Object) (string, error) {
+	group := document.Object{"TargetGroupArn": request["TargetGroupArn"]}
+	health, err := call(ctx, "DescribeTargetHealth", group)
 	if err != nil {
 		return "", err
 	}
-	var draining []string
-	for _, t := range health.TargetHealthDescriptions {
-		if t.TargetHealth.State == "draining" && slices.Contains(request.Targets, t.Target) {
-			draining = append(draining, t.Target.ID)
-		}
-	}
+	deregistered := pickAll(request, "Targets[].Id")
+	draining := pickAll(health, "TargetHealthDescriptions[?TargetHealth.State == 'draining'].Target.Id")
+	draining = slices.DeleteFunc(draining, func(id string) bool { return !slices.Contains(deregistered, id) })
 	if len(draining) == 0 {
 		return "", nil
 	}
-	list, err := describe[attributeList](ctx, call, "DescribeTargetGroupAttributes", group)
-	if err != nil {
+	attributes, err := call(ctx, "DescribeTargetGroupAttributes", group)
+	if err != nil || pick(attributes, "Attributes[?Key == 'deregistration_delay.timeout_seconds' && Value != '0'].Key") != "" {
 		return "", err
-	}
-	for _, a := range list.Attributes {
-		if a.Key == "deregistration_delay.timeout_seconds" && a.Value != "0" {
-			return "", nil
-		}
 	}
 	return "these targets are still draining: " + strings.Join(draining, ", "), nil
 }
 
-func describe[T any](ctx context.Context, call cloud.Caller, action string, input cloud.Document) (T, error) {
-	reply, err := call(ctx, action, input)
-	if err != nil {
-		var none T
-		return none, err
-	}
-	return decode[T](reply)
+// pickAll returns the texts that a JMESPath query finds.
+func pickAll(data document.Object, query string) []string {
+	found, _ := jmespath.Search(query, data) // Only a query that is malformed or calls a function can fail.
+	return document.Texts(found)
 }
 
-func decode[T any](document cloud.Document) (T, error) {
-	var typed T
-	text, err := json.Marshal(document)
-	if err != nil {
-		return typed, err
-	}
-	err = json.Unmarshal(text, &typed)
-	return typed, err
-}
+// pick is pickAll for a query that finds one text at most.
+func pick(data document.Object, query string) string { return strings.Join(pickAll(data, query), "") }

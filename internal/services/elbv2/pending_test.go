@@ -52,9 +52,7 @@ func TestALoadBalancerIsPendingUntilActiveOrDeleted(t *testing.T) {
 	w = newWriter(t, emulator.Quirks{Provisioning: time.Hour})
 	creation := w.createBalancer()
 	w.Expect(w.pending(creation)).To(HaveSuffix("is provisioning"))
-	created, err := decode[balancerList](creation.Reply)
-	w.Expect(err).NotTo(HaveOccurred())
-	w.write("DeleteLoadBalancer", cloud.Document{"LoadBalancerArn": created.LoadBalancers[0].LoadBalancerArn})
+	w.write("DeleteLoadBalancer", cloud.Document{"LoadBalancerArn": pick(creation.Reply, "LoadBalancers[0].LoadBalancerArn")})
 	w.Expect(w.pending(creation)).To(BeEmpty())
 }
 
@@ -69,9 +67,7 @@ func TestTargetsArePendingOnlyWithoutADelay(t *testing.T) {
 	} {
 		w := newWriter(t, emulator.Quirks{MinimumDrain: c.minimumDrain})
 		creation := w.write("CreateTargetGroup", cloud.Document{"Name": "shop", "Protocol": "HTTP", "Port": 80, "TargetType": "ip", "VpcId": w.network.VPC})
-		created, err := decode[struct{ TargetGroups []deregistration }](creation.Reply)
-		w.Expect(err).NotTo(HaveOccurred())
-		group := created.TargetGroups[0].TargetGroupArn
+		group := pick(creation.Reply, "TargetGroups[0].TargetGroupArn")
 		w.write("ModifyTargetGroupAttributes", cloud.Document{
 			"TargetGroupArn": group, "Attributes": []any{cloud.Document{"Key": "deregistration_delay.timeout_seconds", "Value": c.delay}},
 		})
