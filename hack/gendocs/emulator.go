@@ -6,23 +6,18 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/ackdrift/ackdrift/internal/aws/model"
 	"github.com/ackdrift/ackdrift/internal/services"
 )
 
 // emulatedOperations takes the operations from the service's model, so that one which AWS adds shows up as unsupported.
 func emulatedOperations(name string) (string, error) {
-	service, err := model.Load(name)
-	if err != nil {
-		return "", err
-	}
 	support, err := services.Lookup(name)
 	if err != nil {
 		return "", err
 	}
 	var text strings.Builder
 	text.WriteString("| Operation | Supported |\n|---|---|\n")
-	for _, operation := range slices.Sorted(maps.Keys(service.Operations)) {
+	for _, operation := range slices.Sorted(maps.Keys(support.Model().Operations)) {
 		supported := "**no**"
 		if support.Emulates(operation) {
 			supported = "yes"

@@ -79,7 +79,7 @@ func (p *parser) scenario(document *yamltree.Node, fixtures scope) *Scenario {
 		p.Fail(resource.Errorf("a Secret can only be a fixture; the resource under test is one of the controller's"))
 	}
 	if s.CreateOnly = p.Flag(document.Get("createOnly")); s.CreateOnly {
-		p.checkCreateOnly(document)
+		p.refuseBeside(document, "createOnly", "field", "alsoIgnore", "adoption", "observe", "declared", "drift", "edit", "unrelatedEdit", "editOnly")
 		return s
 	}
 	field := p.Need(document, "field")
@@ -132,11 +132,11 @@ func (p *parser) adoption(n *yamltree.Node) string {
 	return policy
 }
 
-// checkCreateOnly refuses the keys whose place createOnly takes: the field, and all that is about it.
-func (p *parser) checkCreateOnly(document *yamltree.Node) {
-	for _, key := range []string{"field", "alsoIgnore", "adoption", "observe", "declared", "drift", "edit", "unrelatedEdit", "editOnly"} {
+// refuseBeside refuses the keys whose place another one takes.
+func (p *parser) refuseBeside(document *yamltree.Node, given string, replaced ...string) {
+	for _, key := range replaced {
 		if other := document.Get(key); other != nil {
-			p.Fail(other.Errorf("give either createOnly or %s", key))
+			p.Fail(other.Errorf("give either %s or %s", given, key))
 		}
 	}
 }

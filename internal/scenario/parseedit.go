@@ -35,11 +35,7 @@ func (u *itemParser) unrelatedEdit(n *yamltree.Node, s *Scenario) *Edit {
 
 // editOnly reads the key editOnly, which takes the place of the drift and of all that observes it.
 func (u *itemParser) editOnly(document *yamltree.Node, s *Scenario) *Template {
-	for _, key := range []string{"adoption", "observe", "declared", "drift", "edit", "unrelatedEdit"} {
-		if other := document.Get(key); other != nil {
-			u.Fail(other.Errorf("give either editOnly or %s", key))
-		}
-	}
+	u.refuseBeside(document, "editOnly", "adoption", "observe", "declared", "drift", "edit", "unrelatedEdit")
 	n := document.Get("editOnly")
 	u.Keys(n, "spec")
 	patch := u.specPatch(n, s)

@@ -78,7 +78,7 @@ func (b *Bystanders) describe(t testing.TB) []string {
 		form := url.Values{"Action": {read.action}, "Version": {"2015-12-01"}, read.parameter: {read.arn}}
 		got, err := b.server.moto.direct(call{service: "elasticloadbalancing", body: form.Encode()})
 		must(t, err)
-		lines = append(lines, strings.Split(requestID.ReplaceAllString(string(got.body), ""), "><")...)
+		lines = append(lines, strings.Split(requestID.ReplaceAllString(string(got.Body), ""), "><")...)
 	}
 	return lines
 }

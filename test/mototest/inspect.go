@@ -38,7 +38,7 @@ func (d directClient) Do(r *http.Request) (*http.Response, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &http.Response{StatusCode: got.status, Header: http.Header{}, Body: io.NopCloser(bytes.NewReader(got.body))}, nil
+	return &http.Response{StatusCode: got.Status, Header: http.Header{}, Body: io.NopCloser(bytes.NewReader(got.Body))}, nil
 }
 
 // Inventory returns the sorted ARNs of all load balancers and target groups, and of the VPCs,
@@ -110,8 +110,8 @@ func (s *Server) Certificates(t testing.TB) []string {
 		got, err := s.moto.direct(call{"acm", "CertificateManager.RequestCertificate", fmt.Sprintf(`{"DomainName":%q}`, domain)})
 		must(t, err)
 		var out struct{ CertificateArn string }
-		if err := json.Unmarshal(got.body, &out); err != nil || out.CertificateArn == "" {
-			t.Fatalf("moto made no certificate: %s", got.body)
+		if err := json.Unmarshal(got.Body, &out); err != nil || out.CertificateArn == "" {
+			t.Fatalf("moto made no certificate: %s", got.Body)
 		}
 		arns = append(arns, out.CertificateArn)
 	}

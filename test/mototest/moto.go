@@ -3,13 +3,14 @@ package mototest
 import (
 	"bytes"
 	"fmt"
-	"io"
 	"net/http"
 	"net/url"
 	"strings"
 	"sync"
 	"testing"
 	"time"
+
+	"github.com/ackdrift/ackdrift/internal/aws/wire"
 )
 
 // replicaID is a second account in the same moto. It receives each write late, and serves the
@@ -33,12 +34,6 @@ func (c call) action() string {
 }
 
 func (c call) isRead() bool { return strings.HasPrefix(c.action(), "Describe") }
-
-type reply struct {
-	status      int
-	contentType string
-	body        []byte
-}
 
 // write is a call that the replica has yet to receive.
 type write struct {
@@ -72,8 +67,8 @@ func startMoto(t testing.TB, lag time.Duration) *replicated {
 		{service: "elasticloadbalancing", body: "Action=DescribeLoadBalancers&Version=2015-12-01"},
 	} {
 		for _, account := range []string{"000000000000", AccountID, replicaID} {
-			if got, err := m.seeded(account, write{call: c}); err != nil || got.status != http.StatusOK {
-				t.Fatalf("moto does not answer %s: %v %s", c.action(), err, got.body)
+			if got, err := m.seeded(account, write{call: c}); err != nil || got.Status != http.StatusOK {
+				t.Fatalf("moto does not answer %s: %v %s", c.action(), err, got.Body)
 			}
 		}
 	}
@@ -81,20 +76,20 @@ func startMoto(t testing.TB, lag time.Duration) *replicated {
 }
 
 // lagging makes a call as a client of the account would see it.
-func (m *replicated) lagging(c call) (reply, error) {
+func (m *replicated) lagging(c call) (wire.Reply, error) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	if m.lag == 0 || !c.isRead() {
 		return m.primary(c)
 	}
 	if err := m.replay(time.Now().Add(-m.lag)); err != nil {
-		return reply{}, err
+		return wire.Reply{}, err
 	}
 	return m.send(replicaID, c)
 }
 
 // direct reads the present state, and makes a write that shows at once, along with all before it.
-func (m *replicated) direct(c call) (reply, error) {
+func (m *replicated) direct(c call) (wire.Reply, error) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	got, err := m.primary(c)
@@ -104,13 +99,13 @@ func (m *replicated) direct(c call) (reply, error) {
 	return got, m.replay(time.Now())
 }
 
-func (m *replicated) primary(c call) (reply, error) {
+func (m *replicated) primary(c call) (wire.Reply, error) {
 	if m.lag == 0 || c.isRead() || c.service == "sts" {
 		return m.send(AccountID, c)
 	}
 	m.seed++
 	got, err := m.seeded(AccountID, write{call: c, seed: m.seed})
-	if got.status == http.StatusOK {
+	if got.Status == http.StatusOK {
 		m.backlog = append(m.backlog, write{c, m.seed, time.Now()})
 	}
 	return got, err
@@ -124,30 +119,30 @@ func (m *replicated) replay(until time.Time) error {
 		if err != nil {
 			return err
 		}
-		if got.status != http.StatusOK {
-			return fmt.Errorf("the lagging copy of the account refused %s: %s", w.action(), got.body)
+		if got.Status != http.StatusOK {
+			return fmt.Errorf("the lagging copy of the account refused %s: %s", w.action(), got.Body)
 		}
 	}
 	return nil
 }
 
-func (m *replicated) seeded(account string, w write) (reply, error) {
+func (m *replicated) seeded(account string, w write) (wire.Reply, error) {
 	response, err := m.client.Post(fmt.Sprintf("%s/moto-api/seed?a=%d", m.url, w.seed), "", nil)
 	if err != nil {
-		return reply{}, err
+		return wire.Reply{}, err
 	}
 	_ = response.Body.Close()
 	if response.StatusCode != http.StatusOK {
-		return reply{}, fmt.Errorf("seeding moto: %s", response.Status)
+		return wire.Reply{}, fmt.Errorf("seeding moto: %s", response.Status)
 	}
 	return m.send(account, w.call)
 }
 
-func (m *replicated) send(account string, c call) (reply, error) {
+func (m *replicated) send(account string, c call) (wire.Reply, error) {
 	body := strings.ReplaceAll(c.body, AccountID, account)
 	request, err := http.NewRequest(http.MethodPost, m.url, strings.NewReader(body))
 	if err != nil {
-		return reply{}, err
+		return wire.Reply{}, err
 	}
 	// moto picks the service and region from the signature's scope, and checks nothing else in it.
 	request.Header.Set("Authorization", "AWS4-HMAC-SHA256 Credential=moto/20000101/"+Region+"/"+c.service+"/aws4_request, SignedHeaders=host, Signature=0")
@@ -159,10 +154,11 @@ func (m *replicated) send(account string, c call) (reply, error) {
 	}
 	response, err := m.client.Do(request)
 	if err != nil {
-		return reply{}, err
+		return wire.Reply{}, err
 	}
 	defer response.Body.Close()
-	text, err := io.ReadAll(response.Body)
-	text = bytes.ReplaceAll(text, []byte(account), []byte(AccountID))
-	return reply{response.StatusCode, response.Header.Get("Content-Type"), text}, err
+	got, err := wire.ReadReply(response)
+	got.Header = http.Header{"Content-Type": {response.Header.Get("Content-Type")}}
+	got.Body = bytes.ReplaceAll(got.Body, []byte(account), []byte(AccountID))
+	return got, err
 }

@@ -22,8 +22,7 @@ func (s *Server) proxy(w http.ResponseWriter, r *http.Request) {
 		decoded.ErrorReply(refusal).Send(w)
 		return
 	}
-	got, err := s.moto.lagging(c)
-	answer := wire.Reply{Status: got.status, Header: http.Header{"Content-Type": {got.contentType}}, Body: got.body}
+	answer, err := s.moto.lagging(c)
 	if err == nil {
 		err = s.adoptKeys(decoded, answer)
 	}

@@ -151,17 +151,7 @@ func (p Place) Map(data any, replace func(Place, any) any) any {
 
 // CanHoldSecret reports whether anything inside a shape is sensitive, or has the name of a secret.
 func (s *Shape) CanHoldSecret() bool {
-	seen := map[*Shape]bool{s: true}
-	for queue := []*Shape{s}; len(queue) > 0; queue = queue[1:] {
-		for name, member := range queue[0].Children() {
-			if member.Shape.Sensitive || redact.IsSecretMember(name) {
-				return true
-			}
-			if !seen[member.Shape] {
-				seen[member.Shape] = true
-				queue = append(queue, member.Shape)
-			}
-		}
-	}
-	return s.Sensitive
+	return slices.ContainsFunc(reachable(s), func(shape *Shape) bool {
+		return shape.Sensitive || slices.ContainsFunc(shape.Fields(), redact.IsSecretMember)
+	})
 }

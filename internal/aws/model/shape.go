@@ -79,16 +79,24 @@ func (s *Shape) Find(names ...string) (string, *Shape) {
 // MemberNames lists the names of the members of every structure in some shapes, at any depth.
 func MemberNames(shapes ...*Shape) []string {
 	var names []string
+	for _, shape := range reachable(shapes...) {
+		names = slices.AppendSeq(names, maps.Keys(shape.Members))
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+// reachable returns some shapes and all that are inside them, each once.
+func reachable(shapes ...*Shape) (all []*Shape) {
 	seen := map[*Shape]bool{}
 	for queue := slices.Clone(shapes); len(queue) > 0; queue = queue[1:] {
 		if shape := queue[0]; !seen[shape] {
 			seen[shape] = true
-			names = slices.AppendSeq(names, maps.Keys(shape.Members))
+			all = append(all, shape)
 			for _, child := range shape.Children() {
 				queue = append(queue, child.Shape)
 			}
 		}
 	}
-	slices.Sort(names)
-	return slices.Compact(names)
+	return all
 }

@@ -18,6 +18,10 @@ import (
 	"strings"
 	"time"
 
+	"errors"
+	"regexp"
+	"sync/atomic"
+
 	"github.com/ackdrift/ackdrift/internal/aws/cloud"
 	"github.com/ackdrift/ackdrift/internal/aws/wire"
 	"github.com/ackdrift/ackdrift/internal/cluster/daemon"
@@ -73,6 +77,9 @@ func newServer(url string, corrections Corrections) *Server {
 	return &Server{URL: url, corrections: corrections, exceptions: newExceptionLog(), busy: make(chan struct{}, 1)}
 }
 
+// announcement has the HOST:PORT that moto prints once it listens there.
+var announcement = regexp.MustCompile(`Running on http://(127\.0\.0\.1:\d+)`)
+
 // Start returns once moto is ready. The caller must Stop the result.
 func Start(ctx context.Context, config Config) (*Server, error) {
 	path, err := Find()
@@ -85,19 +92,27 @@ func Start(ctx context.Context, config Config) (*Server, error) {
 
 	const name = "the stand-in for AWS has failed: moto"
 	s := newServer("", config.Corrections)
-	var address announcedAddress
+	var address atomic.Pointer[string]
 	readLine := func(line []byte) {
-		address.readLine(line)
+		if match := announcement.FindSubmatch(line); match != nil {
+			address.CompareAndSwap(nil, new(string(match[1])))
+		}
 		s.exceptions.readLine(line)
+	}
+	ready := func(ctx context.Context, _ *daemon.Daemon) error {
+		if address.Load() == nil {
+			return errors.New("it has not said where it listens")
+		}
+		return connectionProbe(*address.Load())(ctx)
 	}
 	s.daemon, err = daemon.StartReady(ctx, cmd, daemon.Config{
 		Name: name, Artifacts: config.Artifacts, Log: Log, Redactor: config.Redactor, OnLine: readLine, OnExit: config.Fail,
-	}, address.ready, startTimeout)
+	}, ready, startTimeout)
 	if err != nil {
 		return nil, err
 	}
-	s.URL = "http://" + address.String()
-	probe := connectionProbe(address.String())
+	s.URL = "http://" + *address.Load()
+	probe := connectionProbe(*address.Load())
 	s.heartbeat = health.StartHeartbeat(health.Check{Name: name, Probe: health.OnlySilence(probe), Timeout: maxSilence, Log: Log, Fail: config.Fail})
 	return s, nil
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"crypto/rand"
 	"encoding/json"
-	"encoding/xml"
 	"fmt"
 	"net/http"
 
@@ -12,6 +11,7 @@ import (
 	"github.com/aws/smithy-go/encoding/cbor"
 
 	"github.com/ackdrift/ackdrift/internal/aws/model"
+	"github.com/ackdrift/ackdrift/internal/document"
 )
 
 // Error is a refusal as a service words it. It is a smithy.APIError.
@@ -49,34 +49,6 @@ func (e *Error) ErrorFault() smithy.ErrorFault {
 // HTTPStatusCode is the method by which the SDK's retry rules find the status.
 func (e *Error) HTTPStatusCode() int { return cmp.Or(e.Status, http.StatusBadRequest) }
 
-type errorDetail struct {
-	Type          string `xml:",omitempty"`
-	Code, Message string
-}
-
-type wrappedError struct {
-	XMLName   xml.Name `xml:"ErrorResponse"`
-	Error     errorDetail
-	RequestID string `xml:"RequestId"`
-}
-
-type bareError struct {
-	XMLName       xml.Name `xml:"Error"`
-	Code, Message string
-	RequestID     string `xml:"RequestId"`
-}
-
-type ec2Error struct {
-	XMLName   xml.Name    `xml:"Response"`
-	Error     errorDetail `xml:"Errors>Error"`
-	RequestID string
-}
-
-type jsonError struct {
-	Type    string `json:"__type"`
-	Message string `json:"message"`
-}
-
 // ErrorReply words an error in the protocol of the request.
 func (r *Request) ErrorReply(e *Error) Reply { return r.codec.errorReply(r.protocol, e) }
 
@@ -90,7 +62,7 @@ func (c *Codec) errorReply(protocol model.Protocol, e *Error) Reply {
 	if e.ErrorFault() == smithy.FaultServer {
 		party = "Receiver"
 	}
-	// These types hold only strings, which always marshal.
+	detail := document.Object{"Code": e.Code, "Message": e.Message}
 	switch metadata := c.service.Metadata; {
 	case isJSON(protocol):
 		reply.Header.Set("Content-Type", "application/json")
@@ -98,17 +70,19 @@ func (c *Codec) errorReply(protocol model.Protocol, e *Error) Reply {
 			reply.Header.Set("Content-Type", "application/x-amz-json-"+metadata.JSONVersion)
 		}
 		reply.Header.Set("X-Amzn-Errortype", e.Code)
-		reply.Body, _ = json.Marshal(jsonError{e.Code, e.Message})
+		reply.Body, _ = json.Marshal(document.Object{"__type": e.Code, "message": e.Message}) // Strings always marshal.
 	case protocol == rpcV2CBOR:
 		reply.Header.Set("Content-Type", "application/cbor")
 		reply.Header.Set(protocolHeader, string(rpcV2CBOR))
 		reply.Body = cbor.Encode(cbor.Map{"__type": cbor.String(e.Code), "message": cbor.String(e.Message)})
 	case protocol == model.EC2:
-		reply.Body, _ = xml.Marshal(ec2Error{Error: errorDetail{Code: e.Code, Message: e.Message}, RequestID: id})
+		reply.Body = QueryElement("Response", document.Object{"Errors": document.Object{"Error": detail}, "RequestID": id})
 	case metadata.BareErrors:
-		reply.Body, _ = xml.Marshal(bareError{Code: e.Code, Message: e.Message, RequestID: id})
+		detail["RequestId"] = id
+		reply.Body = QueryElement("Error", detail)
 	default:
-		reply.Body, _ = xml.Marshal(wrappedError{Error: errorDetail{party, e.Code, e.Message}, RequestID: id})
+		detail["Type"] = party
+		reply.Body = QueryElement("ErrorResponse", document.Object{"Error": detail, "RequestId": id})
 	}
 	return reply
 }
