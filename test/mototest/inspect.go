@@ -3,7 +3,6 @@ package mototest
 import (
 	"bytes"
 	"context"
-	"encoding/json"
 	"fmt"
 	"io"
 	"net/http"
@@ -12,8 +11,11 @@ import (
 
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/credentials"
-	"github.com/aws/aws-sdk-go-v2/service/ec2"
 	elb "github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2"
+	"github.com/jmespath/go-jmespath"
+
+	"github.com/ackdrift/ackdrift/internal/aws/wire"
+	"github.com/ackdrift/ackdrift/internal/document"
 )
 
 // Config gives SDK clients the account with no faults. Their writes show at once, and so end
@@ -34,55 +36,43 @@ func (d directClient) Do(r *http.Request) (*http.Response, error) {
 	if err != nil {
 		return nil, err
 	}
-	got, err := d.moto.direct(call{service: signatureOf(r).service, body: string(body)})
+	got, err := d.moto.direct(call{service: signatureOf(r).service, target: r.Header.Get("X-Amz-Target"), body: string(body)})
 	if err != nil {
 		return nil, err
 	}
 	return &http.Response{StatusCode: got.Status, Header: http.Header{}, Body: io.NopCloser(bytes.NewReader(got.Body))}, nil
 }
 
+// find makes a call with no faults, and returns the texts that a JMESPath query finds in the reply.
+func (s *Server) find(t testing.TB, service, action string, input document.Object, query string) []string {
+	t.Helper()
+	// The test's own context has ended in a clean-up function.
+	reply, err := wire.MustLoad(service).Client(s.Config()).Call(context.Background(), action, input)
+	must(t, err)
+	found, err := jmespath.Search(query, reply)
+	must(t, err)
+	return document.Texts(found)
+}
+
 // Inventory returns the sorted ARNs of all load balancers and target groups, and of the VPCs,
 // subnets and security groups that are not there by default.
 func (s *Server) Inventory(t testing.TB) []string {
 	t.Helper()
-	ctx := context.Background() // the test's own has ended in a clean-up function
-	balancing, compute := elb.NewFromConfig(s.Config()), ec2.NewFromConfig(s.Config())
-	var arns []string
-	add := func(kind string, id *string) {
-		arns = append(arns, fmt.Sprintf("arn:aws:ec2:%s:%s:%s/%s", Region, AccountID, kind, *id))
-	}
-
-	for pages := elb.NewDescribeLoadBalancersPaginator(balancing, nil); pages.HasMorePages(); {
-		page, err := pages.NextPage(ctx)
+	arns := s.find(t, "elbv2", "DescribeTargetGroups", nil, "TargetGroups[].TargetGroupArn")
+	for pages := elb.NewDescribeLoadBalancersPaginator(elb.NewFromConfig(s.Config()), nil); pages.HasMorePages(); {
+		page, err := pages.NextPage(context.Background())
 		must(t, err)
 		for _, balancer := range page.LoadBalancers {
 			arns = append(arns, *balancer.LoadBalancerArn)
 		}
 	}
-	targets, err := balancing.DescribeTargetGroups(ctx, nil)
-	must(t, err)
-	for _, group := range targets.TargetGroups {
-		arns = append(arns, *group.TargetGroupArn)
-	}
-	vpcs, err := compute.DescribeVpcs(ctx, nil)
-	must(t, err)
-	for _, vpc := range vpcs.Vpcs {
-		if !aws.ToBool(vpc.IsDefault) {
-			add("vpc", vpc.VpcId)
-		}
-	}
-	subnets, err := compute.DescribeSubnets(ctx, nil)
-	must(t, err)
-	for _, subnet := range subnets.Subnets {
-		if !aws.ToBool(subnet.DefaultForAz) {
-			add("subnet", subnet.SubnetId)
-		}
-	}
-	groups, err := compute.DescribeSecurityGroups(ctx, nil)
-	must(t, err)
-	for _, group := range groups.SecurityGroups {
-		if aws.ToString(group.GroupName) != "default" {
-			add("security-group", group.GroupId)
+	for _, list := range []struct{ kind, action, query string }{
+		{"vpc", "DescribeVpcs", "Vpcs[?!IsDefault].VpcId"},
+		{"subnet", "DescribeSubnets", "Subnets[?!DefaultForAz].SubnetId"},
+		{"security-group", "DescribeSecurityGroups", "SecurityGroups[?GroupName != 'default'].GroupId"},
+	} {
+		for _, id := range s.find(t, "ec2", list.action, nil, list.query) {
+			arns = append(arns, fmt.Sprintf("arn:aws:ec2:%s:%s:%s/%s", Region, AccountID, list.kind, id))
 		}
 	}
 	slices.Sort(arns)
@@ -92,14 +82,8 @@ func (s *Server) Inventory(t testing.TB) []string {
 // DefaultSubnets returns the default VPC and three of its subnets, in different zones.
 func (s *Server) DefaultSubnets(t testing.TB) (vpc string, subnets []string) {
 	t.Helper()
-	out, err := ec2.NewFromConfig(s.Config()).DescribeSubnets(t.Context(), nil)
-	must(t, err)
-	for _, subnet := range out.Subnets {
-		if aws.ToBool(subnet.DefaultForAz) && len(subnets) < 3 {
-			vpc, subnets = *subnet.VpcId, append(subnets, *subnet.SubnetId)
-		}
-	}
-	return vpc, subnets
+	found := s.find(t, "ec2", "DescribeSubnets", nil, "Subnets[?DefaultForAz] | [[0].VpcId, [:3].SubnetId]")
+	return found[0], found[1:]
 }
 
 // Certificates makes two certificates in ACM and returns their ARNs.
@@ -107,13 +91,7 @@ func (s *Server) Certificates(t testing.TB) []string {
 	t.Helper()
 	var arns []string
 	for _, domain := range []string{"one.example.com", "two.example.com"} {
-		got, err := s.moto.direct(call{"acm", "CertificateManager.RequestCertificate", fmt.Sprintf(`{"DomainName":%q}`, domain)})
-		must(t, err)
-		var out struct{ CertificateArn string }
-		if err := json.Unmarshal(got.Body, &out); err != nil || out.CertificateArn == "" {
-			t.Fatalf("moto made no certificate: %s", got.Body)
-		}
-		arns = append(arns, out.CertificateArn)
+		arns = append(arns, s.find(t, "acm", "RequestCertificate", document.Object{"DomainName": domain}, "CertificateArn")[0])
 	}
 	return arns
 }

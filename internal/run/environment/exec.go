@@ -16,18 +16,28 @@ import (
 // Exec runs the command of --exec, and returns its error. A failure of the environment ends Context instead.
 // The writer gets a copy of the command's output, except of what goes to a terminal.
 func (e *Environment) Exec(output io.Writer) error {
-	// The command must not wait for the parts of a cluster that the local one lacks.
 	if e.cluster.Mode == "local" {
-		deployment, log := e.Target.Manifests.Deployment, filepath.Join(e.folder.Dir, e.controller.Instances()[0].Path)
-		controller := workloads.Controller{Namespace: deployment.Namespace, Name: deployment.Name, LogFile: log}
-		stop, err := workloads.Start(e.ctx, e.cluster.API, controller, e.failUnlessEnded)
+		controllerLog := filepath.Join(e.folder.Dir, e.controller.Instances()[0].Path)
+		simulator, err := e.simulateWorkloads(controllerLog)
 		if err != nil {
-			e.failUnlessEnded(err)
-			return errors.New("not started")
+			return err
 		}
-		defer stop()
+		defer simulator.Stop()
 	}
 	return proc.Shell(e.ctx, e.opts.Exec, e.commandEnv(), output)
+}
+
+// simulateWorkloads keeps the command from waiting for the parts of a cluster that the local one lacks.
+// A failure ends Context, and the error is only what to say of the command.
+func (e *Environment) simulateWorkloads(controllerLog string) (*workloads.Simulator, error) {
+	deployment := e.Target.Manifests.Deployment
+	controller := workloads.Controller{Namespace: deployment.Namespace, Name: deployment.Name, LogFile: controllerLog}
+	simulator, err := workloads.Start(e.ctx, e.cluster.API, controller, e.failUnlessEnded)
+	if err != nil {
+		e.failUnlessEnded(err)
+		return nil, errors.New("not started")
+	}
+	return simulator, nil
 }
 
 func (e *Environment) commandEnv() []string {
