@@ -18,26 +18,26 @@ import (
 func (e *Environment) Exec(output io.Writer) error {
 	if e.cluster.Mode == "local" {
 		controllerLog := filepath.Join(e.folder.Dir, e.controller.Instances()[0].Path)
-		simulator, err := e.simulateWorkloads(controllerLog)
+		stop, err := e.simulateWorkloads(controllerLog)
 		if err != nil {
 			return err
 		}
-		defer simulator.Stop()
+		defer stop()
 	}
 	return proc.Shell(e.ctx, e.opts.Exec, e.commandEnv(), output)
 }
 
 // simulateWorkloads keeps the command from waiting for the parts of a cluster that the local one lacks.
 // A failure ends Context, and the error is only what to say of the command.
-func (e *Environment) simulateWorkloads(controllerLog string) (*workloads.Simulator, error) {
+func (e *Environment) simulateWorkloads(controllerLog string) (stop func(), err error) {
 	deployment := e.Target.Manifests.Deployment
 	controller := workloads.Controller{Namespace: deployment.Namespace, Name: deployment.Name, LogFile: controllerLog}
-	simulator, err := workloads.Start(e.ctx, e.cluster.API, controller, e.failUnlessEnded)
+	stop, err = workloads.Start(e.ctx, e.cluster.API, controller, e.failUnlessEnded)
 	if err != nil {
 		e.failUnlessEnded(err)
 		return nil, errors.New("not started")
 	}
-	return simulator, nil
+	return stop, nil
 }
 
 func (e *Environment) commandEnv() []string {
