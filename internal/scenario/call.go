@@ -3,7 +3,6 @@ package scenario
 import (
 	"slices"
 
-	"github.com/ackdrift/ackdrift/internal/aws/cloud"
 	"github.com/ackdrift/ackdrift/internal/document"
 )
 
@@ -21,10 +20,10 @@ type lookup struct {
 }
 
 // Sender makes one call to AWS.
-type Sender func(action string, input cloud.Document) (reply cloud.Document, err error)
+type Sender func(action string, input document.Object) (reply document.Object, err error)
 
 // Send makes the call's look-ups, and then the call.
-func (c Call) Send(vars Variables, send Sender) (cloud.Document, error) {
+func (c Call) Send(vars Variables, send Sender) (document.Object, error) {
 	found := map[string]string{}
 	withFound := func(v Variable) (string, error) {
 		if value, lookedUp := found[v.Name]; lookedUp && v.Fixture == nil {
@@ -74,7 +73,7 @@ type Observation struct {
 func (o Observation) Absent(code string) bool { return slices.Contains(o.absent, code) }
 
 // Pick applies the query to a reply.
-func (o Observation) Pick(reply cloud.Document, vars Variables) (document.Value, error) {
+func (o Observation) Pick(reply document.Object, vars Variables) (document.Value, error) {
 	text, err := o.query.text(o.query.node, vars.limited())
 	if err != nil {
 		return document.Value{}, err

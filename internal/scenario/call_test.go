@@ -6,7 +6,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/ackdrift/ackdrift/internal/aws/cloud"
 	"github.com/ackdrift/ackdrift/internal/document"
 )
 
@@ -23,9 +22,9 @@ func TestLookUpsPrecedeEachCall(t *testing.T) {
 		{`{}`, `DescribeWidgets {"Arn":"(self.arn)"}: a.yaml:16: the look-up of ${id} must give a single value, and on the reply to DescribeWidgets it gave null`},
 	} {
 		var calls []string
-		_, err := drift.Send(echo, func(action string, input cloud.Document) (cloud.Document, error) {
+		_, err := drift.Send(echo, func(action string, input document.Object) (document.Object, error) {
 			calls = append(calls, action+" "+document.ValueOf(input).String())
-			return decode(t, tc.reply).Data().(cloud.Document), nil
+			return decode(t, tc.reply).Data().(document.Object), nil
 		})
 		if got := fmt.Sprintf("%s: %v", strings.Join(calls, ", "), err); got != tc.want {
 			t.Errorf("got  %s\nwant %s", got, tc.want)
@@ -59,7 +58,7 @@ func TestCompare(t *testing.T) {
 		s := load(t, with("Widgets[0].Port", tc.query+"\n  compare: "+tc.compare, "declared: 80", "declared: "+tc.expected, "expect: 82", "expect: "+tc.expected))[0]
 		reply := decode(t, `{"A": `+tc.inAWS+`}`)
 		before := reply.String()
-		got, err := s.Observe.Pick(reply.Data().(cloud.Document), echo)
+		got, err := s.Observe.Pick(reply.Data().(document.Object), echo)
 		if err != nil || reply.String() != before {
 			t.Fatalf("%+v: got %v, and the reply is now %s", tc, err, reply)
 		}

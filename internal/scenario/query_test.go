@@ -8,7 +8,6 @@ import (
 
 	"github.com/jmespath/go-jmespath"
 
-	"github.com/ackdrift/ackdrift/internal/aws/cloud"
 	"github.com/ackdrift/ackdrift/internal/document"
 )
 
@@ -70,7 +69,7 @@ func TestCheckQueryAcceptsLargeOrdinaryQueries(t *testing.T) {
 
 func TestAritiesAreTheLibrarys(t *testing.T) {
 	for name, arity := range arities {
-		_, err := jmespath.Search(name+"("+strings.Repeat("@ ", max(arity, 1))+")", cloud.Document{})
+		_, err := jmespath.Search(name+"("+strings.Repeat("@ ", max(arity, 1))+")", document.Object{})
 		if err != nil && !strings.HasPrefix(err.Error(), "Invalid type") {
 			t.Errorf("%s: %v", name, err)
 		}
@@ -78,7 +77,7 @@ func TestAritiesAreTheLibrarys(t *testing.T) {
 }
 
 func TestSearchStopsWhatOnlyALargeReplyMakesTooLarge(t *testing.T) {
-	reply := cloud.Document{"a": strings.Repeat("x", 1<<20)}
+	reply := document.Object{"a": strings.Repeat("x", 1<<20)}
 	for steps, want := range map[int]string{1: "<nil>", 3: "larger than the limit of 4 MiB", 10: "could grow past the limit"} {
 		if _, err := search("a"+strings.Repeat(" | [@,@]", steps), reply); !strings.Contains(fmt.Sprint(err), want) {
 			t.Errorf("%d steps: got %v; want %s", steps, err, want)

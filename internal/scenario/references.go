@@ -4,7 +4,6 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/ackdrift/ackdrift/internal/aws/cloud"
 	"github.com/ackdrift/ackdrift/internal/document"
 )
 
@@ -46,9 +45,9 @@ func (s *Scenario) StandsAlone() bool {
 }
 
 // referencesIn returns the `from` of each of ACK's references in a manifest, or in a part of one.
-func referencesIn(part cloud.Document) (references []cloud.Document) {
+func referencesIn(part document.Object) (references []document.Object) {
 	document.Walk(part, func(path string, value any) bool {
-		if from, _ := value.(cloud.Document); document.LastKey(path) == "from" && from["name"] != nil {
+		if from, _ := value.(document.Object); document.LastKey(path) == "from" && from["name"] != nil {
 			references = append(references, from)
 		}
 		return true

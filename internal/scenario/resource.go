@@ -7,7 +7,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
-	"github.com/ackdrift/ackdrift/internal/aws/cloud"
+	"github.com/ackdrift/ackdrift/internal/document"
 	"github.com/ackdrift/ackdrift/internal/document/yamltree"
 )
 
@@ -33,7 +33,7 @@ var secretAPI = schema.GroupVersionResource{Version: "v1", Resource: "secrets"}
 func (r Resource) IsSecret() bool { return r.API == secretAPI }
 
 // Spec renders the resource's spec.
-func (r Resource) Spec(vars Variables) (cloud.Document, error) {
+func (r Resource) Spec(vars Variables) (document.Object, error) {
 	return r.merged(func(l layer) Template { return l.spec }, vars)
 }
 
@@ -51,17 +51,17 @@ func (r Resource) Manifest(vars Variables) (*unstructured.Unstructured, error) {
 	if err != nil {
 		return nil, err
 	}
-	manifest := &unstructured.Unstructured{Object: cloud.Document{"spec": spec}}
+	manifest := &unstructured.Unstructured{Object: document.Object{"spec": spec}}
 	if r.IsSecret() {
 		manifest.Object = spec
 	}
-	manifest.Object["metadata"] = cloud.Document{"labels": labels, "annotations": annotations}
+	manifest.Object["metadata"] = document.Object{"labels": labels, "annotations": annotations}
 	manifest.SetGroupVersionKind(r.API.GroupVersion().WithKind(r.Kind))
 	return manifest, nil
 }
 
-func (r Resource) merged(part func(layer) Template, vars Variables) (cloud.Document, error) {
-	merged := cloud.Document{}
+func (r Resource) merged(part func(layer) Template, vars Variables) (document.Object, error) {
+	merged := document.Object{}
 	for _, layer := range r.layers {
 		entries, err := part(layer).Document(vars)
 		if err != nil {

@@ -5,7 +5,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/ackdrift/ackdrift/internal/aws/cloud"
 	"github.com/ackdrift/ackdrift/internal/aws/model"
 	"github.com/ackdrift/ackdrift/internal/document"
 	"github.com/ackdrift/ackdrift/internal/document/yamltree"
@@ -30,9 +29,9 @@ func (t Template) Value(vars Variables) (document.Value, error) {
 }
 
 // Document renders a template of a spec or an input.
-func (t Template) Document(vars Variables) (cloud.Document, error) {
+func (t Template) Document(vars Variables) (document.Object, error) {
 	value, err := t.Value(vars)
-	object, _ := value.Data().(cloud.Document)
+	object, _ := value.Data().(document.Object)
 	return object, err
 }
 
@@ -81,8 +80,8 @@ func (t Template) renderList(n *yamltree.Node, want *model.Shape, path string, v
 	return list, nil
 }
 
-func (t Template) renderMapping(n *yamltree.Node, want *model.Shape, path string, vars Variables) (cloud.Document, error) {
-	object := cloud.Document{}
+func (t Template) renderMapping(n *yamltree.Node, want *model.Shape, path string, vars Variables) (document.Object, error) {
+	object := document.Object{}
 	for _, entry := range n.Entries {
 		key, err := t.text(entry.Key, vars)
 		if err != nil {

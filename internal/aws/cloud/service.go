@@ -7,10 +7,11 @@ import (
 
 	"github.com/ackdrift/ackdrift/internal/aws/model"
 	"github.com/ackdrift/ackdrift/internal/aws/wire"
+	"github.com/ackdrift/ackdrift/internal/document"
 )
 
 // Document is a JSON object whose shape depends on an operation or a CRD, and so is not known here.
-type Document = wire.Document
+type Document = document.Object
 
 // Service is all that the gateway and the drift engine know about one AWS service. A name is enough.
 type Service struct {
@@ -31,12 +32,12 @@ func (s Service) Model() *model.Service { return s.Codec().Service() }
 func (s Service) NewClient(config aws.Config) *wire.Client { return s.Codec().Client(config) }
 
 // Caller makes one call, with input and reply in the AWS CLI's form.
-type Caller func(ctx context.Context, action string, input Document) (Document, error)
+type Caller func(ctx context.Context, action string, input document.Object) (document.Object, error)
 
 // Write is a call that AWS has accepted.
 type Write struct {
 	Action            string
-	Parameters, Reply Document
+	Parameters, Reply document.Object
 }
 
 // NotImplemented is the error code by which a stand-in for AWS says that it lacks something.

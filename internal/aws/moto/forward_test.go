@@ -19,6 +19,7 @@ import (
 
 	"github.com/ackdrift/ackdrift/internal/aws/cloud"
 	"github.com/ackdrift/ackdrift/internal/aws/wire"
+	"github.com/ackdrift/ackdrift/internal/document"
 )
 
 func TestAnotherStandIn(t *testing.T) {
@@ -32,7 +33,7 @@ func TestAnotherStandIn(t *testing.T) {
 	forwarder := NewForwarder(standIn.URL, wire.MustLoad("sqs"))
 	config := forwarder.Config()
 	config.Credentials = credentials.NewStaticCredentialsProvider("run", "run", "subject-1")
-	call := func(service, action string) (wire.Document, error) {
+	call := func(service, action string) (document.Object, error) {
 		return wire.MustLoad(service).Client(config).Call(t.Context(), action, nil)
 	}
 

@@ -17,6 +17,7 @@ import (
 
 	"github.com/ackdrift/ackdrift/internal/aws/cloud"
 	"github.com/ackdrift/ackdrift/internal/aws/wire"
+	"github.com/ackdrift/ackdrift/internal/document"
 	"github.com/ackdrift/ackdrift/internal/report"
 )
 
@@ -38,8 +39,8 @@ func TestWithMoto(t *testing.T) {
 	g.Expect(os.ReadFile(filepath.Join(artifacts, Log))).To(ContainSubstring("NotImplementedError"))
 }
 
-func call(t *testing.T, server *Server, service, action, input string) (wire.Document, error) {
-	var document wire.Document
+func call(t *testing.T, server *Server, service, action, input string) (document.Object, error) {
+	var document document.Object
 	NewWithT(t).Expect(json.Unmarshal([]byte(input), &document)).To(Succeed())
 	codec := wire.MustLoad(service)
 	return codec.Client(server.Forwarder(t.Context(), codec).Config()).Call(t.Context(), action, document)
@@ -51,7 +52,7 @@ func testProtocols(t *testing.T, server *Server) {
 	type read struct {
 		Service, Action string
 		Input           json.RawMessage
-		ours            wire.Document
+		ours            document.Object
 	}
 	g := NewWithT(t)
 	var reads []read
@@ -97,7 +98,7 @@ func testProtocols(t *testing.T, server *Server) {
 	g.Expect(err).NotTo(HaveOccurred())
 	outputs := json.NewDecoder(bytes.NewReader(printed))
 	for _, r := range reads {
-		var theirs wire.Document
+		var theirs document.Object
 		g.Expect(outputs.Decode(&theirs)).To(Succeed())
 		if diff := cmp.Diff(theirs, r.ours); diff != "" {
 			t.Errorf("%s:\n%s", r.Action, diff)
@@ -133,7 +134,7 @@ func testErrors(t *testing.T, server *Server) {
 
 	g.Expect(call(t, server, "s3", "CreateBucket", `{"Bucket": "plain", "CreateBucketConfiguration": {"LocationConstraint": "us-west-2"}}`)).Error().NotTo(HaveOccurred())
 	uncorrected := wire.MustLoad("s3").Client(NewForwarder(server.URL, wire.MustLoad("s3")).Config())
-	g.Expect(uncorrected.Call(t.Context(), "GetBucketEncryption", wire.Document{"Bucket": "plain"})).Error().To(HaveOccurred(), "moto needs the correction no longer")
+	g.Expect(uncorrected.Call(t.Context(), "GetBucketEncryption", document.Object{"Bucket": "plain"})).Error().To(HaveOccurred(), "moto needs the correction no longer")
 	output, err := call(t, server, "s3", "GetBucketEncryption", `{"Bucket": "plain"}`)
 	g.Expect(err).NotTo(HaveOccurred())
 	g.Expect(json.Marshal(output)).To(ContainSubstring(`"SSEAlgorithm":"AES256"`))

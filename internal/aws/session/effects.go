@@ -50,7 +50,7 @@ type effects struct {
 type creation struct {
 	// noun is singular, and title is how to name it to the user.
 	noun, title string
-	input       wire.Document
+	input       document.Object
 	// deletions are the operations that undo it. Without any, it goes with whatever deletion names it.
 	deletions []string
 	// isSetting means that it is put on a resource, and is not worth naming beside that.
@@ -156,26 +156,26 @@ func isFinalSnapshot(member string) bool {
 }
 
 // finalSnapshots returns the snapshot that the deletion of a database or a cache leaves, if it asks for one.
-func (e effects) finalSnapshots(deleted string, input wire.Document) []creation {
+func (e effects) finalSnapshots(deleted string, input document.Object) []creation {
 	for member, name := range input {
 		if _, isText := name.(string); isText && isFinalSnapshot(member) {
 			nouns := append([]string{deleted + "Snapshot"}, nounsIn(idEnding.ReplaceAllString(member, ""))...)
-			return e.firstDeletable(nouns, "", creation{input: wire.Document{"Name": name}})
+			return e.firstDeletable(nouns, "", creation{input: document.Object{"Name": name}})
 		}
 	}
 	return nil
 }
 
 // changedRecords returns what identifies each record in a batch of Route 53's that has one of some actions.
-func changedRecords(call *wire.Request, actions ...string) []wire.Document {
-	batch, _ := call.Input["ChangeBatch"].(wire.Document)
+func changedRecords(call *wire.Request, actions ...string) []document.Object {
+	batch, _ := call.Input["ChangeBatch"].(document.Object)
 	changes, _ := batch["Changes"].([]any)
-	var records []wire.Document
+	var records []document.Object
 	for _, item := range changes {
-		change, _ := item.(wire.Document)
+		change, _ := item.(document.Object)
 		action, _ := change["Action"].(string)
-		if set, _ := change["ResourceRecordSet"].(wire.Document); slices.Contains(actions, action) {
-			records = append(records, wire.Document{
+		if set, _ := change["ResourceRecordSet"].(document.Object); slices.Contains(actions, action) {
+			records = append(records, document.Object{
 				"HostedZoneId": call.Input["HostedZoneId"], "Name": set["Name"], "Type": set["Type"], "SetIdentifier": set["SetIdentifier"],
 			})
 		}
@@ -208,7 +208,7 @@ func idsIn(call *wire.Request) ids {
 		_, isNumber := call.Input[name].(float64)
 		isOption := member.Shape.Type == model.Boolean || member.Shape.Enum != nil || isNumber && !slices.Contains(input.Required, name) || isFinalSnapshot(name)
 		isToken := member.IdempotencyToken || member.Location == model.InHeader || strings.HasSuffix(name, "Token")
-		if values := valuesIn(wire.Document{name: call.Input[name]}); len(values) > 0 && !isOption && !isToken {
+		if values := valuesIn(document.Object{name: call.Input[name]}); len(values) > 0 && !isOption && !isToken {
 			found = append(found, values)
 		}
 	}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/ackdrift/ackdrift/internal/aws/cloud"
 	"github.com/ackdrift/ackdrift/internal/aws/wire"
+	"github.com/ackdrift/ackdrift/internal/document"
 )
 
 // ledger pairs creations with deletions, without listing the account. When in doubt it keeps an
@@ -56,7 +57,7 @@ func (l *ledger) answered(call *wire.Request, reply wire.Reply) {
 // unanswered ends the description of a creation that may or may not have taken effect.
 const unanswered = ", which got no clear answer"
 
-func (l *ledger) entriesFor(call *wire.Request, output wire.Document, remark string) []*entry {
+func (l *ledger) entriesFor(call *wire.Request, output document.Object, remark string) []*entry {
 	var entries []*entry
 	for _, c := range l.creationsBy(call) {
 		// The final s can be a part of the noun, as in DhcpOptions.

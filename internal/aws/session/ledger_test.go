@@ -9,6 +9,7 @@ import (
 	. "github.com/onsi/gomega"
 
 	"github.com/ackdrift/ackdrift/internal/aws/wire"
+	"github.com/ackdrift/ackdrift/internal/document"
 )
 
 // leftAfter makes the calls of a script, in which a line is ACTION INPUT, and optionally " => " and the
@@ -21,7 +22,7 @@ func leftAfter(t *testing.T, service, kinds, script string) []string {
 		line, code, refused := strings.Cut(strings.TrimSpace(line), " !! ")
 		line, body, _ := strings.Cut(line, " => ")
 		action, text, _ := strings.Cut(line, " ")
-		var input wire.Document
+		var input document.Object
 		g.Expect(json.Unmarshal([]byte(text), &input)).To(Succeed(), line)
 		reply := wire.Reply{Status: http.StatusOK, Body: []byte(body)}
 		if refused {

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/ackdrift/ackdrift/internal/aws/wire"
 	"github.com/ackdrift/ackdrift/internal/document"
 )
 
@@ -14,7 +13,7 @@ var idEnding = regexp.MustCompile(`(?i)(arn|url|id|identifier|name)$`)
 // value is a scalar in a call or a reply, with the name of its member in lower case.
 type value struct{ member, text string }
 
-func valuesIn(object wire.Document) (values []value) {
+func valuesIn(object document.Object) (values []value) {
 	for _, leaf := range document.Leaves(object) {
 		values = append(values, value{strings.ToLower(leaf.Key()), leaf.Text})
 	}
@@ -42,7 +41,7 @@ func (v value) isSource() bool {
 }
 
 // nameIn finds the best name for a new resource in a call or a reply, or in the structures at its top.
-func nameIn(object wire.Document, noun string) string {
+func nameIn(object document.Object, noun string) string {
 	leaves := slices.DeleteFunc(document.Leaves(object), func(leaf document.Leaf) bool { return strings.Count(leaf.Path, ".") > 2 })
 	slices.SortStableFunc(leaves, func(a, b document.Leaf) int { return strings.Count(a.Path, ".") - strings.Count(b.Path, ".") })
 	noun = strings.ToLower(noun)

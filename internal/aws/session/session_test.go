@@ -14,6 +14,7 @@ import (
 
 	"github.com/ackdrift/ackdrift/internal/ack"
 	"github.com/ackdrift/ackdrift/internal/aws/wire"
+	"github.com/ackdrift/ackdrift/internal/document"
 )
 
 const sessionToken = "the-session-token"
@@ -106,25 +107,25 @@ func TestCallsAreSignedAgainAndOutlastThrottling(t *testing.T) {
 		wire.MustLoad("s3").ErrorReply(refusal).Send(w)
 	})
 	_, client := unguarded(t, "s3")
-	_, err := client.Call(t.Context(), "GetBucketTagging", wire.Document{"Bucket": "b"})
+	_, err := client.Call(t.Context(), "GetBucketTagging", document.Object{"Bucket": "b"})
 	g.Expect(err).To(MatchError("SignatureDoesNotMatch: /b?tagging= Credential=id/ REDACTED REDACTED"))
 }
 
 func TestUnguardedListsWhatWasCreatedAndNotDeleted(t *testing.T) {
 	type call struct {
 		action string
-		input  wire.Document
+		input  document.Object
 		status int
 		reply  string
 	}
-	role := func(name string) wire.Document {
-		return wire.Document{"RoleName": name, "AssumeRolePolicyDocument": "{}"}
+	role := func(name string) document.Object {
+		return document.Object{"RoleName": name, "AssumeRolePolicyDocument": "{}"}
 	}
 	roleReply := func(name string) string {
 		return "<CreateRoleResult><Role><RoleId>A1</RoleId><Arn>arn:role/" + name + "</Arn></Role></CreateRoleResult>"
 	}
-	route := func(block string) wire.Document {
-		return wire.Document{"RouteTableId": "rtb-1", "DestinationCidrBlock": block}
+	route := func(block string) document.Object {
+		return document.Object{"RouteTableId": "rtb-1", "DestinationCidrBlock": block}
 	}
 	for service, tc := range map[string]struct {
 		calls []call
@@ -135,25 +136,25 @@ func TestUnguardedListsWhatWasCreatedAndNotDeleted(t *testing.T) {
 			{"CreateRole", role("kept"), 200, roleReply("kept")},
 			{"CreateRole", role("refused"), 409, ""},
 			{"CreateRole", role("unsure"), 500, ""},
-			{"PutRolePolicy", wire.Document{"RoleName": "kept", "PolicyName": "p", "PolicyDocument": "{}"}, 200, ""},
-			{"DeleteRole", wire.Document{"RoleName": "gone"}, 200, ""},
-			{"DeleteRole", wire.Document{"RoleName": "kept"}, 409, ""},
-			{"DeleteUser", wire.Document{"UserName": "kept"}, 200, ""},
+			{"PutRolePolicy", document.Object{"RoleName": "kept", "PolicyName": "p", "PolicyDocument": "{}"}, 200, ""},
+			{"DeleteRole", document.Object{"RoleName": "gone"}, 200, ""},
+			{"DeleteRole", document.Object{"RoleName": "kept"}, 409, ""},
+			{"DeleteUser", document.Object{"UserName": "kept"}, 200, ""},
 		}, []string{"Role arn:role/kept, from CreateRole", "Role unsure, from CreateRole, which got no clear answer"}},
 		"ec2": {[]call{
-			{"CreateSubnet", wire.Document{"VpcId": "vpc-1"}, 200, "<R><subnet><vpcId>vpc-1</vpcId><subnetId>subnet-1</subnetId></subnet></R>"},
-			{"CreateTags", wire.Document{"Resources": []any{"subnet-1"}, "Tags": []any{}}, 200, ""},
-			{"RunInstances", wire.Document{"MinCount": 1, "MaxCount": 1}, 200, "<R><instancesSet><item><instanceId>i-1</instanceId></item></instancesSet></R>"},
-			{"TerminateInstances", wire.Document{"InstanceIds": []any{"i-0", "i-1"}}, 200, ""},
+			{"CreateSubnet", document.Object{"VpcId": "vpc-1"}, 200, "<R><subnet><vpcId>vpc-1</vpcId><subnetId>subnet-1</subnetId></subnet></R>"},
+			{"CreateTags", document.Object{"Resources": []any{"subnet-1"}, "Tags": []any{}}, 200, ""},
+			{"RunInstances", document.Object{"MinCount": 1, "MaxCount": 1}, 200, "<R><instancesSet><item><instanceId>i-1</instanceId></item></instancesSet></R>"},
+			{"TerminateInstances", document.Object{"InstanceIds": []any{"i-0", "i-1"}}, 200, ""},
 			{"CreateRoute", route("10.0.0.0/8"), 200, ""},
 			{"DeleteRoute", route("0.0.0.0/0"), 200, ""},
-			{"CreateDhcpOptions", wire.Document{"DhcpConfigurations": []any{}}, 200, "<R><dhcpOptions><dhcpOptionsId>dopt-1</dhcpOptionsId></dhcpOptions></R>"},
+			{"CreateDhcpOptions", document.Object{"DhcpConfigurations": []any{}}, 200, "<R><dhcpOptions><dhcpOptionsId>dopt-1</dhcpOptionsId></dhcpOptions></R>"},
 		}, []string{"Subnet subnet-1, from CreateSubnet", "Route with no name, from CreateRoute", "DhcpOptions dopt-1, from CreateDhcpOptions"}},
 		"eventbridge": {[]call{
-			{"PutRule", wire.Document{"Name": "r"}, 200, `{"RuleArn":"arn:rule/r"}`},
-			{"PutRule", wire.Document{"Name": "r"}, 200, `{"RuleArn":"arn:rule/r"}`},
+			{"PutRule", document.Object{"Name": "r"}, 200, `{"RuleArn":"arn:rule/r"}`},
+			{"PutRule", document.Object{"Name": "r"}, 200, `{"RuleArn":"arn:rule/r"}`},
 		}, []string{"Rule arn:rule/r, from PutRule"}},
-		"s3": {[]call{{"CreateBucket", wire.Document{"Bucket": "b"}, 200, ""}}, []string{"Bucket b, from CreateBucket"}},
+		"s3": {[]call{{"CreateBucket", document.Object{"Bucket": "b"}, 200, ""}}, []string{"Bucket b, from CreateBucket"}},
 	} {
 		next := make(chan call, 1)
 		scripted(t, func(w http.ResponseWriter, _ *http.Request) {
@@ -180,7 +181,7 @@ func TestUnguardedListsACreationThatIsStillInFlight(t *testing.T) {
 	})
 	backend, client := unguarded(t, "s3")
 	var caller sync.WaitGroup
-	caller.Go(func() { _, _ = client.Call(t.Context(), "CreateBucket", wire.Document{"Bucket": "b"}) })
+	caller.Go(func() { _, _ = client.Call(t.Context(), "CreateBucket", document.Object{"Bucket": "b"}) })
 	<-arrived
 	inFlight := backend.Left()
 	close(answer)

@@ -12,13 +12,15 @@ import (
 	"testing"
 
 	. "github.com/onsi/gomega"
+
+	"github.com/ackdrift/ackdrift/internal/document"
 )
 
 // moto's environment has botocore, which shares no code with smithy-go.
 func TestEveryRequestOfBotocoresIsUnderstood(t *testing.T) {
 	type call struct {
 		Service, Action string
-		Input           Document
+		Input           document.Object
 	}
 	g := NewWithT(t)
 	var calls []call

@@ -17,6 +17,7 @@ import (
 	smithyhttp "github.com/aws/smithy-go/transport/http"
 
 	"github.com/ackdrift/ackdrift/internal/aws/model"
+	"github.com/ackdrift/ackdrift/internal/document"
 )
 
 // ErrBadInput marks a call that was not sent, because it does not fit the model.
@@ -39,7 +40,7 @@ func (c *Codec) Client(config aws.Config) *Client {
 
 // Call calls an operation, with anything that marshals to the JSON that the AWS CLI would take.
 // If the service refuses, the error is an *Error.
-func (c *Client) Call(ctx context.Context, action string, input Document) (Document, error) {
+func (c *Client) Call(ctx context.Context, action string, input document.Object) (document.Object, error) {
 	call := &Request{Action: action, codec: c.codec, protocol: c.codec.preferred(), operation: c.codec.operation(action)}
 	if call.operation == nil {
 		return nil, fmt.Errorf("%w: %s has no operation %q", ErrBadInput, c.codec.service.Name, action)
@@ -69,7 +70,7 @@ func (c *Client) Call(ctx context.Context, action string, input Document) (Docum
 }
 
 // encode returns the unsigned request for an input, and its body.
-func (r *Request) encode(ctx context.Context, endpoint string, input Document) (*http.Request, []byte, error) {
+func (r *Request) encode(ctx context.Context, endpoint string, input document.Object) (*http.Request, []byte, error) {
 	input, err := normalize(input)
 	if err != nil {
 		return nil, nil, err
@@ -107,8 +108,8 @@ func (r *Request) encode(ctx context.Context, endpoint string, input Document) (
 }
 
 // normalize returns a copy of an input that has only JSON's own types.
-func normalize(input Document) (Document, error) {
-	normal := Document{}
+func normalize(input document.Object) (document.Object, error) {
+	normal := document.Object{}
 	if input == nil {
 		return normal, nil
 	}

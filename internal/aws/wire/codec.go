@@ -1,6 +1,7 @@
 // Package wire speaks AWS's protocols for any service that has a model: Query, EC2's Query,
 // JSON 1.0 and 1.1, REST-JSON and REST-XML. It also reads calls in RPC v2 CBOR, and can refuse them.
-// Inputs and outputs are Documents.
+// Inputs and outputs are JSON objects, as the AWS CLI shows them. Numbers are float64, which is all
+// that JMESPath knows. Times are in RFC 3339, and blobs in base64.
 //
 // smithy-go's codecs do the work, from schemas that are built from the model when an operation
 // is first used. They are a client's half: they write requests and read replies. A JSON or REST

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/ackdrift/ackdrift/internal/aws/model"
+	"github.com/ackdrift/ackdrift/internal/document"
 )
 
 // formNode is the part of a form whose parameters' names start with the same dotted segments.
@@ -132,8 +133,8 @@ func (f formReader) value(member *model.Member, node *formNode) any {
 	}
 }
 
-func (f formReader) structure(shape *model.Shape, node *formNode) Document {
-	object := Document{}
+func (f formReader) structure(shape *model.Shape, node *formNode) document.Object {
+	object := document.Object{}
 	for name, member := range shape.Members {
 		if value := f.value(member, node.children[f.segment(name, member)]); value != nil {
 			object[name] = value
@@ -162,12 +163,12 @@ func (f formReader) list(member *model.Member, node *formNode) []any {
 	return items
 }
 
-func (f formReader) entries(member *model.Member, node *formNode) Document {
+func (f formReader) entries(member *model.Member, node *formNode) document.Object {
 	shape := member.Shape
 	if !isFlattened(member) {
 		node = node.children["entry"]
 	}
-	object := Document{}
+	object := document.Object{}
 	for _, entry := range node.numbered() {
 		key, value := entry.children[cmp.Or(shape.Key.LocationName, "key")], entry.children[cmp.Or(shape.Value.LocationName, "value")]
 		if value == nil {

@@ -7,9 +7,10 @@ import (
 	"time"
 
 	"github.com/aws/smithy-go"
-	"github.com/aws/smithy-go/document"
+	smithydocument "github.com/aws/smithy-go/document"
 
 	"github.com/ackdrift/ackdrift/internal/aws/model"
+	"github.com/ackdrift/ackdrift/internal/document"
 )
 
 // maxDepth bounds the nesting of a value, since some shapes contain themselves.
@@ -17,7 +18,7 @@ const maxDepth = 64
 
 var errTooDeep = fmt.Errorf("it is nested more than %d deep", maxDepth)
 
-// reader builds a Document from what one of smithy-go's codecs finds in a message.
+// reader builds an object from what one of smithy-go's codecs finds in a message.
 type reader struct {
 	shape  *model.Shape
 	schema *smithy.Schema
@@ -26,7 +27,7 @@ type reader struct {
 
 	from   smithy.ShapeDeserializer
 	depth  int
-	result Document
+	result document.Object
 }
 
 // Deserialize implements smithy.Deserializable.
@@ -47,7 +48,7 @@ func (r *reader) value(member *model.Member, schema *smithy.Schema) (any, error)
 	case shape.Document:
 		return r.document(schema)
 	case shape.Type == model.Structure:
-		object := Document{}
+		object := document.Object{}
 		return object, r.structure(shape, schema, object)
 	case shape.Type == model.List:
 		return r.list(shape, schema)
@@ -58,7 +59,7 @@ func (r *reader) value(member *model.Member, schema *smithy.Schema) (any, error)
 	}
 }
 
-func (r *reader) structure(shape *model.Shape, schema *smithy.Schema, object Document) error {
+func (r *reader) structure(shape *model.Shape, schema *smithy.Schema, object document.Object) error {
 	return smithy.ReadStruct(r.from, schema, func(memberSchema *smithy.Schema) error {
 		name := memberSchema.MemberName()
 		value, err := r.value(shape.Members[name], memberSchema)
@@ -97,11 +98,11 @@ func (r *reader) list(shape *model.Shape, schema *smithy.Schema) ([]any, error) 
 	}
 }
 
-func (r *reader) entries(shape *model.Shape, schema *smithy.Schema) (Document, error) {
+func (r *reader) entries(shape *model.Shape, schema *smithy.Schema) (document.Object, error) {
 	if err := r.from.ReadMap(schema); err != nil {
 		return nil, err
 	}
-	object := Document{}
+	object := document.Object{}
 	for {
 		key, more, err := r.from.ReadMapKey(schema.MapKey())
 		if err != nil || !more {
@@ -128,7 +129,7 @@ func (r *reader) document(schema *smithy.Schema) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	opaque, _ := read.(document.Opaque)
+	opaque, _ := read.(smithydocument.Opaque)
 	text, err := json.Marshal(opaque.Value)
 	if err != nil {
 		return nil, err

@@ -12,6 +12,8 @@ import (
 	"strings"
 
 	"github.com/aws/smithy-go"
+
+	"github.com/ackdrift/ackdrift/internal/document"
 )
 
 // The limits on a body. Everything is held in memory, and goes to the journal.
@@ -62,7 +64,7 @@ func (r Reply) Send(w http.ResponseWriter) {
 // DecodeReply returns the output in the reply to a request. The error is an *Error if the
 // service refused the call; any other means that the reply cannot be decoded. Members that the
 // model lacks are left out.
-func (r *Request) DecodeReply(reply Reply) (Document, error) {
+func (r *Request) DecodeReply(reply Reply) (document.Object, error) {
 	if reply.Failed() {
 		return nil, r.DecodeError(reply)
 	}
@@ -72,7 +74,7 @@ func (r *Request) DecodeReply(reply Reply) (Document, error) {
 	if r.operation.UnwrappedOutput {
 		reply.Body = slices.Concat([]byte("<Output>"), reply.Body, []byte("</Output>"))
 	}
-	output := Document{}
+	output := document.Object{}
 	if err := r.deserialize(r.operation.schema, r.operation.Output.Shape, reply, output); err != nil {
 		return nil, fmt.Errorf("decoding the reply to %s: %w", r.Action, err)
 	}

@@ -18,6 +18,7 @@ import (
 	smithyhttp "github.com/aws/smithy-go/transport/http"
 
 	"github.com/ackdrift/ackdrift/internal/aws/model"
+	"github.com/ackdrift/ackdrift/internal/document"
 )
 
 // ErrAmbiguous marks a request that a service might read in another way than DecodeRequest does.
@@ -30,7 +31,7 @@ type Request struct {
 	Action string
 	// Input has all that could be decoded. A parameter of a form or a query that the model has no
 	// place for is there as text, under its name on the wire.
-	Input Document
+	Input document.Object
 	// Err says why Input may be incomplete.
 	Err error
 
@@ -103,7 +104,7 @@ func (c *Codec) DecodeRequest(request *http.Request, body []byte) *Request {
 type inputReader func() (url.Values, error)
 
 func (c *Codec) identify(request *http.Request, body []byte) (*Request, inputReader) {
-	r := &Request{Input: Document{}, received: request, body: body, codec: c, protocol: c.preferred()}
+	r := &Request{Input: document.Object{}, received: request, body: body, codec: c, protocol: c.preferred()}
 	target := request.Header.Get("X-Amz-Target")
 	operation := target[strings.LastIndexByte(target, '.')+1:]
 	if IsCBOR(request.Header) {
@@ -192,7 +193,7 @@ func (r *Request) readBody(header http.Header, body []byte) error {
 var anyRoot = newProtocol(model.RESTXML, model.Metadata{})
 
 // deserialize reads a message into result. For a status that is a failure, the error is the service's.
-func (r *Request) deserialize(schema *smithy.OperationSchema, shape *model.Shape, message Reply, result Document) error {
+func (r *Request) deserialize(schema *smithy.OperationSchema, shape *model.Shape, message Reply, result document.Object) error {
 	response := &smithyhttp.Response{Response: &http.Response{
 		StatusCode:    message.Status,
 		Header:        message.Header,

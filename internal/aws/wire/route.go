@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/ackdrift/ackdrift/internal/aws/model"
+	"github.com/ackdrift/ackdrift/internal/document"
 )
 
 // route recognizes the requests of one operation in a REST protocol.
@@ -107,7 +108,7 @@ const operationHint = "x-id"
 
 // readURL adds the members in a request's path and query to input. It returns the parameters
 // that it cannot place.
-func (r *route) readURL(address *url.URL, input Document) url.Values {
+func (r *route) readURL(address *url.URL, input document.Object) url.Values {
 	unread := address.Query()
 	unread.Del(operationHint)
 	for name := range r.query {
@@ -133,7 +134,7 @@ func (r *route) readURL(address *url.URL, input Document) url.Values {
 		}
 	}
 	if catchAll != "" && len(unread) > 0 {
-		rest := Document{}
+		rest := document.Object{}
 		for name := range unread {
 			put(rest, name, takeParameter(unread, name, members[catchAll].Shape.Value))
 		}
@@ -159,7 +160,7 @@ func takeParameter(unread url.Values, name string, member *model.Member) any {
 	return items
 }
 
-func put(object Document, name string, value any) {
+func put(object document.Object, name string, value any) {
 	if value != nil {
 		object[name] = value
 	}

@@ -12,15 +12,16 @@ import (
 	"github.com/aws/aws-sdk-go-v2/credentials"
 
 	"github.com/ackdrift/ackdrift/internal/aws/model"
+	"github.com/ackdrift/ackdrift/internal/document"
 )
 
 // sample returns a value for a member. Near the top it has every member, and deeper only those that are required.
 func sample(member *model.Member, depth int) any {
 	switch shape := member.Shape; {
 	case shape.Document:
-		return Document{"any": []any{1.5, "thing", true}}
+		return document.Object{"any": []any{1.5, "thing", true}}
 	case shape.Type == model.Structure:
-		object := Document{}
+		object := document.Object{}
 		for _, name := range slices.Sorted(maps.Keys(shape.Members)) {
 			// A form cannot hold an empty structure.
 			if depth < 3 || slices.Contains(shape.Required, name) || len(object) == 0 && depth < 9 {
@@ -33,7 +34,7 @@ func sample(member *model.Member, depth int) any {
 	case shape.Type == model.List:
 		return []any{sample(shape.Item, depth+1)}
 	case shape.Type == model.Map:
-		return Document{"some-key": sample(shape.Value, depth+1)}
+		return document.Object{"some-key": sample(shape.Value, depth+1)}
 	case shape.Type == model.String && (member.Location == model.InHeader || shape.LastSegment):
 		return "plain"
 	case shape.Type == model.String:
@@ -52,12 +53,12 @@ func sample(member *model.Member, depth int) any {
 }
 
 // sampleInput leaves out the headers that clients set for themselves.
-func sampleInput(operation *model.Operation) Document {
-	input := sample(operation.Input, 0).(Document)
+func sampleInput(operation *model.Operation) document.Object {
+	input := sample(operation.Input, 0).(document.Object)
 	return withoutAutomatic(operation, input)
 }
 
-func withoutAutomatic(operation *model.Operation, input Document) Document {
+func withoutAutomatic(operation *model.Operation, input document.Object) document.Object {
 	for name, member := range operation.Input.Shape.Members {
 		// botocore takes Expires for a time, although its model says that it is text.
 		automatic := []string{"Content-MD5", "Content-Length", "Accept", "Accepts", "x-amz-sdk-checksum-algorithm"}

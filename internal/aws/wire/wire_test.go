@@ -17,6 +17,7 @@ import (
 	. "github.com/onsi/gomega"
 
 	"github.com/ackdrift/ackdrift/internal/aws/model"
+	"github.com/ackdrift/ackdrift/internal/document"
 )
 
 // oneOfEach has a service for each protocol.
@@ -38,7 +39,7 @@ func TestEveryOperationReadsBackAsItWasWritten(t *testing.T) {
 	}
 }
 
-func expectDecoded(t *testing.T, service string, operation *model.Operation, input Document, got *Request) {
+func expectDecoded(t *testing.T, service string, operation *model.Operation, input document.Object, got *Request) {
 	t.Helper()
 	// A superseded operation can have the very route of its successor.
 	if got.Operation() != nil && got.Action != operation.Name && operation.Deprecated && got.Operation().HTTP == operation.HTTP {
@@ -75,7 +76,7 @@ func TestTheSDKIsUnderstoodAndUnderstands(t *testing.T) {
 	g, codec := NewWithT(t), MustLoad("sts")
 	client := sts.NewFromConfig(configFor(func(w http.ResponseWriter, r *http.Request) {
 		call := decode(t, codec, r)
-		g.Expect(call.Input).To(Equal(Document{
+		g.Expect(call.Input).To(Equal(document.Object{
 			"RoleArn": "arn", "RoleSessionName": "a b", "DurationSeconds": 900.0, "TransitiveTagKeys": []any{}}))
 		call.ErrorReply(Errorf("AccessDenied", "not %s", call.Action)).Send(w)
 	}))
@@ -104,17 +105,17 @@ func TestKeysComeFromTheCallsContext(t *testing.T) {
 func TestBadInputIsNotSent(t *testing.T) {
 	for _, tc := range []struct {
 		service, action string
-		input           Document
+		input           document.Object
 		want            string
 	}{
 		{"iam", "GetRoll", nil, `iam has no operation "GetRoll"`},
 		{"iam", "GetRole", nil, "RoleName is required"},
-		{"iam", "GetRole", Document{"RoleName": "a", "Colour": "red"}, "there is no parameter Colour"},
-		{"iam", "TagRole", Document{"RoleName": "a", "Tags": []any{Document{"Key": 1, "Value": ""}}}, "Tags: item 1: Key: want a value of the type string"},
-		{"iam", "ListRoles", Document{"MaxItems": 1 << 40}, "out of range"},
-		{"sqs", "TagQueue", Document{"QueueUrl": "a", "Tags": Document{"k": true}}, "Tags: k: want"},
-		{"s3", "DeleteObject", Document{"Bucket": "a", "Key": ""}, "Key must not be empty"},
-		{"lambda", "Invoke", Document{"FunctionName": "a", "Payload": "{}"}, "Payload: illegal base64"},
+		{"iam", "GetRole", document.Object{"RoleName": "a", "Colour": "red"}, "there is no parameter Colour"},
+		{"iam", "TagRole", document.Object{"RoleName": "a", "Tags": []any{document.Object{"Key": 1, "Value": ""}}}, "Tags: item 1: Key: want a value of the type string"},
+		{"iam", "ListRoles", document.Object{"MaxItems": 1 << 40}, "out of range"},
+		{"sqs", "TagQueue", document.Object{"QueueUrl": "a", "Tags": document.Object{"k": true}}, "Tags: k: want"},
+		{"s3", "DeleteObject", document.Object{"Bucket": "a", "Key": ""}, "Key must not be empty"},
+		{"lambda", "Invoke", document.Object{"FunctionName": "a", "Payload": "{}"}, "Payload: illegal base64"},
 	} {
 		client := MustLoad(tc.service).Client(configFor(func(http.ResponseWriter, *http.Request) { t.Errorf("%s was sent", tc.action) }))
 		_, err := client.Call(t.Context(), tc.action, tc.input)
@@ -126,17 +127,17 @@ func TestWhatCannotBeDecodedSaysWhy(t *testing.T) {
 	for _, tc := range []struct {
 		service, method, path, target, body string
 		action                              string
-		input                               Document
+		input                               document.Object
 		why                                 string
 	}{
-		{"iam", "POST", "/", "", "Action=Fly&To=moon", "Fly", Document{"To": "moon"}, "has no operation"},
-		{"iam", "POST", "/", "", "Action=GetRole&RoleName=a&New.1=b", "GetRole", Document{"RoleName": "a", "New.1": "b"}, "no place for New.1"},
-		{"iam", "POST", "/", "", "Action=ListRoles&MaxItems=many", "ListRoles", Document{"MaxItems": "many"}, "no place for MaxItems"},
-		{"iam", "POST", "/", "", "Action=GetRole&Action=DeleteRole", "GetRole", Document{}, "ambiguous"},
-		{"sqs", "POST", "/", "AmazonSQS.CreateQueue", `{"QueueName": "a", "tags": [`, "CreateQueue", Document{"QueueName": "a"}, "tags"},
-		{"cloudwatch", "POST", "/service/G/operation/ListMetrics", "", "\xa0", "POST /service/G/operation/ListMetrics", Document{}, "no protocol"},
-		{"lambda", "GET", "/2099-01-01/new?a=b", "", "", "GET /2099-01-01/new", Document{"a": "b"}, "has no operation"},
-		{"s3", "PUT", "/b?tagging", "", "<Tagging><TagSet>", "PutBucketTagging", Document{"Bucket": "b"}, "EOF"},
+		{"iam", "POST", "/", "", "Action=Fly&To=moon", "Fly", document.Object{"To": "moon"}, "has no operation"},
+		{"iam", "POST", "/", "", "Action=GetRole&RoleName=a&New.1=b", "GetRole", document.Object{"RoleName": "a", "New.1": "b"}, "no place for New.1"},
+		{"iam", "POST", "/", "", "Action=ListRoles&MaxItems=many", "ListRoles", document.Object{"MaxItems": "many"}, "no place for MaxItems"},
+		{"iam", "POST", "/", "", "Action=GetRole&Action=DeleteRole", "GetRole", document.Object{}, "ambiguous"},
+		{"sqs", "POST", "/", "AmazonSQS.CreateQueue", `{"QueueName": "a", "tags": [`, "CreateQueue", document.Object{"QueueName": "a"}, "tags"},
+		{"cloudwatch", "POST", "/service/G/operation/ListMetrics", "", "\xa0", "POST /service/G/operation/ListMetrics", document.Object{}, "no protocol"},
+		{"lambda", "GET", "/2099-01-01/new?a=b", "", "", "GET /2099-01-01/new", document.Object{"a": "b"}, "has no operation"},
+		{"s3", "PUT", "/b?tagging", "", "<Tagging><TagSet>", "PutBucketTagging", document.Object{"Bucket": "b"}, "EOF"},
 	} {
 		request := httptest.NewRequest(tc.method, tc.path, strings.NewReader(tc.body))
 		request.Header.Set("X-Amz-Target", tc.target)
@@ -149,7 +150,7 @@ func TestWhatCannotBeDecodedSaysWhy(t *testing.T) {
 
 func TestAnErrorWithNoCodeIsNamedForItsStatus(t *testing.T) {
 	client := MustLoad("s3").Client(configFor(func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusNotFound) }))
-	_, err := client.Call(t.Context(), "HeadBucket", Document{"Bucket": "b"})
+	_, err := client.Call(t.Context(), "HeadBucket", document.Object{"Bucket": "b"})
 	NewWithT(t).Expect(err).To(And(HaveField("Code", "NotFound"), HaveField("Status", http.StatusNotFound)))
 }
 

@@ -12,17 +12,18 @@ import (
 	"strconv"
 
 	"github.com/aws/smithy-go"
-	"github.com/aws/smithy-go/document"
+	smithydocument "github.com/aws/smithy-go/document"
 	smithytime "github.com/aws/smithy-go/time"
 
 	"github.com/ackdrift/ackdrift/internal/aws/model"
+	"github.com/ackdrift/ackdrift/internal/document"
 )
 
 // writer gives an input to one of smithy-go's codecs. The input's numbers are json.Numbers.
 type writer struct {
 	shape  *model.Shape
 	schema *smithy.Schema
-	input  Document
+	input  document.Object
 
 	to smithy.ShapeSerializer
 	// err is where the input first departed from its shape. Serialize cannot return it.
@@ -36,7 +37,7 @@ func (w *writer) Serialize(to smithy.ShapeSerializer) {
 }
 
 func (w *writer) value(shape *model.Shape, schema *smithy.Schema, value any) error {
-	object, isObject := value.(Document)
+	object, isObject := value.(document.Object)
 	items, isList := value.([]any)
 	switch {
 	case value == nil:
@@ -56,7 +57,7 @@ func (w *writer) value(shape *model.Shape, schema *smithy.Schema, value any) err
 	}
 }
 
-func (w *writer) structure(shape *model.Shape, schema *smithy.Schema, object Document) error {
+func (w *writer) structure(shape *model.Shape, schema *smithy.Schema, object document.Object) error {
 	w.to.WriteStruct(schema)
 	defer w.to.CloseStruct()
 	for name, member := range shape.Members {
@@ -91,7 +92,7 @@ func (w *writer) structure(shape *model.Shape, schema *smithy.Schema, object Doc
 	return nil
 }
 
-func (w *writer) entries(shape *model.Shape, schema *smithy.Schema, object Document) error {
+func (w *writer) entries(shape *model.Shape, schema *smithy.Schema, object document.Object) error {
 	w.to.WriteMap(schema)
 	defer w.to.CloseMap()
 	for _, key := range slices.Sorted(maps.Keys(object)) {
@@ -156,7 +157,7 @@ func writeAs[T any](write func(*smithy.Schema, T), schema *smithy.Schema, value 
 }
 
 // documentValue passes a value on as it is: the codec writes a number's text unchanged.
-func documentValue(value any) document.Value {
+func documentValue(value any) smithydocument.Value {
 	text, _ := json.Marshal(value) // it came from JSON
-	return document.Number(text)
+	return smithydocument.Number(text)
 }

@@ -24,7 +24,7 @@ func QueryReply(xmlns, action string, output any) Reply {
 	return Reply{http.StatusOK, http.Header{"X-Amzn-Requestid": {id}, "Content-Type": {"text/xml"}}, body}
 }
 
-// QueryElement writes a Document, one of the SDK's structs, or a part of either, as the XML of a Query reply. What
+// QueryElement writes a JSON object, one of the SDK's structs, or a part of either, as the XML of a Query reply. What
 // is unset is left out, and an empty list is an empty element. It relies on a member having its own name on the
 // wire, and on lists not being flattened, which holds for ELBv2, IAM and STS.
 func QueryElement(name string, value any) []byte {
@@ -68,13 +68,13 @@ func (e *xmlEncoder) content(v reflect.Value) {
 
 func (e *xmlEncoder) plainValue(value any) {
 	switch value := value.(type) {
-	case Document:
+	case document.Object:
 		for _, name := range slices.Sorted(maps.Keys(value)) {
 			e.element(name, reflect.ValueOf(value[name]))
 		}
 	case map[string]string:
 		for _, key := range slices.Sorted(maps.Keys(value)) {
-			e.element("entry", reflect.ValueOf(Document{"key": key, "value": value[key]}))
+			e.element("entry", reflect.ValueOf(document.Object{"key": key, "value": value[key]}))
 		}
 	case time.Time:
 		e.WriteString(smithytime.FormatDateTime(value))

@@ -10,6 +10,7 @@ import (
 	. "github.com/onsi/gomega"
 
 	"github.com/ackdrift/ackdrift/internal/aws/cloud"
+	"github.com/ackdrift/ackdrift/internal/document"
 	"github.com/ackdrift/ackdrift/internal/services/elbv2/emulator"
 )
 
@@ -31,7 +32,7 @@ func newWriter(t *testing.T, quirks emulator.Quirks) writer {
 	return writer{NewWithT(t), t, client.Call, e.Network()}
 }
 
-func (w writer) write(action string, input cloud.Document) cloud.Write {
+func (w writer) write(action string, input document.Object) cloud.Write {
 	reply, err := w.call(w.t.Context(), action, input)
 	w.Expect(err).NotTo(HaveOccurred())
 	return cloud.Write{Action: action, Parameters: input, Reply: reply}
@@ -42,7 +43,7 @@ func (w writer) pending(write cloud.Write) (string, error) {
 }
 
 func (w writer) createBalancer() cloud.Write {
-	return w.write("CreateLoadBalancer", cloud.Document{"Name": "shop", "Subnets": w.network.Subnets})
+	return w.write("CreateLoadBalancer", document.Object{"Name": "shop", "Subnets": w.network.Subnets})
 }
 
 func TestALoadBalancerIsPendingUntilActiveOrDeleted(t *testing.T) {
@@ -52,7 +53,7 @@ func TestALoadBalancerIsPendingUntilActiveOrDeleted(t *testing.T) {
 	w = newWriter(t, emulator.Quirks{Provisioning: time.Hour})
 	creation := w.createBalancer()
 	w.Expect(w.pending(creation)).To(HaveSuffix("is provisioning"))
-	w.write("DeleteLoadBalancer", cloud.Document{"LoadBalancerArn": pick(creation.Reply, "LoadBalancers[0].LoadBalancerArn")})
+	w.write("DeleteLoadBalancer", document.Object{"LoadBalancerArn": pick(creation.Reply, "LoadBalancers[0].LoadBalancerArn")})
 	w.Expect(w.pending(creation)).To(BeEmpty())
 }
 
@@ -66,12 +67,12 @@ func TestTargetsArePendingOnlyWithoutADelay(t *testing.T) {
 		{time.Hour, "0", "these targets are still draining: 10.0.0.10"},
 	} {
 		w := newWriter(t, emulator.Quirks{MinimumDrain: c.minimumDrain})
-		creation := w.write("CreateTargetGroup", cloud.Document{"Name": "shop", "Protocol": "HTTP", "Port": 80, "TargetType": "ip", "VpcId": w.network.VPC})
+		creation := w.write("CreateTargetGroup", document.Object{"Name": "shop", "Protocol": "HTTP", "Port": 80, "TargetType": "ip", "VpcId": w.network.VPC})
 		group := pick(creation.Reply, "TargetGroups[0].TargetGroupArn")
-		w.write("ModifyTargetGroupAttributes", cloud.Document{
-			"TargetGroupArn": group, "Attributes": []any{cloud.Document{"Key": "deregistration_delay.timeout_seconds", "Value": c.delay}},
+		w.write("ModifyTargetGroupAttributes", document.Object{
+			"TargetGroupArn": group, "Attributes": []any{document.Object{"Key": "deregistration_delay.timeout_seconds", "Value": c.delay}},
 		})
-		targets := cloud.Document{"TargetGroupArn": group, "Targets": []any{cloud.Document{"Id": "10.0.0.10"}}}
+		targets := document.Object{"TargetGroupArn": group, "Targets": []any{document.Object{"Id": "10.0.0.10"}}}
 		w.write("RegisterTargets", targets)
 		w.Expect(w.pending(w.write("DeregisterTargets", targets))).To(Equal(c.want), "%+v", c)
 	}

@@ -17,12 +17,9 @@ import (
 	"github.com/ackdrift/ackdrift/internal/aws/session"
 )
 
-// Options say how a run uses the account.
-type Options = cloud.GuardOptions
-
 // Account is one run's view of an AWS account.
 type Account struct {
-	options Options
+	options cloud.GuardOptions
 	session *session.Session
 	run     run
 
@@ -35,7 +32,7 @@ type Account struct {
 }
 
 // New returns the run's view of the session's account. It creates nothing.
-func New(ctx context.Context, s *session.Session, options Options) (*Account, error) {
+func New(ctx context.Context, s *session.Session, options cloud.GuardOptions) (*Account, error) {
 	if !runID.MatchString(options.RunID) {
 		return nil, fmt.Errorf("the run id %q is not eight hex digits", options.RunID)
 	}
@@ -58,7 +55,7 @@ func New(ctx context.Context, s *session.Session, options Options) (*Account, er
 
 // CreateNetwork makes what the scenarios need in a stand-in for AWS, from which nothing has to be removed.
 func CreateNetwork(ctx context.Context, config aws.Config, runID string) (cloud.Network, error) {
-	a, err := New(ctx, &session.Session{Config: config}, Options{RunID: runID})
+	a, err := New(ctx, &session.Session{Config: config}, cloud.GuardOptions{RunID: runID})
 	if err != nil {
 		return cloud.Network{}, err
 	}

@@ -12,15 +12,15 @@ import (
 	ec2types "github.com/aws/aws-sdk-go-v2/service/ec2/types"
 	. "github.com/onsi/gomega"
 
+	"github.com/ackdrift/ackdrift/internal/aws/cloud"
 	"github.com/ackdrift/ackdrift/internal/aws/wire"
-	"github.com/ackdrift/ackdrift/internal/services/elbv2/account"
 	"github.com/ackdrift/ackdrift/test/mototest"
 )
 
 func TestCleanupUnderThrottlingAndLag(t *testing.T) {
 	s := mototest.Start(t, mototest.Faults{Throttle: 0.2, ReadLag: 2 * time.Second})
 	them := s.Bystanders(t)
-	r := connect(t, s, account.Options{RunID: "00000001"})
+	r := connect(t, s, cloud.GuardOptions{RunID: "00000001"})
 	r.deploy("a")
 	r.Expect(r.Network()).To(And(HaveField("IPv6", true), HaveField("Subnets", HaveLen(3)),
 		HaveField("SecurityGroups", HaveLen(2)), HaveField("Addresses", HaveLen(16))))
@@ -38,7 +38,7 @@ func TestCleanupAfterHalfAPrepare(t *testing.T) {
 	s := mototest.Start(t, mototest.Faults{ReadLag: time.Second, Fail: f.fail})
 	// Failing at DescribeVpcs leaves a VPC that no listing shows yet.
 	for _, action := range []string{"DescribeVpcs", "CreateSubnet", "CreateSecurityGroup"} {
-		r := connect(t, s, account.Options{RunID: "00000001"})
+		r := connect(t, s, cloud.GuardOptions{RunID: "00000001"})
 		f.refuse(action, "InvalidParameterValue", 1)
 		r.Expect(r.Prepare(r.ctx)).To(MatchError(ContainSubstring("injected")))
 		r.Expect(s.Inventory(t)).NotTo(BeEmpty())
@@ -50,7 +50,7 @@ func TestCleanupAfterHalfAPrepare(t *testing.T) {
 func TestCleanupAfterALostReply(t *testing.T) {
 	var f failures
 	s := mototest.Start(t, mototest.Faults{ReadLag: 2 * time.Second, Fail: f.fail})
-	r := connect(t, s, account.Options{RunID: "00000001"})
+	r := connect(t, s, cloud.GuardOptions{RunID: "00000001"})
 	ctx, interrupt := context.WithCancel(r.ctx)
 	defer interrupt()
 	f.set(func(action string) *wire.Error {
@@ -69,7 +69,7 @@ func TestCleanupOfWhatResists(t *testing.T) {
 	var f failures
 	s := mototest.Start(t, mototest.Faults{Fail: f.fail})
 	_, subnets := s.DefaultSubnets(t)
-	r := connect(t, s, account.Options{RunID: "00000001", Subnets: subnets})
+	r := connect(t, s, cloud.GuardOptions{RunID: "00000001", Subnets: subnets})
 	ours := r.deploy("a")
 	r.Expect(r.Network()).To(And(HaveField("Subnets", subnets), HaveField("IPv6", false)))
 
@@ -111,7 +111,7 @@ func TestCleanupOfWhatResists(t *testing.T) {
 func TestSweep(t *testing.T) {
 	s := mototest.Start(t, mototest.Faults{Throttle: 0.2})
 	them := s.Bystanders(t)
-	r := connect(t, s, account.Options{RunID: "00000001"})
+	r := connect(t, s, cloud.GuardOptions{RunID: "00000001"})
 	r.deploy("sweeper")
 	key, _ := r.Tag()
 	addVPC := func(value string) {
@@ -133,7 +133,7 @@ func TestSweep(t *testing.T) {
 	kept := s.Inventory(t)
 	addVPC("00000002-20200101T000000Z")
 	old := beyond(kept)
-	connect(t, s, account.Options{RunID: "00000003"}).deploy("dead")
+	connect(t, s, cloud.GuardOptions{RunID: "00000003"}).deploy("dead")
 	recent := beyond(slices.Concat(kept, old))
 	r.Expect(recent).To(HaveLen(8))
 

@@ -9,6 +9,7 @@ import (
 	"github.com/ackdrift/ackdrift/internal/aws/cloud"
 	"github.com/ackdrift/ackdrift/internal/aws/session"
 	"github.com/ackdrift/ackdrift/internal/aws/wire"
+	"github.com/ackdrift/ackdrift/internal/document"
 )
 
 // createRoot creates a load balancer or a target group. AWS answers a create that matches an
@@ -109,7 +110,7 @@ func (r *reply) created() (resource, error) {
 	noun := strings.TrimPrefix(r.call.Action, "Create")
 	items, _ := output[noun+"s"].([]any)
 	for _, item := range items {
-		made, _ := item.(wire.Document)
+		made, _ := item.(document.Object)
 		if arn, isText := made[noun+"Arn"].(string); isText {
 			return resource(arn), nil
 		}

@@ -15,6 +15,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2/types"
 	. "github.com/onsi/gomega"
 
+	"github.com/ackdrift/ackdrift/internal/aws/cloud"
 	"github.com/ackdrift/ackdrift/internal/aws/session"
 	"github.com/ackdrift/ackdrift/internal/aws/wire"
 	"github.com/ackdrift/ackdrift/internal/services/elbv2/account"
@@ -29,12 +30,12 @@ type run struct {
 	client *elb.Client
 }
 
-func connect(t *testing.T, s *mototest.Server, options account.Options) *run {
+func connect(t *testing.T, s *mototest.Server, options cloud.GuardOptions) *run {
 	t.Helper()
 	return connectAs(t, s, "", options)
 }
 
-func connectAs(t *testing.T, s *mototest.Server, role string, options account.Options) *run {
+func connectAs(t *testing.T, s *mototest.Server, role string, options cloud.GuardOptions) *run {
 	t.Helper()
 	s.Setenv(t)
 	ctx, cancel := context.WithTimeout(t.Context(), 2*time.Minute)

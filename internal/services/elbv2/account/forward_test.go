@@ -13,6 +13,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/sts"
 	. "github.com/onsi/gomega"
 
+	"github.com/ackdrift/ackdrift/internal/aws/cloud"
 	"github.com/ackdrift/ackdrift/internal/aws/session"
 	"github.com/ackdrift/ackdrift/internal/aws/wire"
 )
@@ -49,7 +50,7 @@ func connect(t *testing.T) *Account {
 	t.Helper()
 	s, err := session.Open(t.Context(), session.Options{})
 	NewWithT(t).Expect(err).NotTo(HaveOccurred())
-	a, err := New(t.Context(), s, Options{RunID: "0123abcd"})
+	a, err := New(t.Context(), s, cloud.GuardOptions{RunID: "0123abcd"})
 	NewWithT(t).Expect(err).NotTo(HaveOccurred())
 	return a
 }

@@ -21,7 +21,7 @@ const (
 	networkTimeout = 2 * time.Minute
 )
 
-// Prepare creates the run's network, or adds security groups to the one that Options name.
+// Prepare creates the run's network, or adds security groups to the one that the options name.
 // Call Cleanup even if it fails.
 func (a *Account) Prepare(ctx context.Context) error {
 	subnets := a.createSubnets

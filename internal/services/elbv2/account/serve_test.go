@@ -10,15 +10,15 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2/types"
 	. "github.com/onsi/gomega"
 
-	"github.com/ackdrift/ackdrift/internal/services/elbv2/account"
+	"github.com/ackdrift/ackdrift/internal/aws/cloud"
 	"github.com/ackdrift/ackdrift/test/mototest"
 )
 
 func TestWritesStayWithinTheRun(t *testing.T) {
 	s := mototest.Start(t, mototest.Faults{})
 	them := s.Bystanders(t)
-	other := connect(t, s, account.Options{RunID: "00000002"}).deploy("other")
-	r := connect(t, s, account.Options{RunID: "00000001", AnyNetwork: true})
+	other := connect(t, s, cloud.GuardOptions{RunID: "00000002"}).deploy("other")
+	r := connect(t, s, cloud.GuardOptions{RunID: "00000001", AnyNetwork: true})
 	ours := r.deploy("any-name")
 	before := s.Inventory(t)
 	ctx, c := r.ctx, r.client
@@ -52,7 +52,7 @@ func TestWritesStayWithinTheRun(t *testing.T) {
 
 func TestNotFoundIsRetriedOnlyForWhatIsNew(t *testing.T) {
 	var f failures
-	r := connect(t, mototest.Start(t, mototest.Faults{Fail: f.fail}), account.Options{RunID: "00000001"})
+	r := connect(t, mototest.Start(t, mototest.Faults{Fail: f.fail}), cloud.GuardOptions{RunID: "00000001"})
 	ours := r.deploy("a")
 	modify := func() (*elb.ModifyRuleOutput, error) {
 		return r.client.ModifyRule(r.ctx, &elb.ModifyRuleInput{RuleArn: &ours.rule, Actions: forwardTo(ours.group)})
@@ -68,7 +68,7 @@ func TestNotFoundIsRetriedOnlyForWhatIsNew(t *testing.T) {
 func TestCredentialsAreRefreshed(t *testing.T) {
 	s := mototest.Start(t, mototest.Faults{CredentialTTL: 500 * time.Millisecond})
 	for _, role := range []string{"", mototest.RoleARN} {
-		r := connectAs(t, s, role, account.Options{RunID: "00000001"})
+		r := connectAs(t, s, role, cloud.GuardOptions{RunID: "00000001"})
 		r.deploy("a")
 		issued := len(s.Secrets())
 		r.Consistently(func() error {

@@ -14,6 +14,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2/types"
 
 	"github.com/ackdrift/ackdrift/internal/aws/wire"
+	"github.com/ackdrift/ackdrift/internal/document"
 )
 
 var badForms = map[string]string{
@@ -59,7 +60,7 @@ func TestAnUnknownMemberIsAGap(t *testing.T) {
 }
 
 func TestAMemberThatOnlyTheModelHasIsAGap(t *testing.T) {
-	err := fill(&elb.CreateRuleInput{}, &wire.Request{Input: wire.Document{"Colour": "red"}})
+	err := fill(&elb.CreateRuleInput{}, &wire.Request{Input: document.Object{"Colour": "red"}})
 	if refusal, ok := errors.AsType[*wire.Error](err); !ok || refusal.Code != "NotImplemented" || !strings.Contains(refusal.Message, "Colour") {
 		t.Errorf("got %v, want NotImplemented with its name", err)
 	}

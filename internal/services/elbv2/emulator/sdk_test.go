@@ -16,6 +16,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2/types"
 
 	"github.com/ackdrift/ackdrift/internal/aws/wire"
+	"github.com/ackdrift/ackdrift/internal/document"
 )
 
 // sdkClient returns the real SDK client, talking to handler on loopback.
@@ -116,7 +117,7 @@ func TestEveryOperationRoundTrips(t *testing.T) {
 	}
 }
 
-func documentOf(t *testing.T, value any) (document wire.Document) {
+func documentOf(t *testing.T, value any) (document document.Object) {
 	text, err := json.Marshal(value)
 	equal(t, errors.Join(err, json.Unmarshal(text, &document)), nil)
 	delete(document, "ResultMetadata")

@@ -122,7 +122,7 @@ func fill(in any, call *wire.Request) error {
 	case call.Err != nil:
 		return invalid("%v", call.Err)
 	}
-	text, _ := json.Marshal(call.Input) // a Document has only JSON's own types
+	text, _ := json.Marshal(call.Input) // an input has only JSON's own types
 	decoder := json.NewDecoder(bytes.NewReader(text))
 	decoder.DisallowUnknownFields()
 	err := decoder.Decode(in)
