@@ -43,7 +43,7 @@ func pause(ctx context.Context, d time.Duration) {
 }
 
 // Call calls AWS as the tester. It tries again for as long as AWS is failing or throttling, up to the time-out.
-func (e *Engine) Call(ctx context.Context, action string, input cloud.Document) (cloud.Document, error) {
+func (e *Engine) Call(ctx context.Context, action string, input document.Object) (document.Object, error) {
 	ctx, cancel := e.Deadline(ctx)
 	defer cancel()
 	var outage error
@@ -88,7 +88,7 @@ func answerIn(action string, err error) (verdict.Answer, error) {
 }
 
 // Call calls AWS about the resource, once AWS has finished what earlier calls have started.
-func (r *Resource) Call(ctx context.Context, action string, input cloud.Document) (cloud.Document, error) {
+func (r *Resource) Call(ctx context.Context, action string, input document.Object) (document.Object, error) {
 	if err := r.awaitPending(ctx); err != nil {
 		return nil, err
 	}
@@ -96,8 +96,8 @@ func (r *Resource) Call(ctx context.Context, action string, input cloud.Document
 }
 
 // Send makes one of a scenario's calls. Call classifies its own errors, so any other comes from the scenario's text.
-func (r *Resource) Send(ctx context.Context, call scenario.Call) (cloud.Document, error) {
-	reply, err := call.Send(r.Variable, func(action string, input cloud.Document) (cloud.Document, error) { return r.Call(ctx, action, input) })
+func (r *Resource) Send(ctx context.Context, call scenario.Call) (document.Object, error) {
+	reply, err := call.Send(r.Variable, func(action string, input document.Object) (document.Object, error) { return r.Call(ctx, action, input) })
 	return reply, verdict.OfScenario(err)
 }
 

@@ -11,8 +11,8 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/ackdrift/ackdrift/internal/ack/gates"
-	"github.com/ackdrift/ackdrift/internal/aws/cloud"
 	"github.com/ackdrift/ackdrift/internal/cluster/kube"
+	"github.com/ackdrift/ackdrift/internal/document"
 )
 
 const roleLabel = "ackdrift.dev/resource"
@@ -28,10 +28,10 @@ func (r *Resource) selectRole(ctx context.Context, manifest *unstructured.Unstru
 	// A resource's own name need not be unique outside its namespace, nor short enough for a label.
 	name := r.Trial.Engine.nameOf(r.serial)
 	manifest.SetLabels(labels.Merge(manifest.GetLabels(), labels.Set{roleLabel: name}))
-	selector := &unstructured.Unstructured{Object: cloud.Document{"spec": cloud.Document{
+	selector := &unstructured.Unstructured{Object: document.Object{"spec": document.Object{
 		"arn":                   r.subject.RoleARN(),
-		"namespaceSelector":     cloud.Document{"names": []string{r.Namespace}},
-		"resourceLabelSelector": cloud.Document{"matchLabels": cloud.Document{roleLabel: name}},
+		"namespaceSelector":     document.Object{"names": []string{r.Namespace}},
+		"resourceLabelSelector": document.Object{"matchLabels": document.Object{roleLabel: name}},
 	}}}
 	selector.SetGroupVersionKind(roleSelectors.GroupVersion().WithKind("IAMRoleSelector"))
 	selector.SetName(name)

@@ -13,6 +13,7 @@ import (
 	"github.com/ackdrift/ackdrift/internal/ack"
 	"github.com/ackdrift/ackdrift/internal/aws/cloud"
 	"github.com/ackdrift/ackdrift/internal/aws/gateway"
+	"github.com/ackdrift/ackdrift/internal/document"
 	"github.com/ackdrift/ackdrift/internal/document/redact"
 	"github.com/ackdrift/ackdrift/internal/verdict"
 )
@@ -24,7 +25,7 @@ func TestATimeOutIsNotTheControllersWhileAllItsWorkersAreHeld(t *testing.T) {
 	service := cloud.Service{Name: "elbv2"}
 	gw := gateway.Start(listener, gateway.Options{Service: service, Region: "us-west-2", Backend: http.NotFoundHandler(), Journal: io.Discard, Redactor: &redact.Redactor{}})
 	defer gw.Close()
-	held, err := gw.Register(t.Context(), &ack.Kind{Name: "TargetGroup"}, "held", cloud.Document{"name": "held"})
+	held, err := gw.Register(t.Context(), &ack.Kind{Name: "TargetGroup"}, "held", document.Object{"name": "held"})
 	g.Expect(err).NotTo(HaveOccurred())
 
 	engine := &Engine{Config: Config{Gateway: gw, Workers: 1}}
@@ -36,7 +37,7 @@ func TestATimeOutIsNotTheControllersWhileAllItsWorkersAreHeld(t *testing.T) {
 	config := gw.Config()
 	config.Credentials = aws.CredentialsProviderFunc(func(context.Context) (aws.Credentials, error) { return gw.Keys(gateway.Controller), nil })
 	go func() {
-		_, _ = service.NewClient(config).Call(t.Context(), "DescribeTargetGroups", cloud.Document{"Names": []any{"held"}})
+		_, _ = service.NewClient(config).Call(t.Context(), "DescribeTargetGroups", document.Object{"Names": []any{"held"}})
 	}()
 	<-held.Waiting()
 	g.Expect(timeOut("TargetGroup", nil)).To(MatchError(HavePrefix("scenario: all 1 of the controller's workers for TargetGroup")))

@@ -7,7 +7,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/ackdrift/ackdrift/internal/aws/cloud"
 	"github.com/ackdrift/ackdrift/internal/aws/gateway"
 	"github.com/ackdrift/ackdrift/internal/document"
 )
@@ -25,7 +24,7 @@ func ShownIn(calls gateway.Calls) Shown {
 }
 
 // Add leaves out times, since they change with any write, and two resources share one only by chance.
-func (f Shown) Add(action string, reply cloud.Document) {
+func (f Shown) Add(action string, reply document.Object) {
 	for _, each := range document.Leaves(reply) {
 		if !IsTime(each.Text) {
 			f[action+each.Path+"="+each.Text] = true

@@ -10,9 +10,6 @@ import (
 	"github.com/ackdrift/ackdrift/internal/document"
 )
 
-// Document is a JSON object whose shape depends on an operation or a CRD, and so is not known here.
-type Document = document.Object
-
 // Service is all that the gateway and the drift engine know about one AWS service. A name is enough.
 type Service struct {
 	// Name is ACK's name for it, which must be one of model.Names. Package services checks that.

@@ -10,11 +10,11 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/sts"
 
 	"github.com/ackdrift/ackdrift/internal/ack"
-	"github.com/ackdrift/ackdrift/internal/aws/cloud"
 	"github.com/ackdrift/ackdrift/internal/aws/wire"
+	"github.com/ackdrift/ackdrift/internal/document"
 )
 
-func parse(t *testing.T, text string) (parsed cloud.Document) {
+func parse(t *testing.T, text string) (parsed document.Object) {
 	t.Helper()
 	check(t, json.Unmarshal([]byte(text), &parsed))
 	return parsed
@@ -97,7 +97,7 @@ func TestSubjectOf(t *testing.T) {
 
 func TestResourcesThatLookAlikeAreCreatedOneAtATime(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		g, spec := &Gateway{codec: wire.MustLoad("ec2")}, cloud.Document{"port": 80}
+		g, spec := &Gateway{codec: wire.MustLoad("ec2")}, document.Object{"port": 80}
 		first, err := g.Register(t.Context(), &ack.Kind{Name: "Listener"}, "first", spec)
 		check(t, err)
 		registered := make(chan error, 1)

@@ -11,7 +11,7 @@ import (
 
 	smithyhttp "github.com/aws/smithy-go/transport/http"
 
-	"github.com/ackdrift/ackdrift/internal/aws/cloud"
+	"github.com/ackdrift/ackdrift/internal/document"
 	"github.com/ackdrift/ackdrift/internal/services/elbv2"
 )
 
@@ -74,7 +74,7 @@ func TestAnAbandonedCallDoesNotUseUpTheFault(t *testing.T) {
 		f.serve(httptest.NewRecorder(), r)
 		return nil, nil
 	})
-	_, err := elbv2.Service.NewClient(config).Call(ctx, "DescribeTargetGroups", cloud.Document{"Names": []string{"blue"}})
+	_, err := elbv2.Service.NewClient(config).Call(ctx, "DescribeTargetGroups", document.Object{"Names": []string{"blue"}})
 	if !errors.Is(err, http.ErrAbortHandler) {
 		t.Fatalf("the abandoned call gave %v; want it aborted", err)
 	}

@@ -19,6 +19,7 @@ import (
 
 	"github.com/ackdrift/ackdrift/internal/ack"
 	"github.com/ackdrift/ackdrift/internal/aws/cloud"
+	"github.com/ackdrift/ackdrift/internal/document"
 	"github.com/ackdrift/ackdrift/internal/document/redact"
 	"github.com/ackdrift/ackdrift/internal/services/elbv2"
 	"github.com/ackdrift/ackdrift/internal/services/elbv2/emulator"
@@ -73,7 +74,7 @@ func (f *fixture) config(keys aws.Credentials) aws.Config {
 }
 
 func (f *fixture) try(caller Caller, action, input string) error {
-	var document cloud.Document
+	var document document.Object
 	if err := json.Unmarshal([]byte(input), &document); err != nil {
 		return err
 	}
@@ -89,7 +90,7 @@ func (f *fixture) call(caller Caller, action, input string) {
 // register makes a subject of the target group with this name.
 func (f *fixture) register(name string) *Subject {
 	f.t.Helper()
-	subject, err := f.Register(f.ctx, &ack.Kind{Name: "TargetGroup"}, name, cloud.Document{"name": name})
+	subject, err := f.Register(f.ctx, &ack.Kind{Name: "TargetGroup"}, name, document.Object{"name": name})
 	check(f.t, err)
 	return subject
 }

@@ -4,13 +4,13 @@ import (
 	"context"
 	"time"
 
-	"github.com/ackdrift/ackdrift/internal/aws/cloud"
+	"github.com/ackdrift/ackdrift/internal/document"
 )
 
 // Turn is one of the controller's requests, which waits to be let through.
 type Turn struct {
 	Action     string
-	Parameters cloud.Document
+	Parameters document.Object
 	// Done closes when the call is in the journal, or its caller has given up.
 	Done     <-chan struct{}
 	admitted chan struct{}
@@ -30,7 +30,7 @@ func (s *Subject) delay(ctx context.Context, call *Call) {
 }
 
 // Hold offers a request to the barrier, and waits until that admits it or releases the subject. The context is the request's.
-func (s *Subject) Hold(ctx context.Context, action string, parameters cloud.Document) {
+func (s *Subject) Hold(ctx context.Context, action string, parameters document.Object) {
 	turn := &Turn{Action: action, Parameters: parameters, Done: ctx.Done(), admitted: make(chan struct{})}
 	released := s.whenReleased()
 	s.heldCalls.Add(1)

@@ -10,6 +10,7 @@ import (
 
 	"github.com/ackdrift/ackdrift/internal/aws/cloud"
 	"github.com/ackdrift/ackdrift/internal/aws/wire"
+	"github.com/ackdrift/ackdrift/internal/document"
 )
 
 // Caller says whose keys signed a call.
@@ -30,12 +31,12 @@ type Call struct {
 	// Resource is the KIND/NAME of the Subject that the call is about, if any.
 	Resource string `json:"resource,omitempty"`
 	// Spec is the id of the spec that had the resource at the time. A fixture is no one spec's.
-	Spec       string         `json:"spec,omitempty"`
-	Action     string         `json:"action"`
-	Parameters cloud.Document `json:"parameters"`
-	Status     int            `json:"status"`
-	Reply      cloud.Document `json:"reply"`
-	Error      string         `json:"error,omitempty"`
+	Spec       string          `json:"spec,omitempty"`
+	Action     string          `json:"action"`
+	Parameters document.Object `json:"parameters"`
+	Status     int             `json:"status"`
+	Reply      document.Object `json:"reply"`
+	Error      string          `json:"error,omitempty"`
 	// Injected is set if the tester made the call fail. Status, Reply and Error of a lost reply are AWS's, which the caller never saw.
 	Injected FaultKind `json:"injected,omitempty"`
 	// Undecoded says why Parameters or Reply could not be read in full. The call was forwarded all the same.
@@ -99,7 +100,7 @@ func (g *Gateway) readReply(call *Call, request *wire.Request, reply wire.Reply)
 		call.Error = err.Error()
 	case err != nil:
 		call.Undecoded = cmp.Or(call.Undecoded, err.Error())
-		call.Reply = cloud.Document{"Body": undecodedBody(request.Operation(), reply.Body)}
+		call.Reply = document.Object{"Body": undecodedBody(request.Operation(), reply.Body)}
 	default:
 		call.Reply = output
 	}

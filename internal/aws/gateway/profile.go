@@ -14,8 +14,8 @@ import (
 type Kind interface {
 	String() string
 	Creates(action string) bool
-	IDsIn(input cloud.Document) []string
-	IDsInReply(reply cloud.Document) []string
+	IDsIn(input document.Object) []string
+	IDsInReply(reply document.Object) []string
 }
 
 // profile is what the gateway knows of a subject, to match calls against.
@@ -31,14 +31,14 @@ type profile struct {
 	identified bool
 }
 
-func newProfile(kind Kind, spec cloud.Document) profile {
+func newProfile(kind Kind, spec document.Object) profile {
 	p := profile{kind: kind, ids: map[string]bool{}, held: true, reconciling: true}
 	p.setSpec(spec)
 	return p
 }
 
 // setSpec keeps the earlier ids, since an edit can give the resource another name while AWS still has the old.
-func (p *profile) setSpec(spec cloud.Document) {
+func (p *profile) setSpec(spec document.Object) {
 	p.fields = scalars(spec)
 	for _, id := range p.kind.IDsIn(spec) {
 		p.ids[id] = true
@@ -87,7 +87,7 @@ func oneIf(condition bool) int {
 }
 
 // scalars returns an object's top-level scalars as text, in the same form whether they come from a spec or from a call.
-func scalars(object cloud.Document) map[string]string {
+func scalars(object document.Object) map[string]string {
 	found := map[string]string{}
 	for key, value := range object {
 		if text, single := document.ValueOf(value).Scalar(); single {

@@ -13,6 +13,7 @@ import (
 
 	"github.com/ackdrift/ackdrift/internal/aws/cloud"
 	"github.com/ackdrift/ackdrift/internal/aws/wire"
+	"github.com/ackdrift/ackdrift/internal/document"
 	"github.com/ackdrift/ackdrift/internal/document/redact"
 )
 
@@ -35,15 +36,15 @@ func startFor(t *testing.T, service string, anyService bool, reply wire.Reply) *
 func TestEachProtocolIsJournalled(t *testing.T) {
 	for _, tc := range []struct {
 		service, action string
-		input           cloud.Document
+		input           document.Object
 		header          http.Header
 		body            string
-		output          cloud.Document
+		output          document.Object
 	}{
-		{"ec2", "CreateVpc", cloud.Document{"CidrBlock": "10.0.0.0/8"}, nil, "<R><vpc><vpcId>v</vpcId></vpc></R>", cloud.Document{"Vpc": cloud.Document{"VpcId": "v"}}},
-		{"sqs", "GetQueueUrl", cloud.Document{"QueueName": "q"}, nil, `{"QueueUrl":"u"}`, cloud.Document{"QueueUrl": "u"}},
-		{"lambda", "ListTags", cloud.Document{"Resource": "arn:a/b c"}, nil, `{"Tags":{"k":"v"}}`, cloud.Document{"Tags": cloud.Document{"k": "v"}}},
-		{"s3", "HeadObject", cloud.Document{"Bucket": "b", "Key": "a//b c+é"}, http.Header{"Content-Length": {"3"}}, "", cloud.Document{"ContentLength": 3.0}},
+		{"ec2", "CreateVpc", document.Object{"CidrBlock": "10.0.0.0/8"}, nil, "<R><vpc><vpcId>v</vpcId></vpc></R>", document.Object{"Vpc": document.Object{"VpcId": "v"}}},
+		{"sqs", "GetQueueUrl", document.Object{"QueueName": "q"}, nil, `{"QueueUrl":"u"}`, document.Object{"QueueUrl": "u"}},
+		{"lambda", "ListTags", document.Object{"Resource": "arn:a/b c"}, nil, `{"Tags":{"k":"v"}}`, document.Object{"Tags": document.Object{"k": "v"}}},
+		{"s3", "HeadObject", document.Object{"Bucket": "b", "Key": "a//b c+é"}, http.Header{"Content-Length": {"3"}}, "", document.Object{"ContentLength": 3.0}},
 	} {
 		g, f := NewWithT(t), startFor(t, tc.service, false, wire.Reply{Status: http.StatusOK, Header: tc.header, Body: []byte(tc.body)})
 		g.Expect(f.opts.Service.NewClient(f.Config()).Call(f.ctx, tc.action, tc.input)).To(Equal(tc.output))
@@ -88,7 +89,7 @@ func TestSecretsInAnyServicesCallsAreHidden(t *testing.T) {
 	client := f.opts.Service.NewClient(f.Config())
 	_, err := client.Call(f.ctx, "CreateAccessKey", nil)
 	check(t, err)
-	_, err = client.Call(f.ctx, "UpdateLoginProfile", cloud.Document{"UserName": "somebody", "Password": "a-secret-word"})
+	_, err = client.Call(f.ctx, "UpdateLoginProfile", document.Object{"UserName": "somebody", "Password": "a-secret-word"})
 	check(t, err)
 	if len(f.lines()) != 2 || bytes.Contains(f.journal.Bytes(), []byte("a-secret")) || !bytes.Contains(f.journal.Bytes(), []byte("somebody")) {
 		t.Errorf("the journal is\n%s", &f.journal)

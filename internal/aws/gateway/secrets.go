@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/ackdrift/ackdrift/internal/aws/cloud"
 	"github.com/ackdrift/ackdrift/internal/aws/model"
 	"github.com/ackdrift/ackdrift/internal/document"
 	"github.com/ackdrift/ackdrift/internal/document/redact"
@@ -15,7 +14,7 @@ import (
 
 // Hidden is what an artifact may show of a call that has secrets.
 type Hidden struct {
-	Parameters, Reply cloud.Document
+	Parameters, Reply document.Object
 	secrets           []string
 }
 
@@ -53,7 +52,7 @@ func (g *Gateway) isFromSecret(place model.Place, text string) bool {
 func (g *Gateway) noteSecretReferences(field model.Place, data any) {
 	places := map[string]model.Place{"": field}
 	document.Walk(data, func(path string, value any) bool {
-		object, _ := value.(cloud.Document)
+		object, _ := value.(document.Object)
 		if place := places[path]; place.IsSecretReference(object) {
 			g.secretMembers.Store(strings.ToLower(place.Name), true)
 		}
@@ -98,10 +97,10 @@ func (g *Gateway) hideIn(call *Call, operation *model.Operation) {
 	}
 	call.Hidden = &Hidden{Parameters: call.Parameters, Reply: call.Reply, secrets: append(sent, received...)}
 	if len(sent) > 0 {
-		call.Hidden.Parameters = parameters.(cloud.Document)
+		call.Hidden.Parameters = parameters.(document.Object)
 	}
 	if len(received) > 0 {
-		call.Hidden.Reply = reply.(cloud.Document)
+		call.Hidden.Reply = reply.(document.Object)
 	}
 }
 
@@ -133,8 +132,8 @@ func undecodedBody(operation *model.Operation, body []byte) string {
 
 // HideSpec returns a spec of the subject's, or a patch for it, with redact.Mark in the place of each secret.
 // It keeps those for Secrets, since a value that the controller never sends is in no call.
-func (s *Subject) HideSpec(spec cloud.Document) cloud.Document {
-	g, public := s.gateway, cloud.Document{}
+func (s *Subject) HideSpec(spec document.Object) document.Object {
+	g, public := s.gateway, document.Object{}
 	for field, value := range spec {
 		place := g.codec.Service().FieldPlace(s.profile.kind.String(), field)
 		g.noteSecretReferences(place, value)

@@ -7,8 +7,8 @@ import (
 	. "github.com/onsi/gomega"
 
 	"github.com/ackdrift/ackdrift/internal/ack"
-	"github.com/ackdrift/ackdrift/internal/aws/cloud"
 	"github.com/ackdrift/ackdrift/internal/aws/wire"
+	"github.com/ackdrift/ackdrift/internal/document"
 )
 
 func TestSecretsOfAnyLengthAreHiddenByTheirPlace(t *testing.T) {
@@ -46,7 +46,7 @@ func TestOnlyASecretThatCannotBeAnythingElseIsHiddenInAllText(t *testing.T) {
 	g, f := NewWithT(t), startFor(t, "ssm", false, wire.Reply{Status: http.StatusOK, Body: []byte("{}")})
 	const harmless = `controller: a "declared" true value in 123456789012 for ad-0123abcd-12`
 	for _, value := range []string{"controller", "a", "declared", "true", "123456789012", "ad-0123abcd-12", "s3cret-value"} {
-		g.Expect(f.opts.Service.NewClient(f.Config()).Call(f.ctx, "PutParameter", cloud.Document{"Name": "n", "Value": value})).Error().To(Succeed())
+		g.Expect(f.opts.Service.NewClient(f.Config()).Call(f.ctx, "PutParameter", document.Object{"Name": "n", "Value": value})).Error().To(Succeed())
 	}
 	g.Expect(f.opts.Redactor.String(harmless + " s3cret-value")).To(Equal(harmless + " [redacted]"))
 }
@@ -54,7 +54,7 @@ func TestOnlyASecretThatCannotBeAnythingElseIsHiddenInAllText(t *testing.T) {
 func TestARefusalThatQuotesASecretDoesNotShowIt(t *testing.T) {
 	const message, hidden = "Value 'a' is not a valid value", "Value '[redacted]' is not a valid value"
 	g, f := NewWithT(t), startFor(t, "ssm", false, wire.MustLoad("ssm").ErrorReply(wire.Errorf("ValidationException", message)))
-	_, err := f.opts.Service.NewClient(f.Config()).Call(f.ctx, "PutParameter", cloud.Document{"Name": "n", "Value": "a"})
+	_, err := f.opts.Service.NewClient(f.Config()).Call(f.ctx, "PutParameter", document.Object{"Name": "n", "Value": "a"})
 
 	g.Expect(err).To(MatchError(HaveSuffix(message)))
 	g.Expect(f.lines()).To(ConsistOf(HaveField("Error", "ValidationException: "+hidden)))
@@ -63,14 +63,14 @@ func TestARefusalThatQuotesASecretDoesNotShowIt(t *testing.T) {
 
 func TestAReplyThatCannotBeDecodedShowsNoSecret(t *testing.T) {
 	g, f := NewWithT(t), startFor(t, "ssm", false, wire.Reply{Status: http.StatusOK, Body: []byte(`{"Parameter":{"Value":"tiny"`)})
-	_, _ = f.opts.Service.NewClient(f.Config()).Call(f.ctx, "GetParameter", cloud.Document{"Name": "n"})
-	g.Expect(f.lines()).To(ConsistOf(HaveField("Reply", cloud.Document{"Body": "[redacted]"})))
+	_, _ = f.opts.Service.NewClient(f.Config()).Call(f.ctx, "GetParameter", document.Object{"Name": "n"})
+	g.Expect(f.lines()).To(ConsistOf(HaveField("Reply", document.Object{"Body": "[redacted]"})))
 }
 
 func TestAShortValueOfASecretIsHiddenInTheMemberThatRefersToIt(t *testing.T) {
 	g, f := NewWithT(t), startFor(t, "ssm", false, wire.Reply{Status: http.StatusOK, Body: []byte("{}")})
 	f.Redact("x")
 	g.Expect(f.Register(f.ctx, &ack.Kind{Name: "Parameter"}, "p", parse(t, `{"policies":{"name":"a-secret","key":"value"}}`))).Error().To(Succeed())
-	_, _ = f.opts.Service.NewClient(f.Config()).Call(f.ctx, "PutParameter", cloud.Document{"Name": "x", "Value": "edited", "Policies": "x"})
-	g.Expect(f.lines()).To(ConsistOf(HaveField("Parameters", cloud.Document{"Name": "x", "Value": "edited", "Policies": "[redacted]"})))
+	_, _ = f.opts.Service.NewClient(f.Config()).Call(f.ctx, "PutParameter", document.Object{"Name": "x", "Value": "edited", "Policies": "x"})
+	g.Expect(f.lines()).To(ConsistOf(HaveField("Parameters", document.Object{"Name": "x", "Value": "edited", "Policies": "[redacted]"})))
 }

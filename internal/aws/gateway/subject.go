@@ -9,7 +9,7 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/ackdrift/ackdrift/internal/aws/cloud"
+	"github.com/ackdrift/ackdrift/internal/document"
 )
 
 // maxReadsKept bounds the reads that a subject keeps. Under a short resync period, a fixture would gather
@@ -52,7 +52,7 @@ type Subject struct {
 //
 // The creations of two resources with no name and the same spec cannot be told apart, so Register
 // waits until the earlier one has an id or uses its token.
-func (g *Gateway) Register(ctx context.Context, kind Kind, name string, spec cloud.Document) (*Subject, error) {
+func (g *Gateway) Register(ctx context.Context, kind Kind, name string, spec document.Object) (*Subject, error) {
 	s := &Subject{
 		gateway: g, resource: kind.String() + "/" + name, profile: newProfile(kind, spec),
 		waiting: make(chan *Turn), released: make(chan struct{}), identified: make(chan struct{}),
@@ -93,7 +93,7 @@ func (g *Gateway) addUnlessAmbiguous(s *Subject) (alike *Subject) {
 }
 
 // Update tells the gateway what the custom resource now holds.
-func (s *Subject) Update(spec, status cloud.Document) {
+func (s *Subject) Update(spec, status document.Object) {
 	s.HideSpec(spec)
 	s.gateway.mu.Lock()
 	defer s.gateway.mu.Unlock()
@@ -102,7 +102,7 @@ func (s *Subject) Update(spec, status cloud.Document) {
 }
 
 // addIDs takes the resource's ids from its status, or from the reply to its creation. It needs the gateway's lock.
-func (s *Subject) addIDs(reply cloud.Document) {
+func (s *Subject) addIDs(reply document.Object) {
 	for _, id := range s.profile.kind.IDsInReply(reply) {
 		s.profile.ids[id] = true
 		s.identify()

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/ackdrift/ackdrift/internal/ack"
-	"github.com/ackdrift/ackdrift/internal/aws/cloud"
 	"github.com/ackdrift/ackdrift/internal/aws/gateway"
 	"github.com/ackdrift/ackdrift/internal/aws/model"
 	"github.com/ackdrift/ackdrift/internal/document"
@@ -113,8 +112,8 @@ func (i instance) pair(from, to any) {
 		for n := range min(len(from), len(items)) {
 			i.pair(from[n], items[n])
 		}
-	case cloud.Document:
-		fields, _ := to.(cloud.Document)
+	case document.Object:
+		fields, _ := to.(document.Object)
 		for key := range from {
 			i.pair(from[key], fields[key])
 		}

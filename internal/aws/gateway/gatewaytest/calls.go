@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/ackdrift/ackdrift/internal/aws/cloud"
 	"github.com/ackdrift/ackdrift/internal/aws/gateway"
+	"github.com/ackdrift/ackdrift/internal/document"
 )
 
 // Calls makes calls of the controller's from lines of the form "ACTION [JSON] [CODE]".
@@ -43,7 +43,7 @@ func Calls(t *testing.T, lines ...string) gateway.Calls {
 }
 
 // Parse reads a JSON object.
-func Parse(t *testing.T, text string) (parsed cloud.Document) {
+func Parse(t *testing.T, text string) (parsed document.Object) {
 	t.Helper()
 	if err := json.Unmarshal([]byte(text), &parsed); err != nil {
 		t.Fatal(err)
