@@ -87,7 +87,8 @@ func (f *Field) deleteInAWS(ctx context.Context) error {
 	}
 	_, err = f.Trial.Engine.Poll(ctx, func() (done bool, err error) {
 		live, err = f.live(ctx)
-		return len(live) == 0 || refusals != nil || len(f.clean.deletion) == 0, err
+		// Unless the clean run got through its deletion, it is not known what gone looks like.
+		return len(live) == 0 || refusals != nil || len(f.clean.deletion) == 0 || f.clean.calls[Deletion] == nil, err
 	})
 	if err != nil || len(live) == 0 {
 		return err
