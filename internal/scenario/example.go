@@ -24,7 +24,7 @@ func Examples(scenarios []*Scenario, kinds ack.Kinds) map[string][]*Scenario {
 		}
 		for _, f := range s.allFixtures() {
 			kind := f.Resource.Kind
-			collides := slices.ContainsFunc(kinds[kind].Values(ack.Unique), func(field string) bool { return isSameForAll(f.Resource.field(field)) })
+			collides := !f.Resource.IsSecret() && slices.ContainsFunc(kinds[kind].Values(ack.Unique), func(field string) bool { return isSameForAll(f.Resource.field(field)) })
 			if !f.Resource.IsSecret() && !collides {
 				name := "the fixture " + f.Name + " of " + s.Name
 				examples[kind] = append(examples[kind], &Scenario{Name: name, Resource: f.Resource, Uses: f.Uses})
