@@ -41,6 +41,9 @@ func parseManifest(manifest string) (*unstructured.Unstructured, error) {
 // and even its strict validation passes one that is set to null.
 func (t *Trial) checkFields(object *unstructured.Unstructured) error {
 	kind := object.GetKind()
+	if t.trial.Engine.Kinds[kind] == nil {
+		return nil // The engine says which kinds there are.
+	}
 	if err := unknownField(object.Object["spec"], t.trial.Engine.Kinds[kind].Spec, kind+".spec"); err != nil {
 		return fmt.Errorf("%s: %w", verdict.ScenarioFile, err)
 	}
