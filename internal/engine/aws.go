@@ -131,8 +131,9 @@ func (r *Resource) observeOnce(ctx context.Context, o scenario.Observation) (doc
 // isAbsent reports whether an error means that the observed field is not set. A scenario need not say so
 // where the controller gets the same answer to the same read, and is Synced all the same.
 func (r *Resource) isAbsent(o scenario.Observation, code string) bool {
+	created := cmp.Or(verdict.Creation(r.Kind, r.Calls()), &gateway.Call{}).Sequence
 	isSame := func(call *gateway.Call) bool { return call.Action == o.Action && call.Code() == code }
-	return o.Absent(code) || cloud.IsNotFoundCode(code) && r.Seen.Synced() && slices.ContainsFunc(r.LastRound, isSame)
+	return o.Absent(code) || cloud.IsNotFoundCode(code) && r.Seen.Synced() && slices.ContainsFunc(r.Calls().After(created).ByController(), isSame)
 }
 
 // awaitPending returns when AWS has finished what the writes about the resource have started.
