@@ -69,7 +69,7 @@ func objection(from, to string, ours bool) string {
 
 // imports maps each of our packages to what its source imports, without its tests.
 func imports(t *testing.T) map[string][]string {
-	out, err := exec.CommandContext(t.Context(), "go", "list", "-f={{.ImportPath}} {{join .Imports \" \"}}", module+"...").Output()
+	out, err := exec.CommandContext(t.Context(), "go", "list", "-f={{if .GoFiles}}{{.ImportPath}} {{join .Imports \" \"}}{{end}}", module+"...").Output()
 	NewWithT(t).Expect(err).NotTo(HaveOccurred())
 	all := map[string][]string{}
 	for line := range strings.Lines(string(out)) {
@@ -81,6 +81,7 @@ func imports(t *testing.T) map[string][]string {
 }
 
 func TestImportsPointDown(t *testing.T) {
+	t.Parallel()
 	for from, imported := range imports(t) {
 		for _, path := range imported {
 			to, ours := strings.CutPrefix(path, module)
@@ -92,6 +93,7 @@ func TestImportsPointDown(t *testing.T) {
 }
 
 func TestTheDocsNameEveryPackage(t *testing.T) {
+	t.Parallel()
 	page := newSandbox(t).read("../docs/architecture.md")
 	for path := range imports(t) {
 		if !strings.Contains(page, "`"+path+"/`") {

@@ -1,0 +1,125 @@
+package scripted
+
+import (
+	"fmt"
+	"os"
+	"strings"
+	"testing"
+
+	. "github.com/onsi/gomega"
+
+	"github.com/ackdrift/ackdrift/internal/aws/gateway"
+	"github.com/ackdrift/ackdrift/internal/document"
+	"github.com/ackdrift/ackdrift/internal/verdict"
+)
+
+// conventions are those of real services and controllers that no rule about names would guess.
+var conventions = map[string]script{
+	"the plainest":                    {},
+	"soft deletion":                   {aws: awsHabits{remains: document.Object{"DeletedDate": 1577836800}}},
+	"a state that stays INACTIVE":     {aws: awsHabits{remains: document.Object{"Status": "INACTIVE"}}},
+	"DELETING after the controller":   {aws: awsHabits{deleting: 2}},
+	"DELETING before the controller":  {aws: awsHabits{deleting: 2}, controller: habits{awaitsDeletion: true}},
+	"an odd code for not found":       {aws: awsHabits{notFound: "InvalidRequestException"}},
+	"a first read of the parent":      {controller: habits{readsShelf: true, assumesRoles: true}},
+	"a first read that looks up":      {controller: habits{looksUpID: true}},
+	"a creation by Put":               {controller: habits{createsByPut: true}, generator: "operations: {PutWidget: {operation_type: Create, resource_name: Widget}}"},
+	"Recoverable while CREATING":      {aws: awsHabits{creating: 2}},
+	"Recoverable between two updates": {aws: awsHabits{updating: 1}, controller: habits{updatesOneAtATime: true}},
+}
+
+func forEachConvention(t *testing.T, test func(*testing.T, script)) {
+	for name, s := range conventions {
+		for _, unpublished := range []bool{false, true} {
+			t.Run(fmt.Sprintf("%s, published %t", name, !unpublished), func(t *testing.T) {
+				t.Parallel()
+				test(t, script{s.aws, s.controller, s.generator, unpublished})
+			})
+		}
+	}
+}
+
+func TestASoundControllerPassesWithEachConvention(t *testing.T) {
+	forEachConvention(t, func(t *testing.T, s script) {
+		w := newWorld(t, s)
+		results := w.run("-widget$|/(applied|quiet|reverted|ignored|resumed)$")
+		w.Expect(unpassed(results)).To(BeEmpty())
+		w.Expect(results).To(ContainElements(HaveField("ID", "feature/recreated-widget"), HaveField("ID", "feature/lost-update-widget")))
+		w.Expect(w.aws.undeleted()).To(BeZero())
+	})
+}
+
+func TestAControllerThatNeverDeletesFailsWithEachConvention(t *testing.T) {
+	forEachConvention(t, func(t *testing.T, s script) {
+		s.controller.neverDeletes = true
+		w := newWorld(t, s)
+		w.Expect(unpassed(w.run("^feature/deleted-widget$"))).To(ConsistOf(HavePrefix("feature/deleted-widget failed not-deleted: controller: ")))
+	})
+}
+
+func TestAStandInThatStaysInCreatingIsBlamed(t *testing.T) {
+	t.Parallel() // The engine asks ever more slowly.
+	w := newWorld(t, script{aws: awsHabits{creating: forever}})
+	w.Expect(w.run("/quiet$")).To(ConsistOf(And(
+		HaveField("Fails", BeEquivalentTo(verdict.NotEmulated)), HaveField("Reason", And(HavePrefix("stand-in: "), ContainSubstring("CREATING"))))))
+}
+
+func TestSyncedWithNoARNIsUnreported(t *testing.T) {
+	w := newWorld(t, script{controller: habits{reportsNoARN: true}})
+	byName, err := os.ReadFile("testdata/description.yaml")
+	w.must(err)
+	text := strings.Replace(string(byName), `input: {Name: "${name}"}`, `input: {WidgetId: "${self.arn}"}`, 1)
+	w.Expect(w.run("/quiet$", w.folderWith("a.yaml", text))).To(ConsistOf(And(
+		HaveField("Fails", BeEquivalentTo(verdict.Unreported)), HaveField("Blame", "controller"), HaveField("Reason", ContainSubstring("ARN")))))
+}
+
+func TestAPartThatIsNotFoundIsAbsent(t *testing.T) {
+	const policy = `
+formatVersion: 1
+service: athena
+name: widget/policy
+resource: {kind: Widget, spec: {name: "${name}"}}
+field: spec.description
+observe: {call: GetWidgetPolicy, input: {Name: "${name}"}, query: Policy}
+declared: null
+drift: {call: PutWidgetPolicy, input: {Name: "${name}", Policy: open}}
+`
+	w := newWorld(t, script{controller: habits{readsPolicy: true}})
+	w.Expect(unpassed(w.run("/(applied|quiet|reverted)$", w.folderWith("a.yaml", policy)))).To(BeEmpty())
+
+	t.Log("an error that the controller does not get may be the scenario's mistake")
+	w = newWorld(t, script{})
+	w.Expect(unpassed(w.run("/quiet$", w.folderWith("a.yaml", policy)))).To(ConsistOf(ContainSubstring("bad-scenario: scenario: the tester's GetWidgetPolicy failed")))
+}
+
+func TestTheJournalGivesAFaultsCallsItsSpec(t *testing.T) {
+	w := newWorld(t, script{})
+	w.Expect(unpassed(w.run("^feature/(refused-create|lost-delete)-widget$"))).To(BeEmpty())
+	calls := w.calls()
+	specs := map[gateway.FaultKind]string{gateway.Refused: "feature/refused-create-widget", gateway.ReplyLost: "feature/lost-delete-widget"}
+	w.Expect(calls.Injected()).To(HaveLen(4))
+	for _, injected := range calls.Injected() {
+		own := calls.Where(func(call *gateway.Call) bool { return call.Resource == injected.Resource })
+		w.Expect(own).To(HaveEach(HaveField("Spec", specs[injected.Injected])))
+	}
+}
+
+// Every DescribeShelf is the same, and several reconciles are under way at once.
+func TestATokenAttributesACallThatNamesNothing(t *testing.T) {
+	w := newWorld(t, script{controller: habits{readsShelf: true, assumesRoles: true}})
+	w.config.Isolate = true
+	w.Expect(unpassed(w.run("/(applied|quiet|reverted|ignored|resumed)$"))).To(BeEmpty())
+	w.Expect(w.api.paths()).NotTo(ContainElement(ContainSubstring("iamroleselectors")))
+
+	shelfReads, widgetReads := map[string]int{}, map[string]int{}
+	for _, call := range w.calls().ByController() {
+		switch call.Action {
+		case "DescribeShelf":
+			shelfReads[call.Resource]++
+		case "DescribeWidget":
+			widgetReads[fmt.Sprint("Widget/", call.Parameters["Name"])]++
+		}
+	}
+	w.Expect(len(shelfReads)).To(BeNumerically(">=", 5))
+	w.Expect(shelfReads).To(Equal(widgetReads))
+}
