@@ -83,8 +83,8 @@ func (f Fact) String() string {
 }
 
 // Explain gives a line for each fact, in the order of Topics, and for each operation that is not known yet.
-func (k *Kind) Explain() (lines []string) {
-	facts := k.Facts()
+func (k *Kind) Explain() []string {
+	facts, lines := k.Facts(), []string{fmt.Sprintf("leaves: %d (from %s)", len(k.Leaves()), FromCRD)}
 	for _, topic := range Topics {
 		before := len(lines)
 		for _, fact := range facts {

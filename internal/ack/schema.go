@@ -7,6 +7,7 @@ import (
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 
 	"github.com/ackdrift/ackdrift/internal/aws/model"
+	"github.com/ackdrift/ackdrift/internal/document"
 )
 
 var scalarTypes = map[string]model.Type{"string": model.String, "integer": model.Long, "number": model.Double, "boolean": model.Boolean}
@@ -83,5 +84,12 @@ func (k *Kind) Leaves() []string {
 	return slices.DeleteFunc(k.Paths(), func(path string) bool {
 		_, shape := find(k.Spec, path)
 		return inner(shape).Type == model.Structure
+	})
+}
+
+// SecretsIn returns the values that a spec has at the kind's secret paths. A reference to a Secret only says where one is.
+func (k *Kind) SecretsIn(spec document.Object) []document.Leaf {
+	return slices.DeleteFunc(document.Leaves(spec), func(leaf document.Leaf) bool {
+		return !k.Is(Secret, leaf.Path[1:]) || slices.Contains([]string{"name", "namespace", "key"}, leaf.Key()) && strings.Count(leaf.Path, ".") > 1
 	})
 }

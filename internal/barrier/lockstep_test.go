@@ -6,8 +6,8 @@ import (
 
 	. "github.com/onsi/gomega"
 
-	"github.com/ackdrift/ackdrift/internal/aws/cloud"
 	"github.com/ackdrift/ackdrift/internal/aws/gateway"
+	"github.com/ackdrift/ackdrift/internal/document"
 )
 
 func TestWhichTurnOpensTheNextReconcile(t *testing.T) {
@@ -54,7 +54,7 @@ func TestWhichTurnOpensTheNextReconcile(t *testing.T) {
 					if action == "patch" {
 						action = patchObject
 					}
-					p, opensNext = p.next(&gateway.Turn{Action: action, Parameters: cloud.Document{"Id": parameter}}, reread)
+					p, opensNext = p.next(&gateway.Turn{Action: action, Parameters: document.Object{"Id": parameter}}, reread)
 					reread, p.lastFailed = false, false
 				}
 			}

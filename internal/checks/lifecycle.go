@@ -157,10 +157,12 @@ var adoptionChecks = []kindCheck{
 var (
 	adoptOrCreate = step.All(
 		step.ApplyAdopting(scenario.AdoptOrCreate, withSpec),
-		step.SettleSynced("with adopt-or-create"),
-		step.ExpectOne(verdict.NotApplied, "with adopt-or-create"),
-		step.ExpectApplied,
-		step.DeleteAndExpectNone(verdict.Leaked),
+		step.UnlessNameIsHeld(
+			step.ExpectSyncedWhen("with adopt-or-create"),
+			step.ExpectOne(verdict.NotApplied, "with adopt-or-create"),
+			step.ExpectApplied,
+			step.DeleteAndExpectNone(verdict.Leaked),
+		),
 	)
 	expectVanishedNoticed = step.All(
 		step.ExpectNotCreated("an adopted resource"),

@@ -147,7 +147,9 @@ func (r *Resource) admitReconcile(ctx context.Context) (gateway.Calls, error) {
 	r.LastRound = append(r.LastRound, calls...)
 	r.subject.Update(r.Seen.Spec(), r.Seen.Status())
 	r.WasSynced = r.WasSynced || r.Seen.Synced()
-	if terminal := r.Seen.Condition(ack.TerminalCondition); terminal.Holds() && (r.expectedTerminal == "" || terminal.Message != r.expectedTerminal) {
+	// A controller that declares the injected error terminal is right to treat it so.
+	isDeclared := slices.ContainsFunc(calls.Injected(), func(call *gateway.Call) bool { return slices.Contains(r.Kind.Values(ack.TerminalErrors), call.Code()) })
+	if terminal := r.Seen.Condition(ack.TerminalCondition); terminal.Holds() && !isDeclared && (r.expectedTerminal == "" || terminal.Message != r.expectedTerminal) {
 		r.Terminal = terminal
 	}
 	r.Trial.Note(report.BarrierEvent, "a reconcile of %s ended: %s; %s", r.Kind, cmp.Or(calls.Writes().String(), "no write"), r.Seen)

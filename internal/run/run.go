@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/ackdrift/ackdrift/internal/document/redact"
 	"github.com/ackdrift/ackdrift/internal/learn"
@@ -73,7 +74,7 @@ func (r *run) validate(ctx context.Context) (detail string, err error) {
 		return "", err
 	}
 	if r.opts.Verbose {
-		r.explainKinds()
+		r.explainKinds("")
 	}
 	if r.manifests != nil {
 		return fmt.Sprintf(", %d fields to learn, seed %d", len(r.manifests.ScenarioNames()), r.opts.Seed), nil
@@ -81,12 +82,14 @@ func (r *run) validate(ctx context.Context) (detail string, err error) {
 	return fmt.Sprintf(", %d specs, seed %d", len(r.suite.IDs()), r.opts.Seed), nil
 }
 
-// explainKinds says what is known of each kind, and from where.
-func (r *run) explainKinds() {
+// explainKinds says what is known of each kind, and from where. It keeps to the lines that have some ending.
+func (r *run) explainKinds(ending string) {
 	kinds := r.suite.Kinds()
 	for _, name := range slices.Sorted(maps.Keys(kinds)) {
 		for _, line := range kinds[name].Explain() {
-			r.out.Printf("   %s %s", name, line)
+			if strings.HasSuffix(line, ending) {
+				r.out.Printf("   %s %s", name, line)
+			}
 		}
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/ackdrift/ackdrift/internal/ack"
 	"github.com/ackdrift/ackdrift/internal/report"
 )
 
@@ -50,6 +51,9 @@ func (r *run) runSpecs() string {
 	}
 	results := r.suite.Run(r.env.Context(), config, r.opts.Strict)
 	r.results = &results
+	if r.opts.Verbose {
+		r.explainKinds("(from " + ack.FromCleanRun + ")")
+	}
 
 	tally := report.Tally(results.Specs)
 	switch {

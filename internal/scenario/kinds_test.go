@@ -70,7 +70,7 @@ func TestAFileOverridesAnyTopic(t *testing.T) {
 		t.Fatal(err)
 	}
 	library.Kinds()["Widget"].Add(ack.Creation, ack.FromCleanRun, "ModifyWidget")
-	want := `creation: NestWidget (from a.yaml:5)
+	want := fmt.Sprintf("leaves: %d (from the CRD)\n", len(kinds["Widget"].Leaves())) + `creation: NestWidget (from a.yaml:5)
 read: left to the clean run
 deletion: left to the clean run
 notFound: Invalid: no widget (from a.yaml:6)

@@ -1,6 +1,7 @@
 package verdict
 
 import (
+	"encoding/base64"
 	"slices"
 	"strings"
 
@@ -150,8 +151,10 @@ func (c change) hasOrderIn(others []document.Leaf) bool {
 }
 
 func (c change) matcher(value document.Leaf) func(document.Leaf) bool {
+	// A spec may have text where AWS takes a blob.
+	spellings := append([]string{value.Text, base64.StdEncoding.EncodeToString([]byte(value.Text))}, c.aliases[value.Text]...)
 	return func(other document.Leaf) bool {
-		return other.Text == value.Text || !c.ofCase && strings.EqualFold(other.Text, value.Text) || slices.Contains(c.aliases[value.Text], other.Text)
+		return !c.ofCase && strings.EqualFold(other.Text, value.Text) || slices.Contains(spellings, other.Text)
 	}
 }
 

@@ -52,6 +52,12 @@ func (e Edit) isAll(topic ack.Topic) bool {
 	return e.Kind.Is(topic, field) || len(touched) > 0 && !slices.ContainsFunc(touched, func(leaf document.Leaf) bool { return !e.Kind.Is(topic, field+leaf.Path) })
 }
 
+// onlyReorders reports whether the edit does no more than move the items of a list that has no order in AWS.
+func (e Edit) onlyReorders() bool {
+	isList := slices.Contains(e.Kind.Values(ack.Unordered), strings.TrimPrefix(e.Field, "spec."))
+	return isList && document.ValueOf(document.Unordered(e.From.Data())).Equal(document.ValueOf(document.Unordered(e.To.Data())))
+}
+
 // Judge returns the edit's effect, or else its failure. It returns neither if a refusal or a Terminal condition
 // says more than the effects do, which is for History.Failure to report.
 func (e Edit) Judge() (Effect, *Failure) {
@@ -65,7 +71,7 @@ func (e Edit) Judge() (Effect, *Failure) {
 		return "", nil
 	case e.Since.Wrote():
 		return e.judgeWrites()
-	case e.Seen.Synced() && !e.isAll(ack.WriteOnly) && e.change().wasAlreadyIn(e.RoundBefore):
+	case e.Seen.Synced() && (e.onlyReorders() || !e.isAll(ack.WriteOnly) && e.change().wasAlreadyIn(e.RoundBefore)):
 		return Needless, nil
 	}
 	failure := e.failure(EditNotPushed, "%s was edited from %s to %s, and the controller made no write; %s", e.Field, e.From, e.To, e.Seen)

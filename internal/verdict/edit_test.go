@@ -64,6 +64,7 @@ func TestEditEffect(t *testing.T) {
 		"a reference": {
 			values: `{"to":{"from":{"name":"fixture"}}}`, first: calls{`Attach {"Id":"sg-1"}`}, roundAfter: calls{`GetThing {"Ids":["sg-1"]}`},
 		},
+		"text in a blob":           {before: `GetThing {"Data":"b2xk"}`, first: calls{`PutThing {"Data":"bmV3"}`}, roundAfter: calls{`GetThing {"Data":"bmV3"}`}},
 		"removed":                  {values: `{"from":"old"}`, first: calls{"DeleteV"}, roundAfter: calls{`GetThing {}`}},
 		"not removed, and an ETag": {values: `{"from":"old"}`, first: calls{"ModifyThing"}, roundAfter: calls{retagged}, want: NeverRead},
 		"one of two items removed": {values: `{"from":["old","x"],"to":[]}`, before: `GetThing {"V":["old","x"]}`, first: calls{"Detach"}, roundAfter: calls{readOld}, want: NeverRead},
@@ -144,6 +145,9 @@ func TestEditsThatAWSCannotFollowOrHasAlready(t *testing.T) {
 		"write-only, and sent":            {topic: ack.WriteOnly, shown: "GetThing {}", writes: []string{`ModifyThing {"V":"new"}`}, effect: Sent},
 		"write-only, and not sent":        {topic: ack.WriteOnly, shown: "GetThing {}", writes: []string{"ModifyThing"}, fails: NeverRead},
 		"write-only, and silence":         {topic: ack.WriteOnly, fails: EditNotPushed, isKindsDefect: true},
+		"an unordered list, reordered":    {topic: ack.Unordered, values: `{"from":["a","b"],"to":["b","a"]}`, effect: Needless},
+		"an unordered list, changed":      {topic: ack.Unordered, values: `{"from":["a","b"],"to":["c","a"]}`, fails: EditNotPushed},
+		"an ordered list, reordered":      {values: `{"from":["a","b"],"to":["b","a"]}`, fails: EditNotPushed},
 		"from unset to off":               {values: `{"to":{"recoveryEnabled":false}}`, shown: `GetThing {"RecoveryStatus":"DISABLED"}`, effect: Needless},
 		"from unset to off, and it is on": {values: `{"to":{"recoveryEnabled":false}}`, shown: `GetThing {"RecoveryStatus":"ENABLED"}`, fails: EditNotPushed},
 		"from on to off":                  {values: `{"from":true,"to":false}`, shown: "GetThing {}", fails: EditNotPushed},

@@ -110,17 +110,25 @@ func Deletions(kind *ack.Kind, creation *gateway.Call, calls gateway.Calls) gate
 }
 
 // CreatedAnother reports whether the controller has repeated its creation, with another resource as the result.
-// That goes by the ids in the replies or, if those have none, in the inputs.
+// That goes by the ids in the replies or, if those have none, in the inputs. The same id under another parent is another resource.
 func CreatedAnother(kind *ack.Kind, calls gateway.Calls) bool {
 	first := Creation(kind, calls)
 	if first == nil || !kind.Creates(first.Action) && !cloud.IsCreation(first.Action) {
 		return false
 	}
 	idsOf := func(call *gateway.Call) []string {
-		if ids := kind.IDsInReply(call.Reply); len(ids) > 0 {
-			return ids
+		ids := kind.IDsInReply(call.Reply)
+		if len(ids) == 0 {
+			ids = kind.IDsIn(call.Parameters)
 		}
-		return kind.IDsIn(call.Parameters)
+		for _, read := range calls.Reads() {
+			for _, leaf := range document.Leaves(read.Parameters) {
+				if parent, sent := call.Parameters[leaf.Key()].(string); sent && slices.Contains(kind.Values(ack.Read), read.Action) {
+					ids = append(ids, parent)
+				}
+			}
+		}
+		return ids
 	}
 	isNew := func(id string) bool { return !slices.Contains(idsOf(first), id) }
 	return slices.ContainsFunc(calls.Writes().Accepted(), func(call *gateway.Call) bool {

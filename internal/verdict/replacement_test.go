@@ -36,3 +36,18 @@ func TestDestruction(t *testing.T) {
 		}
 	}
 }
+
+func TestTheSameNameUnderAnotherParentIsAnotherResource(t *testing.T) {
+	kind := &ack.Kind{Name: "Stage"}
+	kind.Add(ack.Read, ack.FromBotocore, "GetStage")
+	for second, want := range map[string]bool{
+		`CreateStage {"ApiId":"b","StageName":"s","Note":"x"}`: true,
+		`CreateStage {"ApiId":"a","StageName":"s","Note":"y"}`: false,
+	} {
+		calls := gatewaytest.Calls(t, `CreateStage {"ApiId":"a","StageName":"s","Note":"x"}`, "GetStage", second)
+		calls[1].Parameters = gatewaytest.Parse(t, `{"ApiId":"a","StageName":"s"}`)
+		if got := CreatedAnother(kind, calls); got != want {
+			t.Errorf("%s: got %t; want %t", second, got, want)
+		}
+	}
+}

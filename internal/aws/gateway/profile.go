@@ -16,6 +16,7 @@ type Kind interface {
 	Creates(action string) bool
 	IDsIn(input document.Object) []string
 	IDsInReply(reply document.Object) []string
+	SecretsIn(spec document.Object) []document.Leaf
 }
 
 // profile is what the gateway knows of a subject, to match calls against.

@@ -7,7 +7,7 @@ import (
 	. "github.com/onsi/gomega"
 
 	"github.com/ackdrift/ackdrift/internal/ack"
-	"github.com/ackdrift/ackdrift/internal/aws/cloud"
+	"github.com/ackdrift/ackdrift/internal/document"
 	"github.com/ackdrift/ackdrift/internal/services/elbv2"
 )
 
@@ -16,7 +16,7 @@ func TestRegisterWaitsOnlyWhileTwoResourcesLookAlike(t *testing.T) {
 	expired, cancel := context.WithTimeout(f.ctx, 0)
 	defer cancel()
 	register := func(name string) (*Subject, error) {
-		return f.Register(expired, &ack.Kind{Name: "Listener"}, name, cloud.Document{"port": 80})
+		return f.Register(expired, &ack.Kind{Name: "Listener"}, name, document.Object{"port": 80})
 	}
 	first, err := register("first")
 	check(t, err)

@@ -7,6 +7,7 @@ import (
 
 	. "github.com/onsi/gomega"
 
+	"github.com/ackdrift/ackdrift/internal/ack"
 	"github.com/ackdrift/ackdrift/internal/aws/wire"
 )
 
@@ -34,4 +35,18 @@ func TestSecretsWithPlainNamesAreHiddenInTheJournal(t *testing.T) {
 			g.Expect(f.journal.String()).To(And(ContainSubstring("[redacted]"), Not(ContainSubstring(secret))))
 		})
 	}
+}
+
+func TestWhatTheKindCallsSecretIsHidden(t *testing.T) {
+	g, f := NewWithT(t), startFor(t, "ecr", false, wire.Reply{Status: http.StatusOK, Body: []byte(`{}`)})
+	kind := &ack.Kind{Name: "Repository"}
+	kind.Override(ack.Secret, "a file", "encryptionConfiguration.kmsKey", "token")
+	spec := parse(t, `{"name":"n","encryptionConfiguration":{"encryptionType":"KMS","kmsKey":"hush"},"token":{"name":"n","key":"k"}}`)
+	subject, err := f.Register(f.ctx, kind, "n", spec)
+	g.Expect(err).NotTo(HaveOccurred())
+	g.Expect(subject.Secrets("")).To(ConsistOf("hush"))
+
+	input := parse(t, `{"repositoryName":"n","encryptionConfiguration":{"encryptionType":"KMS","kmsKey":"hush"}}`)
+	g.Expect(f.opts.Service.NewClient(f.Config()).Call(f.ctx, "CreateRepository", input)).Error().To(Succeed())
+	g.Expect(f.journal.String()).To(And(ContainSubstring("KMS"), Not(ContainSubstring("hush"))))
 }

@@ -39,7 +39,7 @@ func (g *Gateway) Redact(secrets ...string) {
 // HideText returns text as the run would write it.
 func (g *Gateway) HideText(text string) string { return g.opts.Redactor.String(text) }
 
-// isFromSecret reports whether a value came from a Secret to a member that some spec fills from one.
+// isFromSecret reports whether a value came from a Secret, or from a secret field of a spec, to a member that takes one.
 func (g *Gateway) isFromSecret(place model.Place, text string) bool {
 	if _, isInSecret := g.secretValues.Load(text); !isInSecret || text == "" {
 		return false
@@ -134,6 +134,12 @@ func undecodedBody(operation *model.Operation, body []byte) string {
 // It keeps those for Secrets, since a value that the controller never sends is in no call.
 func (s *Subject) HideSpec(spec document.Object) document.Object {
 	g, public := s.gateway, document.Object{}
+	for _, leaf := range s.profile.kind.SecretsIn(spec) {
+		if !redact.IsMadeUp(leaf.Text) {
+			g.secretMembers.Store(strings.ToLower(leaf.Key()), true)
+			g.secretValues.Store(leaf.Text, true)
+		}
+	}
 	for field, value := range spec {
 		place := g.codec.Service().FieldPlace(s.profile.kind.String(), field)
 		g.noteSecretReferences(place, value)

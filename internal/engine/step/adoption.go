@@ -66,10 +66,16 @@ var identifyingField = regexp.MustCompile(`(^name|^id|Name|ID|ARN|URL)$`)
 // It has every field that could identify it or its parent, since a controller passes over those that it does not need.
 func (f *Field) AdoptionFields() string {
 	var sent []string
-	for _, call := range f.LastRound {
-		sent = append(sent, document.Texts(call.Parameters)...)
-	}
 	fields := document.Object{}
+	for _, call := range f.LastRound {
+		for _, leaf := range document.Leaves(call.Parameters) {
+			sent = append(sent, leaf.Text)
+			// The spec may have only a reference to the parent whose id the reads need.
+			if name, _ := f.Kind.Spec.Find(leaf.Path[1:]); name != "" {
+				fields[name] = leaf.Text
+			}
+		}
+	}
 	if arn := f.Seen.ARN(); arn != "" {
 		fields["arn"] = arn
 	}

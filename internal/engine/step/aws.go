@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -31,12 +32,15 @@ func (f *Field) live(ctx context.Context) (live []instance, err error) {
 	if f.clean.creation == nil {
 		return nil, nil
 	}
+	f.remains = document.Leaf{}
 	for _, each := range f.clean.instances(f.Calls()) {
 		leaves, listed, err := f.readUntilDone(ctx, each)
 		if err != nil {
 			return nil, err
 		}
-		if state, _ := f.Kind.StateOf(leaves); listed && state != ack.Gone {
+		if state, leaf := f.Kind.StateOf(leaves); listed && state == ack.Gone {
+			f.remains = leaf
+		} else if listed {
 			live = append(live, each)
 		}
 	}
@@ -117,10 +121,34 @@ func ExpectOne(failsIfNone verdict.Fails, when string) Func {
 		case err != nil || count == 1:
 			return err
 		case count == 0:
-			return f.Failf(failsIfNone, "%s, the resource is not in AWS", when)
+			return f.Failf(failsIfNone, "%s, the resource is not in AWS%s", when, f.butForRemains())
 		default:
 			return f.Failf(verdict.Duplicated, "%s, AWS has %d of the resource", when, count)
 		}
+	}
+}
+
+func (f *Field) butForRemains() string {
+	if f.remains.Path == "" {
+		return ""
+	}
+	return fmt.Sprintf("; AWS goes on showing the deleted one, with its %s", f.remains.Key())
+}
+
+// UnlessNameIsHeld lets the controller settle, and runs steps that expect it to have made the resource again. A deleted one that AWS
+// goes on showing, as it does a secret, may keep its name. The controller is then right to give up, if it says why.
+func UnlessNameIsHeld(steps ...Func) Func {
+	return func(ctx context.Context, f *Field) error {
+		if err := f.Settle(ctx); err != nil {
+			return err
+		}
+		gaveUp := f.Seen.Terminal() || verdict.Refusal(f.Kind, f.LastRound) != nil
+		if f.remains.Path == "" || !gaveUp || f.Seen.Problem() == "" {
+			return f.Run(ctx, steps...)
+		}
+		f.Trial.Note(report.StepEvent, "AWS keeps the name of the deleted resource, and the controller says so")
+		f.SkipJudge()
+		return nil
 	}
 }
 
@@ -170,15 +198,15 @@ func (f *Field) expectNoWriteAfter(sequence int64, opening string) error {
 // ExpectRecreated follows DeleteInAWS. It fails unless the controller makes the resource again, and takes note of its new ARN.
 func ExpectRecreated(ctx context.Context, f *Field) error {
 	old, before := f.Seen.ARN(), f.Calls()
-	if err := f.Run(ctx, Settle, ExpectOne(verdict.NotReverted, "after its deletion in AWS and a reconcile")); err != nil {
-		return err
-	}
 	hasOld := func(calls gateway.Calls) bool {
 		return slices.ContainsFunc(calls.ByController().Replies(), func(leaf document.Leaf) bool { return strings.Contains(leaf.Text, old) })
 	}
-	// An ARN that is made of the name stays the same, and then AWS has given it again.
-	if f.Seen.ARN() == old && hasOld(before) && !hasOld(f.Calls().After(before.LastSequence())) {
-		return f.Failf(verdict.NotReverted, "the resource was deleted in AWS, and its status still has the old ARN")
+	expectNewARN := func(context.Context, *Field) error {
+		// An ARN that is made of the name stays the same, and then AWS has given it again.
+		if f.Seen.ARN() == old && hasOld(before) && !hasOld(f.Calls().After(before.LastSequence())) {
+			return f.Failf(verdict.NotReverted, "the resource was deleted in AWS, and its status still has the old ARN")
+		}
+		return nil
 	}
-	return ExpectApplied(ctx, f)
+	return UnlessNameIsHeld(ExpectOne(verdict.NotReverted, "after its deletion in AWS and a reconcile"), expectNewARN, ExpectApplied)(ctx, f)
 }

@@ -34,6 +34,8 @@ type Field struct {
 	inSpec document.Value
 	// clean is set by GivenCleanRun.
 	clean *cleanRun
+	// remains is what said that the resource is deleted, if AWS still showed it when it was last counted.
+	remains document.Leaf
 }
 
 // NewField returns a scenario's resource, which is yet to be created, once its fixtures exist.

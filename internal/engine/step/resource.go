@@ -112,10 +112,13 @@ func ExpectNoWrite(_ context.Context, f *Field) error { return f.ExpectNoWrite()
 func ExpectSynced(_ context.Context, f *Field) error { return f.ExpectSynced() }
 
 // SettleSynced lets the controller settle, and fails unless the resource is then Synced.
-func SettleSynced(when string) Func {
-	return func(ctx context.Context, f *Field) error {
-		if err := f.Settle(ctx); err != nil || f.Seen.Synced() {
-			return err
+func SettleSynced(when string) Func { return All(Settle, ExpectSyncedWhen(when)) }
+
+// ExpectSyncedWhen is ExpectSynced for a resource that has settled, with words for the occasion.
+func ExpectSyncedWhen(when string) Func {
+	return func(_ context.Context, f *Field) error {
+		if f.Seen.Synced() {
+			return nil
 		}
 		return f.Failf(verdict.NotSynced, "%s, it does not become Synced: %s", when, f.Seen.Problem())
 	}
@@ -125,7 +128,7 @@ func SettleSynced(when string) Func {
 func ExpectNotSynced(message string) Func {
 	return func(_ context.Context, f *Field) error {
 		if f.Seen.Synced() {
-			return f.Failf(verdict.FalselySynced, "%s", message)
+			return f.Failf(verdict.FalselySynced, "%s%s", message, f.butForRemains())
 		}
 		return nil
 	}
