@@ -30,6 +30,9 @@ func (l *learner) scalarValues(s specMember, current any) []valueGroup {
 	}
 	related, kind := l.relatedValues(s, text), l.Kinds[s.kind]
 	switch {
+	case s.schema.JSONType() == model.JSONBoolean && hasWord(s.name, "protection"):
+		// A resource that is declared with a protection cannot be deleted.
+		return []valueGroup{{false}, {true}}
 	case s.schema.JSONType() == model.JSONBoolean:
 		return []valueGroup{{true}, {false}}
 	case text == variable(scenario.Port):

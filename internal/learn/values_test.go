@@ -31,12 +31,14 @@ func TestValuesFitTheServicesModel(t *testing.T) {
 		"metrics": {"type": "array", "items": {"type": "object", "properties": {"description": {"type": "string"}, "id": {"type": "string"}}}},
 		"notification": {"type": "object", "properties": {"eventBridgeConfiguration": {"type": "object", "additionalProperties": {"type": "string"}}}},
 		"route": {"type": "object", "properties": {"destinationCIDRBlock": {"type": "string"}}},
+		"deletionProtection": {"type": "boolean"},
 		"allowedMethods": {"type": "array", "items": {"type": "string"}}}`)
 	for field, want := range map[string]string{
-		"metrics":        `[{"id":"drifted"}]`,
-		"notification":   `{"eventBridgeConfiguration":{}}`,
-		"route":          `{"destinationCIDRBlock":"192.168.1.0/24"}`,
-		"allowedMethods": `["GET"]`,
+		"metrics":            `[{"id":"drifted"}]`,
+		"notification":       `{"eventBridgeConfiguration":{}}`,
+		"route":              `{"destinationCIDRBlock":"192.168.1.0/24"}`,
+		"allowedMethods":     `["GET"]`,
+		"deletionProtection": "false",
 	} {
 		if got := jsonOf(l.firstValue(l.specField("Bucket", field))); got != want {
 			t.Errorf("%s gets %s, want %s", field, got, want)

@@ -1,6 +1,7 @@
 package verdict
 
 import (
+	"cmp"
 	"encoding/base64"
 	"slices"
 	"strings"
@@ -83,21 +84,25 @@ func (c change) isShownIn(earlier, later gateway.Calls) bool {
 }
 
 // wasAlreadyIn reports whether the reads of a reconcile before the edit have all that it adds, where it removes nothing.
-// A setting that is off may have no member in a reply, or one that says DISABLED.
+// A setting that is off may have no member in a reply.
 func (c change) wasAlreadyIn(round gateway.Calls) bool {
 	shown := leavesRead(round)
 	isMissing := func(value document.Leaf) bool {
-		subject := strings.TrimSuffix(strings.TrimPrefix(value.Key(), "enable"), "enabled")
 		if value.Text == "false" {
-			return slices.ContainsFunc(shown, func(other document.Leaf) bool {
-				return strings.Contains(other.Path, subject) && (other.Text == "true" || strings.EqualFold(other.Text, "enabled"))
-			})
+			return c.occurrences(document.Leaf{Text: "true"}, namedLike(value, shown)) > 0
 		}
-		return !slices.ContainsFunc(shown, func(other document.Leaf) bool {
-			return c.matcher(value)(other) && strings.Contains(other.Path, subject)
-		})
+		return c.occurrences(value, namedLike(value, shown)) == 0
 	}
 	return len(c.added) > 0 && len(c.removed) == 0 && !slices.ContainsFunc(c.added, isMissing)
+}
+
+// namedLike returns the leaves whose path has what a value's key is about: for logsEnabled, those with "logs" in it.
+func namedLike(value document.Leaf, leaves []document.Leaf) []document.Leaf {
+	key := value.Key()
+	subject := cmp.Or(strings.TrimSuffix(strings.TrimPrefix(key, "enable"), "enabled"), key)
+	return slices.DeleteFunc(slices.Clone(leaves), func(other document.Leaf) bool {
+		return !strings.Contains(other.Path, subject) && !strings.Contains(key, other.Key())
+	})
 }
 
 // isNeverShown reports whether AWS did not show the value that this one replaces either, as it shows no password.
@@ -151,8 +156,9 @@ func (c change) hasOrderIn(others []document.Leaf) bool {
 }
 
 func (c change) matcher(value document.Leaf) func(document.Leaf) bool {
-	// A spec may have text where AWS takes a blob.
+	// A spec may have text where AWS takes a blob, and a boolean where AWS shows a status.
 	spellings := append([]string{value.Text, base64.StdEncoding.EncodeToString([]byte(value.Text))}, c.aliases[value.Text]...)
+	spellings = append(spellings, map[string][]string{"true": {"ENABLED", "Enabled"}, "false": {"DISABLED", "Disabled"}}[value.Text]...)
 	return func(other document.Leaf) bool {
 		return !c.ofCase && strings.EqualFold(other.Text, value.Text) || slices.Contains(spellings, other.Text)
 	}
@@ -167,9 +173,7 @@ func (c change) occurrences(value document.Leaf, among []document.Leaf) int {
 func (c change) count(value document.Leaf, among []document.Leaf) int {
 	isFlag := value.Text == "true" || value.Text == "false"
 	if key := value.Key(); isFlag && key != "value" && c.occurrences(document.Leaf{Text: key}, among) == 0 {
-		among = slices.DeleteFunc(slices.Clone(among), func(other document.Leaf) bool {
-			return !strings.Contains(other.Path, key) && !strings.Contains(key, other.Key())
-		})
+		among = namedLike(value, among)
 	}
 	return c.occurrences(value, among)
 }

@@ -46,6 +46,14 @@ func TestEditEffect(t *testing.T) {
 			values: `{"from":false,"to":true}`, before: `GetThing {"Public":false}`,
 			first: calls{`ModifyThing {"Public":true}`}, roundAfter: calls{`GetThing {"Public":true}`},
 		},
+		"a boolean that AWS shows as a status": {
+			values: `{"from":{"recoveryEnabled":true},"to":{"recoveryEnabled":false}}`, before: `GetThing {"Other":"ENABLED","RecoveryStatus":"ENABLED"}`,
+			first: calls{`ModifyThing {"RecoveryEnabled":false}`}, roundAfter: calls{`GetThing {"Other":"ENABLED","RecoveryStatus":"DISABLED"}`},
+		},
+		"another's status": {
+			values: `{"from":{"recoveryEnabled":true},"to":{"recoveryEnabled":false}}`, before: `GetThing {"Other":"ENABLED"}`,
+			first: calls{`ModifyThing {"RecoveryEnabled":false}`}, roundAfter: calls{`GetThing {"Other":"DISABLED"}`}, want: NeverRead,
+		},
 		"another's boolean": {
 			values: `{"from":false,"to":true}`, before: `GetThing {"Other":false}`,
 			first: calls{`ModifyThing {"Other":true}`}, roundAfter: calls{`GetThing {"Other":true}`}, want: EditNotPushed,
