@@ -4,6 +4,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/ackdrift/ackdrift/internal/ack"
 	"github.com/ackdrift/ackdrift/internal/aws/gateway"
 	"github.com/ackdrift/ackdrift/internal/engine/step"
 )
@@ -30,7 +31,7 @@ func TestPlanFaults(t *testing.T) {
 
 func TestHyphenated(t *testing.T) {
 	for kind, want := range map[string]string{"Rule": "rule", "VPC": "vpc", "DBInstance": "db-instance", "OpenIDConnectProvider": "open-id-connect-provider"} {
-		if got := hyphenated(kind); got != want {
+		if got := ack.Kebab(kind); got != want {
 			t.Errorf("%s gives %s; want %s", kind, got, want)
 		}
 	}

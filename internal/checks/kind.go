@@ -2,10 +2,9 @@ package checks
 
 import (
 	"context"
-	"regexp"
 	"slices"
-	"strings"
 
+	"github.com/ackdrift/ackdrift/internal/ack"
 	"github.com/ackdrift/ackdrift/internal/ack/gates"
 	"github.com/ackdrift/ackdrift/internal/engine/schedule"
 	"github.com/ackdrift/ackdrift/internal/engine/step"
@@ -32,7 +31,7 @@ func hasReferences(s *scenario.Scenario) bool { return len(s.References()) > 0 }
 
 // OfKind returns the specs about the life of one kind. Each takes the first of the examples that fits it, and is left out if none does.
 func OfKind(kind string, examples []*scenario.Scenario) (specs []schedule.Spec) {
-	id := func(name string) string { return "feature/" + name + "-" + hyphenated(kind) }
+	id := func(name string) string { return "feature/" + name + "-" + ack.Kebab(kind) }
 	scripts := map[string]*schedule.Script{}
 	for _, c := range slices.Concat(lifecycleChecks, adoptionChecks, faultChecks()) {
 		i := slices.IndexFunc(examples, func(s *scenario.Scenario) bool { return c.fits == nil || c.fits(s) })
@@ -53,14 +52,4 @@ func OfKind(kind string, examples []*scenario.Scenario) (specs []schedule.Spec) 
 		specs[i].Control = scripts[specs[i].ControlListedAs]
 	}
 	return specs
-}
-
-var (
-	wordStart  = regexp.MustCompile(`([a-z0-9])([A-Z])`)
-	acronymEnd = regexp.MustCompile(`([A-Z])([A-Z][a-z])`)
-)
-
-// hyphenated makes open-id-connect-provider of OpenIDConnectProvider.
-func hyphenated(kind string) string {
-	return strings.ToLower(acronymEnd.ReplaceAllString(wordStart.ReplaceAllString(kind, "$1-$2"), "$1-$2"))
 }

@@ -6,6 +6,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -99,12 +100,7 @@ func New(config Config) *Engine {
 	if config.Fail == nil {
 		config.Fail = func(error) {}
 	}
-	if config.Panics == nil {
-		config.Panics = &Panics{}
-	}
-	if config.Healthy == nil {
-		config.Healthy = context.Background()
-	}
+	config.Panics, config.Healthy = cmp.Or(config.Panics, &Panics{}), cmp.Or(config.Healthy, context.Background())
 	if config.OnStatus == nil {
 		config.OnStatus = func() {}
 	}

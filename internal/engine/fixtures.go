@@ -2,11 +2,8 @@ package engine
 
 import (
 	"context"
-	"encoding/base64"
 	"slices"
 	"sync"
-
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/ackdrift/ackdrift/internal/document"
 	"github.com/ackdrift/ackdrift/internal/scenario"
@@ -160,25 +157,16 @@ func (r *Resource) Aliases() map[string][]string {
 	add := func(name string, value any) {
 		aliases[name] = append(aliases[name], document.Texts(document.Expand(value))...)
 	}
-	for definition, fixture := range r.fixtures {
-		if !definition.Resource.IsSecret() {
+	for _, fixture := range r.fixtures {
+		for key, text := range fixture.secretData {
+			add(fixture.Name, text)
+			add(key, text)
+		}
+		if fixture.WasApplied() {
 			add(fixture.Name, fixture.Seen.ARN())
 			for _, id := range slices.Concat(fixture.Kind.IDsInReply(fixture.Seen.Spec()), fixture.Kind.IDsInReply(fixture.Seen.Status())) {
 				add(fixture.Name, id)
 			}
-			continue
-		}
-		manifest, _ := fixture.Render(definition.Resource) // It was rendered once already.
-		values, _, _ := unstructured.NestedStringMap(manifest.Object, "stringData")
-		encoded, _, _ := unstructured.NestedStringMap(manifest.Object, "data")
-		for key, text := range encoded {
-			decoded, _ := base64.StdEncoding.DecodeString(text) // The API server has checked it.
-			add(fixture.Name, string(decoded))
-			add(key, string(decoded))
-		}
-		for key, text := range values {
-			add(fixture.Name, text)
-			add(key, text)
 		}
 	}
 	return aliases

@@ -26,6 +26,8 @@ type Resource struct {
 
 	serial   int64
 	fixtures map[*scenario.Fixture]*Resource
+	// secretData has the decoded values of a fixture that is a Secret.
+	secretData map[string]string
 	// These are nil until the first manifest is applied.
 	client  dynamic.ResourceInterface
 	subject *gateway.Subject

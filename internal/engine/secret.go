@@ -32,9 +32,10 @@ func (r *Resource) createSecret(ctx context.Context, api schema.GroupVersionReso
 		_ = r.client.Delete(ctx, r.Name, metav1.DeleteOptions{}) // If this fails, it goes with the run's namespace.
 	})
 	// The API server has moved stringData into data, and has checked the encoding.
-	data, _, _ := unstructured.NestedStringMap(stored.Object, "data")
-	for _, encoded := range data {
+	r.secretData, _, _ = unstructured.NestedStringMap(stored.Object, "data")
+	for key, encoded := range r.secretData {
 		value, _ := base64.StdEncoding.DecodeString(encoded)
+		r.secretData[key] = string(value)
 		r.Trial.Engine.Gateway.Redact(string(value), encoded)
 	}
 	return nil

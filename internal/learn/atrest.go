@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/ackdrift/ackdrift/internal/ack"
 	"github.com/ackdrift/ackdrift/internal/verdict"
 )
 
@@ -13,7 +14,7 @@ const maxAtRestProofs = 3
 // AtRest ends the name of the scenario of a kind that never comes to rest. It is about no field, although it edits one.
 const AtRest = "at-rest"
 
-func atRestScenarioName(kind string) string { return kebab(kind) + "/" + AtRest }
+func atRestScenarioName(kind string) string { return ack.Kebab(kind) + "/" + AtRest }
 
 // proveNeverAtRest returns one failing scenario if the controller goes on writing even the simplest resource of a kind,
 // and otherwise nil. It has any edit that the controller makes.

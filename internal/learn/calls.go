@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ackdrift/ackdrift/internal/ack"
 	"github.com/ackdrift/ackdrift/internal/aws/gateway"
 	"github.com/ackdrift/ackdrift/internal/document"
 )
@@ -50,7 +51,7 @@ func (l *learner) scenarioCall(from *gateway.Call, g generalizer, spec object, r
 		if found == nil {
 			return value
 		}
-		found.name = c.unusedLookupName(kebab(key))
+		found.name = c.unusedLookupName(ack.Kebab(key))
 		c.lookups = append(c.lookups, *found)
 		return variable(found.name)
 	}

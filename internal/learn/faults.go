@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ackdrift/ackdrift/internal/ack"
 	"github.com/ackdrift/ackdrift/internal/aws/gateway"
 	"github.com/ackdrift/ackdrift/internal/document"
 	"github.com/ackdrift/ackdrift/internal/verdict"
@@ -30,11 +31,11 @@ func (in *Input) faultNames(kind string) []string {
 	names := []string{atRestScenarioName(kind)}
 	for _, m := range in.manifests {
 		if m.kind == kind {
-			names = append(names, path.Join(kebab(kind), created, m.slug()), path.Join(kebab(kind), AtRest, m.slug()))
+			names = append(names, path.Join(ack.Kebab(kind), created, m.slug()), path.Join(ack.Kebab(kind), AtRest, m.slug()))
 		}
 	}
 	for _, field := range in.mutableFields(kind) {
-		names = append(names, path.Join(kebab(kind), created, kebab(field)), path.Join(scenarioName(kind, field), panics))
+		names = append(names, path.Join(ack.Kebab(kind), created, ack.Kebab(field)), path.Join(scenarioName(kind, field), panics))
 	}
 	return names
 }
@@ -46,7 +47,7 @@ func (m *manifest) slug() string {
 	if name == "" || strings.Contains(name, "$") {
 		name, _, _ = strings.Cut(filepath.Base(m.position), ".")
 	}
-	name = kebab(strings.ToLower(name))
+	name = ack.Kebab(strings.ToLower(name))
 	return cmp.Or(strings.Trim(name[:min(len(name), maxSlug)], "-"), "manifest")
 }
 
@@ -67,7 +68,7 @@ func (l *learner) proveManifests(ctx context.Context, kind string) (faults []Fie
 		if s.keepsWriting() {
 			group = AtRest
 		}
-		prop := &proposal{resource: s.resource, name: path.Join(kebab(kind), group, s.manifests[0].slug())}
+		prop := &proposal{resource: s.resource, name: path.Join(ack.Kebab(kind), group, s.manifests[0].slug())}
 		for slices.ContainsFunc(faults, func(other Field) bool { return other.Scenario == prop.name }) {
 			prop.name += "-2"
 		}
@@ -150,7 +151,7 @@ func (l *learner) proveUncreatable(ctx context.Context, t *task, err error) {
 	s := &sample{resource: t.proposals[0].resource}
 	l.trySpec(ctx, s, s.spec, 1)
 	if isControllers(s.err) && !l.isRefusedAsDeclared(s) {
-		prop := &proposal{resource: s.resource, name: path.Join(kebab(t.Kind), created, kebab(t.Name))}
+		prop := &proposal{resource: s.resource, name: path.Join(ack.Kebab(t.Kind), created, ack.Kebab(t.Name))}
 		t.faults = append(t.faults, l.fault(prop, fmt.Sprintf("with spec.%s declared as %s, %v", t.Name, jsonOf(prop.spec[t.Name]), s.err)))
 	}
 }

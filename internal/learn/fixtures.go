@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/ackdrift/ackdrift/internal/ack"
 )
 
 // secretFixture is the one Secret that every reference to a secret is pointed at. A manifest's own
@@ -18,13 +20,13 @@ func secretReference() object {
 
 // fixtureName names the fixture that stands for one manifest, for the others that refer to it.
 func (m *manifest) fixtureName() string {
-	name, prefix := kebab(m.name), kebab(m.kind)+"-"
+	name, prefix := ack.Kebab(m.name), ack.Kebab(m.kind)+"-"
 	return prefix + strings.TrimPrefix(name, prefix)
 }
 
 // fixtureValues gives one attribute, such as "arn", of each of a kind's three fixtures.
 func fixtureValues(kind, attribute string) valueGroup {
-	return forEachRole(variable(kebab(kind) + "NUMBER." + attribute))
+	return forEachRole(variable(ack.Kebab(kind) + "NUMBER." + attribute))
 }
 
 // defineFixturesOf makes fixtures of a sample that came to rest. The first of each kind also gives the kind's three.
@@ -33,7 +35,7 @@ func (l *learner) defineFixturesOf(s *sample) {
 		return
 	}
 	for i := range roles {
-		l.defineFixture(kebab(s.kind)+strconv.Itoa(i+1), s.resource)
+		l.defineFixture(ack.Kebab(s.kind)+strconv.Itoa(i+1), s.resource)
 	}
 	for _, m := range s.manifests {
 		l.defineFixture(m.fixtureName(), s.resource)

@@ -17,10 +17,6 @@ type hints struct {
 	skip   map[string]string
 }
 
-func newHints() hints {
-	return hints{variables: map[string]string{}, values: map[string][]any{}, skip: map[string]string{}}
-}
-
 func (in *Input) readHints(document *yamltree.Node) error {
 	var r yamltree.Reader
 	r.Version(document, scenario.FormatVersion)

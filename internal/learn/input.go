@@ -56,7 +56,7 @@ type manifest struct {
 
 // Read fails for a file that Paths names and that cannot be read. One that was only found in a folder gets a notice.
 func Read(sources Sources) (*Input, error) {
-	in := &Input{Sources: sources, hints: newHints()}
+	in := &Input{Sources: sources, hints: hints{variables: map[string]string{}, values: map[string][]any{}, skip: map[string]string{}}}
 	if err := in.readFiles(); err != nil {
 		return nil, err
 	}

@@ -93,7 +93,11 @@ type task struct {
 
 // Learn runs the experiments. If ctx ends, the fields that are left are not learned.
 func (in *Input) Learn(ctx context.Context, opts Options) Result {
-	l := newLearner(in, opts)
+	opts.Engine.Kinds = in.Kinds
+	l := &learner{
+		Input: in, opts: opts, engine: engine.New(opts.Engine), library: scenario.NewLibrary(in.Service, in.Kinds),
+		network: scenario.NetworkVariables(opts.Engine.Network), fixtures: map[string]resource{}, running: make(chan struct{}, opts.Engine.Parallel),
+	}
 	defer l.releaseFixtures(ctx)
 	l.tryManifests(ctx)
 
@@ -117,20 +121,6 @@ func (in *Input) Learn(ctx context.Context, opts Options) Result {
 		result.Faults = append(result.Faults, faults[i]...)
 	}
 	return result
-}
-
-func newLearner(in *Input, opts Options) *learner {
-	opts.Engine.Kinds = in.Kinds
-	e := engine.New(opts.Engine)
-	return &learner{
-		Input:    in,
-		opts:     opts,
-		engine:   e,
-		library:  scenario.NewLibrary(in.Service, in.Kinds),
-		network:  scenario.NetworkVariables(e.Network),
-		fixtures: map[string]resource{},
-		running:  make(chan struct{}, e.Parallel),
-	}
 }
 
 // learnFields probes all of a kind's fields before it proves any, since a proof takes its unrelated edit from another field.

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"regexp"
 	"slices"
+
+	"github.com/ackdrift/ackdrift/internal/ack"
 )
 
 // observation is a read whose query follows a field's value.
@@ -48,7 +50,7 @@ func findObservation(field string, states []*state) *observation {
 			}
 			// A count or a revision changes with the field too. Only the field's own value, or its name, shows that a query is about it.
 			hasValue := f.echoes == len(states)
-			hasName := f.wordsInMember == len(wordsOf(field)) && !endsIn(member, "count", "id")
+			hasName := f.wordsInMember == len(ack.Words(field)) && !endsIn(member, "count", "id")
 			if (hasValue || hasName) && (best == nil || f.isBetterThan(bestFit)) {
 				best = &observation{call: r.call, query: query, inJSON: r.columns[query].inJSON, results: results}
 				bestFit = f

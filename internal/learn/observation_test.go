@@ -7,6 +7,7 @@ import (
 
 	"github.com/jmespath/go-jmespath"
 
+	"github.com/ackdrift/ackdrift/internal/ack"
 	"github.com/ackdrift/ackdrift/internal/aws/gateway"
 	"github.com/ackdrift/ackdrift/internal/document"
 )
@@ -91,7 +92,7 @@ func TestScenarioNames(t *testing.T) {
 		"OpenIDConnectProvider": "open-id-connect-provider", "clientIDs": "client-ids", "VPC": "vpc", "kmsMasterKeyID": "kms-master-key-id",
 		"enablePrefixForIPv6SourceNAT": "enable-prefix-for-ipv6-source-nat", "DBInstance": "db-instance", "routeTableARNs": "route-table-arns",
 	} {
-		if got := kebab(name); got != want {
+		if got := ack.Kebab(name); got != want {
 			t.Errorf("%s gives %s, want %s", name, got, want)
 		}
 	}

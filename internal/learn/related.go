@@ -1,6 +1,10 @@
 package learn
 
-import "regexp"
+import (
+	"regexp"
+
+	"github.com/ackdrift/ackdrift/internal/ack"
+)
 
 // networkNames lead from the end of a field's name to the run's own things of that sort.
 var networkNames = []struct {
@@ -34,7 +38,7 @@ func (l *learner) relatedValues(s specMember, current string) valueGroup {
 		return l.networkValues(match[1])
 	}
 	for _, name := range networkNames {
-		if name.ending.MatchString(kebab(s.name)) {
+		if name.ending.MatchString(ack.Kebab(s.name)) {
 			return l.networkValues(name.variable)
 		}
 	}

@@ -211,7 +211,7 @@ func (r *resolver) text(text string) string {
 		case strings.Contains(name, "REGION"):
 			return cloud.StandInRegion
 		default:
-			return kebab(name)
+			return ack.Kebab(name)
 		}
 	})
 }

@@ -148,15 +148,10 @@ var grammarKeys = []string{"Action", "Effect", "ErrorEquals", "Mode", "QueryLang
 func (r *secretReplacer) document(place model.Place, decoded any) any {
 	encoded := jsonOf(decoded)
 	place.Shapes = nil
-	// A first pass finds the secrets, since Map has no fixed order to number them in.
-	type secret struct {
-		text     string
-		isNumber bool
-	}
-	marked := place.Map(decoded, func(at model.Place, value any) any {
+	return place.Map(decoded, func(at model.Place, value any) any {
 		text, isText := value.(string)
 		if _, isNumber := value.(float64); isNumber && (at.IsNamedSecret || at.IsSensitive) {
-			return secret{text: document.Text(value), isNumber: true}
+			return float64(r.numberOf(document.Text(value)))
 		}
 		isKey := strings.Contains(encoded, jsonOf(text)+":")
 		isPath := text == "$" || strings.HasPrefix(strings.TrimLeft(text, "$"), ".") && text[0] == '$'
@@ -164,18 +159,7 @@ func (r *secretReplacer) document(place model.Place, decoded any) any {
 		if !isText || !at.HoldsSecret(text) || isGrammar || namesSomething(text) {
 			return value
 		}
-		return secret{text: text}
-	})
-	return document.Map(marked, func(_ string, value any) any {
-		found, isSecret := value.(secret)
-		switch {
-		case !isSecret:
-			return value
-		case found.isNumber:
-			return float64(r.numberOf(found.text))
-		default:
-			return r.makeUp(anyText, found.text)
-		}
+		return r.makeUp(anyText, text)
 	})
 }
 

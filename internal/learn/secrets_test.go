@@ -17,12 +17,12 @@ const (
 )
 
 // learnerOf returns a learner for one kind of a service, which has read some hints.
-func learnerOf(t *testing.T, name, kind, properties, hints string) *learner {
+func learnerOf(t *testing.T, name, kind, properties, hinted string) *learner {
 	service, err := model.Load(name)
 	must(t, err)
 	kinds := kindsWith(t, kind, "{"+properties+"}")
-	in := &Input{Sources: Sources{Service: service, Kinds: kinds}, hints: newHints()}
-	documents, err := yamltree.Read(fstest.MapFS{"h": {Data: []byte("formatVersion: 1\nservice: " + name + "\n" + hints)}}, "h", "h")
+	in := &Input{Sources: Sources{Service: service, Kinds: kinds}, hints: hints{variables: map[string]string{}, values: map[string][]any{}}}
+	documents, err := yamltree.Read(fstest.MapFS{"h": {Data: []byte("formatVersion: 1\nservice: " + name + "\n" + hinted)}}, "h", "h")
 	must(t, err)
 	must(t, in.readHints(documents[0]))
 	return &learner{Input: in}

@@ -3,10 +3,11 @@ package learn
 import (
 	"slices"
 
+	"github.com/ackdrift/ackdrift/internal/ack"
 	"github.com/ackdrift/ackdrift/internal/scenario"
 )
 
-func scenarioName(kind, field string) string { return kebab(kind) + "/" + kebab(field) }
+func scenarioName(kind, field string) string { return ack.Kebab(kind) + "/" + ack.Kebab(field) }
 
 func (l *learner) header() ordered {
 	return ordered{{"formatVersion", float64(scenario.FormatVersion)}, {"service", l.Service.Name}}

@@ -1,7 +1,6 @@
 package verdict
 
 import (
-	"maps"
 	"slices"
 	"strings"
 
@@ -85,7 +84,7 @@ func (e Edit) judgeWrites() (Effect, *Failure) {
 	}
 	change := e.change()
 	sent := change.isSentIn(e.Since)
-	readsChanged := !maps.Equal(ShownIn(e.RoundBefore), ShownIn(e.RoundAfter))
+	readsChanged := !ShownIn(e.RoundBefore.Reads()).Equal(ShownIn(e.RoundAfter.Reads()))
 	atRest := e.Seen.Synced() && !e.RoundAfter.Wrote()
 	switch {
 	case sent && change.isShownIn(e.RoundBefore, e.RoundAfter):

@@ -1,49 +1,28 @@
 package verdict
 
 import (
-	"maps"
 	"regexp"
 	"strconv"
-	"strings"
 	"time"
+
+	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/ackdrift/ackdrift/internal/aws/gateway"
 	"github.com/ackdrift/ackdrift/internal/document"
 )
 
-// Shown is the set of what some replies say about a resource. Each member has the form ACTION.PATH=VALUE.
-type Shown map[string]bool
-
-// ShownIn returns what is in the replies to the controller's reads.
-func ShownIn(calls gateway.Calls) Shown {
-	found := Shown{}
-	for _, call := range calls.Reads() {
-		found.Add(call.Action, call.Reply)
-	}
-	return found
-}
-
-// Add leaves out times, since they change with any write, and two resources share one only by chance.
-func (f Shown) Add(action string, reply document.Object) {
-	for _, each := range document.Leaves(reply) {
-		if !IsTime(each.Text) {
-			f[action+each.Path+"="+each.Text] = true
+// ShownIn returns the set of what the replies to some reads say, each member as ACTION.PATH=VALUE.
+// It leaves out times, since they change with any write, and two resources share one only by chance.
+func ShownIn(reads gateway.Calls) sets.Set[string] {
+	shown := sets.New[string]()
+	for _, call := range reads {
+		for _, each := range document.Leaves(call.Reply) {
+			if !IsTime(each.Text) {
+				shown.Insert(call.Action + each.Path + "=" + each.Text)
+			}
 		}
 	}
-}
-
-// Common returns the members that are also in other.
-func (f Shown) Common(other Shown) Shown {
-	both := maps.Clone(f)
-	maps.DeleteFunc(both, func(member string, _ bool) bool { return !other[member] })
-	return both
-}
-
-// Without returns the members that do not contain text.
-func (f Shown) Without(text string) Shown {
-	rest := maps.Clone(f)
-	maps.DeleteFunc(rest, func(member string, _ bool) bool { return strings.Contains(member, text) })
-	return rest
+	return shown
 }
 
 var timestamp = regexp.MustCompile(`^\d{4}-\d\d-\d\dT`)

@@ -1,13 +1,12 @@
 package gateway
 
 import (
-	"encoding/xml"
 	"fmt"
-	"net/http"
 	"strings"
 	"time"
 
 	"github.com/ackdrift/ackdrift/internal/aws/wire"
+	"github.com/ackdrift/ackdrift/internal/document"
 )
 
 const rolePrefix = ":role/ackdrift/"
@@ -31,23 +30,10 @@ func assumedToken(request *wire.Request) string {
 	return token
 }
 
-// assumeRoleResponse is STS's reply to AssumeRole.
-type assumeRoleResponse struct {
-	XMLName         xml.Name  `xml:"AssumeRoleResponse"`
-	AccessKeyID     string    `xml:"AssumeRoleResult>Credentials>AccessKeyId"`
-	SecretAccessKey string    `xml:"AssumeRoleResult>Credentials>SecretAccessKey"`
-	SessionToken    string    `xml:"AssumeRoleResult>Credentials>SessionToken"`
-	Expiration      time.Time `xml:"AssumeRoleResult>Credentials>Expiration"`
-}
-
 // assumeRole answers in the place of STS. The reply holds the controller's keys, so it is not journalled.
-func (g *Gateway) assumeRole(w http.ResponseWriter, token string) {
-	keys := g.keys[Controller]
-	// Encoding fails only when the caller has gone.
-	_ = xml.NewEncoder(w).Encode(assumeRoleResponse{
-		AccessKeyID:     keys.AccessKeyID,
-		SecretAccessKey: keys.SecretAccessKey,
-		SessionToken:    token,
-		Expiration:      time.Now().Add(24 * time.Hour).UTC().Truncate(time.Second),
-	})
+func (g *Gateway) assumeRole(token string) wire.Reply {
+	keys, expiry := g.keys[Controller], time.Now().Add(24*time.Hour)
+	return wire.QueryReply("https://sts.amazonaws.com/doc/2011-06-15/", "AssumeRole", document.Object{"Credentials": document.Object{
+		"AccessKeyId": keys.AccessKeyID, "SecretAccessKey": keys.SecretAccessKey, "SessionToken": token, "Expiration": expiry,
+	}})
 }

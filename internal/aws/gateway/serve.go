@@ -23,7 +23,7 @@ func (g *Gateway) serve(w http.ResponseWriter, r *http.Request) {
 	}
 	request := codec.DecodeRequest(r, body)
 	if token := assumedToken(request); token != "" && caller == Controller {
-		g.assumeRole(w, token)
+		g.assumeRole(token).Send(w)
 		return
 	}
 

@@ -1,6 +1,7 @@
 package model
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -129,13 +130,13 @@ func (p Place) HoldsSecret(value any) bool {
 	}
 }
 
-// Map returns a copy of decoded JSON that is at this place, with each single value replaced.
+// Map returns a copy of decoded JSON that is at this place, with each single value replaced, in the order of document.Walk.
 func (p Place) Map(data any, replace func(Place, any) any) any {
 	switch data := data.(type) {
 	case map[string]any:
 		mapped := make(map[string]any, len(data))
-		for key, value := range data {
-			mapped[key] = p.Member(data, key).Map(value, replace)
+		for _, key := range slices.Sorted(maps.Keys(data)) {
+			mapped[key] = p.Member(data, key).Map(data[key], replace)
 		}
 		return mapped
 	case []any:

@@ -4,8 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/aws/smithy-go"
 
@@ -160,7 +162,7 @@ func (c *cleanRun) learnWhatGoneIs(ctx context.Context, f *Field) {
 
 func (c *cleanRun) endStage(f *Field, stage Stage, start int64) {
 	c.calls[stage] = f.Calls().After(start).ByController()
-	c.lastReads[stage] = f.LastRound.Accepted()
+	c.lastReads[stage] = f.LastRound.Reads().Accepted()
 }
 
 // CleanCalls returns the controller's calls in one stage of a clean run.
@@ -247,22 +249,21 @@ func (f *Field) missingMember(ctx context.Context) (string, error) {
 	if second.lastReads[stage] == nil {
 		return "", f.failureOf(second)
 	}
-	agreed := verdict.ShownIn(f.clean.lastReads[Creation]).Common(verdict.ShownIn(second.lastReads[Creation]))
-	// The two runs may both have seen a third resource of the run's, which can have gone since.
-	want := agreed.Common(verdict.ShownIn(second.lastReads[stage])).Without(f.Trial.Engine.Prefix)
-	got := verdict.Shown{}
+	agreed := verdict.ShownIn(f.clean.lastReads[Creation]).Intersection(verdict.ShownIn(second.lastReads[Creation]))
+	var reads gateway.Calls
 	for _, own := range second.instances(f.Calls()) {
 		for _, read := range second.lastReads[stage] {
 			reply, err := f.Call(ctx, read.Action, own.input(read))
 			if err != nil && !f.isNotFound(err) {
 				return "", err
 			}
-			got.Add(read.Action, reply)
+			reads = append(reads, &gateway.Call{Action: read.Action, Reply: reply})
 			own.pair(read.Reply, reply) // A later read may name what this one found, such as a VPC's default group.
 		}
 	}
-	for _, member := range slices.Sorted(maps.Keys(want)) {
-		if !got[member] {
+	for _, member := range sets.List(agreed.Intersection(verdict.ShownIn(second.lastReads[stage])).Difference(verdict.ShownIn(reads))) {
+		// The two runs may both have seen a third resource of the run's, which can have gone since.
+		if !strings.Contains(member, f.Trial.Engine.Prefix) {
 			return "AWS lacks what the clean run had: " + member, nil
 		}
 	}
