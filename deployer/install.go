@@ -3,9 +3,12 @@ package deployer
 import (
 	"context"
 	"fmt"
+	"slices"
+	"strings"
 	"time"
 
 	"golang.org/x/sync/errgroup"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -13,6 +16,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/version"
+	"k8s.io/apimachinery/pkg/util/wait"
 	"k8s.io/client-go/discovery"
 	"k8s.io/client-go/dynamic"
 	"k8s.io/client-go/restmapper"
@@ -159,4 +163,66 @@ func (c *Cluster) create(ctx context.Context, o *object) error {
 		return fmt.Errorf("creating %s: %w", o, err)
 	}
 	return nil
+}
+
+// Namespace is where the run's custom resources go.
+func (c *Cluster) Namespace() string { return namespaceOf(c.opts.RunID) }
+
+// RetainingNamespace is a second namespace of the run's, whose deletion policy is retain.
+func (c *Cluster) RetainingNamespace() string { return retainingNamespaceOf(c.opts.RunID) }
+
+func namespaceOf(runID string) string { return namespacePrefix + runID }
+
+func retainingNamespaceOf(runID string) string { return namespaceOf(runID) + "-retain" }
+
+// runNamespaces returns the run's two namespaces. They are created before the controller starts, so that
+// its cache cannot miss the deletion policy.
+func (c *Cluster) runNamespaces(m *controller.Manifests) []*object {
+	policies := map[string]string{}
+	for _, crd := range m.CRDs {
+		service, _, _ := strings.Cut(crd.Spec.Group, ".")
+		policies[service+".services.k8s.aws/deletion-policy"] = "retain"
+	}
+	retaining := newManifest("Namespace", "", c.RetainingNamespace())
+	retaining.SetAnnotations(policies)
+	return []*object{c.object(namespaces, newManifest("Namespace", "", c.Namespace())), c.object(namespaces, retaining)}
+}
+
+// awaitServed polls discovery, which has no watch. A controller that starts before its CRDs are
+// there looks again only after ten seconds.
+func (c *Cluster) awaitServed(ctx context.Context, objects []*object) error {
+	var missing []string
+	for _, o := range objects {
+		if o.GetKind() == "CustomResourceDefinition" {
+			missing = append(missing, o.GetName())
+		}
+	}
+	err := wait.PollUntilContextCancel(ctx, 20*time.Millisecond, true, func(ctx context.Context) (bool, error) {
+		_, lists, _ := discovery.ToDiscoveryInterfaceWithContext(c.API.Discovery()).ServerGroupsAndResourcesWithContext(ctx)
+		for _, list := range lists {
+			version, _ := schema.ParseGroupVersion(list.GroupVersion)
+			for _, resource := range list.APIResources {
+				i := slices.Index(missing, resource.Name+"."+version.Group)
+				if i < 0 {
+					continue
+				}
+				ready := c.startWatchCache(ctx, version.WithResource(resource.Name))
+				if ready {
+					missing = slices.Delete(missing, i, i+1)
+				}
+			}
+		}
+		return len(missing) == 0, nil
+	})
+	if err != nil {
+		return fmt.Errorf("the API server does not serve the CRDs %v: %w", missing, context.Cause(ctx))
+	}
+	return nil
+}
+
+// startWatchCache makes the request that the controller would. The API server starts a kind's watch cache
+// only then, and tells whoever asked to come back in a whole second.
+func (c *Cluster) startWatchCache(ctx context.Context, r schema.GroupVersionResource) (ready bool) {
+	list := c.API.Discovery().RESTClient().Get().AbsPath("/apis", r.Group, r.Version, r.Resource).Param("resourceVersion", "0")
+	return !apierrors.IsTooManyRequests(list.MaxRetries(0).Do(ctx).Error())
 }

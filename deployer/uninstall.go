@@ -1,6 +1,7 @@
 package deployer
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -9,8 +10,12 @@ import (
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
+	utilnet "k8s.io/apimachinery/pkg/util/net"
 	"k8s.io/apimachinery/pkg/util/wait"
+
+	"github.com/ackdrift/ackdrift/internal/ack/controller"
 )
 
 // uninstall removes what the run added. It leaves it to the next run to wait for the namespaces, which take seconds to go.
@@ -96,4 +101,103 @@ func ignoreNotFound(err error) error {
 		return nil
 	}
 	return err
+}
+
+// releaseTimeout is how long a live controller gets to delete what is left. The account's clean-up does the rest.
+const releaseTimeout = 10 * time.Second
+
+// resourcesOf lists the stored version of each of the service's own kinds.
+func resourcesOf(m *controller.Manifests) []schema.GroupVersionResource {
+	var resources []schema.GroupVersionResource
+	for _, crd := range m.CRDs {
+		for _, version := range crd.Spec.Versions {
+			if version.Storage {
+				resources = append(resources, schema.GroupVersionResource{Group: crd.Spec.Group, Version: version.Name, Resource: crd.Spec.Names.Plural})
+			}
+		}
+	}
+	return resources
+}
+
+// Release deletes the custom resources in a namespace, or in all if it is empty. With awaitController
+// the controller first gets the chance to delete them from AWS. Then their finalizers are dropped.
+func (c *Cluster) Release(ctx context.Context, m *controller.Manifests, namespace string, awaitController bool) error {
+	if c.reachability(ctx) != reachable {
+		return nil // Down says what is left.
+	}
+	resources := resourcesOf(m)
+	deleteErr := c.forEachObject(ctx, resources, namespace, func(o *object) error {
+		return o.client.Delete(ctx, o.GetName(), metav1.DeleteOptions{})
+	})
+	if deleteErr == nil && awaitController {
+		c.awaitDeleted(ctx, resources, namespace)
+	}
+	patchErr := c.forEachObject(ctx, resources, namespace, func(o *object) error {
+		_, err := o.client.Patch(ctx, o.GetName(), types.MergePatchType, []byte(`{"metadata":{"finalizers":null}}`), metav1.PatchOptions{})
+		return err
+	})
+	err := errors.Join(deleteErr, patchErr)
+	if err == nil {
+		return nil
+	}
+	if c.reachability(ctx) == gone {
+		return nil
+	}
+	return fmt.Errorf("deleting the run's custom resources: %w", err)
+}
+
+// forEachObject goes on after an error, and ignores a kind or an object that has gone meanwhile.
+func (c *Cluster) forEachObject(ctx context.Context, resources []schema.GroupVersionResource, namespace string, do func(*object) error) error {
+	var errs []error
+	for _, resource := range resources {
+		list, err := c.API.Dynamic.Resource(resource).Namespace(namespace).List(ctx, metav1.ListOptions{})
+		if err != nil {
+			errs = append(errs, ignoreNotFound(err))
+			continue
+		}
+		for i := range list.Items {
+			err := do(c.object(resource, &list.Items[i]))
+			errs = append(errs, ignoreNotFound(err))
+		}
+	}
+	return errors.Join(errs...)
+}
+
+// awaitDeleted returns no error, since the caller goes on in the same way whatever is left.
+func (c *Cluster) awaitDeleted(ctx context.Context, resources []schema.GroupVersionResource, namespace string) {
+	ctx, cancel := context.WithTimeout(ctx, cmp.Or(c.opts.ReleaseTimeout, releaseTimeout))
+	defer cancel()
+	for _, resource := range resources {
+		_ = c.API.AwaitNone(ctx, resource, namespace)
+	}
+}
+
+// reachability is what teardown can expect of the cluster.
+type reachability int
+
+const (
+	reachable reachability = iota
+	// unresponsive means that the cluster has failed and has not come back, so that requests would only hang.
+	unresponsive
+	// gone means that all that the run added has gone with the cluster.
+	gone
+)
+
+// probeTimeout is short, since a refusal from this machine comes at once, and silence counts only after a diagnosis.
+const probeTimeout = 500 * time.Millisecond
+
+// reachability finds out with a request that needs both the API server and etcd.
+func (c *Cluster) reachability(ctx context.Context) reachability {
+	ctx, cancel := context.WithTimeout(ctx, probeTimeout)
+	defer cancel()
+	err := c.API.Discovery().RESTClient().Get().AbsPath("/api/v1/namespaces", c.Namespace()).MaxRetries(0).Do(ctx).Error()
+	// From a cluster on another machine, a refused connection may only mean a dropped tunnel.
+	onThisMachine := !c.preexisting || c.kind != nil
+	switch {
+	case utilnet.IsConnectionRefused(err) && onThisMachine:
+		return gone
+	case ignoreNotFound(err) != nil && c.healthy.Err() != nil:
+		return unresponsive
+	}
+	return reachable
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"runtime/debug"
 
 	"github.com/go-logr/logr"
 	"k8s.io/klog/v2"
@@ -31,4 +32,14 @@ func tester(args []string) int {
 		return options.ExitPassed
 	}
 	return run.Main(context.Background(), opts, version())
+}
+
+// release is set by `make dist`, with -ldflags.
+var release string
+
+func version() string {
+	if info, ok := debug.ReadBuildInfo(); ok && release == "" {
+		return info.Main.Version
+	}
+	return release
 }

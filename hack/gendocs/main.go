@@ -6,11 +6,13 @@ import (
 	"flag"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"slices"
 	"strings"
 
 	"github.com/ackdrift/ackdrift/internal/run/options"
+	"github.com/ackdrift/ackdrift/internal/services"
 	"github.com/ackdrift/ackdrift/internal/verdict"
 )
 
@@ -98,4 +100,22 @@ func defectsOfOneController(defects *verdict.Defects) string {
 		fmt.Fprintf(&text, "\n```sh\nmake run ARGS='%s --focus-regex=%s'\n```\n", args, defect.Specs[0].ID)
 	}
 	return text.String()
+}
+
+// emulatedOperations takes the operations from the service's model, so that one which AWS adds shows up as unsupported.
+func emulatedOperations(name string) (string, error) {
+	support, err := services.Lookup(name)
+	if err != nil {
+		return "", err
+	}
+	var text strings.Builder
+	text.WriteString("| Operation | Supported |\n|---|---|\n")
+	for _, operation := range slices.Sorted(maps.Keys(support.Model().Operations)) {
+		supported := "**no**"
+		if support.Emulates(operation) {
+			supported = "yes"
+		}
+		fmt.Fprintf(&text, "| `%s` | %s |\n", operation, supported)
+	}
+	return text.String(), nil
 }

@@ -1,12 +1,16 @@
 package learn
 
 import (
+	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/ackdrift/ackdrift/internal/ack"
 	"github.com/ackdrift/ackdrift/internal/aws/gateway"
+	"github.com/ackdrift/ackdrift/internal/aws/model"
 	"github.com/ackdrift/ackdrift/internal/document"
+	"github.com/ackdrift/ackdrift/internal/scenario"
 )
 
 // call is one of the controller's calls, as a scenario would make it.
@@ -117,4 +121,117 @@ func (l *learner) writesIn(calls gateway.Calls, g generalizer, spec object, read
 		writes = slices.Insert(writes, at, c)
 	}
 	return writes
+}
+
+// generalizer puts variables in the place of the names and ids of one resource and its fixtures.
+type generalizer struct {
+	// variables are by value.
+	variables map[string]string
+	pattern   *regexp.Regexp
+}
+
+// ownTag starts the keys of the tags that ACK adds to every resource. Their values differ from run to run.
+const ownTag = "services.k8s.aws/"
+
+var identifierName = regexp.MustCompile(`(?i)(id|arn|name|url|identifier)$`)
+
+// minIDLength keeps out a short id, such as that of a version, which may change and may be part of anything.
+const minIDLength = 8
+
+// newGeneralizer takes the engine's variables, and the text of the specs that the resource has had.
+func newGeneralizer(variables map[string]string, specs string) generalizer {
+	// Of two variables with one value, the one in a spec wins, and then the shorter.
+	names := sortedKeys(variables)
+	slices.SortStableFunc(names, func(a, b string) int { return len(a) - len(b) })
+	used, unused := partition(names, func(name string) bool { return strings.Contains(specs, variable(name)) })
+	identifiers, _ := partition(unused, func(name string) bool {
+		isOfResource := strings.Contains(name, ".") && !strings.HasPrefix(name, "network.")
+		return name == scenario.Name || isOfResource && identifierName.MatchString(name) && len(variables[name]) >= minIDLength
+	})
+
+	g := generalizer{variables: map[string]string{}}
+	var patterns []string
+	for _, name := range slices.Concat(used, identifiers) {
+		value := variables[name]
+		if g.variables[value] == "" {
+			g.variables[value] = variable(name)
+			patterns = append(patterns, regexp.QuoteMeta(value))
+		}
+	}
+	g.pattern = regexp.MustCompile(`\$\{|(?:` + strings.Join(patterns, "|") + `)\b`)
+	g.pattern.Longest()
+	return g
+}
+
+// scalar also escapes any ${ that is meant for AWS.
+func (g generalizer) scalar(value any) any {
+	if name := g.variables[document.Text(value)]; name != "" {
+		return name
+	}
+	text, isText := value.(string)
+	if !isText {
+		return value
+	}
+	return g.pattern.ReplaceAllStringFunc(text, func(match string) string {
+		if match == "${" {
+			return "$${"
+		}
+		return g.variables[match]
+	})
+}
+
+// input leaves out what a client fills in by itself, and what would differ on a second run.
+func (g generalizer) input(from *gateway.Call, service *model.Service) object {
+	generalized := document.Map(withoutOwnTags(from.Parameters), func(_ string, value any) any { return g.scalar(value) })
+	input, _ := generalized.(object)
+	for name, member := range service.Operations[from.Action].Input.Shape.Members {
+		isChecksum := member.Location == model.InHeader && (strings.Contains(name, "Checksum") || strings.Contains(name, "MD5"))
+		if member.IdempotencyToken || isChecksum {
+			delete(input, name)
+		}
+	}
+	return input
+}
+
+// withoutOwnTags also sorts lists of pairs, which a controller often makes from a Go map.
+func withoutOwnTags(data any) any {
+	switch data := data.(type) {
+	case object:
+		kept := object{}
+		for key, member := range data {
+			if !strings.HasPrefix(key, ownTag) {
+				kept[key] = withoutOwnTags(member)
+			}
+		}
+		return kept
+	case []any:
+		kept := []any{}
+		for _, item := range data {
+			_, key := keyOf(item)
+			if !strings.HasPrefix(cmp.Or(key, document.Text(item)), ownTag) {
+				kept = append(kept, withoutOwnTags(item))
+			}
+		}
+		slices.SortStableFunc(kept, func(a, b any) int {
+			_, keyA := keyOf(a)
+			_, keyB := keyOf(b)
+			return strings.Compare(keyA, keyB)
+		})
+		return kept
+	default:
+		return data
+	}
+}
+
+// keyOf returns the member by which an item such as a tag is known, and its value, or "".
+func keyOf(item any) (member, key string) {
+	fields, _ := item.(object)
+	for _, names := range [][2]string{{"Key", "Value"}, {"key", "value"}, {"TagKey", "TagValue"}, {"Name", "Value"}, {"name", "value"}} {
+		key, isText := fields[names[0]].(string)
+		_, hasValue := fields[names[1]]
+		if isText && hasValue {
+			return names[0], key
+		}
+	}
+	return "", ""
 }

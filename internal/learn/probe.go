@@ -2,8 +2,12 @@ package learn
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"maps"
 	"slices"
+
+	"github.com/aws/smithy-go"
 
 	"github.com/ackdrift/ackdrift/internal/aws/gateway"
 	"github.com/ackdrift/ackdrift/internal/engine"
@@ -208,4 +212,84 @@ func (p *probe) snapshot(value any) *state {
 		reads:        p.readsIn(reconcile, p.generalizer(), p.with(value).spec),
 		keepsWriting: slices.ContainsFunc(reconcile, (*gateway.Call).IsWrite),
 	}
+}
+
+// state is a value that a field has had, and how AWS got there.
+type state struct {
+	value any
+	// reads are those of the last reconcile with the value.
+	reads []*read
+	// writes took the field here from the state before.
+	writes []call
+	// leaked means that the controller made a second resource, and left the first.
+	leaked bool
+	// keepsWriting means that the last reconcile with the value still wrote.
+	keepsWriting bool
+}
+
+func (s *state) wasWritten() bool { return len(s.writes) > 0 }
+
+// hasMembers reports whether the value is an object, or a list of them.
+func (s *state) hasMembers() bool {
+	value := s.value
+	if list, _ := value.([]any); len(list) > 0 {
+		value = list[0]
+	}
+	_, isObject := value.(object)
+	return isObject
+}
+
+// read returns the state's read that is the same call, or nil.
+func (s *state) read(c call) *read {
+	for _, r := range s.reads {
+		if r.equal(c) {
+			return r
+		}
+	}
+	return nil
+}
+
+func (s *state) readsSameAs(other *state) bool {
+	sameColumn := func(a, b *column) bool { return same(a.value(), b.value()) }
+	return slices.EqualFunc(s.reads, other.reads, func(a, b *read) bool { return maps.EqualFunc(a.columns, b.columns, sameColumn) })
+}
+
+// absentCode returns the code of the error that AWS gives for an observation when the field is not set, or "".
+// Without it, a field that the controller never applied would look like a fault of the scenario.
+func (p *probe) absentCode(ctx context.Context, o *observation) string {
+	isRequired := slices.Contains(p.Kinds[p.field.kind].Spec.Required, p.field.name)
+	if isRequired || len(o.lookups) > 0 {
+		return ""
+	}
+	start := p.states[0]
+	atStart := start.read(o.call)
+	if atStart != nil && atStart == start.reads[0] {
+		// The first read of a reconcile finds the resource itself, so its error would mean that the resource is gone.
+		return atStart.original.Code()
+	}
+	// Only the creation shows a field as unset if the controller sets it by itself, as it does tags.
+	for _, made := range p.creation {
+		if made.Action == o.action && made.Error != "" {
+			return made.Code()
+		}
+	}
+	if atStart != nil && start.value == nil {
+		return atStart.original.Code()
+	}
+
+	// The base has the field, or the controller makes this read only for what exists. So the field is removed.
+	atEnd := p.states[len(p.states)-1].read(o.call)
+	if atEnd == nil {
+		return ""
+	}
+	outcome, err := p.edit(ctx, nil)
+	if err != nil || outcome.refusal != nil {
+		return ""
+	}
+	_, err = p.engine.Call(ctx, atEnd.action, atEnd.original.Parameters)
+	answer, answered := errors.AsType[smithy.APIError](err)
+	if !answered {
+		return ""
+	}
+	return answer.ErrorCode()
 }

@@ -3,7 +3,11 @@
 package report
 
 import (
+	"bufio"
+	"bytes"
+	"encoding/json"
 	"fmt"
+	"io"
 	"slices"
 	"strings"
 	"time"
@@ -179,3 +183,51 @@ func (s CoverageState) Depth() int { return slices.Index([]CoverageState{EditOnl
 
 // Seconds rounds d as the reports show it.
 func Seconds(d time.Duration) float64 { return float64(d.Milliseconds()) / 1000 }
+
+// WriteJSON writes report.json. The trials are nearly all of it, so they are encoded one at a time.
+func (r *Report) WriteJSON(w io.Writer) error {
+	rest := *r
+	rest.Trials = nil
+	text, err := json.MarshalIndent(rest, "", " ")
+	if err != nil {
+		return err
+	}
+	// A failed write sticks to the buffer, and Flush returns it.
+	out := bufio.NewWriter(w)
+	fmt.Fprintf(out, "%s", bytes.TrimSuffix(text, []byte("\n}")))
+	separator, end := ",\n \"trials\": [", "\n}\n"
+	for _, t := range r.Trials {
+		text, err := json.MarshalIndent(t, "  ", " ")
+		if err != nil {
+			return err
+		}
+		fmt.Fprintf(out, "%s\n  %s", separator, text)
+		separator, end = ",", "\n ]\n}\n"
+	}
+	fmt.Fprint(out, end)
+	return out.Flush()
+}
+
+// Proved says how much of the controller got a verdict: a pass, or a failure that is the controller's.
+type Proved struct {
+	// Kinds counts those with a verdict on a field or on their lifecycle.
+	Kinds   int `json:"kinds"`
+	OfKinds int `json:"ofKinds"`
+	// Fields counts the top-level fields of the specs that can change, without the references that only fill in another.
+	Fields   int `json:"fields"`
+	OfFields int `json:"ofFields"`
+	// Faulty counts those among Fields that the controller mishandles, whether or not that is a known defect.
+	Faulty int `json:"faulty"`
+}
+
+// String gives the counts in words.
+func (p *Proved) String() string {
+	if p == nil || p.OfKinds == 0 {
+		return "proved no kind and no field"
+	}
+	text := fmt.Sprintf("proved %d of %d kinds and %d of %d fields", p.Kinds, p.OfKinds, p.Fields, p.OfFields)
+	if p.Faulty > 0 {
+		text += fmt.Sprintf(", %d of them faulty", p.Faulty)
+	}
+	return text
+}

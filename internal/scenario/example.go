@@ -2,10 +2,12 @@ package scenario
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strings"
 
 	"github.com/ackdrift/ackdrift/internal/ack"
+	"github.com/ackdrift/ackdrift/internal/document"
 )
 
 // Examples returns, by kind, the scenarios that can stand for the kind as a whole, the best first.
@@ -48,4 +50,72 @@ func oneIf(condition bool) int {
 		return 1
 	}
 	return 0
+}
+
+// Beside returns the scenario with the field of another in its resource, as that one declares it, so that the two can drift
+// together. It returns nil unless they are about different top-level fields of one kind, and neither ignores the other's.
+func (s *Scenario) Beside(other *Scenario) *Scenario {
+	field := strings.Split(other.Field, ".")[1]
+	isTheField := func(path string) bool { return strings.Split(path, ".")[1] == field }
+	if s.Resource.Kind != other.Resource.Kind || slices.ContainsFunc(s.Paths, isTheField) || len(other.Paths) > 1 {
+		return nil
+	}
+	both := *s
+	both.Resource.layers, both.Uses = slices.Clone(s.Resource.layers), Uses{}
+	for _, each := range other.Resource.layers {
+		each.spec.node = each.spec.node.Filter(func(key string) bool { return key == field })
+		both.Resource.layers = append(both.Resource.layers, layer{spec: each.spec})
+	}
+	if both.add(s.Uses) != nil || both.add(other.Uses) != nil {
+		return nil
+	}
+	return &both
+}
+
+// References lists the fixtures that the scenario's resource names in ACK's references, and in no other way.
+func (s *Scenario) References() []*Fixture {
+	// Each ${FIXTURE.name} is rendered as a marker. A fixture counts if all of its uses turn up as markers in references.
+	uses, byMarker := map[*Fixture]int{}, map[string]*Fixture{}
+	manifest, err := s.Resource.Manifest(func(v Variable) (string, error) {
+		uses[v.Fixture]++
+		if v.Fixture == nil || v.Name != Name {
+			return placeholder, nil
+		}
+		marker := "${" + v.Fixture.Name + "}"
+		byMarker[marker] = v.Fixture
+		return marker, nil
+	})
+	if err != nil {
+		return nil
+	}
+	var referenced []*Fixture
+	counts := map[string]int{}
+	for _, from := range referencesIn(manifest.Object) {
+		name, _ := from["name"].(string)
+		counts[name]++
+	}
+	for _, marker := range slices.Sorted(maps.Keys(counts)) {
+		if fixture := byMarker[marker]; fixture != nil && uses[fixture] == counts[marker] {
+			referenced = append(referenced, fixture)
+		}
+	}
+	return referenced
+}
+
+// StandsAlone reports whether the scenario's resource names no other object of its namespace, and so would work in any.
+func (s *Scenario) StandsAlone() bool {
+	spec, err := s.Resource.Spec(func(Variable) (string, error) { return placeholder, nil })
+	isSecret := func(f *Fixture) bool { return f.Resource.IsSecret() }
+	return err == nil && len(referencesIn(spec)) == 0 && !slices.ContainsFunc(s.Fixtures, isSecret)
+}
+
+// referencesIn returns the `from` of each of ACK's references in a manifest, or in a part of one.
+func referencesIn(part document.Object) (references []document.Object) {
+	document.Walk(part, func(path string, value any) bool {
+		if from, _ := value.(document.Object); document.LastKey(path) == "from" && from["name"] != nil {
+			references = append(references, from)
+		}
+		return true
+	})
+	return references
 }

@@ -1,14 +1,13 @@
 package controller
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
-
-	"cmp"
 
 	"github.com/ackdrift/ackdrift/internal/host/cache"
 	"github.com/ackdrift/ackdrift/internal/host/gobuild"

@@ -42,3 +42,12 @@ type GuardOptions struct {
 	// in the Network, for a command that makes its own. The service's resources must still be the run's.
 	AnyNetwork bool
 }
+
+// DataPlane is the part of a back end that carries clients' requests. Only the emulator has one
+// that the tester can reach.
+type DataPlane interface {
+	// Endpoint returns the URL at which a listener takes requests.
+	Endpoint(listenerARN string) (string, error)
+	// Attach makes a target lead to a handler in this process.
+	Attach(address string, port int32, backend http.Handler) (detach func())
+}

@@ -6,9 +6,12 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/client-go/rest"
+
+	"github.com/ackdrift/ackdrift/internal/report"
 )
 
 // Probe asks a program once whether it is well.
@@ -56,5 +59,23 @@ func OnlySilence(probe Probe) Probe {
 			return nil
 		}
 		return err
+	}
+}
+
+// Silence returns a diagnosis of a controller that runs but has not done what it must, or nil once
+// ctx ends. If the log has errors, it gives up after only a third of timeout.
+func Silence(ctx context.Context, book *Logbook, timeout time.Duration, what string) *report.Diagnosis {
+	start := time.Now()
+	for tick := time.Tick(timeout / 15); ; {
+		select {
+		case <-ctx.Done():
+			return nil
+		case <-tick:
+		}
+		waited := time.Since(start)
+		lines, log := book.Errors()
+		if waited >= timeout || len(lines) > 0 && waited >= timeout/3 {
+			return &report.Diagnosis{Summary: fmt.Sprintf("the controller runs, but after %.0f s it %s", waited.Seconds(), what), Quotes: lines, Log: log}
+		}
 	}
 }

@@ -7,9 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"k8s.io/apimachinery/pkg/util/sets"
-
 	"github.com/aws/smithy-go"
+	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/ackdrift/ackdrift/internal/ack"
 	"github.com/ackdrift/ackdrift/internal/aws/cloud"

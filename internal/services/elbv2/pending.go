@@ -1,3 +1,4 @@
+// Package elbv2 registers Elastic Load Balancing v2 with the gateway and the drift engine.
 package elbv2
 
 import (
@@ -80,3 +81,6 @@ func pickAll(data document.Object, query string) []string {
 
 // pick is pickAll for a query that finds one text at most.
 func pick(data document.Object, query string) string { return strings.Join(pickAll(data, query), "") }
+
+// Service is the registration.
+var Service = cloud.Service{Name: "elbv2", Pending: pending}

@@ -6,6 +6,7 @@ package compare
 
 import (
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -176,4 +177,81 @@ func ran(s report.Spec) bool {
 // hasVerdict is false for a spec with a failure that says nothing of the controller, so that such a failure never excuses another.
 func hasVerdict(s report.Spec) bool {
 	return !slices.ContainsFunc(s.Causes(), func(c report.Cause) bool { return c.Fails != "" && !verdict.Fails(c.Fails).IsVerdict() })
+}
+
+// lostCoverage lists the fields of which this run covers less than the baseline did, those that the CRDs have lost included.
+func lostCoverage(baseline, now *report.Report) []report.Change {
+	lost := []report.Change{}
+	isCompared := comparedKinds(baseline, now)
+	fields := map[string]report.Coverage{}
+	for _, field := range now.Coverage {
+		fields[fieldID(field)] = field
+	}
+	for _, was := range baseline.Coverage {
+		is, exists := fields[fieldID(was)]
+		if !isCompared(was.Kind) || is.Unselected || is.State.Depth() >= was.State.Depth() {
+			continue
+		}
+		if !exists {
+			is.State = "not in the CRD"
+		}
+		lost = append(lost, report.Change{ID: fieldID(was), IsField: true, Was: string(was.State), Now: string(is.State), Reason: is.Reason})
+	}
+	return lost
+}
+
+// comparedKinds returns the test of whether both runs set out to cover a kind. With other files that is
+// so only if both learned, and this run had a manifest of the kind.
+func comparedKinds(baseline, now *report.Report) func(kind string) bool {
+	if sameScenarios(baseline.Selection, now.Selection) {
+		return func(string) bool { return true }
+	}
+	tried := map[string]bool{}
+	for _, s := range now.Specs {
+		tried[s.Kind] = learned(baseline) && learned(now)
+	}
+	return func(kind string) bool { return tried[kind] }
+}
+
+func learned(r *report.Report) bool {
+	return slices.ContainsFunc(r.Phases, func(p report.Phase) bool { return p.Name == "learn" })
+}
+
+func fieldID(field report.Coverage) string { return field.Kind + "." + field.Field }
+
+// differences says how the two runs were set up differently.
+func differences(baseline, now *report.Report) []string {
+	was, is := baseline.Settings, now.Settings
+	var found []string
+	for _, setting := range []struct{ name, was, is string }{
+		{"other feature gates", was.FeatureGates, is.FeatureGates},
+		{"another AWS back end", was.AWS, is.AWS},
+		{"another cluster", was.Cluster, is.Cluster},
+	} {
+		if setting.was != setting.is {
+			found = append(found, fmt.Sprintf("the baseline had %s: %q, not %q", setting.name, setting.was, setting.is))
+		}
+	}
+	// A tester's version can be "(devel)", and only one of an earlier release leaves out what was proved.
+	if was.Tester != is.Tester || baseline.Proved == nil {
+		found = append(found, fmt.Sprintf("the baseline had another tester, %q, whose specs may have taken other steps and so caused other writes", was.Tester))
+	}
+	if !sameScenarios(baseline.Selection, now.Selection) {
+		found = append(found, "the baseline had other scenario files, so coverage is compared only for the kinds that both runs learned")
+	}
+	return found
+}
+
+// sameScenarios goes by the files' and folders' names, since two machines keep them in different places.
+func sameScenarios(a, b report.Selection) bool {
+	return slices.Equal(baseNames(a.Scenarios), baseNames(b.Scenarios))
+}
+
+func baseNames(paths []string) []string {
+	var names []string
+	for _, path := range paths {
+		names = append(names, filepath.Base(path))
+	}
+	slices.Sort(names)
+	return names
 }
