@@ -118,7 +118,7 @@ func (r *Resource) Observe(ctx context.Context, o scenario.Observation, isCurren
 
 func (r *Resource) observeOnce(ctx context.Context, o scenario.Observation) (document.Value, error) {
 	reply, err := r.Send(ctx, o.Call)
-	if refusal, answered := errors.AsType[smithy.APIError](err); answered && r.isAbsent(o, refusal.ErrorCode()) {
+	if err != nil && r.isAbsent(o, cloud.Code(err)) {
 		return document.Value{}, nil
 	}
 	if err != nil {

@@ -4,7 +4,7 @@
 // Learning has five steps.
 //
 //  1. Each manifest is made independent of its author's account (resolve.go) and created once. One that the
-//     controller brings to rest is a base for what follows (bases.go). Any trouble before an edit is the
+//     controller brings to rest is a base for what follows (samples.go). Any trouble before an edit is the
 //     manifest's or the kind's, and is never held against a field.
 //  2. Each mutable field is edited from one value to the next, on a resource of its own (probe.go). The values
 //     come from the hints, the manifests, the CRD and the service's model (candidates.go).

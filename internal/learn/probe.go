@@ -2,13 +2,11 @@ package learn
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"maps"
 	"slices"
 
-	"github.com/aws/smithy-go"
-
+	"github.com/ackdrift/ackdrift/internal/aws/cloud"
 	"github.com/ackdrift/ackdrift/internal/aws/gateway"
 	"github.com/ackdrift/ackdrift/internal/engine"
 	"github.com/ackdrift/ackdrift/internal/verdict"
@@ -287,9 +285,5 @@ func (p *probe) absentCode(ctx context.Context, o *observation) string {
 		return ""
 	}
 	_, err = p.engine.Call(ctx, atEnd.action, atEnd.original.Parameters)
-	answer, answered := errors.AsType[smithy.APIError](err)
-	if !answered {
-		return ""
-	}
-	return answer.ErrorCode()
+	return cloud.Code(err)
 }

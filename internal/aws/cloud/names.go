@@ -46,7 +46,12 @@ func Undoes(action, creation, kind string) bool {
 func IsNotFoundCode(code string) bool { return notFoundCode.MatchString(code) }
 
 // IsNotFound reports whether an error is AWS's answer that there is no such resource.
-func IsNotFound(err error) bool {
-	refusal, answered := errors.AsType[smithy.APIError](err)
-	return answered && IsNotFoundCode(refusal.ErrorCode())
+func IsNotFound(err error) bool { return IsNotFoundCode(Code(err)) }
+
+// Code returns the code with which AWS refused a call, or "".
+func Code(err error) string {
+	if refusal, answered := errors.AsType[smithy.APIError](err); answered {
+		return refusal.ErrorCode()
+	}
+	return ""
 }

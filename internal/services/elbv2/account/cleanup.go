@@ -134,7 +134,7 @@ func (a *Account) remove(ctx context.Context, r resource) (err error) {
 func (a *Account) removeLoadBalancer(ctx context.Context, arn string) error {
 	input := &elb.DeleteLoadBalancerInput{LoadBalancerArn: &arn}
 	_, err := a.elb.DeleteLoadBalancer(ctx, input)
-	if session.Code(err) != "OperationNotPermitted" {
+	if cloud.Code(err) != "OperationNotPermitted" {
 		return err
 	}
 	_, err = a.elb.ModifyLoadBalancerAttributes(ctx, &elb.ModifyLoadBalancerAttributesInput{

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/ackdrift/ackdrift/internal/aws/cloud"
-	"github.com/ackdrift/ackdrift/internal/aws/session"
 	"github.com/ackdrift/ackdrift/internal/aws/wire"
 	"github.com/ackdrift/ackdrift/internal/document"
 )
@@ -58,7 +57,7 @@ func (a *Account) checkName(ctx context.Context, call request) error {
 		return nil
 	}
 	if refused(err) { // such as a name that is too long
-		return wire.Errorf(session.Code(err), "ackdrift: checking that the name %s is free: %v", name, err)
+		return wire.Errorf(cloud.Code(err), "ackdrift: checking that the name %s is free: %v", name, err)
 	}
 	if err != nil {
 		return fmt.Errorf("checking that the name %s is free: %w", name, err)

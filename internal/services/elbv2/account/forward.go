@@ -98,6 +98,6 @@ func await(ctx context.Context, limit time.Duration, try func() error) error {
 
 // forbidden reports whether IAM refused a call, which no retry will change.
 func forbidden(err error) bool {
-	code := session.Code(err)
+	code := cloud.Code(err)
 	return code == "AccessDenied" || code == "UnauthorizedOperation"
 }

@@ -8,7 +8,6 @@ import (
 	. "github.com/onsi/gomega"
 
 	"github.com/ackdrift/ackdrift/internal/aws/cloud"
-	"github.com/ackdrift/ackdrift/internal/aws/session"
 )
 
 const elbPrefix = "arn:aws:elasticloadbalancing:us-west-2:123456789012:"
@@ -61,11 +60,11 @@ func TestScope(t *testing.T) {
 				Addresses: []string{"10.0.0.4"}, Certificates: []string{"arn:cert-1"},
 			}}
 			call := parse(t, "Action="+form)
-			if err := s.check(call); (session.Code(err) == "AccessDenied") != (want != allowed) {
+			if err := s.check(call); (cloud.Code(err) == "AccessDenied") != (want != allowed) {
 				t.Errorf("got %v", err)
 			}
 			s.anyNetwork = true
-			if err := s.check(call); (session.Code(err) == "AccessDenied") != (want == refusedAlways) {
+			if err := s.check(call); (cloud.Code(err) == "AccessDenied") != (want == refusedAlways) {
 				t.Errorf("with any network, got %v", err)
 			}
 		})

@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"strings"
 
+	"github.com/ackdrift/ackdrift/internal/aws/cloud"
 	"github.com/ackdrift/ackdrift/internal/aws/session"
 	"github.com/ackdrift/ackdrift/internal/aws/wire"
 )
@@ -92,7 +93,7 @@ func (a *Account) owns(ctx context.Context, r resource) (bool, error) {
 	if err != nil && !refused(err) {
 		return false, fmt.Errorf("finding out whose %s is: %w", r, err)
 	}
-	if code := session.Code(err); session.Throttled(code) {
+	if code := cloud.Code(err); session.Throttled(code) {
 		return false, wire.Errorf(code, "ackdrift: finding out whose %s is: %v", r, err)
 	}
 	if tags[r] != a.run.tag() {

@@ -1,6 +1,7 @@
 package emulator
 
 import (
+	"net/http"
 	"sync"
 	"time"
 
@@ -27,7 +28,7 @@ type Emulator struct {
 	listeners   table[*listener]
 	rules       table[*rule]
 	trustStores table[*trustStore]
-	backends    map[backendKey]*attachment
+	backends    map[backendKey]http.Handler
 	closed      bool
 }
 
@@ -46,7 +47,7 @@ func NewWithQuirks(region string, quirks Quirks) *Emulator {
 		listeners:   newTable[*listener](arn+"listener/", "listener", "ListenerNotFound"),
 		rules:       newTable[*rule](arn+"listener-rule/", "rule", "RuleNotFound"),
 		trustStores: newTable[*trustStore](arn+"truststore/", "trust store", "TrustStoreNotFound"),
-		backends:    map[backendKey]*attachment{},
+		backends:    map[backendKey]http.Handler{},
 	}
 	e.operations = e.operationTable()
 	for _, name := range numbered("emulated-", 2) {

@@ -126,9 +126,6 @@ type endpoint struct {
 	socket net.Listener
 }
 
-// attachment has an address of its own, so that a detach removes only what it attached.
-type attachment struct{ http.Handler }
-
 // Endpoint returns the URL at which a listener of an application load balancer takes requests.
 // It is plain HTTP on loopback, whatever the listener's protocol and port. The first call starts
 // it, and it lasts until the listener is deleted or the emulator is closed.
@@ -171,16 +168,8 @@ func (l *listener) closeEndpoint() {
 
 // Attach makes the target at address and port lead to backend, in every group and in place of
 // any earlier back end. A target is never dialled: one with no back end answers 502.
-func (e *Emulator) Attach(address string, port int32, backend http.Handler) (detach func()) {
-	key, attached := backendKey{address, port}, &attachment{backend}
+func (e *Emulator) Attach(address string, port int32, backend http.Handler) {
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	e.backends[key] = attached
-	return func() {
-		e.mu.Lock()
-		defer e.mu.Unlock()
-		if e.backends[key] == attached {
-			delete(e.backends, key)
-		}
-	}
+	e.backends[backendKey{address, port}] = backend
 }

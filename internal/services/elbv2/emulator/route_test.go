@@ -153,13 +153,11 @@ func TestRequestsFollowTheTargets(t *testing.T) {
 	f.deregister(group, f.Addresses[2])
 	equal(t, tally(f.gets(address, 4)), map[string]int{"200 0": 2, "503": 2})
 
-	stale := f.emulator.Attach(f.Addresses[3], 80, http.NotFoundHandler())
-	detach := f.emulator.Attach(f.Addresses[3], 80, http.RedirectHandler("/new", http.StatusFound))
 	f.register(empty, f.Addresses[3])
-	stale()
-	equal(t, tally(f.gets(address, 2)), map[string]int{"200 0": 1, "302 /new": 1})
-	detach()
 	equal(t, tally(f.gets(address, 2)), map[string]int{"200 0": 1, "502": 1})
+	f.emulator.Attach(f.Addresses[3], 80, http.NotFoundHandler())
+	f.emulator.Attach(f.Addresses[3], 80, http.RedirectHandler("/new", http.StatusFound))
+	equal(t, tally(f.gets(address, 2)), map[string]int{"200 0": 1, "302 /new": 1})
 }
 
 func TestDrainingTargetFinishesItsRequest(t *testing.T) {
