@@ -1,6 +1,6 @@
 version: "2"
 run:
-  build-tags: [kind, moto, browser]
+  build-tags: [kind, moto, browser, long]
 linters:
   default: standard
   enable:

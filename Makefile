@@ -4,6 +4,8 @@ GO_FLAGS := -trimpath -gcflags=all=-dwarf=false
 # A lazier garbage collector takes an eighth off a first build.
 GO_BUILD := GOGC=400 GOMEMLIMIT=3GiB go build $(GO_FLAGS)
 GO_TEST := go test $(GO_FLAGS) -count=1 -timeout=40m $(TESTFLAGS)
+# The end-to-end tests spend much of their time waiting, so more of them run at once than a small machine has cores.
+PARALLEL ?= 6
 TESTER := kubetest2-tester-ackdrift
 TOOL := hack/tool
 
@@ -15,7 +17,7 @@ endif
 # Without micromamba this is empty, and the tester builds kube-apiserver and etcd from Go modules.
 WITH_CONTROL_PLANE = assets=$$($(TOOL) control-plane) && KUBEBUILDER_ASSETS=$$assets
 
-.PHONY: help build run test test-kind test-moto test-browser fuzz verify generate models bench install dist
+.PHONY: help build run test test-long test-kind test-moto test-browser fuzz verify generate models bench install dist
 
 help: ## list these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  %-13s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -28,7 +30,10 @@ run: build ## run the drift suite on a local control plane; ARGS are more flags
 	@$(WITH_CONTROL_PLANE) bin/$(TESTER) --cluster=local $(ARGS)
 
 test: ## unit tests, and the end-to-end tests on a local control plane
-	$(WITH_CONTROL_PLANE) $(GO_TEST) $(or $(PACKAGES),./...)
+	$(WITH_CONTROL_PLANE) $(GO_TEST) -parallel=$(PARALLEL) $(or $(PACKAGES),./...)
+
+test-long: ## the end-to-end tests that run or learn a whole suite
+	$(WITH_CONTROL_PLANE) $(GO_TEST) -tags=long -run='^TestLong' ./test
 
 test-kind: ## the end-to-end tests on kind; NODE_IMAGE picks the node image
 	$(WITH_CONTROL_PLANE) $(GO_TEST) -p=1 -tags=kind -run='^Test(On)?Kind' ./test ./internal/cluster/podlogs
@@ -51,7 +56,7 @@ verify: ## gofmt, go vet, golangci-lint, a tidy go.mod, and generated docs
 	@unformatted=$$(gofmt -l .) && test -z "$$unformatted" || { echo "run gofmt on: $$unformatted"; exit 1; }
 	@! git grep -n '//nolint' -- '*.go' || { echo "mend the code instead: golangci-lint's cache loses these when a second checkout is linted"; exit 1; }
 	go mod tidy -diff
-	go vet $(GO_FLAGS) -tags=kind,moto,browser ./...
+	go vet $(GO_FLAGS) -tags=kind,moto,browser,long ./...
 	lint=$$($(TOOL) golangci-lint) && GOFLAGS="$$(go env GOFLAGS) $(GO_FLAGS)" $$lint run
 	go run $(GO_FLAGS) ./hack/gendocs -check
 

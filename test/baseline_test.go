@@ -1,9 +1,6 @@
 package test
 
 import (
-	"os"
-	"path/filepath"
-	"strings"
 	"syscall"
 	"testing"
 
@@ -14,28 +11,11 @@ import (
 	"github.com/ackdrift/ackdrift/internal/run/options"
 )
 
-// editTargetGroups makes a pull request of a checkout: a fix, a regression, another failure and another write.
-func (s *sandbox) editTargetGroups(checkout string) {
-	for _, edit := range []struct{ file, from, to string }{
-		{"hooks.go", "if _, ok := bm[*v.ID]; !ok {", "if t, ok := bm[*v.ID]; !ok || t.Port != nil && *t.Port != *v.Port {"},
-		{"delta.go", "if *a.ko.Spec.HealthCheckPath != *b.ko.Spec.HealthCheckPath {", "if false {"},
-		{"sdk.go", `rm.metrics.RecordAPICall("READ_MANY", "DescribeTargetGroups", err)`, `if err == nil && len(resp.TargetGroups) > 0 {
-			_, err = rm.sdkapi.DescribeTags(ctx, &svcsdk.DescribeTagsInput{ResourceArns: []string{*resp.TargetGroups[0].TargetGroupArn}})
-		}`},
-		{"sdk.go", "res := &svcsdk.ModifyTargetGroupInput{}", "res := &svcsdk.ModifyTargetGroupInput{}; defer func() { res.HealthCheckEnabled = nil }()"},
-	} {
-		path := filepath.Join(checkout, "pkg/resource/target_group", edit.file)
-		s.Expect(s.read(path)).To(ContainSubstring(edit.from))
-		s.must(os.WriteFile(path, []byte(strings.Replace(s.read(path), edit.from, edit.to, 1)), 0o644))
-	}
-}
-
 func TestReviewOfAnEditedController(t *testing.T) {
+	t.Parallel()
 	const focus = "--focus-regex=^target-group/(target-port|health-check-path|tags|matcher)/reverted$"
 	s := newSandbox(t)
-	dir := s.checkout()
-	s.editTargetGroups(dir)
-	s.command("sh", "-ec", `cd "$0"; git init -q; git add go.mod; git -c user.name=test -c user.email=test@example.invalid commit -qm start`, dir).exits(0)
+	dir := s.faultyCheckout(pullRequest)
 
 	output := s.startLocal(focus, "--controller="+dir, "--baseline="+options.DefaultController).exits(options.ExitFailed)
 	r := s.report()
@@ -67,6 +47,7 @@ func TestReviewOfAnEditedController(t *testing.T) {
 }
 
 func TestASignalEndsTheBaselineToo(t *testing.T) {
+	t.Parallel()
 	s := newSandbox(t)
 	p := s.startLocal("--baseline=" + options.DefaultController)
 	p.await("the baseline's cluster", func() bool { return len(s.glob(s.artifacts, "baseline", "cluster", "etcd.log")) > 0 })
@@ -79,6 +60,7 @@ func TestASignalEndsTheBaselineToo(t *testing.T) {
 }
 
 func TestAnotherRuntime(t *testing.T) {
+	t.Parallel()
 	const runtime = controller.RuntimeModule + "@v0.67.0"
 	s := newSandbox(t)
 	const command = `go version -m "$ACKDRIFT_CACHE"/runs/*/controller; echo to stderr >&2`
@@ -93,6 +75,7 @@ func TestAnotherRuntime(t *testing.T) {
 }
 
 func TestThePrintedListIsTheOneInForce(t *testing.T) {
+	t.Parallel()
 	s := newSandbox(t)
 	s.write("short.yaml", "formatVersion: 1\nextends: built-in\nremove: [feature/draining-target]\n")
 	printed := s.start("--print-known-defects", "--known-defects=short.yaml").exits(options.ExitPassed)

@@ -83,7 +83,7 @@ func (r *rig) rewriteIgnoredSpecs(func(blue, green string)) {
 
 func TestBlameLandsOnTheRightParty(t *testing.T) {
 	const path = "target-group/health-check-path/reverted"
-	b := newRig(t, gates.Gates{gates.IgnoreFieldDrift: true})
+	b := borrowRig(t)
 	for _, c := range []struct {
 		name, id           string
 		controller, tester fault
@@ -141,7 +141,12 @@ func TestBlameLandsOnTheRightParty(t *testing.T) {
 		NewWithT(t).Expect(b.engine.Trials()).To(ContainElement(And(HaveField("ID", "listener/port/quiet"),
 			HaveField("Events", ContainElement(HaveField("Text", MatchRegexp(`^CreateListener .* failed: ValidationError`)))))))
 	})
+}
 
+func TestBlameAfterATimeOut(t *testing.T) {
+	t.Parallel()
+	const path = "target-group/health-check-path/reverted"
+	b := newRig(t, gates.Gates{gates.IgnoreFieldDrift: true})
 	b.config.Wait = 8 * time.Second
 	t.Run("an outage that lasts ends the run", func(t *testing.T) {
 		g := NewWithT(t)
@@ -164,6 +169,7 @@ func TestBlameLandsOnTheRightParty(t *testing.T) {
 }
 
 func TestWritesToWhatIsNotUnderTest(t *testing.T) {
+	t.Parallel()
 	b := newRig(t, gates.Gates{gates.IgnoreFieldDrift: true})
 	restless := b.write("restless.yaml", b.read("../suites/elbv2/target-group/health-check-path.yaml")+`
 needs: [restless]
@@ -205,19 +211,4 @@ fixtures:
 		return And(HaveField("ID", "feature/stray-write-"+action), HaveField("Outcome", report.Failed), HaveField("Reason", ContainSubstring(reason)))
 	}
 	b.Expect(b.engine.Unplanned()).To(ConsistOf(stray("CreateTargetGroup", "for no resource under test"), stray("RegisterTargets", "in the fixture TargetGroup/")))
-}
-
-// The emulator has AWS's quota of 50 load balancers.
-func TestAScenariosFixturesGoWithItsLastSpec(t *testing.T) {
-	b := newRig(t, gates.Gates{gates.IgnoreFieldDrift: true})
-	scenario := b.read("../suites/elbv2/listener/port.yaml") + "fixtures: {own: {like: balancer}}\nneeds: [own]\n"
-	for i := range 55 {
-		b.write(fmt.Sprintf("many/%d.yaml", i), strings.Replace(scenario, "listener/port", fmt.Sprint("many/", i), 1))
-	}
-	results := b.run(nil, "/quiet$", b.path("work", "many"))
-	b.Expect(results).To(And(HaveLen(55), HaveEach(HaveField("Outcome", report.Passed))))
-
-	left, err := elb.NewFromConfig(b.config.Gateway.Config()).DescribeLoadBalancers(t.Context(), nil)
-	b.must(err)
-	b.Expect(left.LoadBalancers).To(BeEmpty())
 }

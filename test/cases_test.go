@@ -12,6 +12,7 @@ import (
 
 // The files in testdata/cases come from public bug reports.
 func TestEachCaseGetsAVerdictOnTheController(t *testing.T) {
+	t.Parallel()
 	s := newSandbox(t)
 	args := []string{unhurried, "--focus-regex=/(reverted|resumed)$"}
 	for _, file := range s.glob("testdata/cases/*.yaml") {

@@ -33,6 +33,7 @@ func (s *sandbox) anchors(page string) (anchors []string) {
 }
 
 func TestTheLinksOfTheManualLeadSomewhere(t *testing.T) {
+	t.Parallel()
 	s := newSandbox(t)
 	for _, page := range append(s.glob("../*.md"), s.glob("../docs/*.md")...) {
 		for _, match := range link.FindAllStringSubmatch(s.prose(page), -1) {
@@ -50,6 +51,7 @@ func TestTheLinksOfTheManualLeadSomewhere(t *testing.T) {
 }
 
 func TestTheREADMELeadsToEveryPage(t *testing.T) {
+	t.Parallel()
 	s := newSandbox(t)
 	for _, page := range s.glob("../docs/*.md") {
 		s.Expect(s.read("../README.md")).To(ContainSubstring("](docs/" + filepath.Base(page) + ")"))
@@ -57,6 +59,7 @@ func TestTheREADMELeadsToEveryPage(t *testing.T) {
 }
 
 func TestTheManualExplainsEachListableFailure(t *testing.T) {
+	t.Parallel()
 	s := newSandbox(t)
 	for _, kind := range verdict.Listable {
 		s.Expect(s.prose("../docs/known-defects.md")).To(MatchRegexp("(?m)^\\|[^|]*`%s`", kind))
@@ -65,6 +68,7 @@ func TestTheManualExplainsEachListableFailure(t *testing.T) {
 
 // The tutorial's file and commands are taken from the page.
 func TestTheScenarioTutorialEndsInAPass(t *testing.T) {
+	t.Parallel()
 	s := newSandbox(t)
 	page := s.read("../docs/scenarios.md")
 	blocks := codeBlock.FindAllStringSubmatch(page, 2)

@@ -30,6 +30,7 @@ func (s *sandbox) expectEnded(diagnosis string) *report.Report {
 }
 
 func TestEndingsInMidRun(t *testing.T) {
+	t.Parallel()
 	for name, c := range map[string]struct {
 		end       func(*process)
 		diagnosis string
@@ -43,6 +44,7 @@ func TestEndingsInMidRun(t *testing.T) {
 		"controller dies":  {func(p *process) { p.signalChild("controller", syscall.SIGKILL) }, "the controller crashed.*killed"},
 	} {
 		t.Run(name, func(t *testing.T) {
+			t.Parallel()
 			s := newSandbox(t)
 			p := s.startLocal(endless)
 			p.awaitCall(gateway.Tester, "Describe")
@@ -57,6 +59,7 @@ func TestEndingsInMidRun(t *testing.T) {
 }
 
 func TestTimeout(t *testing.T) {
+	t.Parallel()
 	// The first ends the run while its control plane starts, and the second most likely in its command.
 	for _, timeout := range []string{"1s", "7s"} {
 		s := newSandbox(t)
@@ -66,6 +69,7 @@ func TestTimeout(t *testing.T) {
 }
 
 func TestDeathOfKubetest2(t *testing.T) {
+	t.Parallel()
 	s := newSandbox(t)
 	s.underKubetest2()
 	kubetest2 := s.command("/bin/sh", "-c", `"$0" --cluster=local "$1" & wait`, testerPath, endless)
@@ -77,6 +81,7 @@ func TestDeathOfKubetest2(t *testing.T) {
 }
 
 func TestSIGKILL(t *testing.T) {
+	t.Parallel()
 	s := newSandbox(t)
 	p := s.startLocal(endless)
 	p.awaitCall(gateway.Tester, "Describe")
@@ -102,6 +107,7 @@ func TestSIGKILL(t *testing.T) {
 }
 
 func TestRunsDoNotMix(t *testing.T) {
+	t.Parallel()
 	s := newSandbox(t)
 	notes := s.write("_artifacts/controller_logs/"+deployment+"/notes.txt", "mine")
 	first := s.startLocal(`--exec=touch started; until [ -e go-on ]; do sleep 0.05; done`)

@@ -13,8 +13,6 @@ import (
 	"github.com/ackdrift/ackdrift/internal/report"
 )
 
-// The parallel tests in this file spend most of their time waiting for a program that does nothing.
-
 func TestFrozenControllerGivesNoVerdict(t *testing.T) {
 	t.Parallel()
 	s := newSandbox(t)
@@ -66,6 +64,7 @@ func TestHungEtcd(t *testing.T) {
 }
 
 func TestEtcdOutOfDisk(t *testing.T) {
+	t.Parallel()
 	s := newSandbox(t)
 	p := s.startLocal(endless)
 	p.awaitCall(gateway.Tester, "Describe")
@@ -77,6 +76,7 @@ func TestEtcdOutOfDisk(t *testing.T) {
 }
 
 func TestControlPlaneThatCannotStart(t *testing.T) {
+	t.Parallel()
 	s := newSandbox(t)
 	output := s.command("/bin/sh", "-c", `ulimit -f 1000; exec "$0" --cluster=local`, testerPath).exits(3)
 	s.Expect(output).To(ContainSubstring("file too large"))
@@ -85,6 +85,7 @@ func TestControlPlaneThatCannotStart(t *testing.T) {
 }
 
 func TestArtifactsDeletedInMidRun(t *testing.T) {
+	t.Parallel()
 	s := newSandbox(t)
 	s.startLocal(`--exec=rm -r "$ARTIFACTS"`).exits(3)
 	s.expectEnded("artifacts were deleted .* in mid-run, so these are lost: " + localLog + ".*aws_calls.jsonl")
@@ -95,6 +96,7 @@ func TestArtifactsDeletedInMidRun(t *testing.T) {
 }
 
 func TestRootlessPodmanBehindTheDockerShim(t *testing.T) {
+	t.Parallel()
 	s := newSandbox(t)
 	for name, script := range map[string]string{
 		"docker":  `exec podman "$@"`,

@@ -29,6 +29,7 @@ func (s *sandbox) files() map[string]string {
 func (s *sandbox) shell(command string) *process { return s.command("bash", "-c", command, testerPath) }
 
 func TestARunThatWouldChangeItsInputIsRefused(t *testing.T) {
+	t.Parallel()
 	s := newSandbox(t)
 	folder, err := artifacts.Open(s.artifacts, deployment, nil)
 	s.must(err)
@@ -68,6 +69,7 @@ func TestARunThatWouldChangeItsInputIsRefused(t *testing.T) {
 }
 
 func TestPipesReachTheBaselineAndTheRepeatCommand(t *testing.T) {
+	t.Parallel()
 	s := newSandbox(t)
 	s.write("path.yaml", s.read("testdata/harness/path.yaml"))
 	s.write("list.json", `{"formatVersion": 1, "defects": [], "controller": "a\/b@v1"}`)
@@ -86,6 +88,7 @@ func TestPipesReachTheBaselineAndTheRepeatCommand(t *testing.T) {
 }
 
 func TestLearningLosesNoFile(t *testing.T) {
+	t.Parallel()
 	s := newSandbox(t)
 	s.write("group.json", s.read("testdata/manifests/target-group.json"))
 	// A few fields are enough, and the others would take long.

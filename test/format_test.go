@@ -10,6 +10,7 @@ import (
 )
 
 func TestWhatTheFormatHasForOtherServices(t *testing.T) {
+	t.Parallel()
 	s := newSandbox(t)
 	pasted := s.read("testdata/pasted.yaml")
 	s.write("files/good.yaml", pasted)

@@ -10,12 +10,16 @@ import (
 )
 
 func TestAnotherModuleRunsAGinkgoSuiteOnTheHarness(t *testing.T) {
+	t.Parallel()
 	s := newSandbox(t)
 	dir, err := filepath.Abs("testdata/harness")
 	s.must(err)
 	s.otherModule(dir)
-	s.command("go", append(append([]string{"test", "-c", "-vet=off"}, gobuild.Flags()...), "-o", s.path("suite"), ".")...).exits(0)
-	s.Expect(s.command(s.path("suite"), "-ginkgo.no-color").exits(0)).To(ContainSubstring("8 Passed | 0 Failed"))
+	s.must(buildInCache("harness-suite", s.path("suite"), func(binary string) error {
+		s.command("go", append(append([]string{"test", "-c", "-vet=off"}, gobuild.Flags()...), "-o", binary, ".")...).exits(0)
+		return nil
+	}))
+	s.Expect(s.command(s.path("suite"), "-ginkgo.no-color").exits(0)).To(ContainSubstring("12 Passed | 0 Failed"))
 	s.Expect(s.artifact(localLog)).To(ContainSubstring("created new resource"))
 	s.Expect(s.artifact("aws_calls.jsonl")).To(ContainSubstring("DeleteTargetGroup"))
 	s.expectNothingLeft()

@@ -11,6 +11,7 @@ import (
 )
 
 func TestUnknownGate(t *testing.T) {
+	t.Parallel()
 	s := newSandbox(t)
 	s.expectUnknownGate(s.startLocal("--feature-gates=NoSuchGate=true", endless))
 }
@@ -26,6 +27,7 @@ func (s *sandbox) expectUnknownGate(p *process) {
 }
 
 func TestRecoveredPanic(t *testing.T) {
+	t.Parallel()
 	s := newSandbox(t)
 	// v1.11.0 takes it that an attribute has a value.
 	scenario := strings.Replace(s.read("../suites/elbv2/load-balancer/attributes.yaml"), `, value: "90"`, "", 1)
@@ -35,8 +37,9 @@ func TestRecoveredPanic(t *testing.T) {
 }
 
 func TestMissingRBAC(t *testing.T) {
+	t.Parallel()
 	s := newSandbox(t)
-	dir := s.checkout()
+	dir := s.faultyCheckout("")
 	role := filepath.Join(dir, "config/rbac/cluster-role-controller.yaml")
 	// Both verbs must go: where the API server can stream a list through a watch, either one fills a cache.
 	unreadable := strings.NewReplacer("  - list\n", "", "  - watch\n", "").Replace(s.read(role))
@@ -47,6 +50,7 @@ func TestMissingRBAC(t *testing.T) {
 }
 
 func TestAWSThatNeverAnswers(t *testing.T) {
+	t.Parallel()
 	s := newSandbox(t)
 	// It takes connections and never answers, as behind a firewall that drops packets.
 	silent, err := net.Listen("tcp", "127.0.0.1:0")

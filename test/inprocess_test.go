@@ -62,12 +62,13 @@ func newRig(t testing.TB, controllerGates gates.Gates) *rig {
 func newRigOf(t testing.TB, controllerGates gates.Gates, build func(binary string) error) *rig {
 	r := &rig{sandbox: newSandbox(t), emulator: emulator.New("us-west-2"), watched: map[string]int{}}
 	t.Cleanup(func() { r.emulator.Close() })
+	owner := r.sandbox // A test that borrows the rig brings its own.
 	r.plane = &countingPlane{DataPlane: r.emulator, served: make(chan struct{})}
 	ctx, quiet := context.Background(), func(string) {}
 
 	cluster, err := deployer.Choose(ctx, deployer.Options{Mode: "local", RunID: "00000000", Dir: r.work})
 	r.must(err)
-	t.Cleanup(func() { r.must(cluster.Down(ctx)) })
+	t.Cleanup(func() { owner.must(cluster.Down(ctx)) })
 	r.must(cluster.Up(ctx, quiet))
 	r.manifests, err = released.Render()
 	r.must(err)
@@ -81,7 +82,7 @@ func newRigOf(t testing.TB, controllerGates gates.Gates, build func(binary strin
 	t.Cleanup(proxy.Close)
 	redactor := &redact.Redactor{}
 	g := gateway.Start(listener, gateway.Options{Service: elbv2.Service, Region: "us-west-2", Backend: r, Journal: io.Discard, Redactor: redactor})
-	t.Cleanup(func() { r.must(g.Close()) })
+	t.Cleanup(func() { owner.must(g.Close()) })
 
 	cluster.API.Config.Wrap(r.countWatches)
 	api, err := kube.Connect(cluster.API.Config)
@@ -103,7 +104,7 @@ func newRigOf(t testing.TB, controllerGates gates.Gates, build func(binary strin
 		Redactor: redactor, ReadyTimeout: patience, Fail: func(err error) { t.Error(err) },
 	})
 	if deployed != nil {
-		t.Cleanup(func() { r.must(deployed.Close(ctx)) })
+		t.Cleanup(func() { owner.must(deployed.Close(ctx)) })
 	}
 	r.must(err)
 	return r

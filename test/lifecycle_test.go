@@ -110,7 +110,7 @@ var runtimeFaults = []runtimeFault{
 }
 
 // buildFaultyController builds the released controller against a runtime that has every fault.
-func (s *sandbox) buildFaultyController(binary string) error {
+func (s *sandbox) buildFaultyController(path string) error {
 	const runtime = "github.com/aws-controllers-k8s/runtime"
 	list := exec.CommandContext(s.t.Context(), "go", "list", "-m", "-f={{.Dir}}", runtime)
 	list.Dir, list.Env = released.Dir, append(os.Environ(), "GOWORK=off")
@@ -131,10 +131,13 @@ func (s *sandbox) buildFaultyController(binary string) error {
 func faulty(name string, res acktypes.AWSResource) bool { return strings.HasPrefix(res.MetaObject().GetName(), name) }
 `)
 	s.write("source/go.mod", s.read(in("source/go.mod"))+"\nreplace "+runtime+" => ../runtime\n")
-	return gobuild.Build(s.t.Context(), in("source"), []string{"GOWORK=off"}, func(string) {}, "-o", binary, "-buildvcs=false", "-ldflags=-s -w", "./cmd/controller")
+	return buildInCache("faulty-runtime", path, func(binary string) error {
+		return gobuild.Build(s.t.Context(), in("source"), []string{"GOWORK=off"}, func(string) {}, "-o", binary, "-buildvcs=false", "-ldflags=-s -w", "./cmd/controller")
+	})
 }
 
 func TestEachFaultyRuntimeFailsItsSpec(t *testing.T) {
+	t.Parallel()
 	r := newRigOf(t, gates.Gates{gates.IgnoreFieldDrift: true}, newSandbox(t).buildFaultyController)
 	for _, fault := range runtimeFaults {
 		t.Run(fault.name, func(t *testing.T) {
@@ -169,7 +172,7 @@ func TestEachFaultyRuntimeFailsItsSpec(t *testing.T) {
 }
 
 func TestScenariosThatAdoptOrDelete(t *testing.T) {
-	r := newRig(t, gates.Gates{gates.IgnoreFieldDrift: true})
+	r := borrowRig(t)
 	got := map[string]string{}
 	for _, spec := range r.run(nil, "/(applied|quiet|reverted)$|own/ignored", "testdata/adopted-nlb.yaml", "testdata/vanishing.yaml") {
 		got[spec.ID] = strings.TrimSpace(string(spec.Outcome) + " " + spec.Fails)

@@ -2,6 +2,7 @@ package test
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -45,6 +46,9 @@ func TestMain(m *testing.M) {
 		os.Exit(1)
 	}
 	code := m.Run()
+	if !shared.close() {
+		code = 1
+	}
 	_ = os.RemoveAll(filepath.Dir(testerPath))
 	os.Exit(code)
 }
@@ -55,17 +59,19 @@ func prepare(parent string) error {
 		return err
 	}
 	testerPath = filepath.Join(dir, options.Program)
-	build := exec.Command("go", "test", "-c", "-vet=off", "-o", testerPath, "../"+options.Program)
-	build.Args = append(build.Args, gobuild.Flags()...)
+	name, flags := "tester", gobuild.Flags()
 	if os.Getenv("ACKDRIFT_TEST_RACE") != "" {
-		build.Args = append(build.Args, "-race")
+		name, flags = "raced-tester", append(flags, "-race")
+	}
+	err = buildInCache(name, testerPath, func(binary string) error {
+		return execute("go", append([]string{"test", "-c", "-vet=off", "-o", binary, "../" + options.Program}, flags...)...)
+	})
+	if err != nil {
+		return err
 	}
 	// Some tests build other modules offline. Those need the go.mod of every dependency, which this fetches and a build does not.
-	fetchGraph := exec.Command("go", "mod", "graph")
-	for _, cmd := range []*exec.Cmd{fetchGraph, build, exec.Command(testerPath, "--prepare", "--cluster=local")} {
-		if out, err := cmd.CombinedOutput(); err != nil {
-			return fmt.Errorf("%s: %w\n%s", cmd, err, out)
-		}
+	if err := errors.Join(execute("go", "mod", "graph"), execute(testerPath, "--prepare", "--cluster=local")); err != nil {
+		return err
 	}
 	if controlPlane, err = controlplane.Binaries(context.Background(), func(string) {}); err != nil {
 		return err
@@ -74,6 +80,35 @@ func prepare(parent string) error {
 		return err
 	}
 	return released.Fetch(context.Background())
+}
+
+func execute(program string, args ...string) error {
+	cmd := exec.Command(program, args...)
+	if out, err := cmd.CombinedOutput(); err != nil {
+		return fmt.Errorf("%s: %w\n%s", cmd, err, out)
+	}
+	return nil
+}
+
+// buildInCache puts a binary at path. It is built over that of the last run, which the go command does not link again if nothing has changed.
+func buildInCache(name, path string, build func(binary string) error) error {
+	dir, err := cache.Dir("test-bin", name)
+	if err != nil {
+		return err
+	}
+	unlock, err := cache.Lock(context.Background(), dir, func() {})
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	binary := filepath.Join(dir, name)
+	if !cache.Intact(binary) {
+		_ = os.Remove(binary)
+	}
+	if err := build(binary); err != nil {
+		return err
+	}
+	return errors.Join(cache.Seal(binary), os.Link(binary, path))
 }
 
 // cleanEnv is the user's environment without what would lead a run to their AWS account or cluster.

@@ -13,6 +13,7 @@ import (
 )
 
 func TestDefaultRun(t *testing.T) {
+	t.Parallel()
 	s := newSandbox(t)
 	s.write("_artifacts/metadata.json", `{"deployer-version": "v1"}`)
 	output := s.startLocal(unhurried).exits(0)
@@ -69,6 +70,7 @@ func (s *sandbox) expectWeightsProven(r *report.Report) {
 }
 
 func TestGateOff(t *testing.T) {
+	t.Parallel()
 	s := newSandbox(t)
 	s.setenv("FEATURE_GATES=IgnoreFieldDrift=false,ResourceAdoption=true")
 	s.startLocal("--focus-regex=^listener/weights/|gate-off|/targets/applied").exits(0)
@@ -84,6 +86,7 @@ func TestGateOff(t *testing.T) {
 }
 
 func TestADanglingReferenceIsTheScenariosFault(t *testing.T) {
+	t.Parallel()
 	s := newSandbox(t)
 	dangling := strings.Replace(s.read("../suites/elbv2/listener/weights.yaml"), "${green.name}", "absent", 1)
 	// With the gate off nothing can ask for a second reconcile, which a time-out would show as no-reconcile.
@@ -92,6 +95,15 @@ func TestADanglingReferenceIsTheScenariosFault(t *testing.T) {
 }
 
 func TestOnlySkippedSpecsFailTheRun(t *testing.T) {
+	t.Parallel()
 	s := newSandbox(t)
 	s.Expect(s.startLocal("--focus-regex=gate-off").exits(1)).To(ContainSubstring("every selected spec was skipped"))
+}
+
+func TestCallsAreAttributedByToken(t *testing.T) {
+	t.Parallel()
+	s := newSandbox(t)
+	s.startLocal(unhurried, weights, "--feature-gates=IAMRoleSelector=true").exits(0)
+	s.Expect(s.report().Specs).To(HaveEach(HaveField("Outcome", report.Passed)))
+	s.Expect(s.artifact(localLog)).To(ContainSubstring(":role/ackdrift/subject-"), "the controller should have assumed a role for each resource")
 }

@@ -79,7 +79,7 @@ func onceShifted(then func(set func(blue, green string))) fault {
 }
 
 func TestEachCheckCanFail(t *testing.T) {
-	b := newRig(t, gates.Gates{gates.IgnoreFieldDrift: true})
+	b := borrowRig(t)
 	// A spec then runs before its control, so that the one stray write is its own.
 	b.config.Parallel = 1
 	var stray sync.Once
@@ -122,7 +122,7 @@ func TestEachCheckCanFail(t *testing.T) {
 }
 
 func TestAFailedCleanUpIsASpecOfItsOwn(t *testing.T) {
-	b := newRig(t, gates.Gates{gates.IgnoreFieldDrift: true})
+	b := borrowRig(t)
 	for _, focus := range []string{"^listener/port/reverted", "^listener/port/applied"} {
 		b.Expect(b.run(failing("DeleteListener", always, 400, "ResourceInUse"), focus)).To(HaveEach(HaveField("Outcome", report.Passed)))
 		b.Expect(b.engine.Unplanned()).To(ConsistOf(And(
@@ -153,7 +153,7 @@ drift:
 
 // The refusal quotes a short secret that the refused call did not send.
 func TestARefusalQuotesNoSecretOfAnEarlierCall(t *testing.T) {
-	b := newRig(t, gates.Gates{gates.IgnoreFieldDrift: true})
+	b := borrowRig(t)
 	file := b.write("secret.yaml", `
 formatVersion: 1
 service: elbv2
@@ -175,6 +175,7 @@ createOnly: true
 
 // The controller really does disregard the annotation here, while the engine is told that it honours it.
 func TestControllerWithoutTheFeature(t *testing.T) {
+	t.Parallel()
 	b := newRig(t, gates.Gates{gates.IgnoreFieldDrift: false})
 	results := b.run(nil, "listener/weights/(ignored|edit-retained|unrelated-edit|resumed)|traffic/blue-green")
 	b.Expect(results).To(HaveLen(5))

@@ -46,6 +46,7 @@ func (s *sandbox) releasedIDs(r release) (ids []string) {
 }
 
 func TestReleasedFlags(t *testing.T) {
+	t.Parallel()
 	s := newSandbox(t)
 	for _, r := range releases {
 		for _, line := range s.releasedLines(r, "command-lines.txt") {
@@ -57,6 +58,7 @@ func TestReleasedFlags(t *testing.T) {
 }
 
 func TestReleasedSpecIDs(t *testing.T) {
+	t.Parallel()
 	s := newSandbox(t)
 	listed := strings.Fields(s.start("--list").exits(0))
 	for _, r := range releases {
@@ -64,32 +66,8 @@ func TestReleasedSpecIDs(t *testing.T) {
 	}
 }
 
-// The stored scenarios and the stored list must give what they gave then, in the places where they gave it.
-func TestReleasedFiles(t *testing.T) {
-	for _, c := range []struct {
-		release
-		scenarios, list, skip string
-		specs                 int
-	}{
-		{firstRelease, "scenarios", "known-defects.yaml", "", 273},
-		{secondRelease, "elbv2/scenarios", "elbv2/known-defects.yaml", "", 63},
-		// That release left one of the two failures of this spec out of its draft.
-		{secondRelease, "elbv2/scenarios", "elbv2/known-defects.draft.yaml", "two-ports/applied", 62},
-	} {
-		s := newSandbox(t)
-		s.startLocal(unhurried, "--skip-regex="+c.skip, "--scenarios="+s.released(c.release, c.scenarios), "--known-defects="+s.released(c.release, c.list)).exits(0)
-		specs := slices.DeleteFunc(s.report().Specs, func(spec report.Spec) bool { return spec.Scenario == "" })
-		s.Expect(specs).To(HaveLen(c.specs))
-		for _, spec := range specs {
-			s.Expect(s.releasedLines(c.release, "verdicts.txt")).To(ContainElement(spec.ID + " " + string(spec.Outcome)))
-		}
-		for _, path := range s.releasedLines(c.release, "artifacts.txt") {
-			s.Expect(filepath.Join(s.artifacts, path)).To(BeARegularFile())
-		}
-	}
-}
-
 func TestTheOtherReleasedFilesOpen(t *testing.T) {
+	t.Parallel()
 	s := newSandbox(t)
 	in := func(name string) string { return s.released(secondRelease, name) }
 	s.Expect(s.start("--list", "--scenarios="+in("elbv2/adopted-nlb.yaml"), "--scenarios="+in("elbv2/vanishing.yaml"), "--scenarios="+in("elbv2/pasted.yaml")).exits(0)).
@@ -107,6 +85,7 @@ func TestTheOtherReleasedFilesOpen(t *testing.T) {
 }
 
 func TestReleasedReportsOpenWhole(t *testing.T) {
+	t.Parallel()
 	s := newSandbox(t)
 	for _, r := range releases {
 		stored := s.read(s.released(r, "report.json"))
@@ -119,6 +98,7 @@ func TestReleasedReportsOpenWhole(t *testing.T) {
 }
 
 func TestAReleasedReportIsStillABaseline(t *testing.T) {
+	t.Parallel()
 	s := newSandbox(t)
 	const stored = "^(rule/oidc-action/(reverted|ignored)|listener/tags/edit-retained|target-group/target-port/(applied|reverted)|listener/port/quiet|feature/lost-create-rule)$"
 	s.startLocal(unhurried, "--focus-regex="+stored, "--baseline="+s.released(secondRelease, "report.json")).exits(0)
@@ -126,6 +106,7 @@ func TestAReleasedReportIsStillABaseline(t *testing.T) {
 }
 
 func TestReleasedNamesOfTheHarness(t *testing.T) {
+	t.Parallel()
 	s := newSandbox(t)
 	s.otherModule(s.released(secondRelease, "harness"))
 	s.command("go", slices.Concat([]string{"build"}, gobuild.Flags(), []string{"."})...).exits(0)

@@ -57,8 +57,10 @@ func (s *sandbox) path(elem ...string) string { return filepath.Join(s.root, fil
 func (s *sandbox) setenv(variables ...string) { s.env = append(s.env, variables...) }
 
 // write makes a file in the working folder, and returns its path.
-func (s *sandbox) write(name, content string) string {
-	path := filepath.Join(s.work, name)
+func (s *sandbox) write(name, content string) string { return s.writeIn(s.work, name, content) }
+
+func (s *sandbox) writeIn(dir, name, content string) string {
+	path := filepath.Join(dir, name)
 	s.must(os.MkdirAll(filepath.Dir(path), 0o755))
 	s.must(os.WriteFile(path, []byte(content), 0o644))
 	return path

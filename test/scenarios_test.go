@@ -1,7 +1,6 @@
 package test
 
 import (
-	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -12,6 +11,7 @@ import (
 )
 
 func TestFailureIsExplainedAndRepeatable(t *testing.T) {
+	t.Parallel()
 	s := newSandbox(t)
 	port := s.read("../suites/elbv2/listener/port.yaml")
 	s.write("it's $mine/idle.yml", strings.NewReplacer("listener/port", "mine/idle", `Port: "${port2}"`, `Port: "${port}"`).Replace(port))
@@ -44,13 +44,11 @@ func TestFailureIsExplainedAndRepeatable(t *testing.T) {
 
 // A pull request fixes one defect, and its checkout lists only the other.
 func TestCheckoutWithItsOwnFiles(t *testing.T) {
+	t.Parallel()
 	s := newSandbox(t)
-	dir := s.checkout()
-	hooks := filepath.Join(dir, "pkg/resource/target_group/hooks.go")
-	s.must(os.WriteFile(hooks, []byte(strings.Replace(s.read(hooks),
-		"if _, ok := bm[*v.ID]; !ok {", "if t, ok := bm[*v.ID]; !ok || areDifferentTarget(v, t) {", 1)), 0o644))
-	s.write("elbv2-controller/test/ackdrift/own.yaml", strings.Replace(s.read("../suites/elbv2/rule/tags.yaml"), "rule/tags", "own/tags", 1))
-	s.write("elbv2-controller/test/ackdrift/known-defects.yaml",
+	dir := s.faultyCheckout(portFix)
+	s.writeIn(dir, "test/ackdrift/own.yaml", strings.Replace(s.read("../suites/elbv2/rule/tags.yaml"), "rule/tags", "own/tags", 1))
+	s.writeIn(dir, "test/ackdrift/known-defects.yaml",
 		"{formatVersion: 1, defects: [{title: t, cause: c, specs: [{id: own/tags/reverted, fails: never-read}]}]}")
 
 	args := []string{"--controller=" + dir, "--focus-regex=(target-port|own/tags)/(reverted|ignored)"}
@@ -70,6 +68,7 @@ func TestCheckoutWithItsOwnFiles(t *testing.T) {
 const oidcSecret = "s3cret-of-the-identity-provider"
 
 func TestOIDCSecretReachesNoArtifact(t *testing.T) {
+	t.Parallel()
 	s := newSandbox(t)
 	output := s.startLocal("--scenarios="+s.write("oidc.yaml", s.read("testdata/oidc.yaml")), "--focus-regex=reverted", "-v").exits(0)
 	s.Expect(s.artifact(localLog)).To(MatchRegexp(`clientSecret\\*":\\*"\[redacted\]`), "the controller should have logged it")
@@ -78,6 +77,7 @@ func TestOIDCSecretReachesNoArtifact(t *testing.T) {
 }
 
 func TestExec(t *testing.T) {
+	t.Parallel()
 	s := newSandbox(t)
 	s.setenv("AWS_PROFILE=production", "AWS_SESSION_TOKEN=the-users-own-token")
 	output := s.startLocal(`--exec=env >env; cp "$KUBECONFIG" kubeconfig; echo "from $ACKDRIFT_VPC"; tail -f /dev/null & exit 7`).exits(1)

@@ -9,6 +9,7 @@ import (
 
 // The secrets are too short to be searched for in text, and the controller logs an edit before any call has it.
 func TestShortSecretsReachNoArtifact(t *testing.T) {
+	t.Parallel()
 	s := newSandbox(t)
 	withSecrets := strings.NewReplacer("/tags", "/secret", "team", "DB_PASSWORD",
 		": declared", ": q@1", ": drifted", ": q@2", ": edited", ": q@3")
@@ -28,6 +29,7 @@ func TestShortSecretsReachNoArtifact(t *testing.T) {
 }
 
 func TestLearningCopiesNoSecretFromAManifest(t *testing.T) {
+	t.Parallel()
 	const secret = "not-for-any-artifact"
 	s := newSandbox(t)
 	manifests := s.write("manifests.yaml", s.read("testdata/manifest-with-a-secret.yaml"))

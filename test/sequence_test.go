@@ -7,20 +7,10 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/google/go-cmp/cmp"
 	. "github.com/onsi/gomega"
 
-	"github.com/ackdrift/ackdrift/internal/ack/gates"
 	"github.com/ackdrift/ackdrift/internal/report"
 )
-
-// The first release's list must also keep the run green, although specs have been added since.
-func TestIsolatedChecksGiveTheSameVerdicts(t *testing.T) {
-	s := newSandbox(t)
-	s.startLocal(unhurried, "--isolate", "--controller-log-level=info", "--known-defects="+s.released(firstRelease, "known-defects.yaml")).exits(0)
-	s.Expect(cmp.Diff(s.expectedVerdicts(), verdicts(s.report()))).To(BeEmpty())
-	s.Expect(s.artifact(localLog)).To(And(ContainSubstring(`"level":"info"`), Not(ContainSubstring(`"level":"debug"`))))
-}
 
 // resources counts those of one kind in the last run.
 func (r *rig) resources(kind string) int {
@@ -34,7 +24,7 @@ func (r *rig) resources(kind string) int {
 }
 
 func TestASequenceGivesTheVerdictsOfIsolatedChecks(t *testing.T) {
-	b := newRig(t, gates.Gates{gates.IgnoreFieldDrift: true})
+	b := borrowRig(t)
 	run := func(f fault, isolate bool) map[string]string {
 		b.config.Isolate = isolate
 		outcomes := map[string]string{}
@@ -62,7 +52,7 @@ func TestASequenceGivesTheVerdictsOfIsolatedChecks(t *testing.T) {
 }
 
 func TestAFailureOnlyInSequenceIsAFailure(t *testing.T) {
-	b := newRig(t, gates.Gates{gates.IgnoreFieldDrift: true})
+	b := borrowRig(t)
 	var updated sync.Map
 	onlyTheFirstUpdateWorks := func(form url.Values, aws func(url.Values) *httptest.ResponseRecorder) *httptest.ResponseRecorder {
 		if form.Get("Action") != "ModifyListener" {

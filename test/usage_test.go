@@ -10,6 +10,7 @@ import (
 )
 
 func TestBadInputCreatesNothing(t *testing.T) {
+	t.Parallel()
 	for name, c := range map[string]struct{ arg, want string }{
 		"unknown flag":       {"--focus=x", "unknown flag: --focus"},
 		"malformed gate":     {"--feature-gates=A", `"A" is not a feature gate`},
@@ -36,6 +37,7 @@ func TestBadInputCreatesNothing(t *testing.T) {
 }
 
 func TestListRefusesAFileWithItsLineAndRemedy(t *testing.T) {
+	t.Parallel()
 	s := newSandbox(t)
 	literal := s.read("testdata/cases/literal-name.yaml")
 	withQuery := func(query string) string {
@@ -57,6 +59,7 @@ func TestListRefusesAFileWithItsLineAndRemedy(t *testing.T) {
 }
 
 func TestLiteralNameWorksWhereNoTwoChecksOverlap(t *testing.T) {
+	t.Parallel()
 	s := newSandbox(t)
 	file := "--scenarios=" + s.write("a.yaml", s.read("testdata/cases/literal-name.yaml"))
 	s.Expect(s.start("--list", file, "--focus-regex=reverted").exits(0)).To(Equal("case/literal-name/reverted\n"))
@@ -64,6 +67,7 @@ func TestLiteralNameWorksWhereNoTwoChecksOverlap(t *testing.T) {
 }
 
 func TestHelpCallOfKubetest2(t *testing.T) {
+	t.Parallel()
 	s := newSandbox(t)
 	s.Expect(s.start("--help", "--cluster=kind", "--strict").exits(0)).To(ContainSubstring("--feature-gates"))
 	s.Expect(s.start("--help", "--strcit").exits(2)).To(ContainSubstring("--strcit"))
@@ -72,12 +76,14 @@ func TestHelpCallOfKubetest2(t *testing.T) {
 }
 
 func TestList(t *testing.T) {
+	t.Parallel()
 	s := newSandbox(t)
 	s.Expect(s.start("--list", "--label-filter=Rule && ignored", "--skip-regex=tags|trans|cond|oidc|two-").exits(0)).To(
 		Equal("rule/actions/ignored\nrule/priority/ignored\n"))
 }
 
 func TestControllerThatDoesNotCompile(t *testing.T) {
+	t.Parallel()
 	s := newSandbox(t)
 	dir := s.checkout()
 	s.must(os.WriteFile(filepath.Join(dir, "apis/v1alpha1/broken.go"), []byte("package v1alpha1\n\nvar _ = noSuchName\n"), 0o644))
@@ -89,6 +95,7 @@ func TestControllerThatDoesNotCompile(t *testing.T) {
 }
 
 func TestAutoWithNoEngine(t *testing.T) {
+	t.Parallel()
 	s := newSandbox(t)
 	s.setenv("KIND_EXPERIMENTAL_PROVIDER=no-such-engine")
 	production := s.foreignCluster("production")

@@ -21,6 +21,7 @@ import (
 
 // The test makes the requests of kubectl rollout status, logs and delete namespace, while the command waits.
 func TestNothingHangsOnTheLocalCluster(t *testing.T) {
+	t.Parallel()
 	s := newSandbox(t)
 	p := s.startLocal(`--exec=mkfifo done; cp "$KUBECONFIG" copy; mv copy kubeconfig; cat done`)
 	p.await("the command", func() bool { return len(s.glob(s.work, "kubeconfig")) > 0 })

@@ -3,7 +3,7 @@ service: elbv2
 name: path
 resource:
   kind: TargetGroup
-  spec: {name: "${name}", vpcID: "${network.vpc}", protocol: HTTP, port: 80, healthCheckPath: /declared}
+  spec: {name: "${name}", vpcID: "${network.vpc}", protocol: HTTP, port: 80, healthCheckPath: /declared, matcher: {httpCode: "200"}}
 field: spec.healthCheckPath
 observe:
   call: DescribeTargetGroups

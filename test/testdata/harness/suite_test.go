@@ -25,7 +25,7 @@ func must[T any](value T, err error) T {
 var env *harness.Env
 
 var _ = BeforeSuite(func(ctx SpecContext) {
-	env = must(harness.Start(ctx, harness.Options{Scenarios: []string{"path.yaml"}, Flags: []string{"--wait-timeout=3m", "--parallel=1"}, Output: GinkgoWriter}))
+	env = must(harness.Start(ctx, harness.Options{Scenarios: []string{"path.yaml", "matcher.yaml", "port.yaml"}, Flags: []string{"--wait-timeout=3m", "--parallel=1"}, Output: GinkgoWriter}))
 	DeferCleanup(env.Stop)
 })
 
@@ -129,4 +129,64 @@ var _ = It("says when held resources have taken all of the controller's workers"
 		Expect(life.Delete(ctx)).To(Succeed())
 	}
 	Expect(must(env.Create(ctx, manifest(80))).Delete(ctx)).To(Succeed())
+})
+
+var _ = It("drifts two fields, and gives one back", func(ctx SpecContext) {
+	path := must(env.Scenario(ctx, "path"))
+	matcher := must(path.Also("matcher"))
+	Expect(path.Create(ctx, path.Paths()...)).To(Succeed())
+	Expect(path.ExpectApplied(ctx)).To(Succeed())
+	Expect(path.DriftBy(ctx, func() error {
+		_, err := env.Call(ctx, "ModifyTargetGroup", harness.Document{"TargetGroupArn": must(path.Var("self.arn")), "HealthCheckPath": "/by-hand"})
+		return err
+	})).To(Succeed())
+	Expect(path.ExpectApplied(ctx)).To(MatchError(ContainSubstring("/by-hand")))
+	Expect(matcher.Drift(ctx)).To(Succeed())
+	must(path.Reconcile(ctx))
+	Expect(matcher.ExpectReverted(ctx)).To(Succeed())
+	Expect(path.ExpectKept(ctx)).To(Succeed())
+	Expect(path.Resume(ctx)).To(Succeed())
+	Expect(path.ExpectKept(ctx)).NotTo(Succeed())
+	Expect(path.Delete(ctx)).To(Succeed())
+})
+
+var _ = It("applies a resource before what it refers to", func(ctx SpecContext) {
+	port := must(env.Scenario(ctx, "port"))
+	create := must(port.ApplyBeforeReferences(ctx))
+	Expect(must(port.Reconcile(ctx)).Writes()).To(BeEmpty())
+	Expect(create(ctx)).To(Succeed())
+	Expect(must(port.Settle(ctx)).Writes()).To(ContainElement("CreateListener"))
+	Expect(port.Delete(ctx)).To(Succeed())
+})
+
+var _ = It("restores a resource, and deletes it in AWS first", func(ctx SpecContext) {
+	life := must(must(env.Scenario(ctx, "path")).Life(ctx))
+	Expect(life.Create(ctx)).To(Succeed())
+	Expect(life.LoseStatus(ctx)).To(Succeed())
+	Expect(life.Object().Object).NotTo(HaveKey("status"))
+	must(life.Settle(ctx))
+	Expect(life.Difference(ctx)).To(BeEmpty())
+
+	Expect(life.BeginDeletion(ctx)).To(Succeed())
+	Expect(life.Count(ctx)).To(Equal(1))
+	Expect(life.DeleteInAWS(ctx)).To(Succeed())
+	Expect(life.Difference(ctx)).To(Equal("AWS has 0 of it"))
+	Expect(life.Delete(ctx)).To(Succeed())
+})
+
+var _ = It("adopts what a namespace has retained", func(ctx SpecContext) {
+	life := must(must(env.Scenario(ctx, "path")).Life(ctx))
+	Expect(life.ApplyRetained(ctx, must(life.Manifest()))).To(Succeed())
+	must(life.Settle(ctx))
+	fields := life.AdoptionFields()
+	Expect(life.Delete(ctx)).To(Succeed())
+	Expect(life.Count(ctx)).To(Equal(1))
+
+	adopting := must(life.Manifest())
+	adopting.SetAnnotations(map[string]string{"services.k8s.aws/adoption-policy": "adopt", "services.k8s.aws/adoption-fields": fields})
+	delete(adopting.Object, "spec")
+	Expect(life.ApplyRetained(ctx, adopting)).To(Succeed())
+	Expect(must(life.Settle(ctx)).Writes()).To(BeEmpty())
+	Expect(life.ExpectDescribed(ctx)).To(Succeed())
+	Expect(life.Delete(ctx)).To(Succeed())
 })
