@@ -32,7 +32,7 @@ run: build ## run the drift suite on a local control plane; ARGS are more flags
 test: ## unit tests, and the end-to-end tests on a local control plane
 	$(WITH_CONTROL_PLANE) $(GO_TEST) -parallel=$(PARALLEL) $(or $(PACKAGES),./...)
 
-test-long: ## the end-to-end tests that run or learn a whole suite
+test-long: ## the end-to-end tests that run a whole suite, or need many runs
 	$(WITH_CONTROL_PLANE) $(GO_TEST) -tags=long -run='^TestLong' ./test
 
 test-kind: ## the end-to-end tests on kind; NODE_IMAGE picks the node image

@@ -59,21 +59,6 @@ func TestASignalEndsTheBaselineToo(t *testing.T) {
 	s.Expect(refusal).To(ContainSubstring("cannot be a baseline: its environment failed: interrupted by SIGTERM"))
 }
 
-func TestAnotherRuntime(t *testing.T) {
-	t.Parallel()
-	const runtime = controller.RuntimeModule + "@v0.67.0"
-	s := newSandbox(t)
-	const command = `go version -m "$ACKDRIFT_CACHE"/runs/*/controller; echo to stderr >&2`
-	s.startLocal("--runtime="+runtime, "--exec="+command).exits(options.ExitPassed)
-	r := s.report()
-	s.Expect(r.Settings.Runtime).To(Equal(runtime))
-	s.Expect(r.Command.Output).To(And(ContainSubstring("=>\t"+controller.RuntimeModule+"\tv0.67.0"), HaveSuffix("to stderr\n")))
-	s.Expect(r.Command.Calls).To(ContainElement(HaveField("Text", "GetCallerIdentity")))
-
-	s.startLocal("--runtime="+runtime, "--focus-regex=^target-group/matcher/ignored$").exits(options.ExitPassed)
-	s.Expect(s.report().Specs).To(ConsistOf(HaveField("Outcome", report.Passed)))
-}
-
 func TestThePrintedListIsTheOneInForce(t *testing.T) {
 	t.Parallel()
 	s := newSandbox(t)

@@ -3,7 +3,6 @@ package test
 import (
 	"os"
 	"path/filepath"
-	"strings"
 	"syscall"
 	"testing"
 
@@ -85,40 +84,4 @@ func TestPipesReachTheBaselineAndTheRepeatCommand(t *testing.T) {
 	s.expectNothingLeft()
 	s.Expect(s.start("--sweep").exits(options.ExitPassed)).To(ContainSubstring("removed " + s.path("cache", "pipes", "scenarios-")))
 	s.Expect(s.glob(s.path("cache", "pipes", "*-*"))).To(BeEmpty())
-}
-
-func TestLearningLosesNoFile(t *testing.T) {
-	t.Parallel()
-	s := newSandbox(t)
-	s.write("group.json", s.read("testdata/manifests/target-group.json"))
-	// A few fields are enough, and the others would take long.
-	hints := "formatVersion: 1\nservice: elbv2\nskip:\n"
-	for _, field := range strings.Fields(`attributes healthCheckEnabled healthCheckPort healthCheckProtocol healthCheckTimeoutSeconds ipAddressType
-		matcher name port protocol protocolVersion tags targetType targets unhealthyThresholdCount vpcID`) {
-		hints += "  TargetGroup." + field + ": not needed\n"
-	}
-	s.write("hints.yaml", hints)
-	learn := func() *process {
-		return s.shell(`exec "$0" --cluster=local --parallel=1 ` + unhurried + ` --learn=<(cat group.json) --learn=hints.yaml --focus-regex=health-check-path/reverted`)
-	}
-	learned := func() []string { return s.glob(s.artifacts, "scenarios", "target-group", "*.yaml") }
-
-	p := learn()
-	p.await("a learned field", func() bool { return strings.Contains(p.output(), "   learned ") })
-	_ = p.cmd.Process.Signal(syscall.SIGINT) // If the run has ended by now, the rest holds all the same.
-	s.Eventually(p.ended).Should(BeClosed())
-	s.Expect(learned()).NotTo(BeEmpty())
-
-	const edit = "# my own words\n"
-	edited := learned()[0]
-	s.must(os.WriteFile(edited, []byte(edit), 0o644))
-	s.write("_artifacts/"+artifacts.DraftFile, edit)
-	output := learn().exits(options.ExitPassed)
-	s.Expect(learned()).To(HaveLen(3))
-	s.Expect(s.read(edited)).To(Equal(edit))
-	successor := filepath.Join(s.artifacts, "scenarios.new", "target-group", filepath.Base(edited))
-	s.Expect(s.read(successor)).To(ContainSubstring("formatVersion"))
-	s.Expect(output).To(And(ContainSubstring(edited), ContainSubstring(successor), ContainSubstring("known-defects.kept.yaml")))
-	s.Expect(s.artifact("known-defects.kept.yaml")).To(Equal(edit))
-	s.expectNothingLeft()
 }

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
 
@@ -24,7 +25,7 @@ import (
 	"github.com/ackdrift/ackdrift/internal/services/elbv2/emulator"
 )
 
-// The tests in this file run a whole suite, or learn one. make test-long runs them.
+// The tests in this file run or learn a whole suite, or need many runs or a build of their own. make test-long runs them.
 
 // The first release's list must also keep the run green, although specs have been added since.
 func TestLongIsolatedChecksGiveTheSameVerdicts(t *testing.T) {
@@ -151,4 +152,116 @@ func TestLongWhatLearningMeetsIsAFailingSpec(t *testing.T) {
 	run(options.ExitFailed, "--baseline="+baseline, "--focus-regex=^target-group/", manifest("sound", uncreatablePort),
 		manifest("restless", uncreatablePort), manifest("panicking", uncreatablePort), manifest("uncreatable", uncreatablePort))
 	s.Expect(s.report().Comparison.Regressed).To(ContainElement(And(HaveField("ID", "TargetGroup.spec.matcher"), HaveField("Now", "not learned"))))
+}
+
+// The files in testdata/cases come from public bug reports.
+func TestLongEachCaseGetsAVerdictOnTheController(t *testing.T) {
+	t.Parallel()
+	s := newSandbox(t)
+	args := []string{unhurried, "--focus-regex=/(reverted|resumed)$"}
+	for _, file := range s.glob("testdata/cases/*.yaml") {
+		path, err := filepath.Abs(file)
+		s.must(err)
+		args = append(args, "--scenarios="+path)
+	}
+	// Two checks side by side would share this one's name.
+	s.startLocal(append(args, "--skip-regex=literal-name/resumed")...).exits(1)
+
+	failures := map[string]string{}
+	for _, spec := range s.report().Specs {
+		if spec.Outcome != report.Passed {
+			failures[strings.TrimPrefix(spec.ID, "case/")] = spec.Fails + ", " + spec.Reason
+		}
+	}
+	want := map[string]string{
+		"empty-attribute":  "not-reverted, controller: ",
+		"oidc-rule":        "refused, controller: AWS refused ModifyRule: InvalidLoadBalancerAction: ",
+		"refused-revert":   "not-reverted, controller: AWS refused ModifyRule: InvalidLoadBalancerAction: ",
+		"sni-certificates": "never-read, controller: ",
+		"two-headers":      "wrote, controller: ",
+		"two-ports":        "wrote, controller: ",
+	}
+	for name, prefix := range want {
+		s.Expect(failures).To(HaveKeyWithValue(name+"/reverted", HavePrefix(prefix)))
+		s.Expect(failures).To(HaveKeyWithValue(name+"/resumed", HavePrefix(prefix)))
+	}
+	s.Expect(failures).To(HaveKeyWithValue("http-to-tcp-health-check/resumed", HavePrefix("wrote, controller: AWS refused ModifyTargetGroup: ")))
+	s.Expect(failures).To(HaveLen(2*len(want) + 1))
+}
+
+func TestLongLearningLosesNoFile(t *testing.T) {
+	t.Parallel()
+	s := newSandbox(t)
+	s.write("group.json", s.read("testdata/manifests/target-group.json"))
+	// A few fields are enough, and the others would take long.
+	hints := "formatVersion: 1\nservice: elbv2\nskip:\n"
+	for _, field := range strings.Fields(`attributes healthCheckEnabled healthCheckPort healthCheckProtocol healthCheckTimeoutSeconds ipAddressType
+		matcher name port protocol protocolVersion tags targetType targets unhealthyThresholdCount vpcID`) {
+		hints += "  TargetGroup." + field + ": not needed\n"
+	}
+	s.write("hints.yaml", hints)
+	learn := func() *process {
+		return s.shell(`exec "$0" --cluster=local --parallel=1 ` + unhurried + ` --learn=<(cat group.json) --learn=hints.yaml --focus-regex=health-check-path/reverted`)
+	}
+	learned := func() []string { return s.glob(s.artifacts, "scenarios", "target-group", "*.yaml") }
+
+	p := learn()
+	p.await("a learned field", func() bool { return strings.Contains(p.output(), "   learned ") })
+	_ = p.cmd.Process.Signal(syscall.SIGINT) // If the run has ended by now, the rest holds all the same.
+	s.Eventually(p.ended).Should(BeClosed())
+	s.Expect(learned()).NotTo(BeEmpty())
+
+	const edit = "# my own words\n"
+	edited := learned()[0]
+	s.must(os.WriteFile(edited, []byte(edit), 0o644))
+	s.write("_artifacts/"+artifacts.DraftFile, edit)
+	output := learn().exits(options.ExitPassed)
+	s.Expect(learned()).To(HaveLen(3))
+	s.Expect(s.read(edited)).To(Equal(edit))
+	successor := filepath.Join(s.artifacts, "scenarios.new", "target-group", filepath.Base(edited))
+	s.Expect(s.read(successor)).To(ContainSubstring("formatVersion"))
+	s.Expect(output).To(And(ContainSubstring(edited), ContainSubstring(successor), ContainSubstring("known-defects.kept.yaml")))
+	s.Expect(s.artifact("known-defects.kept.yaml")).To(Equal(edit))
+	s.expectNothingLeft()
+}
+
+func TestLongABaselineExcusesOnlyWhatItProved(t *testing.T) {
+	t.Parallel()
+	s := newSandbox(t)
+	good := s.read("../suites/elbv2/target-group/matcher.yaml")
+	s.write("scenarios/good.yaml", good)
+	undrifted, _, _ := strings.Cut(strings.Replace(good, "name: target-group/matcher", "name: bad", 1), "drift:")
+	s.write("scenarios/bad.yaml", undrifted+"drift: {call: ModifyTargetGroup, input: {TargetGroupArn: absent}}\n")
+	run := func(exit int, args ...string) string {
+		return s.startLocal(append(args, unhurried, "--scenarios=scenarios")...).exits(exit)
+	}
+	run(options.ExitFailed, "--focus-regex=/(reverted|ignored)$")
+	baseline := "--baseline=" + s.keep("report.json", "baseline.json")
+
+	t.Log("a failure with no verdict")
+	s.Expect(run(options.ExitFailed, baseline, "--focus-regex=/reverted$")).To(ContainSubstring("✗ bad/reverted: scenario: "))
+	s.Expect(s.junit().failures()).To(HaveKey("bad/reverted"))
+
+	t.Log("a pass that is now skipped")
+	output := run(options.ExitFailed, baseline, "--focus-regex=matcher/(reverted|ignored)$", "--feature-gates=IgnoreFieldDrift=false")
+	s.Expect(output).To(ContainSubstring("regressed  target-group/matcher/ignored: passes → is skipped\n"))
+
+	t.Log("nothing in common")
+	s.Expect(lastLine(run(options.ExitFailed, baseline, "--focus-regex=matcher/quiet$"))).To(HavePrefix("FAIL no spec has a verdict both in this run and in the baseline"))
+
+}
+
+func TestLongAnotherRuntime(t *testing.T) {
+	t.Parallel()
+	const runtime = controller.RuntimeModule + "@v0.67.0"
+	s := newSandbox(t)
+	const command = `go version -m "$ACKDRIFT_CACHE"/runs/*/controller; echo to stderr >&2`
+	s.startLocal("--runtime="+runtime, "--exec="+command).exits(options.ExitPassed)
+	r := s.report()
+	s.Expect(r.Settings.Runtime).To(Equal(runtime))
+	s.Expect(r.Command.Output).To(And(ContainSubstring("=>\t"+controller.RuntimeModule+"\tv0.67.0"), HaveSuffix("to stderr\n")))
+	s.Expect(r.Command.Calls).To(ContainElement(HaveField("Text", "GetCallerIdentity")))
+
+	s.startLocal("--runtime="+runtime, "--focus-regex=^target-group/matcher/ignored$").exits(options.ExitPassed)
+	s.Expect(s.report().Specs).To(ConsistOf(HaveField("Outcome", report.Passed)))
 }

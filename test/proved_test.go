@@ -29,32 +29,6 @@ func lastLine(output string) string {
 	return lines[len(lines)-1]
 }
 
-func TestABaselineExcusesOnlyWhatItProved(t *testing.T) {
-	t.Parallel()
-	s := newSandbox(t)
-	good := s.read("../suites/elbv2/target-group/matcher.yaml")
-	s.write("scenarios/good.yaml", good)
-	undrifted, _, _ := strings.Cut(strings.Replace(good, "name: target-group/matcher", "name: bad", 1), "drift:")
-	s.write("scenarios/bad.yaml", undrifted+"drift: {call: ModifyTargetGroup, input: {TargetGroupArn: absent}}\n")
-	run := func(exit int, args ...string) string {
-		return s.startLocal(append(args, unhurried, "--scenarios=scenarios")...).exits(exit)
-	}
-	run(options.ExitFailed, "--focus-regex=/(reverted|ignored)$")
-	baseline := "--baseline=" + s.keep("report.json", "baseline.json")
-
-	t.Log("a failure with no verdict")
-	s.Expect(run(options.ExitFailed, baseline, "--focus-regex=/reverted$")).To(ContainSubstring("✗ bad/reverted: scenario: "))
-	s.Expect(s.junit().failures()).To(HaveKey("bad/reverted"))
-
-	t.Log("a pass that is now skipped")
-	output := run(options.ExitFailed, baseline, "--focus-regex=matcher/(reverted|ignored)$", "--feature-gates=IgnoreFieldDrift=false")
-	s.Expect(output).To(ContainSubstring("regressed  target-group/matcher/ignored: passes → is skipped\n"))
-
-	t.Log("nothing in common")
-	s.Expect(lastLine(run(options.ExitFailed, baseline, "--focus-regex=matcher/quiet$"))).To(HavePrefix("FAIL no spec has a verdict both in this run and in the baseline"))
-
-}
-
 func TestARunThatProvesNothingIsNotGreen(t *testing.T) {
 	t.Parallel()
 	s := newSandbox(t)

@@ -30,7 +30,7 @@ type sandbox struct {
 func newSandbox(t testing.TB) *sandbox {
 	s := &sandbox{WithT: NewWithT(t), t: t}
 	s.SetDefaultEventuallyTimeout(patience)
-	s.SetDefaultEventuallyPollingInterval(20 * time.Millisecond)
+	s.SetDefaultEventuallyPollingInterval(50 * time.Millisecond)
 	// Beside the real cache, whose built controller the sandbox's cache links to.
 	controllers, err := cache.Dir("controllers")
 	s.must(err)
