@@ -22,7 +22,7 @@ func TestStandInRunsTheBuiltInScenariosOfIAM(t *testing.T) {
 	s.Expect(r.Notices).To(BeEmpty())
 
 	// With no notice, each listed spec has failed as listed.
-	s.Expect(report.Tally(r.Specs)).To(Equal("152 passed, 17 known-defect, 1 skipped"))
+	s.Expect(report.Tally(r.Specs)).To(Equal("159 passed, 17 known-defect, 2 skipped"))
 
 	var covered []string
 	for _, field := range r.Coverage {
