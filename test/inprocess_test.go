@@ -172,8 +172,8 @@ type countingPlane struct {
 	served chan struct{}
 }
 
-func (p *countingPlane) Attach(address string, port int32, backend http.Handler) func() {
-	return p.DataPlane.Attach(address, port, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+func (p *countingPlane) Attach(address string, port int32, backend http.Handler) {
+	p.DataPlane.Attach(address, port, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		select {
 		case p.served <- struct{}{}:
 		default:

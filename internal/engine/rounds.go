@@ -210,7 +210,7 @@ func (r *Resource) Inject(ctx context.Context, fault report.Fault) error {
 	r.Trial.Record(func(*report.Trial) { r.Trial.fault = fault })
 	r.Trial.Note(report.StepEvent, "inject a fault into call %d of %s: %s", fault.Skip+1, fault.Action, fault.Kind)
 	start := r.Calls().LastSequence()
-	r.subject.Inject(gateway.Fault{Kind: gateway.FaultKind(fault.Kind), Action: fault.Action, Skip: fault.Skip})
+	r.subject.Inject(fault)
 	proceed := r.Round
 	if r.Deleted {
 		proceed = r.delete

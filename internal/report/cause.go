@@ -44,17 +44,21 @@ func (r Refusal) String() string { return r.Action + ": " + r.Code }
 
 // Fault is a call that the tester made fail.
 type Fault struct {
-	// Kind is one of the journal's values for `injected`.
-	Kind   string `json:"kind"`
-	Action string `json:"action"`
+	Kind   FaultKind `json:"kind"`
+	Action string    `json:"action"`
 	// Skip is how many calls of that action went through first.
 	Skip int `json:"skip,omitempty" yaml:"skip,omitempty"`
 }
 
+// FaultKind is a way in which the gateway makes a call fail. The SDK retries neither, so each reaches the controller at once.
+type FaultKind string
+
 // The kinds of fault.
 const (
-	CallRefused = "refused"
-	ReplyLost   = "reply lost"
+	// CallRefused means that the call never reaches AWS, and is answered with AccessDenied.
+	CallRefused FaultKind = "refused"
+	// ReplyLost means that AWS carries the call out, and the connection breaks before the body of its reply.
+	ReplyLost FaultKind = "reply lost"
 )
 
 // String gives the fault as in "lost CreateRule" or "denied call 2 of DescribeRules".

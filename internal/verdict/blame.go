@@ -47,7 +47,7 @@ func AnswerTo(call *gateway.Call, kind *ack.Kind) Answer {
 	switch {
 	case call.Error == "":
 		return Accepted
-	case call.Injected == gateway.Refused:
+	case call.Injected == report.CallRefused:
 		return Injected
 	case code == cloud.NotImplemented:
 		return Unsupported

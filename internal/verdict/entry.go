@@ -99,8 +99,8 @@ func readCause(r *yamltree.Reader, n *yamltree.Node, fails Fails) *report.Cause 
 func readFault(r *yamltree.Reader, n *yamltree.Node) report.Fault {
 	r.Keys(n, "kind", "action", "skip")
 	kind := r.Need(n, "kind")
-	fault := report.Fault{Kind: r.Text(kind), Action: r.Text(r.Need(n, "action"))}
-	if kinds := []string{report.CallRefused, report.ReplyLost}; kind != nil && !slices.Contains(kinds, fault.Kind) {
+	fault := report.Fault{Kind: report.FaultKind(r.Text(kind)), Action: r.Text(r.Need(n, "action"))}
+	if kinds := []string{string(report.CallRefused), string(report.ReplyLost)}; kind != nil && !slices.Contains(kinds, kind.Text) {
 		r.Fail(kind.Unknown("kind of fault", kinds))
 	}
 	if skip := n.Get("skip"); skip != nil {

@@ -19,6 +19,7 @@ import (
 	"github.com/ackdrift/ackdrift/internal/barrier"
 	"github.com/ackdrift/ackdrift/internal/document"
 	"github.com/ackdrift/ackdrift/internal/engine"
+	"github.com/ackdrift/ackdrift/internal/report"
 )
 
 // held is a widget behind a barrier, with no engine.
@@ -93,7 +94,7 @@ func TestARoundEndsWithNoStatusPatch(t *testing.T) {
 	})
 	t.Run("a fault is injected", func(t *testing.T) {
 		h := newWorld(t, onlyOnSuccess).hold(widget("a"))
-		h.subject.Inject(gateway.Fault{Kind: gateway.Refused, Action: "CreateWidget"})
+		h.subject.Inject(report.Fault{Kind: report.CallRefused, Action: "CreateWidget"})
 		h.Expect(h.expectRound("DescribeWidget", "CreateWidget").Left).To(BeNil())
 		h.Expect(h.expectRound("DescribeWidget", "CreateWidget").Left).To(Satisfy(isSynced))
 	})

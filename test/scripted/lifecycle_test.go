@@ -10,6 +10,7 @@ import (
 
 	"github.com/ackdrift/ackdrift/internal/aws/gateway"
 	"github.com/ackdrift/ackdrift/internal/document"
+	"github.com/ackdrift/ackdrift/internal/report"
 	"github.com/ackdrift/ackdrift/internal/verdict"
 )
 
@@ -96,7 +97,7 @@ func TestTheJournalGivesAFaultsCallsItsSpec(t *testing.T) {
 	w := newWorld(t, script{})
 	w.Expect(unpassed(w.run("^feature/(refused-create|lost-delete)-widget$"))).To(BeEmpty())
 	calls := w.calls()
-	specs := map[gateway.FaultKind]string{gateway.Refused: "feature/refused-create-widget", gateway.ReplyLost: "feature/lost-delete-widget"}
+	specs := map[report.FaultKind]string{report.CallRefused: "feature/refused-create-widget", report.ReplyLost: "feature/lost-delete-widget"}
 	w.Expect(calls.Injected()).To(HaveLen(4))
 	for _, injected := range calls.Injected() {
 		own := calls.Where(func(call *gateway.Call) bool { return call.Resource == injected.Resource })

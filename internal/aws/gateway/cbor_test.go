@@ -13,6 +13,7 @@ import (
 
 	"github.com/ackdrift/ackdrift/internal/ack"
 	"github.com/ackdrift/ackdrift/internal/aws/wire"
+	"github.com/ackdrift/ackdrift/internal/report"
 )
 
 func startForCBOR(t *testing.T, status int, body cbor.Map) (*fixture, *cloudwatch.Client) {
@@ -44,7 +45,7 @@ func TestACallInCBORIsAttributedAndCanBeRefused(t *testing.T) {
 	subject, err := f.Register(f.ctx, &ack.Kind{Name: "MetricAlarm"}, "alarm", parse(t, `{"name":"alarm"}`))
 	check(t, err)
 	subject.Release()
-	subject.Inject(Fault{Kind: Refused, Action: "DeleteAlarms"})
+	subject.Inject(report.Fault{Kind: report.CallRefused, Action: "DeleteAlarms"})
 	for _, want := range []string{"AccessDenied", "ResourceNotFound"} {
 		_, err = client.DeleteAlarms(f.ctx, &cloudwatch.DeleteAlarmsInput{AlarmNames: []string{"alarm"}})
 		g.Expect(code(err)).To(Equal(want), "%v", err)

@@ -12,6 +12,7 @@ import (
 	smithyhttp "github.com/aws/smithy-go/transport/http"
 
 	"github.com/ackdrift/ackdrift/internal/document"
+	"github.com/ackdrift/ackdrift/internal/report"
 	"github.com/ackdrift/ackdrift/internal/services/elbv2"
 )
 
@@ -21,7 +22,7 @@ func TestRefusalTouchesOneCallOfOneSubject(t *testing.T) {
 	f.createGroup("green")
 	blue := f.register("blue")
 	blue.Release()
-	blue.Inject(Fault{Kind: Refused, Action: "DescribeTargetGroups", Skip: 1})
+	blue.Inject(report.Fault{Kind: report.CallRefused, Action: "DescribeTargetGroups", Skip: 1})
 	reachedBefore := f.reached.Load()
 
 	var codes []string
@@ -38,7 +39,7 @@ func TestRefusalTouchesOneCallOfOneSubject(t *testing.T) {
 		t.Errorf("%d reads reached the back end; want all but the refused one", reached)
 	}
 	for i, call := range f.lines()[2:] {
-		if (call.Injected == Refused) != (i == 3) {
+		if (call.Injected == report.CallRefused) != (i == 3) {
 			t.Errorf("the journal marks read %d as %q", i, call.Injected)
 		}
 	}
@@ -48,13 +49,13 @@ func TestLostReplyIsCarriedOut(t *testing.T) {
 	f := start(t, Options{})
 	blue := f.register("blue")
 	blue.Release()
-	blue.Inject(Fault{Kind: ReplyLost, Action: "CreateTargetGroup"})
+	blue.Inject(report.Fault{Kind: report.ReplyLost, Action: "CreateTargetGroup"})
 	err := f.try(Controller, "CreateTargetGroup", `{"Name":"blue","Protocol":"HTTP","Port":80,"VpcId":"`+f.network.VPC+`"}`)
 	if !errors.Is(err, io.ErrUnexpectedEOF) {
 		t.Errorf("the caller got %v; want a reply that breaks off", err)
 	}
 	check(t, f.describeGroup(Controller, "blue"))
-	if call := f.lines()[0]; call.Injected != ReplyLost || call.Reply["TargetGroups"] == nil {
+	if call := f.lines()[0]; call.Injected != report.ReplyLost || call.Reply["TargetGroups"] == nil {
 		t.Errorf("the journal has %+v; want AWS's reply, marked as lost", call)
 	}
 }
@@ -63,7 +64,7 @@ func TestAnAbandonedCallDoesNotUseUpTheFault(t *testing.T) {
 	f := start(t, Options{})
 	f.createGroup("blue")
 	blue := f.register("blue")
-	blue.Inject(Fault{Kind: Refused, Action: "DescribeTargetGroups"})
+	blue.Inject(report.Fault{Kind: report.CallRefused, Action: "DescribeTargetGroups"})
 
 	// This goes straight to the handler, so that the test knows when the gateway is done with the call.
 	ctx, abandon := context.WithCancel(f.ctx)

@@ -11,6 +11,7 @@ import (
 	"github.com/ackdrift/ackdrift/internal/aws/cloud"
 	"github.com/ackdrift/ackdrift/internal/aws/wire"
 	"github.com/ackdrift/ackdrift/internal/document"
+	"github.com/ackdrift/ackdrift/internal/report"
 )
 
 // Caller says whose keys signed a call.
@@ -38,7 +39,7 @@ type Call struct {
 	Reply      document.Object `json:"reply"`
 	Error      string          `json:"error,omitempty"`
 	// Injected is set if the tester made the call fail. Status, Reply and Error of a lost reply are AWS's, which the caller never saw.
-	Injected FaultKind `json:"injected,omitempty"`
+	Injected report.FaultKind `json:"injected,omitempty"`
 	// Undecoded says why Parameters or Reply could not be read in full. The call was forwarded all the same.
 	Undecoded string `json:"undecoded,omitempty"`
 	// Hidden is set if Parameters or Reply has a secret. Use Public for whatever is written or printed.

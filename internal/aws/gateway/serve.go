@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/ackdrift/ackdrift/internal/aws/wire"
+	"github.com/ackdrift/ackdrift/internal/report"
 )
 
 func (g *Gateway) serve(w http.ResponseWriter, r *http.Request) {
@@ -49,7 +50,7 @@ func (g *Gateway) serve(w http.ResponseWriter, r *http.Request) {
 	g.hideInRefusal(call, subject)
 	// The call is recorded before the reply is sent, so that whoever sees its effect also finds it.
 	g.record(call, subject)
-	if call.Injected == ReplyLost {
+	if call.Injected == report.ReplyLost {
 		loseReply(w)
 		return
 	}
@@ -57,9 +58,9 @@ func (g *Gateway) serve(w http.ResponseWriter, r *http.Request) {
 }
 
 // answer returns the back end's reply, or the gateway's refusal.
-func (g *Gateway) answer(r *http.Request, request *wire.Request, fault FaultKind) wire.Reply {
-	if fault == Refused {
-		return injectedRefusal(request)
+func (g *Gateway) answer(r *http.Request, request *wire.Request, fault report.FaultKind) wire.Reply {
+	if fault == report.CallRefused {
+		return request.ErrorReply(forbidden("AccessDenied", "ackdrift refused this call on purpose"))
 	}
 	if refusal := g.authorize(request); refusal != nil {
 		return request.ErrorReply(refusal)

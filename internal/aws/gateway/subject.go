@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/ackdrift/ackdrift/internal/document"
+	"github.com/ackdrift/ackdrift/internal/report"
 )
 
 // maxReadsKept bounds the reads that a subject keeps. Under a short resync period, a fixture would gather
@@ -43,7 +44,7 @@ type Subject struct {
 	// reads counts the reads among calls.
 	reads   int
 	written time.Time
-	fault   Fault
+	fault   report.Fault
 	// secrets are those of its specs and its calls, and secretFields are the top-level fields that have had one.
 	secrets, secretFields map[string]bool
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/ackdrift/ackdrift/internal/aws/gateway"
 	"github.com/ackdrift/ackdrift/internal/document"
+	"github.com/ackdrift/ackdrift/internal/report"
 )
 
 // Calls makes calls of the controller's from lines of the form "ACTION [JSON] [CODE]".
@@ -28,7 +29,7 @@ func Calls(t *testing.T, lines ...string) gateway.Calls {
 			switch {
 			case word == "Injected":
 				call.Error = "AccessDenied: on purpose"
-				call.Injected = gateway.Refused
+				call.Injected = report.CallRefused
 			case !strings.HasPrefix(word, "{"):
 				call.Error = word + ": no"
 			case call.IsWrite():
