@@ -21,6 +21,8 @@ type awsHabits struct {
 	creating, updating, deleting int
 	// remains, if set, is what changes in a deleted widget, which is then shown for ever.
 	remains document.Object
+	// keepsName refuses a creation under the name of a widget that remains.
+	keepsName bool
 	// notFound is the code for a widget that is not there.
 	notFound string
 	// before, if set, is called ahead of each call.
@@ -85,7 +87,7 @@ func (a *fakeAWS) answer(action string, input document.Object) (output document.
 		return document.Object{"Widgets": []any{document.Object{"Name": w.members["Name"], "WidgetId": w.members["WidgetId"]}}}, ""
 	case action == "ListWidgets":
 		return document.Object{"Widgets": []any{}}, ""
-	case action == "CreateWidget" && exists:
+	case action == "CreateWidget" && (exists || w != nil && a.keepsName):
 		return nil, "ResourceExistsException"
 	case action == "CreateWidget" || action == "PutWidget" && !exists:
 		id := fmt.Sprintf("w-%06d", len(a.widgets))

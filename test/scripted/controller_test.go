@@ -45,6 +45,8 @@ type habits struct {
 	updatesOneAtATime bool
 	awaitsDeletion    bool
 	neverDeletes      bool
+	missesDeletedDate bool
+	terminalIfDenied  bool
 }
 
 // The errors that the runtime does not simply retry.
@@ -241,7 +243,10 @@ func (r *reconciliation) read(ctx context.Context) (document.Object, error) {
 		reply, err = r.aws.Call(ctx, "DescribeWidget", input)
 	}
 	latest, _ := reply["Widget"].(document.Object)
-	if hasCode(err, r.notFound) || latest["DeletedDate"] != nil || latest["Status"] == "INACTIVE" {
+	if r.terminalIfDenied && hasCode(err, "AccessDenied") {
+		return nil, errors.Join(errTerminal, err)
+	}
+	if hasCode(err, r.notFound) || latest["DeletedDate"] != nil && !r.missesDeletedDate || latest["Status"] == "INACTIVE" {
 		return nil, nil
 	}
 	return latest, err

@@ -124,3 +124,25 @@ func TestATokenAttributesACallThatNamesNothing(t *testing.T) {
 	w.Expect(len(shelfReads)).To(BeNumerically(">=", 5))
 	w.Expect(shelfReads).To(Equal(widgetReads))
 }
+
+func TestADeletedResourceThatKeepsItsName(t *testing.T) {
+	const focus = "^feature/(recreated|adopt-or-create-missing)-widget$"
+	aws := awsHabits{remains: document.Object{"DeletedDate": 1577836800}, keepsName: true}
+	w := newWorld(t, script{aws: aws})
+	w.Expect(w.run(focus)).To(And(HaveLen(2), HaveEach(HaveField("Outcome", report.Passed))))
+
+	t.Log("a controller that stays Synced over it fails")
+	w = newWorld(t, script{aws: aws, controller: habits{missesDeletedDate: true}})
+	w.Expect(unpassed(w.run(focus))).To(And(HaveLen(2), HaveEach(MatchRegexp("controller: .*not in AWS; .*DeletedDate"))))
+}
+
+func TestAnInjectedErrorMayBeTerminalOnlyIfItIsDeclaredSo(t *testing.T) {
+	const focus = "^feature/refused-create-widget$"
+	s := script{controller: habits{terminalIfDenied: true}}
+	w := newWorld(t, s)
+	w.Expect(unpassed(w.run(focus))).To(ConsistOf(ContainSubstring("failed terminal: controller: ")))
+
+	s.generator = "resources: {Widget: {exceptions: {terminal_codes: [AccessDenied]}}}"
+	w = newWorld(t, s)
+	w.Expect(unpassed(w.run(focus))).To(BeEmpty())
+}
