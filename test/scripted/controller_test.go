@@ -13,6 +13,7 @@ import (
 
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/credentials"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -52,6 +53,7 @@ type habits struct {
 // The errors that the runtime does not simply retry.
 var (
 	errBusy     = errors.New("the widget is busy")
+	errGone     = errors.New("the object has been deleted")
 	errTerminal = errors.New("the zone of a widget cannot be changed")
 )
 
@@ -122,7 +124,7 @@ func (c *controller) work(ctx context.Context) {
 			c.queue.AddAfter(key, cmp.Or(c.resync, time.Hour))
 		case errors.Is(err, errBusy):
 			c.queue.AddAfter(key, time.Hour)
-		case !errors.Is(err, errTerminal):
+		case !errors.Is(err, errTerminal) && !errors.Is(err, errGone):
 			c.queue.AddRateLimited(key)
 		}
 		c.queue.Done(key)
@@ -142,8 +144,11 @@ type reconciliation struct {
 func (c *controller) reconcile(ctx context.Context, key types.NamespacedName) error {
 	client := c.api.Resource(widgets).Namespace(key.Namespace)
 	object, err := client.Get(ctx, key.Name, metav1.GetOptions{})
+	if apierrors.IsNotFound(err) {
+		return errGone
+	}
 	if err != nil {
-		return nil
+		return err
 	}
 	r := &reconciliation{controller: c, Object: ack.Object{Unstructured: object}, client: client, status: document.Object{}}
 	r.name = r.Spec()["name"]
