@@ -96,7 +96,13 @@ func (c change) wasAlreadyIn(round gateway.Calls) bool {
 		if value.Text == "false" {
 			return c.occurrences(document.Leaf{Text: "true"}, namedLike(value, shown)) > 0
 		}
-		return c.occurrences(value, namedLike(value, shown)) == 0
+		named := namedLike(value, shown)
+		i := slices.IndexFunc(named, c.matcher(value))
+		// A list is not the same if AWS has more items in it. One of settings may be, since AWS lists them all.
+		isExtra := func(other document.Leaf) bool {
+			return other.Path == named[i].Path && c.occurrences(other, c.added) == 0
+		}
+		return i < 0 || value.Key() != "key" && value.Key() != "value" && slices.ContainsFunc(named, isExtra)
 	}
 	return len(c.added) > 0 && len(c.removed) == 0 && !slices.ContainsFunc(c.added, isMissing)
 }

@@ -160,7 +160,12 @@ func TestEditsThatAWSCannotFollowOrHasAlready(t *testing.T) {
 		"from unset to off, and it is on": {values: `{"to":{"recoveryEnabled":false}}`, shown: `GetThing {"RecoveryStatus":"ENABLED"}`, fails: EditNotPushed},
 		"from on to off":                  {values: `{"from":true,"to":false}`, shown: "GetThing {}", fails: EditNotPushed},
 		"from unset to the default":       {values: `{"to":"new"}`, shown: `GetThing {"Public":"new"}`, effect: Needless},
-		"to what another member has":      {values: `{"to":"new"}`, shown: `GetThing {"Other":"new"}`, fails: EditNotPushed},
+		"to a list that AWS has":          {values: `{"to":[{"zone":"a"},{"zone":"b"}]}`, shown: `GetThing {"All":[{"Zone":"b"},{"Zone":"a"}]}`, effect: Needless},
+		"to a part of that list":          {values: `{"to":[{"zone":"a"}]}`, shown: `GetThing {"All":[{"Zone":"b"},{"Zone":"a"}]}`, fails: EditNotPushed},
+		"to one setting's default": {
+			values: `{"to":[{"key":"k","value":"1"}]}`, shown: `GetThing {"All":[{"Key":"j","Value":"0"},{"Key":"k","Value":"1"}]}`, effect: Needless,
+		},
+		"to what another member has": {values: `{"to":"new"}`, shown: `GetThing {"Other":"new"}`, fails: EditNotPushed},
 	} {
 		kind, shown := &ack.Kind{Name: "Thing"}, cmp.Or(tc.shown, read)
 		kind.Add(tc.topic, ack.FromCloudFormation, cmp.Or(tc.path, "public"))
