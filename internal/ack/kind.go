@@ -58,8 +58,7 @@ func serviceOf(group string) string {
 func ServiceOf(crds []apiextensionsv1.CustomResourceDefinition) (string, error) {
 	var names []string
 	for _, crd := range crds {
-		name := serviceOf(crd.Spec.Group)
-		if !slices.Contains(names, name) {
+		if name := serviceOf(crd.Spec.Group); !slices.Contains(names, name) {
 			names = append(names, name)
 		}
 	}

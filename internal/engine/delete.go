@@ -119,7 +119,12 @@ func (r *Resource) current(ctx context.Context) (_ ack.Object, gone bool) {
 func (r *Resource) cleanUp(ctx context.Context) {
 	if r.WasApplied() && !r.Deleted && ctx.Err() == nil {
 		wasStuck := r.stuck
-		err := r.Trial.catchPanicAgain(ctx, r.delete)
+		var err error
+		if r.Trial.onPanic == nil {
+			err = r.delete(ctx)
+		} else {
+			err = r.Trial.CatchPanic(ctx, r.delete)
+		}
 		if err != nil {
 			r.Trial.Note(report.StepEvent, "%v", err)
 		}

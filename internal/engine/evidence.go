@@ -110,13 +110,6 @@ func (e *Engine) Strays() (strays []Stray) {
 	return strays
 }
 
-// noteStrays keeps the controller's writes among the calls about a fixture that has settled.
-func (e *Engine) noteStrays(calls gateway.Calls) {
-	e.mu.Lock()
-	defer e.mu.Unlock()
-	e.strays = append(e.strays, calls.Writes()...)
-}
-
 func strayFailure(call *gateway.Call) *verdict.Failure {
 	if call.Resource != "" {
 		return verdict.Failf(verdict.Wrote, "the controller had nothing to change in the fixture %s, and called %s (call %d)", call.Resource, call.Action, call.Sequence).

@@ -28,25 +28,19 @@ type fixture struct {
 	failure  *verdict.Failure
 }
 
-// withParents lists fixtures and all that they need, each after its parents.
-func withParents(fixtures []*scenario.Fixture) []*scenario.Fixture {
-	var all []*scenario.Fixture
-	var add func([]*scenario.Fixture)
-	add = func(fixtures []*scenario.Fixture) {
-		for _, f := range fixtures {
-			if !slices.Contains(all, f) {
-				add(f.Fixtures)
-				all = append(all, f)
-			}
+// withParents adds fixtures and all that they need to a list, each after its parents.
+func withParents(all, fixtures []*scenario.Fixture) []*scenario.Fixture {
+	for _, f := range fixtures {
+		if !slices.Contains(all, f) {
+			all = append(withParents(all, f.Fixtures), f)
 		}
 	}
-	add(fixtures)
 	return all
 }
 
 // Keep stops fixtures from being deleted until release is called. It creates nothing.
 func (e *Engine) Keep(fixtures ...*scenario.Fixture) (release func(context.Context)) {
-	all := withParents(fixtures)
+	all := withParents(nil, fixtures)
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	for _, f := range all {
@@ -76,7 +70,10 @@ func (e *Engine) release(ctx context.Context, definition *scenario.Fixture) {
 		return
 	}
 	if r := f.resource; f.failure == nil && r.subject != nil {
-		e.noteStrays(slices.Concat(r.LastRound, r.subject.Calls(r.roundsUpTo)))
+		writes := slices.Concat(r.LastRound, r.subject.Calls(r.roundsUpTo)).Writes()
+		e.mu.Lock()
+		e.strays = append(e.strays, writes...)
+		e.mu.Unlock()
 	}
 	f.trial.Close(ctx)
 }

@@ -201,11 +201,3 @@ func (t *Trial) CatchPanic(ctx context.Context, run func(context.Context) error)
 	}
 	return err
 }
-
-// catchPanicAgain is CatchPanic in a trial that has expected a panic before, and otherwise only calls run.
-func (t *Trial) catchPanicAgain(ctx context.Context, run func(context.Context) error) error {
-	if t.onPanic == nil {
-		return run(ctx)
-	}
-	return t.CatchPanic(ctx, run)
-}

@@ -72,10 +72,8 @@ func wasSent(spec object, calls gateway.Calls) bool {
 }
 
 func writtenIn(calls gateway.Calls) (written []document.Leaf) {
-	for _, c := range calls {
-		if c.IsWrite() {
-			written = append(written, leavesOf(c.Parameters)...)
-		}
+	for _, c := range calls.Where((*gateway.Call).IsWrite) {
+		written = append(written, leavesOf(c.Parameters)...)
 	}
 	return written
 }

@@ -60,8 +60,7 @@ func (l *learner) createAtRest(ctx context.Context, t *engine.Trial, r resource)
 	if err != nil {
 		return created, err
 	}
-	err = findDroppedValue(l.Service, created.Seen.Spec(), created.LastRound)
-	if err != nil {
+	if err := findDroppedValue(l.Service, created.Seen.Spec(), created.LastRound); err != nil {
 		return created, err
 	}
 	return created, created.Judge(ctx)

@@ -79,15 +79,10 @@ func (l *learner) proveManifests(ctx context.Context, kind string) (faults []Fie
 
 // sampleFault offers a proposal as the scenario that shows why a sample failed.
 func (l *learner) sampleFault(prop *proposal, s *sample, others []*sample) Field {
-	s.markReported(others)
-	return l.fault(prop, fmt.Sprintf("%v, before any edit of %s", s.err, s.manifests[0].position))
-}
-
-// markReported notes that a failing scenario shows the sample's cause, which others may share.
-func (s *sample) markReported(others []*sample) {
 	for _, other := range others {
-		other.reported = other.reported || other.failsLike(s)
+		other.reported = other.reported || other.failsLike(s) // One scenario shows the cause that they share.
 	}
+	return l.fault(prop, fmt.Sprintf("%v, before any edit of %s", s.err, s.manifests[0].position))
 }
 
 // isItsOwnFault reports whether a manifest is shown to be why AWS refused it. That takes another of its kind that does

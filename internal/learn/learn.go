@@ -128,8 +128,7 @@ func (in *Input) Learn(ctx context.Context, opts Options) Result {
 
 // learnFields probes all of a kind's fields before it proves any, since a proof takes its unrelated edit from another field.
 func (l *learner) learnFields(ctx context.Context, kind string, tasks []*task) {
-	reason := l.whyKindIsLeftOut(kind)
-	if reason != "" {
+	if reason := l.whyKindIsLeftOut(kind); reason != "" {
 		for _, t := range tasks {
 			t.Reason, t.Unselected = cmp.Or(t.Reason, reason), l.hasManifest(kind) && !l.isWanted(kind)
 		}
@@ -170,8 +169,7 @@ func inParallel[T any](limit int, items []T, do func(T)) {
 }
 
 // ScenarioNames lists the scenarios of fields that learning may give.
-func (in *Input) ScenarioNames() []string {
-	var names []string
+func (in *Input) ScenarioNames() (names []string) {
 	for _, kind := range in.kindsWithManifests() {
 		for _, field := range in.mutableFields(kind) {
 			names = append(names, scenarioName(kind, field))
@@ -181,8 +179,7 @@ func (in *Input) ScenarioNames() []string {
 }
 
 // KindScenarioNames lists the scenarios that learning may give besides the fields' own.
-func (in *Input) KindScenarioNames() []string {
-	var names []string
+func (in *Input) KindScenarioNames() (names []string) {
 	for _, kind := range in.kindsWithManifests() {
 		names = append(names, in.faultNames(kind)...)
 	}

@@ -38,12 +38,10 @@ func (p *probe) proposals() []*proposal {
 	switch {
 	case last == 0:
 		return nil
-	case p.states[last].leaked:
+	case p.states[last].leaked || whole == nil && p.lastEditEndedRest():
 		return []*proposal{p.proposal(p.states[last-1], p.states[last])}
 	case whole != nil:
 		return []*proposal{whole}
-	case p.lastEditEndedRest():
-		return []*proposal{p.proposal(p.states[last-1], p.states[last])}
 	case firstWritten > 1 && p.states[firstWritten].hasMembers():
 		// The controller does write the field, so the members that were varied before may count for nothing.
 		return []*proposal{p.proposal(p.states[firstWritten-1], p.states[firstWritten])}

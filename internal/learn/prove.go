@@ -10,7 +10,6 @@ import (
 	"github.com/ackdrift/ackdrift/internal/ack"
 	"github.com/ackdrift/ackdrift/internal/engine"
 	"github.com/ackdrift/ackdrift/internal/engine/step"
-	"github.com/ackdrift/ackdrift/internal/scenario"
 	"github.com/ackdrift/ackdrift/internal/verdict"
 )
 
@@ -72,8 +71,7 @@ func (prop *proposal) disturbs(other *proposal) bool {
 
 // simplestEdit prefers tags, which suit any base, and then the values that need the fewest fixtures and the least text.
 func simplestEdit(proposals []*proposal) *proposal {
-	tags, _ := partition(proposals, func(prop *proposal) bool { return isTags(prop.field) })
-	if len(tags) > 0 {
+	if tags, _ := partition(proposals, func(prop *proposal) bool { return isTags(prop.field) }); len(tags) > 0 {
 		proposals = tags
 	}
 	return slices.MinFunc(proposals, func(a, b *proposal) int {
@@ -85,16 +83,11 @@ func simplestEdit(proposals []*proposal) *proposal {
 // prove fails unless a proposal is worth offering. For one with only an edit, it returns the fault that this shows.
 func (l *learner) prove(ctx context.Context, prop *proposal) (fault string, err error) {
 	err = l.runProposal(ctx, prop)
-	switch {
-	case prop.isWhole() || err == nil:
-		return "", err
-	case failsAs(err, verdict.Refused) && !prop.wasRefused:
-		return "", err // The value may be at fault, since nothing has shown that a creation takes it.
-	case isControllers(err):
-		return err.Error(), nil
-	default:
+	// A refused value may be at fault, unless something has shown that a creation takes it.
+	if prop.isWhole() || !isControllers(err) || failsAs(err, verdict.Refused) && !prop.wasRefused {
 		return "", err
 	}
+	return err.Error(), nil
 }
 
 // checkDeclared fails if the controller creates a resource with a whole proposal's declared value, and the query does not give
@@ -103,16 +96,8 @@ func (l *learner) checkDeclared(ctx context.Context, prop *proposal) error {
 	if !prop.isWhole() || prop.wasCreated {
 		return nil
 	}
-	s, err := l.load(prop)
-	if err != nil {
-		return err
-	}
-	return l.experiment(ctx, "prove "+prop.name, func(ctx context.Context, t *engine.Trial) error {
-		field, err := step.NewField(ctx, t, s)
-		if err != nil {
-			return err
-		}
-		err = field.Run(ctx, step.Create, step.ExpectApplied)
+	return l.onFresh(ctx, prop, func(ctx context.Context, field *step.Field) error {
+		err := field.Run(ctx, step.Create, step.ExpectApplied)
 		if !failsAs(err, verdict.NotApplied) {
 			return err
 		}
@@ -123,31 +108,33 @@ func (l *learner) checkDeclared(ctx context.Context, prop *proposal) error {
 	})
 }
 
-// load reads a proposal's file as anybody's would be read.
-func (l *learner) load(prop *proposal) (*scenario.Scenario, error) {
+// onFresh reads a proposal's file as anybody's would be read, and runs a step on a resource of it that is yet to be created.
+func (l *learner) onFresh(ctx context.Context, prop *proposal, run step.Func) error {
 	library := *l.library
 	loaded, err := library.Load(fileOf(prop.name, l.file(prop)))
 	if err != nil {
-		return nil, err
+		return err
 	}
-	return loaded[0], loaded[0].Collision
+	if err := loaded[0].Collision; err != nil {
+		return err
+	}
+	return l.experiment(ctx, "prove "+prop.name, func(ctx context.Context, t *engine.Trial) error {
+		field, err := step.NewField(ctx, t, loaded[0])
+		if err != nil {
+			return err
+		}
+		return run(ctx, field)
+	})
 }
 
 // runProposal runs a proposal on a fresh resource.
 func (l *learner) runProposal(ctx context.Context, prop *proposal) error {
-	s, err := l.load(prop)
-	if err != nil {
-		return err
-	}
-	return l.experiment(ctx, "prove "+prop.name, func(ctx context.Context, t *engine.Trial) error {
-		field, err := step.NewField(ctx, t, s)
+	return l.onFresh(ctx, prop, func(ctx context.Context, field *step.Field) error {
 		switch {
-		case err != nil:
-			return err
 		case !prop.isWhole():
 			return checkEdit(ctx, field)
 		// These fail if the scenario would, whatever the controller did about drift.
-		case s.UnrelatedEdit == nil:
+		case field.Scenario.UnrelatedEdit == nil:
 			return field.Run(ctx, step.Create, step.Drift)
 		default:
 			return field.Run(ctx, step.Create, step.EditUnrelated, step.ExpectUnrelatedEditPushed, step.Drift)

@@ -90,8 +90,7 @@ func (l *learner) resolveAll() (resolved, unresolved []*sample) {
 func (l *learner) trySample(ctx context.Context, s *sample) {
 	if hasUniqueVariable(s.spec) {
 		l.trySpec(ctx, s, s.spec, 1)
-		renamed := withWantedSuffix(s.spec, s.err)
-		if renamed != nil {
+		if renamed := withWantedSuffix(s.spec, s.err); renamed != nil {
 			l.trySpec(ctx, s, renamed, 1)
 		}
 		return
@@ -184,10 +183,7 @@ func uniqueName(name string) string {
 // withWantedSuffix gives a spec's name the suffix that AWS asked for in a refusal, as it does for a FIFO queue.
 // It returns nil if AWS asked for none.
 func withWantedSuffix(spec object, refusal error) object {
-	if refusal == nil {
-		return nil
-	}
-	match := wantedSuffix.FindStringSubmatch(refusal.Error())
+	match := wantedSuffix.FindStringSubmatch(fmt.Sprint(refusal))
 	if match == nil {
 		return nil
 	}

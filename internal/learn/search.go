@@ -82,11 +82,8 @@ func (p *probe) allRefusalsAre(fails verdict.Fails) bool {
 
 // causeOf says why an edit did not go through, or returns nil if it did.
 func causeOf(refused *verdict.Failure, dropped error) error {
-	if refused == nil {
-		return dropped
-	}
 	// A controller that waits for AWS to show a value reports an error, as one that declines the value does.
-	if refused.Fails == verdict.Terminal && dropped != nil {
+	if refused == nil || refused.Fails == verdict.Terminal && dropped != nil {
 		return dropped
 	}
 	return refused

@@ -31,8 +31,7 @@ func (l *learner) file(prop *proposal) []byte {
 // standaloneFile gives a proposal as a scenario that has its fixtures in it.
 func (l *learner) standaloneFile(prop *proposal) []byte {
 	document := slices.Concat(l.header(), prop.document())
-	fixtures := l.fixturesFor(document)
-	if len(fixtures) > 0 {
+	if fixtures := l.fixturesFor(document); len(fixtures) > 0 {
 		document = append(document, entry{"fixtures", fixtures})
 	}
 	return encode(document)

@@ -12,16 +12,14 @@ import (
 )
 
 // Drift makes the scenario's calls, which change the field behind the controller's back.
-func Drift(ctx context.Context, f *Field) error {
-	return DriftBy(func(ctx context.Context, f *Field) error {
-		for _, call := range f.Scenario.Drift {
-			if _, err := f.Send(ctx, call); err != nil {
-				return err
-			}
+var Drift = DriftBy(func(ctx context.Context, f *Field) error {
+	for _, call := range f.Scenario.Drift {
+		if _, err := f.Send(ctx, call); err != nil {
+			return err
 		}
-		return nil
-	})(ctx, f)
-}
+	}
+	return nil
+})
 
 // DriftBy is Drift with a change of the script's own. It confirms that the field really differs.
 func DriftBy(change Func) Func {
@@ -39,7 +37,7 @@ func DriftBy(change Func) Func {
 		if err != nil {
 			return err
 		}
-		f.drift = cmp.Or(f.drift, &engine.Drift{Field: s.Field, Observe: s.Observe})
+		f.drift = f.lastDrift()
 		f.drift.Value, f.Drifted = drifted, true
 		f.driftedAt, f.inSpec = f.Calls().LastSequence(), f.Seen.At(s.Field)
 		f.noteDrift()

@@ -82,10 +82,7 @@ type instance map[string]string
 // instances returns the resources that were created by some of calls, each once. They need not exist any more.
 func (k kindCalls) instances(calls gateway.Calls) []instance {
 	distinct := map[string]instance{}
-	for _, call := range calls.Writes().Accepted() {
-		if call.Action != k.creation.Action {
-			continue
-		}
+	for _, call := range calls.Writes().Accepted().Where(func(call *gateway.Call) bool { return call.Action == k.creation.Action }) {
 		other := instance{}
 		other.pair(k.creation.Parameters, call.Parameters)
 		other.pair(k.creation.Reply, call.Reply)
