@@ -11,6 +11,7 @@ import (
 	"io"
 	"net/url"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -153,8 +154,17 @@ func (f *Folder) gatherCalls(trials map[string]*evidence) map[string][]*evidence
 
 // gatherLines goes by time as well, since the trials of a sequence share their resource.
 func (f *Folder) gatherLines(logs []report.Instance, byResource map[string][]*evidence) {
+	names := map[string]bool{}
+	for resource := range byResource {
+		names[path.Base(resource)] = true
+	}
 	for _, log := range logs {
 		f.eachLine(log.Path, func(line []byte, at excerpt) {
+			// Most lines are about the resources of specs that passed, and are not worth decoding.
+			_, rest, _ := bytes.Cut(line, []byte(`"name":"`))
+			if name, _, _ := bytes.Cut(rest, []byte(`"`)); !names[string(name)] {
+				return
+			}
 			var entry struct{ Kind, ControllerKind, Name, TS string }
 			_ = json.Unmarshal(line, &entry) // Any other line names no resource.
 			when, err := time.Parse("2006-01-02T15:04:05Z0700", entry.TS)

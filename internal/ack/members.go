@@ -179,15 +179,9 @@ type replyMembers []string
 
 // readMembers returns those of the reads that pass a test.
 func (f filler) readMembers(test func(action string) bool) (members replyMembers) {
-	var outputs []*model.Shape
-	for action, operation := range f.service.Operations {
-		if cloud.IsRead(action) && test(action) {
-			outputs = append(outputs, operation.Output.Shape)
-			// GetResourcePolicy shows a ResourcePolicy, although its reply calls that Policy.
-			members = append(members, stemOf(action))
-		}
-	}
-	for _, name := range model.MemberNames(outputs...) {
+	reads := slices.DeleteFunc(slices.Collect(maps.Keys(f.service.Operations)), func(action string) bool { return !cloud.IsRead(action) || !test(action) })
+	// GetResourcePolicy shows a ResourcePolicy, although its reply calls that Policy.
+	for _, name := range append(reads, f.service.OutputMembers(reads...)...) {
 		members = append(members, stemOf(name))
 	}
 	return members

@@ -12,6 +12,7 @@ var (
 	stateMember = regexp.MustCompile(`(?i)(state|status)(\.name|\.code)?$`)
 	// Some services go on listing a resource for a while after its deletion.
 	goneByName    = regexp.MustCompile(`(?i)^(deleted|terminated|pendingdeletion)$`)
+	failedByName  = regexp.MustCompile(`(?i)fail|error`)
 	waitingByName = regexp.MustCompile(`(?i)^(pending.*|.*in.?progress|.*(creat|delet|updat|modify|provision|activat|abl|terminat|start|stopp)ing|shutting-down)$`)
 )
 
@@ -31,33 +32,54 @@ func (k *Kind) StateOf(leaves []document.Leaf) (Topic, document.Leaf) {
 	return Ready, document.Leaf{}
 }
 
+// Awaited returns a leaf for which a controller that is not Synced may be waiting: a waiting state, or any other but a ready one
+// in the member that says whether the kind is ready. The leaves may be of several resources.
+func (k *Kind) Awaited(leaves []document.Leaf) (_ document.Leaf, found bool) {
+	for _, leaf := range leaves {
+		state, _ := k.StateOf([]document.Leaf{leaf})
+		saysIfReady := slices.ContainsFunc(k.Values(Ready), func(ready string) bool { return hasMember(leaf, strings.Split(ready, "=")[0]) })
+		if state == Waiting || state == Ready && saysIfReady && !k.isState(Ready, nil, leaf) && !failedByName.MatchString(leaf.Text) {
+			return leaf, true
+		}
+	}
+	return document.Leaf{}, false
+}
+
+func hasMember(leaf document.Leaf, member string) bool {
+	return strings.HasSuffix(strings.ToLower(leaf.Path), "."+strings.ToLower(member))
+}
+
 func (k *Kind) isState(topic Topic, byName *regexp.Regexp, leaf document.Leaf) bool {
 	known, overridden := k.known(topic)
 	matches := func(state string) bool {
-		member, value, hasMember := strings.Cut(state, "=")
-		if !hasMember {
+		member, value, named := strings.Cut(state, "=")
+		if !named {
 			return stateMember.MatchString(leaf.Path) && strings.EqualFold(leaf.Text, state)
 		}
-		return strings.HasSuffix(strings.ToLower(leaf.Path), "."+strings.ToLower(member)) && (value == "*" || strings.EqualFold(leaf.Text, value))
+		return hasMember(leaf, member) && (value == "*" || strings.EqualFold(leaf.Text, value))
 	}
 	return slices.ContainsFunc(known, matches) || !overridden && byName != nil && stateMember.MatchString(leaf.Path) && byName.MatchString(leaf.Text)
 }
 
 // StatesAfterDeletion returns what tells a resource that AWS has deleted, and goes on showing, from the one that it was.
-// That is another state or else, as in Secrets Manager, a new member that speaks of the deletion.
-func StatesAfterDeletion(before, after []document.Leaf) (states []string) {
-	for _, leaf := range after {
+// That is another state or else, as in Secrets Manager, a new member that speaks of the deletion. Only the outermost
+// counts, since a part of a live resource may be in the same state as that of a deleted one.
+func StatesAfterDeletion(before, after []document.Leaf) []string {
+	byDepth := func(a, b document.Leaf) int { return strings.Count(a.Path, ".") - strings.Count(b.Path, ".") }
+	for _, leaf := range slices.SortedStableFunc(slices.Values(after), byDepth) {
 		member := strings.TrimPrefix(leaf.Path, ".")
 		isNew := !slices.ContainsFunc(before, func(old document.Leaf) bool { return old.Path == leaf.Path })
 		switch {
 		case slices.Contains(before, leaf):
+		case stateMember.MatchString(member) && failedByName.MatchString(leaf.Text):
+			return nil
 		case stateMember.MatchString(member):
-			states = append(states, member+"="+leaf.Text)
+			return []string{member + "=" + leaf.Text}
 		case strings.Contains(strings.ToLower(leaf.Key()), "delet") && isNew:
-			states = append(states, member+"=*")
+			return []string{member + "=*"}
 		}
 	}
-	return states
+	return nil
 }
 
 // Entries returns the leaves of each outermost object in a reply that has one of the ids, or of the whole reply if there

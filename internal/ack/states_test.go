@@ -91,3 +91,9 @@ func TestEntries(t *testing.T) {
 		NewWithT(t).Expect(found != nil).To(Equal(tc.want != nil), "%v", tc.ids)
 	}
 }
+
+func TestOnlyTheOutermostChangedStateMeansGone(t *testing.T) {
+	leaves := func(text string) []document.Leaf { return document.Leaves(objectOf(t, text)) }
+	states := StatesAfterDeletion(leaves(`{"Status": "ON", "Logging": {"Status": "ON"}}`), leaves(`{"Status": "RETIRED", "Logging": {"Status": "OFF"}}`))
+	NewWithT(t).Expect(states).To(ConsistOf("Status=RETIRED"))
+}

@@ -141,8 +141,8 @@ type Reconcile struct {
 	Read *unstructured.Unstructured
 	// Left is the object as the reconcile left it. It is nil if that patched no status.
 	Left *unstructured.Unstructured
-	// Gone means that the object has been deleted.
-	Gone bool
+	// Gone means that the object has been deleted, and Failed that the reconcile patched no status and was retried at once.
+	Gone, Failed bool
 }
 
 func (r Reconcile) changedSpec() bool {
@@ -219,6 +219,7 @@ func (b *Barrier) Round(ctx context.Context) (Reconcile, error) {
 			var opensNext bool
 			if p, opensNext = p.next(b.held, b.firstRead() != nil); opensNext {
 				b.open(b.held)
+				reconcile.Failed = !p.idle
 				return reconcile, nil
 			}
 			turn := b.admit()

@@ -62,11 +62,13 @@ func (r *Resource) delete(ctx context.Context) error {
 	if !r.gone {
 		last, r.gone = r.current(ctx)
 	}
-	switch {
+	switch since := r.subject.Calls(before.LastSequence()); {
 	case r.gone:
 		r.unseen = nil // Another custom resource of the name must not wait to be shown this one's drifts.
 		return nil
-	case timedOut && !r.subject.Calls(before.LastSequence()).Wrote():
+	case timedOut && len(since.Writes().Accepted()) > 0 && r.Stalled(since.Replies()) != nil:
+		return r.Stalled(since.Replies())
+	case timedOut && !since.Wrote():
 		return r.Failf(verdict.NoReconcile, "%s was still there %s after its deletion; last seen: %s", r, r.Trial.Engine.Wait, last)
 	default:
 		failure := verdict.Failf(verdict.NotDeleted, "the controller cannot delete %s: %s", r, last)
@@ -78,26 +80,25 @@ func (r *Resource) delete(ctx context.Context) error {
 // roundsUntilGone goes on until the custom resource has gone, or its deletion has failed for good.
 // A controller that requeues while AWS deletes is asked again soon, and not when its own timer ends.
 func (r *Resource) roundsUntilGone(ctx context.Context, before gateway.Calls) (timedOut bool) {
-	ctx, cancel := r.Trial.Engine.Deadline(ctx)
+	waiting, cancel := r.Trial.Engine.Deadline(ctx)
 	defer cancel()
 	for delay := backoff.DelayFunc(); !r.gone; {
 		start := r.Calls().LastSequence()
-		reconcile, err := r.barrier.Round(ctx)
+		reconcile, err := r.barrier.Round(waiting)
 		r.gone = reconcile.Gone
 		sawDeletion := reconcile.Read != nil && reconcile.Read.GetDeletionTimestamp() != nil
 		gaveUp := sawDeletion && reconcile.Left != nil && ack.Object{Unstructured: reconcile.Left}.Terminal()
-		switch {
+		switch calls := r.subject.Calls(start); {
+		case gaveUp && !r.gone && r.metTerminalFault(calls):
 		case r.gone || gaveUp || verdict.DeletionFailed(r.Kind, before, r.subject.Calls(before.LastSequence())):
 			return false
 		case err != nil:
 			return true
-		case len(r.subject.Calls(start).Injected()) > 0:
-			// After an injected fault it is for the controller to try again.
-			if !r.barrier.Await(ctx) {
-				return true
-			}
+		case len(calls.Injected()) > 0:
+			// After an injected fault it is for the controller to try again, in the time that ExpectRetry gives it.
+			return !r.AwaitReconcile(ctx, 2*r.Trial.Engine.Wait) || r.roundsUntilGone(ctx, before)
 		case sawDeletion:
-			pause(ctx, delay())
+			pause(waiting, delay())
 		}
 	}
 	return false

@@ -46,7 +46,7 @@ func (r *Resource) isDecided(d *Drift) bool {
 		d.shown = read.shown
 	}
 	// A reconcile that failed half-way might have asked later, so only a Synced one counts.
-	d.NeverRead = !read.asked && r.Seen.Synced()
+	d.NeverRead = !read.asked && r.Synced()
 	switch {
 	case read.showedDrift != nil:
 		r.Trial.Note(report.BarrierEvent, "it saw the drift of %s in call %d", d.Field, read.showedDrift.Sequence)

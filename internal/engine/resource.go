@@ -112,7 +112,7 @@ func (r *Resource) ExpectNoWrite() error {
 
 // ExpectSynced fails unless the last reconcile left the resource Synced.
 func (r *Resource) ExpectSynced() error {
-	if r.Seen.Synced() {
+	if r.Synced() {
 		return nil
 	}
 	return r.Blame(r.NotSynced())

@@ -10,6 +10,7 @@ import (
 
 	"github.com/ackdrift/ackdrift/internal/ack"
 	"github.com/ackdrift/ackdrift/internal/aws/gateway"
+	"github.com/ackdrift/ackdrift/internal/document"
 	"github.com/ackdrift/ackdrift/internal/report"
 	"github.com/ackdrift/ackdrift/internal/verdict"
 )
@@ -86,16 +87,29 @@ func (r *Resource) roundsWhileWaiting(ctx context.Context) error {
 		if err := r.Round(ctx); err != nil || r.Seen.Synced() || r.Seen.Terminal() || r.LastRound.Wrote() {
 			return true, err
 		}
-		state, leaf := r.Kind.StateOf(r.LastRound.Replies())
-		waiting := state == ack.Waiting
+		_, waiting := r.Kind.Awaited(r.LastRound.Replies())
 		if polls++; waiting && e.Lag == 0 && polls > maxStandInPolls {
 			r.stuck = true
-			return true, verdict.Failf(verdict.NotEmulated, "the stand-in for AWS goes on showing %s as the %s of %s, and the controller waits for that to end", leaf.Text, leaf.Key(), r)
+			return true, r.Stalled(r.LastRound.Replies())
 		}
 		// An account may be busy in ways that no known state shows.
 		return !waiting && (e.Lag == 0 || r.Seen.Condition(ack.SyncedCondition).Status != "False"), nil
 	})
 	return err
+}
+
+// Stalled is for a wait that has run out. It blames AWS if some leaves show that it was still busy, and otherwise returns nil.
+func (r *Resource) Stalled(leaves []document.Leaf) error {
+	leaf, waiting := r.Kind.Awaited(leaves)
+	if !waiting {
+		return nil
+	}
+	if r.Trial.Engine.Lag == 0 {
+		return verdict.Failf(verdict.NotEmulated, "the stand-in for AWS goes on showing %s as the %s of %s", leaf.Text, leaf.Key(), r)
+	}
+	slow := verdict.Failf(verdict.NeverShown, "no verdict: AWS still shows %s as the %s of %s; raise --wait-timeout", leaf.Text, leaf.Key(), r)
+	slow.Party = verdict.Environment
+	return slow
 }
 
 // Round lets one reconcile through. If an outage of AWS's gets in its way, more follow until one gets past that.
@@ -130,7 +144,7 @@ func (r *Resource) admitReconcile(ctx context.Context) (gateway.Calls, error) {
 	if err != nil {
 		return nil, r.noReconcile(ctx, err.Error())
 	}
-	if reconcile.Left != nil {
+	if r.Failing = reconcile.Failed; reconcile.Left != nil {
 		r.Seen = ack.Object{Unstructured: reconcile.Left}
 	} else {
 		r.Trial.Note(report.BarrierEvent, "the controller wrote no status")
@@ -147,9 +161,7 @@ func (r *Resource) admitReconcile(ctx context.Context) (gateway.Calls, error) {
 	r.LastRound = append(r.LastRound, calls...)
 	r.subject.Update(r.Seen.Spec(), r.Seen.Status())
 	r.WasSynced = r.WasSynced || r.Seen.Synced()
-	// A controller that declares the injected error terminal is right to treat it so.
-	isDeclared := slices.ContainsFunc(calls.Injected(), func(call *gateway.Call) bool { return slices.Contains(r.Kind.Values(ack.TerminalErrors), call.Code()) })
-	if terminal := r.Seen.Condition(ack.TerminalCondition); terminal.Holds() && !isDeclared && (r.expectedTerminal == "" || terminal.Message != r.expectedTerminal) {
+	if terminal := r.Seen.Condition(ack.TerminalCondition); terminal.Holds() && !r.metTerminalFault(calls) && (r.expectedTerminal == "" || terminal.Message != r.expectedTerminal) {
 		r.Terminal = terminal
 	}
 	r.Trial.Note(report.BarrierEvent, "a reconcile of %s ended: %s; %s", r.Kind, cmp.Or(calls.Writes().String(), "no write"), r.Seen)
@@ -159,6 +171,11 @@ func (r *Resource) admitReconcile(ctx context.Context) (gateway.Calls, error) {
 		return nil, r.noReconcile(ctx, "made no AWS call about")
 	}
 	return calls, nil
+}
+
+// metTerminalFault reports whether some calls got an injected error that the controller declares terminal, and so may give up on.
+func (r *Resource) metTerminalFault(calls gateway.Calls) bool {
+	return slices.ContainsFunc(calls.Injected(), func(call *gateway.Call) bool { return slices.Contains(r.Kind.Values(ack.TerminalErrors), call.Code()) })
 }
 
 func (r *Resource) noReconcile(ctx context.Context, what string) error {

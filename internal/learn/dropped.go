@@ -44,14 +44,8 @@ func findDroppedValue(service *model.Service, spec object, reconcile gateway.Cal
 
 // membersAskedFor returns the set of the stems of all members that the replies to some reads could have.
 func membersAskedFor(service *model.Service, reads gateway.Calls) map[string]bool {
-	var outputs []*model.Shape
-	for _, read := range reads {
-		if operation := service.Operations[read.Action]; operation != nil {
-			outputs = append(outputs, operation.Output.Shape)
-		}
-	}
 	asked := map[string]bool{}
-	for _, name := range model.MemberNames(outputs...) {
+	for _, name := range service.OutputMembers(reads.Actions()...) {
 		asked[memberStem(name)] = true
 	}
 	delete(asked, "")

@@ -89,14 +89,15 @@ func (c change) isShownIn(earlier, later gateway.Calls) bool {
 }
 
 // wasAlreadyIn reports whether the reads of a reconcile before the edit have all that it adds, where it removes nothing.
-// A setting that is off may have no member in a reply.
-func (c change) wasAlreadyIn(round gateway.Calls) bool {
+// A setting that is off may be left out of a reply that has a place for it.
+func (c change) wasAlreadyIn(round gateway.Calls, readable []string) bool {
 	shown := leavesRead(round)
 	isMissing := func(value document.Leaf) bool {
-		if value.Text == "false" {
-			return c.occurrences(document.Leaf{Text: "true"}, namedLike(value, shown)) > 0
-		}
 		named := namedLike(value, shown)
+		if value.Text == "false" {
+			hasPlace := len(named) > 0 || slices.ContainsFunc(readable, func(member string) bool { return strings.EqualFold(member, value.Key()) })
+			return !hasPlace || c.occurrences(document.Leaf{Text: "true"}, named) > 0
+		}
 		i := slices.IndexFunc(named, c.matcher(value))
 		// A list is not the same if AWS has more items in it. One of settings may be, since AWS lists them all.
 		isExtra := func(other document.Leaf) bool {

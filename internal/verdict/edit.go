@@ -21,6 +21,8 @@ type Edit struct {
 	Before, Since gateway.Calls
 	// RoundBefore is the last round before the edit, and RoundAfter the last of all.
 	RoundBefore, RoundAfter gateway.Calls
+	// Readable names the members that the replies in RoundBefore could have had.
+	Readable []string
 	// Seen is the custom resource after that round.
 	Seen      ack.Object
 	OnStandIn bool
@@ -64,13 +66,14 @@ func (e Edit) Judge() (Effect, *Failure) {
 	switch {
 	case LeftFirstBehind(e.Kind, slices.Concat(e.Before, e.Since)):
 		return "", e.failure(NotDeleted, "%s was edited, and the controller made a second %s and left the first in AWS: it called %s", e.Field, e.Kind, e.called())
-	case fixed && e.Seen.Terminal() && e.Seen.Problem() != "":
+	// AWS can change a write-only member, so its refusal of that is the controller's fault.
+	case fixed && e.Seen.Terminal() && e.Seen.Problem() != "" && (e.isAll(ack.CreateOnly) || Refusal(e.Kind, e.Since) == nil):
 		return Rejected, nil
 	case e.Seen.Terminal() || len(RefusedWrites(e.Kind, e.Since)) > 0:
 		return "", nil
 	case e.Since.Wrote():
 		return e.judgeWrites()
-	case e.Seen.Synced() && (e.onlyReorders() || !e.isAll(ack.WriteOnly) && e.change().wasAlreadyIn(e.RoundBefore)):
+	case e.Seen.Synced() && (e.onlyReorders() || !e.isAll(ack.WriteOnly) && e.change().wasAlreadyIn(e.RoundBefore, e.Readable)):
 		return Needless, nil
 	}
 	failure := e.failure(EditNotPushed, "%s was edited from %s to %s, and the controller made no write; %s", e.Field, e.From, e.To, e.Seen)

@@ -150,18 +150,22 @@ func TestEditsThatAWSCannotFollowOrHasAlready(t *testing.T) {
 		"the member beside it, and silence": {
 			topic: ack.CreateOnly, path: "public.a", values: `{"from":{"a":"x","b":"y"},"to":{"a":"x","b":"z"}}`, fails: EditNotPushed,
 		},
-		"write-only, and sent":            {topic: ack.WriteOnly, shown: "GetThing {}", writes: []string{`ModifyThing {"V":"new"}`}, effect: Sent},
-		"write-only, and not sent":        {topic: ack.WriteOnly, shown: "GetThing {}", writes: []string{"ModifyThing"}, fails: NeverRead},
-		"write-only, and silence":         {topic: ack.WriteOnly, fails: EditNotPushed, isKindsDefect: true},
-		"an unordered list, reordered":    {topic: ack.Unordered, values: `{"from":["a","b"],"to":["b","a"]}`, effect: Needless},
-		"an unordered list, changed":      {topic: ack.Unordered, values: `{"from":["a","b"],"to":["c","a"]}`, fails: EditNotPushed},
-		"an ordered list, reordered":      {values: `{"from":["a","b"],"to":["b","a"]}`, fails: EditNotPushed},
-		"from unset to off":               {values: `{"to":{"recoveryEnabled":false}}`, shown: `GetThing {"RecoveryStatus":"DISABLED"}`, effect: Needless},
-		"from unset to off, and it is on": {values: `{"to":{"recoveryEnabled":false}}`, shown: `GetThing {"RecoveryStatus":"ENABLED"}`, fails: EditNotPushed},
-		"from on to off":                  {values: `{"from":true,"to":false}`, shown: "GetThing {}", fails: EditNotPushed},
-		"from unset to the default":       {values: `{"to":"new"}`, shown: `GetThing {"Public":"new"}`, effect: Needless},
-		"to a list that AWS has":          {values: `{"to":[{"zone":"a"},{"zone":"b"}]}`, shown: `GetThing {"All":[{"Zone":"b"},{"Zone":"a"}]}`, effect: Needless},
-		"to a part of that list":          {values: `{"to":[{"zone":"a"}]}`, shown: `GetThing {"All":[{"Zone":"b"},{"Zone":"a"}]}`, fails: EditNotPushed},
+		"write-only, and sent":              {topic: ack.WriteOnly, shown: "GetThing {}", writes: []string{`ModifyThing {"V":"new"}`}, effect: Sent},
+		"write-only, and not sent":          {topic: ack.WriteOnly, shown: "GetThing {}", writes: []string{"ModifyThing"}, fails: NeverRead},
+		"write-only, and silence":           {topic: ack.WriteOnly, fails: EditNotPushed, isKindsDefect: true},
+		"an unordered list, reordered":      {topic: ack.Unordered, values: `{"from":["a","b"],"to":["b","a"]}`, effect: Needless},
+		"an unordered list, changed":        {topic: ack.Unordered, values: `{"from":["a","b"],"to":["c","a"]}`, fails: EditNotPushed},
+		"an ordered list, reordered":        {values: `{"from":["a","b"],"to":["b","a"]}`, fails: EditNotPushed},
+		"from unset to off":                 {values: `{"to":{"recoveryEnabled":false}}`, shown: `GetThing {"RecoveryStatus":"DISABLED"}`, effect: Needless},
+		"from unset to off, and it is on":   {values: `{"to":{"recoveryEnabled":false}}`, shown: `GetThing {"RecoveryStatus":"ENABLED"}`, fails: EditNotPushed},
+		"from unset to off, and never read": {values: `{"to":false}`, fails: EditNotPushed},
+		"from unset to off, and left out":   {values: `{"to":{"optional":false}}`, effect: Needless},
+		"write-only, and refused":           {topic: ack.WriteOnly, writes: []string{"ModifyThing ValidationError"}, seen: terminal("Name is required")},
+		"create-only, and refused":          {topic: ack.CreateOnly, writes: []string{"ModifyThing ValidationError"}, seen: terminal("cannot change"), effect: Rejected},
+		"from on to off":                    {values: `{"from":true,"to":false}`, shown: "GetThing {}", fails: EditNotPushed},
+		"from unset to the default":         {values: `{"to":"new"}`, shown: `GetThing {"Public":"new"}`, effect: Needless},
+		"to a list that AWS has":            {values: `{"to":[{"zone":"a"},{"zone":"b"}]}`, shown: `GetThing {"All":[{"Zone":"b"},{"Zone":"a"}]}`, effect: Needless},
+		"to a part of that list":            {values: `{"to":[{"zone":"a"}]}`, shown: `GetThing {"All":[{"Zone":"b"},{"Zone":"a"}]}`, fails: EditNotPushed},
 		"to one setting's default": {
 			values: `{"to":[{"key":"k","value":"1"}]}`, shown: `GetThing {"All":[{"Key":"j","Value":"0"},{"Key":"k","Value":"1"}]}`, effect: Needless,
 		},
@@ -170,7 +174,7 @@ func TestEditsThatAWSCannotFollowOrHasAlready(t *testing.T) {
 		kind, shown := &ack.Kind{Name: "Thing"}, cmp.Or(tc.shown, read)
 		kind.Add(tc.topic, ack.FromCloudFormation, cmp.Or(tc.path, "public"))
 		edit := editOf(t, kind, gatewaytest.Parse(t, cmp.Or(tc.values, oldToNew)), shown, tc.writes, []string{shown})
-		edit.Seen = cmp.Or(tc.seen, edit.Seen)
+		edit.Seen, edit.Readable = cmp.Or(tc.seen, edit.Seen), []string{"Optional"}
 		effect, failure := edit.Judge()
 		if effect != tc.effect || failsOf(failure) != tc.fails || failure != nil && failure.Cause().CreateOnly != tc.isKindsDefect {
 			t.Errorf("%s: got %q and %v; want %q and %q", name, effect, failure, tc.effect, tc.fails)

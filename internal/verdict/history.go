@@ -23,8 +23,8 @@ type History struct {
 	AppliedAt int64
 	// Terminal is the last such condition that was not expected.
 	Terminal ack.Condition
-	// WasSynced means that some reconcile has left it so.
-	WasSynced bool
+	// WasSynced means that some reconcile has left it so, and Failing that the last one failed without a word, so that Seen is from before it.
+	WasSynced, Failing bool
 	// Deleted means that the tester has deleted the custom resource, and DeletedInAWS that it has deleted what that stands for.
 	Deleted, DeletedInAWS bool
 }
@@ -32,8 +32,11 @@ type History struct {
 // String gives KIND/NAME.
 func (h *History) String() string { return h.Kind.Name + "/" + h.Name }
 
+// Synced reports whether the last reconcile has left the resource so.
+func (h *History) Synced() bool { return h.Seen.Synced() && !h.Failing }
+
 // AtRest reports whether the last reconcile wrote nothing, and left the resource Synced.
-func (h *History) AtRest() bool { return h.Seen.Synced() && !h.LastRound.Wrote() }
+func (h *History) AtRest() bool { return h.Synced() && !h.LastRound.Wrote() }
 
 // Failure returns nil if nothing went wrong in the resource's whole life, given all the calls about it. A cause comes before its effects.
 func (h *History) Failure(calls gateway.Calls) *Failure {
@@ -42,7 +45,7 @@ func (h *History) Failure(calls gateway.Calls) *Failure {
 		return refusal
 	case h.Terminal.Holds():
 		return Failf(Terminal, "%s went Terminal: %s", h, document.OneLine(h.Terminal.Message))
-	case !h.Seen.Synced():
+	case !h.Synced():
 		return h.NotSynced()
 	case h.Deleted:
 		return nil
@@ -52,7 +55,12 @@ func (h *History) Failure(calls gateway.Calls) *Failure {
 }
 
 // NotSynced is the failure of a resource that should be.
-func (h *History) NotSynced() *Failure { return Failf(NotSynced, "%s is not Synced: %s", h, h.Seen) }
+func (h *History) NotSynced() *Failure {
+	if h.Seen.Synced() {
+		return Failf(NotSynced, "the reconciles of %s fail, and leave its status as it was", h)
+	}
+	return Failf(NotSynced, "%s is not Synced: %s", h, h.Seen)
+}
 
 // NeedlessWrite returns a failure if the controller made a write among calls, and otherwise nil.
 func NeedlessWrite(calls gateway.Calls) *Failure {

@@ -23,6 +23,8 @@ type awsHabits struct {
 	remains document.Object
 	// keepsName refuses a creation under the name of a widget that remains.
 	keepsName bool
+	// creatingAs takes the place of CREATING, and shelfStatus that of the ACTIVE of a widget's shelf.
+	creatingAs, shelfStatus string
 	// notFound is the code for a widget that is not there.
 	notFound string
 	// before, if set, is called ahead of each call.
@@ -82,7 +84,7 @@ func (a *fakeAWS) answer(action string, input document.Object) (output document.
 	exists := w != nil && !w.deleted
 	switch {
 	case action == "DescribeShelf":
-		return document.Object{"ShelfName": input["ShelfName"], "Status": "ACTIVE"}, ""
+		return document.Object{"ShelfName": input["ShelfName"], "Status": cmp.Or(a.shelfStatus, "ACTIVE")}, ""
 	case action == "ListWidgets" && exists:
 		return document.Object{"Widgets": []any{document.Object{"Name": w.members["Name"], "WidgetId": w.members["WidgetId"]}}}, ""
 	case action == "ListWidgets":
@@ -91,7 +93,7 @@ func (a *fakeAWS) answer(action string, input document.Object) (output document.
 		return nil, "ResourceExistsException"
 	case action == "CreateWidget" || action == "PutWidget" && !exists:
 		id := fmt.Sprintf("w-%06d", len(a.widgets))
-		w = &storedWidget{members: input, state: "CREATING", busyFor: a.creating}
+		w = &storedWidget{members: input, state: cmp.Or(a.creatingAs, "CREATING"), busyFor: a.creating}
 		maps.Copy(w.members, document.Object{"WidgetId": id, "WidgetArn": "arn:aws:athena:us-west-2:111122223333:widget/" + id, "Status": "ACTIVE"})
 		a.widgets = append(a.widgets, w)
 		return a.show(w), ""
@@ -103,6 +105,9 @@ func (a *fakeAWS) answer(action string, input document.Object) (output document.
 		return nil, a.notFoundCode()
 	case action == "UpdateWidget" || action == "PutWidget":
 		maps.Copy(w.members, input)
+		if input["Color"] == "off" {
+			w.members["Status"] = "DISABLED"
+		}
 		w.state, w.busyFor = "UPDATING", a.updating
 	case action == "DeleteWidget":
 		w.state, w.busyFor, w.deleted = "DELETING", a.deleting, true

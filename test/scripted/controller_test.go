@@ -42,12 +42,16 @@ type habits struct {
 
 	createsByPut, readsShelf, looksUpID, readsPolicy, reportsNoARN bool
 	// readsTwice repeats the first read, as late initialization does.
-	readsTwice        bool
-	updatesOneAtATime bool
-	awaitsDeletion    bool
-	neverDeletes      bool
-	missesDeletedDate bool
-	terminalIfDenied  bool
+	readsTwice          bool
+	updatesOneAtATime   bool
+	awaitsDeletion      bool
+	neverDeletes        bool
+	missesDeletedDate   bool
+	terminalIfDenied    bool
+	disablesInstead     bool
+	failsOnIgnoredDrift bool
+	// retryAfter, if set, is how long a failed reconcile waits.
+	retryAfter time.Duration
 }
 
 // The errors that the runtime does not simply retry.
@@ -124,7 +128,10 @@ func (c *controller) work(ctx context.Context) {
 			c.queue.AddAfter(key, cmp.Or(c.resync, time.Hour))
 		case errors.Is(err, errBusy):
 			c.queue.AddAfter(key, time.Hour)
-		case !errors.Is(err, errTerminal) && !errors.Is(err, errGone):
+		case errors.Is(err, errTerminal) || errors.Is(err, errGone):
+		case c.retryAfter > 0:
+			c.queue.AddAfter(key, c.retryAfter)
+		default:
 			c.queue.AddRateLimited(key)
 		}
 		c.queue.Done(key)
@@ -327,6 +334,9 @@ func (r *reconciliation) update(ctx context.Context, latest document.Object) err
 		ignored := strings.Contains(r.GetAnnotations()[ack.IgnoreAnnotation], "spec."+field)
 		return !ignored && r.Spec()[field] != nil && r.Spec()[field] != latest[memberOf(field)]
 	}
+	if r.failsOnIgnoredDrift && r.GetAnnotations()[ack.IgnoreAnnotation] != "" && r.Spec()["description"] != latest["Description"] {
+		return errors.New("the drift cannot be ignored")
+	}
 	if differs("zone") {
 		return errTerminal
 	}
@@ -367,7 +377,9 @@ func (r *reconciliation) delete(ctx context.Context) error {
 	retains := annotations[ack.DeletionPolicyAnnotation] == "retain" || r.GetNamespace() == retainingNamespace || annotations[ack.ReadOnlyAnnotation] == "true"
 	if !retains {
 		latest, err := r.read(ctx)
-		if err == nil && latest != nil && latest["Status"] != "DELETING" && !r.neverDeletes {
+		if err == nil && latest != nil && r.disablesInstead {
+			_, err = r.aws.Call(ctx, "UpdateWidget", document.Object{"Name": r.name, "Color": "off"})
+		} else if err == nil && latest != nil && latest["Status"] != "DELETING" && !r.neverDeletes {
 			_, err = r.aws.Call(ctx, "DeleteWidget", document.Object{"Name": r.name})
 		}
 		if err != nil {

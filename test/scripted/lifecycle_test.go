@@ -1,13 +1,16 @@
 package scripted
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"strings"
 	"testing"
+	"time"
 
 	. "github.com/onsi/gomega"
 
+	"github.com/ackdrift/ackdrift/internal/ack"
 	"github.com/ackdrift/ackdrift/internal/aws/gateway"
 	"github.com/ackdrift/ackdrift/internal/document"
 	"github.com/ackdrift/ackdrift/internal/report"
@@ -137,12 +140,61 @@ func TestADeletedResourceThatKeepsItsName(t *testing.T) {
 }
 
 func TestAnInjectedErrorMayBeTerminalOnlyIfItIsDeclaredSo(t *testing.T) {
-	const focus = "^feature/refused-create-widget$"
+	const focus = "^feature/refused-(create|delete)-widget$"
 	s := script{controller: habits{terminalIfDenied: true}}
 	w := newWorld(t, s)
-	w.Expect(unpassed(w.run(focus))).To(ConsistOf(ContainSubstring("failed terminal: controller: ")))
+	w.Expect(unpassed(w.run(focus))).To(ConsistOf(ContainSubstring("failed terminal: controller: "), ContainSubstring("failed not-deleted: controller: ")))
 
 	s.generator = "resources: {Widget: {exceptions: {terminal_codes: [AccessDenied]}}}"
 	w = newWorld(t, s)
 	w.Expect(unpassed(w.run(focus))).To(BeEmpty())
+}
+
+func TestStatesDecideTheVerdict(t *testing.T) {
+	const (
+		synced  = "resources: {Widget: {synced: {when: [{path: Status.Status, in: [ACTIVE]}]}}}"
+		deleted = "^feature/deleted-widget$"
+		stalled = "failed not-emulated: stand-in: the stand-in for AWS goes on showing DELETING"
+		// short is for a wait that is meant to run out. Every other wait of such a test is for one reconcile of the script's.
+		short = 5 * time.Second
+	)
+	onlyOnSuccess := func(err error) bool { return err == nil }
+	for name, c := range map[string]struct {
+		script
+		focus, want string
+		wait        time.Duration
+	}{
+		"a long creation":                {script: script{aws: awsHabits{creating: 6}}, focus: "/quiet$"},
+		"a state that is only not ready": {script: script{aws: awsHabits{creating: 6, creatingAs: "INITIALIZING"}, generator: synced}, focus: "/quiet$"},
+		"a neighbour that is deleted": {
+			script: script{aws: awsHabits{creating: 6, shelfStatus: "deleted"}, controller: habits{readsShelf: true, assumesRoles: true}}, focus: "/quiet$",
+		},
+		"disabled in the place of deleted": {script: script{controller: habits{disablesInstead: true}, unpublished: true}, focus: deleted, want: "failed not-deleted"},
+		"a deletion that fails in AWS": {
+			script: script{aws: awsHabits{remains: document.Object{"Status": "DELETE_FAILED"}}}, focus: deleted, want: "failed not-deleted",
+		},
+		"DELETING for ever":          {script: script{aws: awsHabits{deleting: forever}}, focus: deleted, want: stalled, wait: short},
+		"DELETING, which is awaited": {script: script{aws: awsHabits{deleting: forever}, controller: habits{awaitsDeletion: true}}, focus: deleted, want: stalled, wait: short},
+		"a late retry of a deletion": {script: script{controller: habits{retryAfter: short}}, focus: "^feature/refused-delete-widget$", wait: short},
+		"Synced from before a failure": {
+			script: script{controller: habits{failsOnIgnoredDrift: true, patchesStatus: onlyOnSuccess}}, focus: "/ignored$", want: "failed not-synced: controller",
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			w := newWorld(t, c.script)
+			w.config.Wait = cmp.Or(c.wait, w.config.Wait)
+			if got := unpassed(w.run(c.focus)); c.want == "" {
+				w.Expect(got).To(BeEmpty())
+			} else {
+				w.Expect(got).To(ConsistOf(ContainSubstring(c.want)))
+			}
+		})
+	}
+}
+
+func TestAReadThatTheControllerNeverMakesIsRefused(t *testing.T) {
+	w := newWorld(t, script{})
+	w.config.Kinds["Widget"].Override(ack.Read, "a file", "ListWidgets")
+	w.Expect(unpassed(w.run("^feature/deleted-widget$"))).To(ConsistOf(ContainSubstring("bad-scenario: scenario: `kinds` gives Widget a read")))
 }

@@ -60,7 +60,7 @@ const noMembers = "Unit_"
 
 // Parse reads a model in botocore's format, and links its members to their shapes.
 func Parse(name string, text io.Reader) (*Service, error) {
-	service := &Service{Name: name}
+	service := &Service{Name: name, fieldPlaces: &sync.Map{}}
 	if err := json.NewDecoder(text).Decode(service); err != nil {
 		return nil, fmt.Errorf("the model of %s: %w", name, err)
 	}

@@ -2,6 +2,8 @@
 // outputs. The models are botocore's and CloudFormation's, cut down by hack/genmodels to the fields declared here.
 package model
 
+import "sync"
+
 // Service is the model of one service. It is shared, and must not be modified.
 type Service struct {
 	// Name is ACK's name for the service.
@@ -12,6 +14,9 @@ type Service struct {
 	// Waiters are by botocore's name, and ResourceTypes by the name of ACK's kind in lower case.
 	Waiters       map[string]Waiter       `json:"waiters,omitempty"`
 	ResourceTypes map[string]ResourceType `json:"resourceTypes,omitempty"`
+
+	// fieldPlaces has what FieldPlace has found, which is asked for with every reconcile.
+	fieldPlaces *sync.Map
 }
 
 // Protocol is a wire format.

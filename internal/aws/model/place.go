@@ -37,6 +37,14 @@ func placeOf(name string, shapes ...*Shape) Place {
 
 // FieldPlace returns the place of a top-level field in the spec or the status of one of ACK's kinds.
 func (s *Service) FieldPlace(kind, field string) Place {
+	place, known := s.fieldPlaces.Load(kind + "." + field)
+	if !known {
+		place, _ = s.fieldPlaces.LoadOrStore(kind+"."+field, s.findField(kind, field))
+	}
+	return place.(Place)
+}
+
+func (s *Service) findField(kind, field string) Place {
 	var own, wrapped, others []*Shape
 	for action, operation := range s.Operations {
 		if !strings.Contains(strings.ToLower(action), strings.ToLower(kind)) {

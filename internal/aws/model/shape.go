@@ -100,3 +100,14 @@ func reachable(shapes ...*Shape) (all []*Shape) {
 	}
 	return all
 }
+
+// OutputMembers lists the MemberNames of the outputs of some operations. It passes over one that the model lacks.
+func (s *Service) OutputMembers(actions ...string) []string {
+	var outputs []*Shape
+	for _, action := range actions {
+		if operation := s.Operations[action]; operation != nil {
+			outputs = append(outputs, operation.Output.Shape)
+		}
+	}
+	return MemberNames(outputs...)
+}

@@ -50,7 +50,7 @@ func (f *Field) live(ctx context.Context) (live []instance, err error) {
 // readUntilDone returns what AWS shows of a resource. After a deletion it waits for a state such as DELETING to end.
 func (f *Field) readUntilDone(ctx context.Context, each instance) (leaves []document.Leaf, listed bool, err error) {
 	read := f.clean.read
-	_, err = f.Trial.Engine.Poll(ctx, func() (done bool, err error) {
+	done, err := f.Trial.Engine.Poll(ctx, func() (done bool, err error) {
 		reply, err := f.Call(ctx, read.Action, each.input(read))
 		if err != nil {
 			return true, err
@@ -61,6 +61,9 @@ func (f *Field) readUntilDone(ctx context.Context, each instance) (leaves []docu
 	})
 	if f.isNotFound(err) {
 		return nil, false, nil
+	}
+	if !done && err == nil {
+		err = f.Stalled(leaves)
 	}
 	return leaves, listed && err == nil, err
 }

@@ -97,7 +97,9 @@ func (c *cleanRun) recordCreation(ctx context.Context, f *Field) error {
 		return f.Failf(verdict.NotApplied, "%s is Synced, and the controller has not both written it and read it back", f)
 	}
 	f.Kind.Add(ack.Creation, ack.FromCleanRun, c.creation.Action)
-	f.Kind.Add(ack.Read, ack.FromCleanRun, c.read.Action)
+	if f.Kind.Add(ack.Read, ack.FromCleanRun, c.read.Action); !slices.Contains(f.Kind.Values(ack.Read), c.read.Action) {
+		return verdict.Failf(verdict.BadScenario, "`kinds` gives %s a read that the controller does not make; it calls %s", f.Kind, f.LastRound)
+	}
 	c.deletion = usualDeletion(f.Trial.Engine.Service.Model(), f.Kind, c.creation)
 	c.endStage(f, Creation, 0)
 	return nil
@@ -146,15 +148,16 @@ func (c *cleanRun) recordDeletion(ctx context.Context, f *Field) error {
 // learnWhatGoneIs tells the kind how AWS answers the read once it has accepted the controller's deletion: with some error, or with
 // the resource in another state. It learns nothing from a controller that has made other writes, and left out the deletion that is published.
 func (c *cleanRun) learnWhatGoneIs(ctx context.Context, f *Field) {
-	deletes := func(call *gateway.Call) bool { return f.Kind.Deletes(call.Action, c.creation.Action) }
-	if len(f.Kind.Values(ack.Deletion)) > 0 && !slices.ContainsFunc(c.deletion, deletes) {
+	deleted := slices.ContainsFunc(c.deletion, func(call *gateway.Call) bool { return f.Kind.Deletes(call.Action, c.creation.Action) })
+	if len(f.Kind.Values(ack.Deletion)) > 0 && !deleted {
 		return
 	}
 	after, listed, err := f.readUntilDone(ctx, instance{})
 	if refusal, answered := errors.AsType[smithy.APIError](err); answered && refusal.ErrorFault() != smithy.FaultServer && refusal.ErrorCode() != cloud.NotImplemented {
 		f.Kind.Add(ack.NotFound, ack.FromCleanRun, refusal.ErrorCode())
 	}
-	if before, _ := c.entryOf(instance{}, c.read.Reply); listed {
+	// Any write can change a state, as one that disables the resource does.
+	if before, _ := c.entryOf(instance{}, c.read.Reply); listed && deleted {
 		f.Kind.Add(ack.Gone, ack.FromCleanRun, ack.StatesAfterDeletion(before, after)...)
 	}
 }
