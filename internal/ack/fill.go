@@ -146,10 +146,12 @@ func (f filler) addIDs(kinds Kinds) {
 	for name, field := range f.config.Fields {
 		if field.IsPrimaryKey && !isOthers(name) {
 			keys = append(keys, name)
-			for member, renamed := range f.renames() {
-				if strings.EqualFold(renamed, name) {
-					keys = append(keys, member)
-				}
+		}
+	}
+	for _, renames := range f.config.Renames.Operations {
+		for member, renamed := range renames.Input {
+			if containsFold(keys, renamed) {
+				keys = append(keys, member)
 			}
 		}
 	}

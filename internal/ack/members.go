@@ -2,7 +2,6 @@ package ack
 
 import (
 	"cmp"
-	"iter"
 	"maps"
 	"slices"
 	"strings"
@@ -14,30 +13,23 @@ import (
 
 // This file fills in the topics whose values are paths under spec.
 
-// renames yields each of AWS's members that generator.yaml gives another name, with that name.
-func (f filler) renames() iter.Seq2[string, string] {
-	return func(yield func(member, field string) bool) {
-		operations := f.config.Renames.Operations
-		for _, action := range slices.Sorted(maps.Keys(operations)) {
-			for member, field := range operations[action].Input {
-				if !yield(member, field) {
-					return
-				}
+// renames returns the names that generator.yaml gives one of AWS's members.
+func (f filler) renames(member string) (fields []string) {
+	operations := f.config.Renames.Operations
+	for _, action := range slices.Sorted(maps.Keys(operations)) {
+		for original, field := range operations[action].Input {
+			if strings.EqualFold(original, member) {
+				fields = append(fields, field)
 			}
 		}
 	}
+	return fields
 }
 
 // specPath returns the CRD's spelling of a dotted path of AWS's or CloudFormation's, or "" if the spec lacks it.
 func (f filler) specPath(path string) string {
 	member, rest, _ := strings.Cut(path, ".")
-	var fields []string
-	for original, field := range f.renames() {
-		if strings.EqualFold(original, member) {
-			fields = append(fields, field)
-		}
-	}
-	fields = append(fields, member)
+	fields := append(f.renames(member), member)
 	for _, field := range slices.Sorted(maps.Keys(f.config.Fields)) {
 		if strings.EqualFold(f.config.Fields[field].From.Path, member) {
 			fields = append(fields, field)

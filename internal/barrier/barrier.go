@@ -145,10 +145,6 @@ type Reconcile struct {
 	Gone, Failed bool
 }
 
-func (r Reconcile) changedSpec() bool {
-	return r.Read != nil && r.Left != nil && r.Read.GetGeneration() != r.Left.GetGeneration()
-}
-
 // Await reports whether the controller starts a reconcile in time, with no trigger. Its first turn stays held.
 func (b *Barrier) Await(ctx context.Context) (started bool) {
 	b.subject.SetReconciling(true)
@@ -231,7 +227,7 @@ func (b *Barrier) Round(ctx context.Context) (Reconcile, error) {
 			// The runtime repeats a patch that has met a conflict.
 			if patched, found := b.statusPatch(); found && patched.status != http.StatusConflict {
 				reconcile.Left, reconcile.Gone = patched.object(), patched.status == http.StatusNotFound
-				b.likely = reconcile.changedSpec()
+				b.likely = reconcile.Read != nil && reconcile.Left != nil && reconcile.Read.GetGeneration() != reconcile.Left.GetGeneration()
 				return reconcile, nil
 			}
 			continue

@@ -28,7 +28,7 @@ func (s *Session) Forward(ctx context.Context, to Endpoint, call *wire.Request, 
 		expired := dropIfExpired(s.Config.Credentials, code)
 		worthRetrying := expired || Throttled(code) || retryable(code)
 		// If the caller goes during the pause, the refusal says more than that does.
-		if !worthRetrying || attempt == maxAttempts || Pause(ctx, attempt) != nil {
+		if again := worthRetrying && attempt < maxAttempts && Pause(ctx, attempt) == nil; !again {
 			return reply, nil
 		}
 	}
