@@ -10,7 +10,7 @@ import (
 	"github.com/ackdrift/ackdrift/internal/document"
 )
 
-// Service is all that the gateway and the drift engine know about one AWS service. A name is enough.
+// Service is all that the gateway and the engine know about one AWS service. A name is enough.
 type Service struct {
 	// Name is ACK's name for it, which must be one of model.Names. Package services checks that.
 	Name string

@@ -1,4 +1,4 @@
-// Package elbv2 registers Elastic Load Balancing v2 with the gateway and the drift engine.
+// Package elbv2 registers Elastic Load Balancing v2 with the gateway and the engine.
 package elbv2
 
 import (
