@@ -91,7 +91,7 @@ type Fault struct {
 	Action string
 	// Skip is how many of the step's calls of that action go through first.
 	Skip int
-	// LoseReply lets AWS carry the call out, and breaks off its reply. Otherwise the call is refused with AccessDenied.
+	// LoseReply lets AWS carry the call out, and garbles its reply. Otherwise the call is refused with AccessDenied.
 	LoseReply bool
 }
 

@@ -3,12 +3,13 @@ package gateway
 import (
 	"context"
 	"errors"
-	"io"
+	"net"
 	"net/http"
 	"net/http/httptest"
 	"slices"
 	"testing"
 
+	"github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2"
 	smithyhttp "github.com/aws/smithy-go/transport/http"
 
 	"github.com/ackdrift/ackdrift/internal/document"
@@ -51,12 +52,38 @@ func TestLostReplyIsCarriedOut(t *testing.T) {
 	blue.Release()
 	blue.Inject(report.Fault{Kind: report.ReplyLost, Action: "CreateTargetGroup"})
 	err := f.try(Controller, "CreateTargetGroup", `{"Name":"blue","Protocol":"HTTP","Port":80,"VpcId":"`+f.network.VPC+`"}`)
-	if !errors.Is(err, io.ErrUnexpectedEOF) {
-		t.Errorf("the caller got %v; want a reply that breaks off", err)
+	if err == nil || code(err) != "" {
+		t.Errorf("the caller got %v; want a reply that cannot be read", err)
 	}
 	check(t, f.describeGroup(Controller, "blue"))
 	if call := f.lines()[0]; call.Injected != report.ReplyLost || call.Reply["TargetGroups"] == nil {
 		t.Errorf("the journal has %+v; want AWS's reply, marked as lost", call)
+	}
+}
+
+// earlyCloser is a connection that its owner closes as soon as a reply's header has come.
+type earlyCloser struct{ net.Conn }
+
+func (c earlyCloser) Read(p []byte) (int, error) {
+	defer c.Close()
+	return c.Conn.Read(p)
+}
+
+// On a busy machine, smithy-go v1.24 closes the connection like this. A retry by the SDK would change what the controller meets.
+func TestTheSDKDoesNotRetryALostReplyThoughItClosesTheConnection(t *testing.T) {
+	f := start(t, Options{})
+	blue := f.register("blue")
+	blue.Release()
+	blue.Inject(report.Fault{Kind: report.ReplyLost, Action: "DescribeTargetGroups"})
+	config := f.config(f.Keys(Controller))
+	config.RetryMaxAttempts = 2
+	config.HTTPClient = &http.Client{Transport: &http.Transport{DialContext: func(ctx context.Context, network, address string) (net.Conn, error) {
+		conn, err := new(net.Dialer).DialContext(ctx, network, address)
+		return earlyCloser{conn}, err
+	}}}
+	_, err := elasticloadbalancingv2.NewFromConfig(config).DescribeTargetGroups(f.ctx, &elasticloadbalancingv2.DescribeTargetGroupsInput{Names: []string{"blue"}})
+	if calls := f.lines(); err == nil || len(calls) != 1 {
+		t.Errorf("the SDK made %d calls, and returned %v; want one call, and an error", len(calls), err)
 	}
 }
 

@@ -2,6 +2,7 @@ package gateway
 
 import (
 	"context"
+	"io"
 	"net/http"
 	"time"
 
@@ -99,8 +100,13 @@ func (s *Subject) takeFault(call *Call) report.FaultKind {
 	return kind
 }
 
-// loseReply promises a body and sends none, which makes the server close the connection.
+// loseReply sends a reply whose body cannot be read. If the body only broke off, the caller's error would depend on
+// who closes the connection first, and the SDK retries one of the two errors.
 func loseReply(w http.ResponseWriter) {
-	w.Header().Set("Content-Length", "1")
-	w.WriteHeader(http.StatusOK)
+	conn, _, err := http.NewResponseController(w).Hijack()
+	if err != nil {
+		panic(http.ErrAbortHandler)
+	}
+	defer conn.Close()
+	_, _ = io.WriteString(conn, "HTTP/1.1 200 OK\r\nTransfer-Encoding: chunked\r\n\r\nlost\r\n") // The reply is meant to be lost.
 }
