@@ -36,6 +36,7 @@ type Proxy struct {
 	server      *http.Server
 	certificate []byte
 	serving     sync.WaitGroup
+	dropAll     context.CancelFunc
 
 	mu sync.Mutex
 	// barriers are by the path of their object, and triggers by the path of a watch.
@@ -69,13 +70,30 @@ func StartProxy(listener net.Listener, apiServer *rest.Config) (*Proxy, net.List
 	}
 	p.server = &http.Server{Handler: http.HandlerFunc(p.serve), ReadHeaderTimeout: 10 * time.Second, ErrorLog: quiet}
 
-	shared := cmux.New(listener)
+	open, dropAll := context.WithCancel(context.Background())
+	p.dropAll = dropAll
+	shared := cmux.New(boundListener{listener, open})
 	shared.SetReadTimeout(time.Minute)
 	encrypted := tls.NewListener(shared.Match(cmux.TLS()), &tls.Config{Certificates: []tls.Certificate{certificate}})
 	plain := shared.Match(cmux.Any())
-	go func() { _ = shared.Serve() }() // It ends with the listener, or with the last connection that has sent nothing.
+	p.serving.Go(func() { _ = shared.Serve() })
 	p.serving.Go(func() { _ = p.server.Serve(encrypted) })
 	return p, plain, nil
+}
+
+// boundListener closes its connections when ctx ends. One that has sent nothing yet belongs to neither server, and
+// stays open if its pod is killed.
+type boundListener struct {
+	net.Listener
+	ctx context.Context
+}
+
+func (l boundListener) Accept() (net.Conn, error) {
+	conn, err := l.Listener.Accept()
+	if err == nil {
+		context.AfterFunc(l.ctx, func() { _ = conn.Close() })
+	}
+	return conn, err
 }
 
 func anonymousTransport(apiServer *rest.Config) (*http.Transport, error) {
@@ -111,6 +129,7 @@ func (p *Proxy) Cluster(gatewayURL string) *clientcmdapi.Cluster {
 
 // Close drops every connection.
 func (p *Proxy) Close() {
+	p.dropAll()
 	_ = p.server.Close() // The gateway may have closed the listener already.
 	p.serving.Wait()
 	p.forward.Transport.(*http.Transport).CloseIdleConnections()
