@@ -22,13 +22,35 @@ type testSuite struct {
 
 // Spyglass hides the text of <error>, and lets <skipped> win over <failure>: a case has one at most.
 type testCase struct {
-	Name    string   `xml:"name,attr"`
-	Class   string   `xml:"classname,attr"`
-	Time    float64  `xml:"time,attr"`
-	Failure *message `xml:"failure"`
-	Skipped *message `xml:"skipped"`
-	Output  string   `xml:"system-out,omitempty"`
-	rank    int
+	Name  string  `xml:"name,attr"`
+	Class string  `xml:"classname,attr"`
+	Time  float64 `xml:"time,attr"`
+	// Properties name a spec's stand-in, and the confidence of its failure.
+	Properties *properties `xml:"properties"`
+	Failure    *message    `xml:"failure"`
+	Skipped    *message    `xml:"skipped"`
+	Output     string      `xml:"system-out,omitempty"`
+	rank       int
+}
+
+type properties struct {
+	List []property `xml:"property"`
+}
+
+type property struct {
+	Name  string `xml:"name,attr"`
+	Value string `xml:"value,attr"`
+}
+
+func propertiesOf(spec report.Spec) *properties {
+	if spec.StandIn == "" {
+		return nil
+	}
+	all := &properties{[]property{{"stand-in", spec.StandIn}}}
+	if spec.Confidence != "" {
+		all.List = append(all.List, property{"confidence", string(spec.Confidence)})
+	}
+	return all
 }
 
 type message struct {
@@ -59,7 +81,7 @@ func junit(r *report.Report) []byte {
 	}
 	changes := changesByID(r.Comparison)
 	for _, spec := range r.Specs {
-		c := testCase{Name: spec.ID, Class: "ackdrift.spec", Time: spec.Seconds, rank: trendRanks[spec.Trend]}
+		c := testCase{Name: spec.ID, Class: "ackdrift.spec", Time: spec.Seconds, Properties: propertiesOf(spec), rank: trendRanks[spec.Trend]}
 		change, differs := changes[spec.ID]
 		if differs {
 			c.Output = string(spec.Trend) + ": " + change.Text()

@@ -69,6 +69,7 @@ func (f *Folder) mergeMetadata(r *report.Report) error {
 		"ackdrift-runtime-commit":    r.Settings.RuntimeCheckout.String(),
 		"ackdrift-controller-commit": r.Settings.ControllerCheckout.String(),
 		"ackdrift-kubernetes":        r.Settings.Kubernetes,
+		"ackdrift-moto":              r.Settings.Moto,
 	} {
 		// What this run does not know must not stay from an earlier one.
 		delete(metadata, key)

@@ -97,12 +97,31 @@ func (o Options) parse() (*options.Options, error) {
 	return opts, nil
 }
 
+// useOneStandIn keeps the stand-in that the scenarios name, or else the preferred one. All of an Env's resources may refer to one another.
+func useOneStandIn(target *environment.Target, scenarios []*scenario.Scenario) error {
+	if err := target.Provide(scenarios); err != nil {
+		return err
+	}
+	var used []string
+	for _, s := range scenarios {
+		used = append(used, target.Backends[max(0, slices.Index(target.Backends, s.StandIn))])
+	}
+	if used = slices.Compact(used); len(used) > 1 {
+		return fmt.Errorf("the scenarios run on %s and on %s, and the harness has one stand-in; choose it with --aws in Options.Flags", used[0], used[1])
+	}
+	target.Backends, target.NeedsNetwork = append(used, target.Backends[0])[:1], true
+	return nil
+}
+
 func loadScenarios(ctx context.Context, opts *options.Options, target *environment.Target) (map[string]*scenario.Scenario, error) {
 	if err := target.Load(ctx, opts, nil); err != nil {
 		return nil, err
 	}
 	loaded, err := target.LoadScenarios(opts.Scenarios)
 	if err != nil {
+		return nil, environment.UsageError{Err: err}
+	}
+	if err := useOneStandIn(target, loaded); err != nil {
 		return nil, environment.UsageError{Err: err}
 	}
 	byName := map[string]*scenario.Scenario{}

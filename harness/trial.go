@@ -105,18 +105,18 @@ var errNoDataPlane = errors.New("this AWS back end has no data plane that can be
 
 // Endpoint returns the URL at which a resource, such as a listener, takes clients' requests.
 func (t *Trial) Endpoint(arn string) (string, error) {
-	if t.trial.Engine.DataPlane == nil {
+	if t.trial.Engine.Backend.DataPlane == nil {
 		return "", errNoDataPlane
 	}
-	return t.trial.Engine.DataPlane.Endpoint(arn)
+	return t.trial.Engine.Backend.DataPlane.Endpoint(arn)
 }
 
 // Serve makes the data plane send the requests for a target to a handler in this process.
 func (t *Trial) Serve(address string, port int32, backend http.Handler) error {
-	if t.trial.Engine.DataPlane == nil {
+	if t.trial.Engine.Backend.DataPlane == nil {
 		return errNoDataPlane
 	}
-	t.trial.Engine.DataPlane.Attach(address, port, backend)
+	t.trial.Engine.Backend.DataPlane.Attach(address, port, backend)
 	return nil
 }
 

@@ -23,14 +23,18 @@ func (s *Suite) LacksScenarios() bool {
 	return !s.hasOwn && count[report.Covered]+count[report.EditOnly] < count[report.NotCovered]
 }
 
-// ReadManifests reads what to learn from, with the hints in the controller's source.
+// ReadManifests reads what to learn from, with the hints in the controller's source. Without paths, it reads the controller's own manifests.
 func (s *Suite) ReadManifests(paths []string) (*learn.Input, error) {
 	service, err := model.Load(s.service)
 	if err != nil {
 		return nil, err
 	}
 	hints := filepath.Join(s.sources.Controller.Dir, controller.TestDir, scenario.HintsFile)
-	return learn.Read(learn.Sources{Paths: paths, Hints: hints, Service: service, Kinds: s.kinds})
+	sources := learn.Sources{Paths: paths, Hints: hints, Service: service, Kinds: s.kinds}
+	if len(paths) == 0 {
+		sources.Paths, sources.IsDefault = []string{filepath.Join(s.sources.Controller.Dir, learn.ResourcesDir)}, true
+	}
+	return learn.Read(sources)
 }
 
 // LearnedCoverage is Coverage with the learner's reasons. A reference shares the fate of the field that it fills in.

@@ -9,6 +9,7 @@ import (
 
 	"github.com/ackdrift/ackdrift/internal/ack"
 	"github.com/ackdrift/ackdrift/internal/ack/controller"
+	"github.com/ackdrift/ackdrift/internal/aws/cloud"
 	"github.com/ackdrift/ackdrift/internal/checks"
 	"github.com/ackdrift/ackdrift/internal/engine"
 	"github.com/ackdrift/ackdrift/internal/engine/schedule"
@@ -57,15 +58,17 @@ func (s *Suite) KnownDefects() []byte { return s.defects.Amended(nil, s.isFixedI
 // isFixedIn returns the test of whether results show that an entry no longer holds. A spec that passed
 // without what its entry needs does not.
 func (s *Suite) isFixedIn(results []report.Spec) func(verdict.Entry) bool {
-	passed := map[string]bool{}
+	byID := map[string]report.Spec{}
 	for _, result := range results {
-		passed[result.ID] = result.Outcome == report.Passed
+		byID[result.ID] = result
 	}
 	return func(entry verdict.Entry) bool {
 		// With the gate off these go on without the annotation's effect. The others that use it are skipped.
 		usesAnnotation := path.Base(entry.ID) == "applied" || strings.HasPrefix(entry.ID, "feature/deleted-")
 		untested := s.gateOff && usesAnnotation || s.isolated && entry.OnlyInSequence
-		return passed[entry.ID] && !untested
+		// The built-in lists are from stand-ins that know more of AWS's ways than the store does.
+		untested = untested || entry.BuiltIn && byID[entry.ID].StandIn == cloud.Store
+		return byID[entry.ID].Outcome == report.Passed && !untested
 	}
 }
 

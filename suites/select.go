@@ -12,6 +12,7 @@ import (
 	"github.com/ackdrift/ackdrift/internal/ack/controller"
 	"github.com/ackdrift/ackdrift/internal/checks"
 	"github.com/ackdrift/ackdrift/internal/engine/schedule"
+	"github.com/ackdrift/ackdrift/internal/scenario"
 )
 
 // Select keeps the specs that match focus, do not match skip, and satisfy labels. Each may be empty.
@@ -56,6 +57,19 @@ func (s *Suite) IDs() []string {
 		ids = append(ids, spec.ID)
 	}
 	return ids
+}
+
+// Scenarios lists those that the selected specs may use.
+func (s *Suite) Scenarios() (scenarios []*scenario.Scenario) {
+	for _, spec := range s.specs {
+		for _, script := range spec.Scripts {
+			if script.Scenario == nil {
+				return s.scenarios
+			}
+			scenarios = append(scenarios, script.Scenario)
+		}
+	}
+	return scenarios
 }
 
 // CheckCollisions refuses each scenario whose selected checks would run side by side with one name,

@@ -171,6 +171,9 @@ func (s *Suite) loadDefault(library *scenario.Library) ([]schedule.Spec, error) 
 	if err != nil {
 		return nil, fmt.Errorf("a built-in scenario does not fit %s; replace it with one of the same name in %s/: %w", s.sources.Controller, controller.TestDir, err)
 	}
+	for _, each := range loaded {
+		each.BuiltIn = true
+	}
 	s.named = byName(slices.Concat(s.scenarios, loaded))
 	// The files in parts/ are resources for the specs written in Go, and not in the matrix.
 	isPart := func(each *scenario.Scenario) bool { return strings.HasPrefix(each.Name, "parts/") }

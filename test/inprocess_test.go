@@ -90,7 +90,7 @@ func newRigOf(t testing.TB, controllerGates gates.Gates, build func(binary strin
 	t.Cleanup(api.Close)
 	r.config = engine.Config{
 		Cluster: api, Namespace: cluster.Namespace(), RetainingNamespace: cluster.RetainingNamespace(), Gates: gates.Gates{gates.IgnoreFieldDrift: true},
-		Service: elbv2.Service, Gateway: g, Proxy: proxy, Network: r.emulator.Network(), DataPlane: r.plane, Parallel: 8, Wait: patience,
+		Service: elbv2.Service, Gateway: g, Proxy: proxy, Backends: []engine.Backend{{Name: "emulator", Network: r.emulator.Network(), DataPlane: r.plane}}, Parallel: 8, Wait: patience,
 	}
 
 	settings := controller.Settings{Gates: controllerGates, Region: "us-west-2", Endpoint: endpoint, Keys: g.Keys(gateway.Controller), Workers: 32, Resync: 5 * time.Second}

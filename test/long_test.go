@@ -43,7 +43,7 @@ func TestLongVerdictsHoldWithTheQuirksOfAnAccount(t *testing.T) {
 	r.emulator = emulator.NewWithQuirks("us-west-2", emulator.Quirks{
 		Provisioning: 2 * time.Second, MinimumDrain: time.Second, ReorderGroups: true, RequireSSLPolicy: true,
 	})
-	r.plane.DataPlane, r.config.Network = r.emulator, r.emulator.Network()
+	r.plane.DataPlane, r.config.Backends[0].Network = r.emulator, r.emulator.Network()
 	r.config.Parallel = 24
 	want := r.expectedVerdicts()
 	for _, spec := range r.run(nil, "") {

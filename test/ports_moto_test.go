@@ -7,6 +7,7 @@ import (
 
 	. "github.com/onsi/gomega"
 
+	"github.com/ackdrift/ackdrift/internal/aws/cloud"
 	"github.com/ackdrift/ackdrift/internal/aws/moto"
 	"github.com/ackdrift/ackdrift/internal/aws/wire"
 	"github.com/ackdrift/ackdrift/internal/report"
@@ -23,5 +24,5 @@ func TestStandInStartsThoughAStrangerTakesAPort(t *testing.T) {
 	s.must(err)
 	t.Cleanup(func() { _ = server.Stop() })
 	sts := wire.MustLoad("sts")
-	s.Expect(sts.Client(server.Forwarder(t.Context(), sts).Config()).Call(t.Context(), "GetCallerIdentity", nil)).To(HaveKey("Account"))
+	s.Expect(sts.Client(cloud.DirectConfig(server.Forwarder(t.Context(), sts))).Call(t.Context(), "GetCallerIdentity", nil)).To(HaveKey("Account"))
 }

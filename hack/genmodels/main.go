@@ -19,21 +19,23 @@ import (
 	jsonpatch "github.com/evanphx/json-patch/v5"
 	"sigs.k8s.io/yaml"
 
+	"github.com/ackdrift/ackdrift/internal/aws/cloud"
 	"github.com/ackdrift/ackdrift/internal/aws/model"
 )
 
 const output = "internal/aws/model/data"
 
-const notice = `The files in this folder are derived by hack/genmodels from the service models and waiters of botocore %s
+const notice = `The files in this folder are derived by hack/genmodels from the service models, waiters and paginators of botocore %s
 (https://github.com/boto/botocore), Copyright Amazon.com, Inc. or its affiliates, which are licensed
 under the Apache License, Version 2.0. LICENSE at the root of this repository has its text.
 
-They were changed: documentation, errors and unused traits are removed, and the patches in
-hack/genmodels/services.yaml are applied.
+They were changed: documentation and unused traits are removed, the defaults that the documentation
+states are kept as data, and the patches in hack/genmodels/services.yaml are applied.
 
 Their resourceTypes are derived from AWS CloudFormation's resource schemas, as cfn-lint %s
 (https://github.com/aws-cloudformation/cfn-lint) has them, Copyright Amazon.com, Inc. or its affiliates,
-which is licensed under MIT No Attribution (MIT-0). Only some lists of property names are kept.
+which is licensed under MIT No Attribution (MIT-0). Only some lists of property names, and
+defaults, are kept.
 `
 
 //go:embed services.yaml
@@ -54,7 +56,13 @@ type original struct {
 		Protocol       model.Protocol
 	}
 	Operations map[string]struct {
-		HTTPChecksum struct{ RequestChecksumRequired bool }
+		HTTPChecksum  struct{ RequestChecksumRequired bool }
+		Errors        []struct{ Shape string }
+		Documentation string
+	}
+	Shapes map[string]struct {
+		Error   model.Error
+		Members map[string]struct{ Documentation string }
 	}
 }
 
@@ -131,6 +139,9 @@ func readService(folder string, patch []byte) (*model.Service, error) {
 	if err != nil {
 		return nil, err
 	}
+	if err := addPages(service, filepath.Join(folder, "paginators-1.json")); err != nil {
+		return nil, err
+	}
 	service.Waiters, err = readWaiters(filepath.Join(folder, "waiters-2.json"))
 	return service, err
 }
@@ -161,8 +172,16 @@ func convert(text, patch []byte) (*model.Service, error) {
 		return nil, fmt.Errorf("the tester does not speak %s", from.Metadata.Protocol)
 	}
 	used := map[string]*model.Shape{}
+	service.Errors = map[string]model.Error{}
 	for name, operation := range service.Operations {
 		operation.ChecksumRequired = operation.ChecksumRequired || from.Operations[name].HTTPChecksum.RequestChecksumRequired
+		for _, e := range from.Operations[name].Errors {
+			operation.Errors = append(operation.Errors, e.Shape)
+			service.Errors[e.Shape] = from.Shapes[e.Shape].Error
+		}
+		if cloud.IsCreation(name) && operation.Input != nil {
+			from.addDocumented(name, operation, service.Shapes)
+		}
 		collect(operation.Input, service.Shapes, used)
 		collect(operation.Output, service.Shapes, used)
 	}

@@ -15,6 +15,7 @@ import (
 	"strings"
 
 	"github.com/ackdrift/ackdrift/internal/aws/model"
+	"github.com/ackdrift/ackdrift/internal/document"
 )
 
 // resourceSchema is a resource type's schema, or a part of one.
@@ -24,6 +25,7 @@ type resourceSchema struct {
 	Type                    json.RawMessage
 	Format                  string
 	InsertionOrder          *bool
+	Default                 any
 	Items                   *resourceSchema
 	Properties, Definitions map[string]*resourceSchema
 
@@ -57,6 +59,12 @@ func readResourceTypes(cfnLint, service string, from source) (map[string]model.R
 			CreateOnly: dotted(schema.CreateOnlyProperties),
 			WriteOnly:  dotted(schema.WriteOnlyProperties),
 			ReadOnly:   dotted(schema.ReadOnlyProperties),
+			Defaults:   document.Object{},
+		}
+		for property, described := range schema.Properties {
+			if text, single := document.ValueOf(described.Default).Scalar(); single && text != "" {
+				resource.Defaults[property] = described.Default
+			}
 		}
 		schema.collect(&resource, nil, schema.Definitions)
 		types[strings.ToLower(cmp.Or(from.Kinds[name], name))] = resource
@@ -123,6 +131,21 @@ func readWaiters(path string) (map[string]model.Waiter, error) {
 		}
 	}
 	return waiters, nil
+}
+
+// addPages keeps the paginators that have one token, which is a member of the input and of the output themselves.
+func addPages(service *model.Service, path string) error {
+	var file struct{ Pagination map[string]json.RawMessage }
+	if err := readJSON(path, &file); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	for name, text := range file.Pagination {
+		var pages model.Pages
+		if operation := service.Operations[name]; operation != nil && json.Unmarshal(text, &pages) == nil && !strings.ContainsAny(pages.OutputToken, ".[ ") {
+			operation.Pages = &pages
+		}
+	}
+	return nil
 }
 
 func readJSON(path string, into any) error {

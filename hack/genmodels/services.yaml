@@ -125,7 +125,12 @@ secretsmanager: {}
 ses: {}
 sfn: {botocore: stepfunctions, cloudformation: StepFunctions}
 sns: {}
-sqs: {}
+sqs:
+  # botocore leaves out the codes that SQS kept from the Query protocol. The Go SDK reports them in place of the shapes' names.
+  patch:
+    shapes:
+      QueueDoesNotExist: {error: {code: AWS.SimpleQueueService.NonExistentQueue}}
+      QueueNameExists: {error: {code: QueueAlreadyExists}}
 ssm: {}
 sts: {}
 wafv2: {}

@@ -45,6 +45,8 @@ const (
 	Documents Topic = "documents"
 	// IAMPolicies are the documents that are in IAM's policy language.
 	IAMPolicies Topic = "iamPolicies"
+	// LateInitialized fields get AWS's default copied into the spec, and the controller waits for that.
+	LateInitialized Topic = "lateInitialized"
 	// Unique fields are those in which AWS lets no two resources agree, at least under one parent.
 	Unique Topic = "unique"
 )
@@ -55,7 +57,7 @@ const Example Topic = "example"
 // Topics lists them all.
 var Topics = []Topic{
 	Creation, Read, Deletion, IDs, NotFound, TerminalErrors, Ready, Waiting, Gone,
-	Immutable, CreateOnly, WriteOnly, Unordered, Secret, Documents, IAMPolicies, Unique, Example,
+	Immutable, CreateOnly, WriteOnly, Unordered, Secret, Documents, IAMPolicies, LateInitialized, Unique, Example,
 }
 
 // The sources of facts, besides the position in a file.

@@ -28,6 +28,7 @@ func (kinds Kinds) Fill(service *model.Service, dir string) error {
 		f.addWriteOnly()
 		f.addSecrets()
 		f.addDocuments()
+		f.Add(LateInitialized, FromGenerator, f.marked(func(field fieldConfig) bool { return field.LateInitialize != nil })...)
 		f.Add(Unordered, FromCloudFormation, f.specPaths(f.cloudFormation.Unordered)...)
 	}
 	return nil

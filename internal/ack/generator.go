@@ -62,6 +62,8 @@ type fieldConfig struct {
 	IsSecret     bool `json:"is_secret"`
 	IsDocument   bool `json:"is_document"`
 	IsIAMPolicy  bool `json:"is_iam_policy"`
+	// LateInitialize is set, if only to {}, for a field that gets AWS's default.
+	LateInitialize json.RawMessage `json:"late_initialize"`
 }
 
 // names is one name, or a list of them.

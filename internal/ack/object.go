@@ -25,6 +25,7 @@ const (
 	SyncedCondition      = "ACK.ResourceSynced"
 	TerminalCondition    = "ACK.Terminal"
 	RecoverableCondition = "ACK.Recoverable"
+	LateInitCondition    = "ACK.LateInitialized"
 	ReferencesCondition  = "ACK.ReferencesResolved"
 )
 

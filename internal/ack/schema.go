@@ -1,7 +1,6 @@
 package ack
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
@@ -95,22 +94,5 @@ func (k *Kind) SecretsIn(spec document.Object) []document.Leaf {
 	})
 }
 
-var wordPattern = regexp.MustCompile(`IPv[46]|IDs|ARNs|[A-Z]+\d*[a-z\d]*|[a-z\d]+`)
-
-// Words splits a name such as OpenIDConnectProvider or clientIDs into words in lower case.
-func Words(name string) []string {
-	var words []string
-	for _, word := range wordPattern.FindAllString(name, -1) {
-		// In IDConnect the last capital starts the next word.
-		capitals := len(word) - len(strings.TrimLeft(word, "ABCDEFGHIJKLMNOPQRSTUVWXYZ"))
-		if capitals > 2 && len(word) > capitals+1 {
-			words = append(words, strings.ToLower(word[:capitals-1]))
-			word = word[capitals-1:]
-		}
-		words = append(words, strings.ToLower(word))
-	}
-	return words
-}
-
 // Kebab gives a kind or a field as the ids of specs have it: open-id-connect-provider for OpenIDConnectProvider.
-func Kebab(name string) string { return strings.Join(Words(name), "-") }
+func Kebab(name string) string { return strings.Join(model.Words(name), "-") }

@@ -37,12 +37,20 @@ func (k *Kind) StateOf(leaves []document.Leaf) (Topic, document.Leaf) {
 func (k *Kind) Awaited(leaves []document.Leaf) (_ document.Leaf, found bool) {
 	for _, leaf := range leaves {
 		state, _ := k.StateOf([]document.Leaf{leaf})
-		saysIfReady := slices.ContainsFunc(k.Values(Ready), func(ready string) bool { return hasMember(leaf, strings.Split(ready, "=")[0]) })
-		if state == Waiting || state == Ready && saysIfReady && !k.isState(Ready, nil, leaf) && !failedByName.MatchString(leaf.Text) {
+		if state == Waiting || state == Ready && k.saysIfReady(leaf) && !k.isState(Ready, nil, leaf) && !failedByName.MatchString(leaf.Text) {
 			return leaf, true
 		}
 	}
 	return document.Leaf{}, false
+}
+
+// LacksReadiness reports whether the kind has a member that says when it is ready, and some leaves have none of those.
+func (k *Kind) LacksReadiness(leaves []document.Leaf) bool {
+	return len(k.Values(Ready)) > 0 && !slices.ContainsFunc(leaves, k.saysIfReady)
+}
+
+func (k *Kind) saysIfReady(leaf document.Leaf) bool {
+	return slices.ContainsFunc(k.Values(Ready), func(ready string) bool { return hasMember(leaf, strings.Split(ready, "=")[0]) })
 }
 
 func hasMember(leaf document.Leaf, member string) bool {

@@ -32,6 +32,9 @@ var (
 	ErrNotFinished = errors.New("did not finish reconciling")
 )
 
+// errOnlyRead means that a reconcile has read the object and ended, as the read of the next one shows.
+var errOnlyRead = errors.New("only read the custom resource of")
+
 // Barrier stands in the way of one resource's reconciles. Its methods are not for concurrent use.
 type Barrier struct {
 	proxy   *Proxy
@@ -43,6 +46,8 @@ type Barrier struct {
 	due, likely bool
 	// deleting follows SetDeleting.
 	deleting bool
+	// Adopting means that the object is to adopt a resource. A reconcile that lacks an id to look for then makes no request but its read.
+	Adopting bool
 
 	// mu guards the rest, which the proxy writes.
 	mu sync.Mutex
@@ -178,7 +183,11 @@ func (b *Barrier) start(ctx context.Context) error {
 			b.open(turn)
 		case <-b.replied:
 		case <-time.After(maxIdle):
-			if !b.due {
+			reads := b.countReads()
+			if b.Adopting && reads > 1 {
+				return errOnlyRead
+			}
+			if !b.due || b.Adopting && reads > 0 {
 				b.trigger() // A watch may have broken with an event in it.
 			}
 		case <-ctx.Done():
@@ -200,7 +209,12 @@ func (b *Barrier) AdmitUntil(ctx context.Context, action string) (called bool) {
 func (b *Barrier) Round(ctx context.Context) (Reconcile, error) {
 	b.subject.SetReconciling(true)
 	defer b.subject.SetReconciling(false)
-	if err := b.start(ctx); err != nil {
+	if err := b.start(ctx); errors.Is(err, errOnlyRead) {
+		reconcile := Reconcile{Read: b.firstRead(), Failed: true}
+		b.forgetReplies()
+		b.due = false
+		return reconcile, nil
+	} else if err != nil {
 		return Reconcile{}, err
 	}
 	reconcile, start := Reconcile{Read: b.firstRead()}, b.subject.Calls(0).LastSequence()
@@ -251,12 +265,28 @@ func (b *Barrier) Round(ctx context.Context) (Reconcile, error) {
 
 // admit lets the held turn through.
 func (b *Barrier) admit() *gateway.Turn {
-	b.mu.Lock()
-	defer b.mu.Unlock()
 	turn := b.held
-	b.held, b.replies = nil, nil
+	b.held = nil
+	b.forgetReplies()
 	turn.Admit()
 	return turn
+}
+
+func (b *Barrier) forgetReplies() {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	b.replies = nil
+}
+
+func (b *Barrier) countReads() (count int) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	for _, r := range b.replies {
+		if r.isRead && r.status == http.StatusOK {
+			count++
+		}
+	}
+	return count
 }
 
 func (b *Barrier) find(matches func(reply) bool) (reply, bool) {

@@ -253,7 +253,7 @@ func firstThatPasses(ctx context.Context, e *engine.Engine, candidates []*scenar
 func try(ctx context.Context, e *engine.Engine, s *scenario.Scenario, does string, test step.Func) *verdict.Failure {
 	id := "whether " + s.Name + " " + does
 	return engine.Once(e, id, func() *verdict.Failure {
-		trial := e.NewTrial(id)
+		trial := e.For(s).NewTrial(id)
 		defer trial.Close(ctx)
 		f, err := step.NewField(ctx, trial, s)
 		if err == nil {

@@ -232,7 +232,7 @@ func OfKind(kind string, examples []*scenario.Scenario) (specs []schedule.Spec) 
 		if c.labels == nil {
 			c.labels = []string{"lifecycle"}
 		}
-		script := &schedule.Script{ID: id(c.name), Scenario: examples[i], Steps: c.steps, Cases: c.cases}
+		script := &schedule.Script{ID: id(c.name), Scenario: examples[i], Steps: c.steps, Cases: c.cases, CatchesPanic: true}
 		spec := schedule.Spec{ID: script.ID, Kind: kind, Labels: append([]string{"feature", kind}, c.labels...), Gates: c.gates, Scripts: []*schedule.Script{script}}
 		if c.control != "" {
 			spec.ControlListedAs = id(c.control)

@@ -20,6 +20,7 @@ import (
 	"github.com/ackdrift/ackdrift/internal/cluster/kube"
 	"github.com/ackdrift/ackdrift/internal/document"
 	"github.com/ackdrift/ackdrift/internal/report"
+	"github.com/ackdrift/ackdrift/internal/scenario"
 	"github.com/ackdrift/ackdrift/internal/verdict"
 )
 
@@ -70,6 +71,7 @@ func (r *Resource) Apply(ctx context.Context, manifest *unstructured.Unstructure
 	r.Trial.Note(report.StepEvent, "%s", step)
 	r.Manifest = manifest
 	r.barrier.SetDeleting(false)
+	r.barrier.Adopting = manifest.GetAnnotations()[ack.AdoptionPolicyAnnotation] == scenario.Adopt
 	return r.barrier.Change(func() (triggers bool, err error) {
 		r.Seen, err = r.apply(ctx, manifest)
 		return true, err
@@ -84,7 +86,7 @@ func (r *Resource) register(ctx context.Context, spec document.Object) (err erro
 	e := r.Trial.Engine
 	waiting, cancel := e.Deadline(ctx)
 	defer cancel()
-	if r.subject, err = e.Gateway.Register(waiting, r.Kind, r.Name, spec); err != nil {
+	if r.subject, err = e.Gateway.Register(waiting, r.Kind, r.Name, e.Backend.Name, spec); err != nil {
 		return verdict.Failf(verdict.BadScenario, "%s was not created: %w; give each a value of its own, such as ${name}", r, err).OfTimeout()
 	}
 	r.client = e.Cluster.Dynamic.Resource(r.Kind.Resource).Namespace(r.Namespace)

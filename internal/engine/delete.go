@@ -62,12 +62,15 @@ func (r *Resource) delete(ctx context.Context) error {
 	if !r.gone {
 		last, r.gone = r.current(ctx)
 	}
-	switch since := r.subject.Calls(before.LastSequence()); {
+	since := r.subject.Calls(before.LastSequence())
+	// Only the last reply says whether AWS is still busy.
+	stalled := r.Stalled(since.Reads()[max(0, len(since.Reads())-1):].Replies())
+	switch {
 	case r.gone:
 		r.unseen = nil // Another custom resource of the name must not wait to be shown this one's drifts.
 		return nil
-	case timedOut && len(since.Writes().Accepted()) > 0 && r.Stalled(since.Replies()) != nil:
-		return r.Stalled(since.Replies())
+	case timedOut && len(since.Writes().Accepted()) > 0 && stalled != nil:
+		return stalled
 	case timedOut && !since.Wrote():
 		return r.Failf(verdict.NoReconcile, "%s was still there %s after its deletion; last seen: %s", r, r.Trial.Engine.Wait, last)
 	default:

@@ -40,9 +40,8 @@ type Config struct {
 	Service cloud.Service
 	Gateway *gateway.Gateway
 	Proxy   *barrier.Proxy
-	Network cloud.Network
-	// DataPlane is nil if the back end has none.
-	DataPlane cloud.DataPlane
+	// Backends are those behind the gateway, of which there is at least one. The first takes the scenarios that name no other.
+	Backends []Backend
 
 	Defects  *verdict.Defects
 	Parallel int
@@ -75,24 +74,35 @@ type Config struct {
 	OnResult func(report.Spec)
 }
 
-// Engine runs trials.
+// Engine runs trials on one back end. For and Instead give those for the others.
 type Engine struct {
-	Config
-	aws     *wire.Client
+	*shared
+	Backend Backend
 	network map[string]string
-	serial  atomic.Int64
 	// once has a function for each key that Once has been given.
-	once sync.Map
+	once *sync.Map
+	// isSecond means that its trials repeat another's, and have the back end's name after their ids.
+	isSecond bool
+	// The lock of shared guards the fixtures.
+	fixtures map[*scenario.Fixture]*fixture
+}
+
+// shared is what the engines of all back ends have in common.
+type shared struct {
+	Config
+	aws    *wire.Client
+	serial atomic.Int64
+	// first and second have the engines by the name of their back end.
+	first, second map[string]*Engine
 
 	// mu guards the rest.
 	mu         sync.Mutex
-	fixtures   map[*scenario.Fixture]*fixture
 	records    []report.Trial
 	strays     gateway.Calls
 	straysOnce sync.Once
 }
 
-// New returns an engine with no trials yet.
+// New returns the first back end's engine, with no trials yet.
 func New(config Config) *Engine {
 	if config.Diagnose == nil {
 		config.Diagnose = func(context.Context) error { return nil }
@@ -107,12 +117,13 @@ func New(config Config) *Engine {
 	if config.OnResult == nil {
 		config.OnResult = func(report.Spec) {}
 	}
-	return &Engine{
-		Config:   config,
-		aws:      config.Service.NewClient(config.Gateway.Config()),
-		network:  scenario.NetworkVariables(config.Network),
-		fixtures: map[*scenario.Fixture]*fixture{},
+	all := &shared{Config: config, aws: config.Service.NewClient(config.Gateway.Config()), first: map[string]*Engine{}, second: map[string]*Engine{}}
+	once := &sync.Map{}
+	for _, backend := range config.Backends {
+		all.first[backend.Name], all.second[backend.Name] = all.newEngine(backend, once), all.newEngine(backend, &sync.Map{})
+		all.second[backend.Name].isSecond = true
 	}
+	return all.first[config.Backends[0].Name]
 }
 
 // NewName returns a name that no other resource of the run has.

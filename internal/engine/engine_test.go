@@ -33,7 +33,7 @@ func TestConclude(t *testing.T) {
 			end()
 		}
 		told := false
-		engine := &Engine{Config: Config{Healthy: t.Context(), Diagnose: func(context.Context) error { return tc.diagnosis }, Fail: func(error) { told = true }}}
+		engine := &Engine{shared: &shared{Config: Config{Healthy: t.Context(), Diagnose: func(context.Context) error { return tc.diagnosis }, Fail: func(error) { told = true }}}}
 		if got := engine.NewTrial("").Conclude(ctx, tc.err); got.Fails != tc.want || told != tc.endsRun {
 			t.Errorf("%s: got %s, and ending the run is %t; want %s, %t", tc.name, got.Fails, told, tc.want, tc.endsRun)
 		}

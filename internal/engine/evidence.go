@@ -79,7 +79,7 @@ func (t *Trial) saveRecord() {
 func (e *Engine) Trials() []report.Trial {
 	trials := slices.Clone(e.records)
 	for _, stray := range e.Strays() {
-		trials = append(trials, report.Trial{ID: stray.ID, Resource: stray.call.Resource, Failure: stray.Failure.Error(), Events: []report.Event{EventOf(stray.call)}})
+		trials = append(trials, report.Trial{ID: stray.ID, Resource: stray.Call.Resource, Failure: stray.Failure.Error(), Events: []report.Event{EventOf(stray.Call)}})
 	}
 	slices.SortStableFunc(trials, func(a, b report.Trial) int { return cmp.Compare(a.ID, b.ID) })
 	return trials
@@ -92,7 +92,7 @@ const StrayWritePrefix = "feature/stray-write-"
 type Stray struct {
 	ID      string
 	Failure *verdict.Failure
-	call    *gateway.Call
+	*gateway.Call
 }
 
 // Strays returns the first of each action, once every trial has closed. They are fixed when first asked for, so that Trials agrees.

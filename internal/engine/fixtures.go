@@ -86,10 +86,12 @@ func (r *Resource) AwaitFixtures(ctx context.Context, definitions []*scenario.Fi
 
 // useFixtures is AwaitFixtures for fixtures that something keeps already.
 func (r *Resource) useFixtures(ctx context.Context, definitions []*scenario.Fixture) error {
+	definitions = slices.DeleteFunc(slices.Clone(definitions), func(definition *scenario.Fixture) bool { return r.fixtures[definition] != nil })
 	fixtures := make([]*fixture, len(definitions))
 	var creating sync.WaitGroup
 	for i, definition := range definitions {
-		creating.Go(func() { fixtures[i] = r.Trial.Engine.createFixtureOnce(ctx, definition) })
+		fixtures[i] = r.fixtureFor(definition)
+		creating.Go(func() { fixtures[i].createOnce(ctx, r.Trial.Engine, definition) })
 	}
 	creating.Wait()
 	if r.fixtures == nil {
@@ -105,10 +107,20 @@ func (r *Resource) useFixtures(ctx context.Context, definitions []*scenario.Fixt
 	return nil
 }
 
-func (e *Engine) createFixtureOnce(ctx context.Context, definition *scenario.Fixture) *fixture {
+// fixtureFor returns the one that all share, or else a new one that goes after the resource.
+func (r *Resource) fixtureFor(definition *scenario.Fixture) *fixture {
+	if definition.IsOwn {
+		own := &fixture{}
+		r.Trial.deferLast(func(ctx context.Context) { own.trial.Close(ctx) })
+		return own
+	}
+	e := r.Trial.Engine
 	e.mu.Lock()
-	f := e.fixtures[definition]
-	e.mu.Unlock()
+	defer e.mu.Unlock()
+	return e.fixtures[definition]
+}
+
+func (f *fixture) createOnce(ctx context.Context, e *Engine, definition *scenario.Fixture) {
 	f.create.Do(func() {
 		f.trial = e.NewTrial("")
 		f.resource = f.trial.newResource(definition.Resource.Kind)
@@ -116,7 +128,6 @@ func (e *Engine) createFixtureOnce(ctx context.Context, definition *scenario.Fix
 		err := f.resource.createFixture(ctx, definition)
 		f.failure = f.trial.Conclude(ctx, err)
 	})
-	return f
 }
 
 func (r *Resource) createFixture(ctx context.Context, definition *scenario.Fixture) error {

@@ -10,6 +10,7 @@ import (
 	"k8s.io/client-go/dynamic"
 
 	"github.com/ackdrift/ackdrift/internal/ack"
+	"github.com/ackdrift/ackdrift/internal/aws/cloud"
 	"github.com/ackdrift/ackdrift/internal/aws/gateway"
 	"github.com/ackdrift/ackdrift/internal/barrier"
 	"github.com/ackdrift/ackdrift/internal/document"
@@ -88,7 +89,20 @@ func (r *Resource) Blame(failure *verdict.Failure) error {
 			return err
 		}
 	}
+	if failure.Fails == verdict.NotSynced && r.Trial.Engine.Backend.Name == cloud.Store && r.awaitsDefault() {
+		return verdict.Failf(verdict.NotEmulated, "%s waits for AWS to fill in a default or a state that the store does not know: %s", r, r.Seen)
+	}
 	return verdict.Blame(failure, r.Kind, r.Calls())
+}
+
+// awaitsDefault reports whether all that keeps the resource from being Synced is a field or a state that AWS has not filled in.
+func (r *Resource) awaitsDefault() bool {
+	hasFailed := slices.ContainsFunc(r.LastRound, func(call *gateway.Call) bool { return call.IsWrite() || call.Injected != "" })
+	if !r.WasApplied() || hasFailed || r.Seen.Terminal() || r.Seen.Condition(ack.SyncedCondition).Status != "False" {
+		return false
+	}
+	replies := r.LastRound.Replies()
+	return r.Seen.Condition(ack.LateInitCondition).Status == "False" || len(replies) > 0 && r.Kind.LacksReadiness(replies)
 }
 
 // expectFreeWorker fails if the controller cannot get to the resource, because the reconciles that are held

@@ -39,6 +39,9 @@ func (r *Resource) Reconcile(ctx context.Context) error {
 	if err := r.ExpectSynced(); err != nil {
 		return err
 	}
+	if verdict.LeftFirstBehind(r.Kind, r.Calls()) {
+		return r.Failf(verdict.Duplicated, "the controller made a second %s, and does not look at the first, which has drifted", r.Kind)
+	}
 	d := r.unseen[0]
 	return r.Failf(verdict.NeverShown, "no verdict: in %d reconciles, no reply to the controller's %s showed the drift %s; the last showed %s; last seen: %s",
 		maxRounds, d.Observe.Action, d.Value, d.shown, r.Seen)

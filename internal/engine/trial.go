@@ -11,6 +11,8 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/ackdrift/ackdrift/internal/ack"
+	"github.com/ackdrift/ackdrift/internal/aws/cloud"
+	"github.com/ackdrift/ackdrift/internal/aws/model"
 	"github.com/ackdrift/ackdrift/internal/document/yamltree"
 	"github.com/ackdrift/ackdrift/internal/report"
 	"github.com/ackdrift/ackdrift/internal/scenario"
@@ -43,6 +45,9 @@ type Trial struct {
 
 // NewTrial starts a trial, which must be closed.
 func (e *Engine) NewTrial(id string) *Trial {
+	if e.isSecond {
+		id += ", on " + e.Backend.Name
+	}
 	return &Trial{Engine: e, record: report.Trial{ID: id, Events: []report.Event{}}}
 }
 
@@ -197,7 +202,24 @@ func (t *Trial) CatchPanic(ctx context.Context, run func(context.Context) error)
 	}
 	err := run(ctx)
 	if failure, isFailure := errors.AsType[*verdict.Failure](context.Cause(ctx)); isFailure && failure.Fails == verdict.Panicked {
-		return failure
+		return cmp.Or(t.incompleteReply(), failure)
 	}
 	return err
+}
+
+// incompleteReply blames moto if its last reply about a resource lacks what AWS's model requires. A controller may count on that.
+func (t *Trial) incompleteReply() *verdict.Failure {
+	for _, r := range t.resources {
+		calls := r.Calls().ByController()
+		if len(calls) == 0 || t.Engine.Backend.Name != cloud.Moto {
+			continue
+		}
+		last := calls[len(calls)-1]
+		if operation := t.Engine.Service.Model().Operations[last.Action]; operation != nil && last.Error == "" && last.Injected == "" {
+			if err := operation.Output.Shape.Check(last.Reply); errors.Is(err, model.ErrRequired) {
+				return verdict.Failf(verdict.NotEmulated, "the controller panicked over moto's reply to %s, in which %w", last.Action, err).Calling(last.Action)
+			}
+		}
+	}
+	return nil
 }

@@ -48,7 +48,18 @@ func (r *Resource) Variable(v scenario.Variable) (string, error) {
 	switch v.Name {
 	case scenario.Name:
 		return owner.Name, nil
+	case scenario.CIDREnd:
+		// The first 16 of 256 parts are left to the ranges that files spell out.
+		block := r.serial % (240 * 16)
+		return fmt.Sprintf("%d.%d/28", 16+block/16, block%16*16), nil
 	case scenario.SelfARN, "arn":
+		// A controller that has the ARN in another member of its status is faulted for that by the kind's own specs.
+		if v.Fixture != nil && owner.WasApplied() && owner.Seen.ARN() == "" {
+			ids := owner.Kind.IDsInReply(owner.Seen.Status())
+			if i := slices.IndexFunc(ids, isARN); i >= 0 {
+				return ids[i], nil
+			}
+		}
 		if !owner.WasApplied() || owner.Seen.ARN() == "" {
 			return "", owner.lacksARN()
 		}
@@ -77,13 +88,14 @@ func (e *Engine) NetworkVariable(name string) (string, error) {
 // lacksARN blames the controller if AWS has told it an ARN of the resource's. Some kinds have none.
 func (r *Resource) lacksARN() error {
 	for _, call := range r.Calls().ByController() {
-		isARN := func(id string) bool { return strings.HasPrefix(id, "arn:") }
 		if r.Kind.Creates(call.Action) && slices.ContainsFunc(r.Kind.IDsInReply(call.Reply), isARN) {
 			return verdict.Failf(verdict.Unreported, "%s answered with an ARN, and the status of %s has none", call.Action, r)
 		}
 	}
 	return fmt.Errorf("%s has no ARN", r)
 }
+
+func isARN(id string) bool { return strings.HasPrefix(id, "arn:") }
 
 // Variables gives every variable that has a value now, by the name that a scenario would write.
 func (r *Resource) Variables() map[string]string {
@@ -95,12 +107,13 @@ func (r *Resource) Variables() map[string]string {
 		if !of.WasApplied() {
 			return
 		}
-		all[owner+".arn"] = of.Seen.ARN()
+		all[owner+".arn"], _ = r.Var(owner + ".arn")
 		for field, value := range of.Seen.Status() {
 			all[owner+".status."+field], _ = value.(string)
 		}
 	}
 	all[scenario.Name] = r.Name
+	all[scenario.CIDREnd], _ = r.Var(scenario.CIDREnd)
 	add("self", r)
 	for definition, fixture := range r.fixtures {
 		all[definition.Name+".name"] = fixture.Name

@@ -25,10 +25,10 @@ func TestATimeOutIsNotTheControllersWhileAllItsWorkersAreHeld(t *testing.T) {
 	service := cloud.Service{Name: "elbv2"}
 	gw := gateway.Start(listener, gateway.Options{Service: service, Region: "us-west-2", Backend: http.NotFoundHandler(), Journal: io.Discard, Redactor: &redact.Redactor{}})
 	defer gw.Close()
-	held, err := gw.Register(t.Context(), &ack.Kind{Name: "TargetGroup"}, "held", document.Object{"name": "held"})
+	held, err := gw.Register(t.Context(), &ack.Kind{Name: "TargetGroup"}, "held", "", document.Object{"name": "held"})
 	g.Expect(err).NotTo(HaveOccurred())
 
-	engine := &Engine{Config: Config{Gateway: gw, Workers: 1}}
+	engine := &Engine{shared: &shared{Config: Config{Gateway: gw, Workers: 1}}}
 	timeOut := func(kind string, subject *gateway.Subject) error {
 		return (&Resource{History: verdict.History{Kind: &ack.Kind{Name: kind}}, Trial: engine.NewTrial(""), subject: subject}).Failf(verdict.NoReconcile, "no reconcile")
 	}

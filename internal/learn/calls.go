@@ -48,7 +48,7 @@ func (l *learner) scenarioCall(from *gateway.Call, g generalizer, spec object, r
 		key := document.LastKey(path)
 		text, _ := value.(string)
 		isKnown := strings.Contains(text, "${") || slices.Contains(declared, strings.ToLower(text))
-		if isKnown || !endsIn(key, "id", "ids", "arn", "token", "match") {
+		if isKnown || !endsIn(key, "id", "ids", "arn", "token", "match", "version") {
 			return value
 		}
 		found := findLookup(value, reads)

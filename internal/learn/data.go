@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/ackdrift/ackdrift/internal/ack"
+	"github.com/ackdrift/ackdrift/internal/aws/model"
 	"github.com/ackdrift/ackdrift/internal/document"
 )
 
@@ -85,20 +85,20 @@ func containsFold(text, part string) bool {
 
 // hasWord reports whether a name has one of some words.
 func hasWord(name string, words ...string) bool {
-	return slices.ContainsFunc(ack.Words(name), func(word string) bool { return slices.Contains(words, word) })
+	return slices.ContainsFunc(model.Words(name), func(word string) bool { return slices.Contains(words, word) })
 }
 
 // endsIn reports whether the last word of a name is one of some.
 func endsIn(name string, words ...string) bool {
-	own := ack.Words(name)
+	own := model.Words(name)
 	return len(own) > 0 && slices.Contains(words, own[len(own)-1])
 }
 
 // sharedWords counts the words of a field's name that another name has, in the singular or the plural.
 func sharedWords(field, name string) int {
 	count := 0
-	for _, word := range ack.Words(field) {
-		if slices.ContainsFunc(ack.Words(name), func(other string) bool { return stemOf(other) == stemOf(word) }) {
+	for _, word := range model.Words(field) {
+		if slices.ContainsFunc(model.Words(name), func(other string) bool { return stemOf(other) == stemOf(word) }) {
 			count++
 		}
 	}

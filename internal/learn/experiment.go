@@ -127,6 +127,9 @@ func fixtureValues(kind, attribute string) valueGroup {
 	return forEachRole(variable(ack.Kebab(kind) + "NUMBER." + attribute))
 }
 
+// ownPrefix starts the name of a fixture of which each resource gets its own.
+const ownPrefix = "own-"
+
 // defineFixturesOf makes fixtures of a sample that came to rest. The first of each kind also gives the kind's three.
 func (l *learner) defineFixturesOf(s *sample) {
 	if s.err != nil {
@@ -135,6 +138,7 @@ func (l *learner) defineFixturesOf(s *sample) {
 	for i := range roles {
 		l.defineFixture(ack.Kebab(s.kind)+strconv.Itoa(i+1), s.resource)
 	}
+	l.defineFixture(ownPrefix+ack.Kebab(s.kind), s.resource)
 	for _, m := range s.manifests {
 		l.defineFixture(m.fixtureName(), s.resource)
 	}

@@ -61,7 +61,7 @@ func (l *learner) proveManifests(ctx context.Context, kind string) (faults []Fie
 	}
 	samples := l.samplesOf(kind)
 	for _, s := range samples {
-		if s.reported || !isControllers(s.err) || l.isItsOwnFault(s) {
+		if s.reported || !isControllers(s.err) || l.isItsOwnFault(s) || l.before != nil && l.isOthersBusiness(s) {
 			continue
 		}
 		group := created
@@ -82,17 +82,28 @@ func (l *learner) sampleFault(prop *proposal, s *sample, others []*sample) Field
 	for _, other := range others {
 		other.reported = other.reported || other.failsLike(s) // One scenario shows the cause that they share.
 	}
-	return l.fault(prop, fmt.Sprintf("%v, before any edit of %s", s.err, s.manifests[0].position))
+	return l.fault(prop, fmt.Sprintf("%v, before any edit of %s%s", s.err, s.manifests[0].position, s.remedy))
 }
 
-// isItsOwnFault reports whether a manifest is shown to be why AWS refused it. That takes another of its kind that does
-// come to rest, and a refused write that is true to the spec. The writes must also lack none of the spec, unless it has
-// a made-up value, which is then the likelier cause.
+// isItsOwnFault reports whether a manifest is shown to be why it was refused, by AWS or by the controller, which then says why.
+//
+// AWS must have refused a write that is true to the spec. If the kind comes to rest otherwise, the writes must also lack none
+// of the spec, unless it has a made-up value, which is then the likelier cause. If it does not, both must hold.
 func (l *learner) isItsOwnFault(s *sample) bool {
-	if !failsAs(s.err, verdict.NotSynced, verdict.Refused, verdict.Terminal) || len(l.bases(s.kind)) == 0 {
+	if !failsAs(s.err, verdict.NotSynced, verdict.Refused, verdict.Terminal) {
 		return false
 	}
-	return l.isRefusedAsDeclared(s) && (s.hasMadeUpValue() || wasSent(s.sent, s.calls))
+	canRest := len(l.bases(s.kind)) > 0 || l.after != nil && len(l.after.bases(s.kind)) > 0
+	switch {
+	case s.manifests[0].isMadeUp:
+		return true
+	case s.wasDeclined && len(verdict.RefusedWrites(l.Kinds[s.kind], s.calls)) == 0:
+		return canRest || s.hasMadeUpValue() || len(fixturesIn(jsonOf(s.spec))) > 0
+	case canRest:
+		return l.isRefusedAsDeclared(s) && (s.hasMadeUpValue() || wasSent(s.sent, s.calls))
+	default:
+		return l.isRefusedAsDeclared(s) && s.hasMadeUpValue() && wasSent(s.sent, s.calls)
+	}
 }
 
 func (s *sample) hasMadeUpValue() bool {
@@ -144,7 +155,7 @@ func (l *learner) proveUncreatable(ctx context.Context, t *task, err error) {
 		return
 	}
 	s := &sample{resource: t.proposals[0].resource}
-	l.trySpec(ctx, s, s.spec, 1)
+	l.trySpec(ctx, s, s.spec)
 	if isControllers(s.err) && !l.isRefusedAsDeclared(s) {
 		prop := &proposal{resource: s.resource, name: path.Join(ack.Kebab(t.Kind), created, ack.Kebab(t.Name))}
 		t.faults = append(t.faults, l.fault(prop, fmt.Sprintf("with spec.%s declared as %s, %v", t.Name, jsonOf(prop.spec[t.Name]), s.err)))
@@ -175,6 +186,9 @@ func (l *learner) proveNeverAtRest(ctx context.Context, kind string) *Field {
 		return nil
 	}
 	s := samples[simplest]
+	if l.before != nil && (l.isOthersBusiness(s) || slices.ContainsFunc(l.before.samplesOf(kind), func(s *sample) bool { return s.reported && s.keepsWriting() })) {
+		return nil
+	}
 	for _, prop := range l.anyEdits(s.resource) {
 		prop.name = atRestScenarioName(kind)
 		if err := l.runProposal(ctx, prop); failsAs(err, verdict.Wrote) {

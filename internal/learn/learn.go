@@ -1,7 +1,6 @@
 package learn
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -11,6 +10,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/ackdrift/ackdrift/internal/ack"
+	"github.com/ackdrift/ackdrift/internal/aws/cloud"
 	"github.com/ackdrift/ackdrift/internal/engine"
 	"github.com/ackdrift/ackdrift/internal/scenario"
 	"github.com/ackdrift/ackdrift/internal/verdict"
@@ -70,6 +70,10 @@ type learner struct {
 	engine  *engine.Engine
 	library *scenario.Library
 	network map[string]string
+	// before and after are the learners on the stand-ins that have their turn before and after this one's. Either may be nil.
+	before, after *learner
+	// tasks are by kind.
+	tasks map[string][]*task
 
 	// tryManifests fills in the next three, and nothing changes them afterwards.
 	samples  []*sample
@@ -90,58 +94,108 @@ type task struct {
 	firstPanic *proposal
 	// refused is the first edit that AWS or the controller refused.
 	refused *proposal
+	// isSettled means that an earlier stand-in has given the field its scenario, and isUnserved that this one cannot.
+	isSettled, isUnserved bool
+	// offered are the values that were tried.
+	offered []any
 	// faults are the failing scenarios that were found on the way, besides the field's own.
 	faults []Field
 }
 
-// Learn runs the experiments. If ctx ends, the fields that are left are not learned.
+// Learn runs the experiments. The store gets the fields that moto leaves. If ctx ends, the fields that are left are not learned.
 func (in *Input) Learn(ctx context.Context, opts Options) Result {
 	opts.Engine.Kinds = in.Kinds
-	l := &learner{
-		Input: in, opts: opts, engine: engine.New(opts.Engine), library: scenario.NewLibrary(in.Service, in.Kinds),
-		network: scenario.NetworkVariables(opts.Engine.Network), fixtures: map[string]resource{}, running: make(chan struct{}, opts.Engine.Parallel),
+	first := engine.New(opts.Engine)
+	learners := []*learner{in.newLearner(opts, first)}
+	if store := first.On(cloud.Store); first.Backend.Name == cloud.Moto && store != first {
+		learners = append(learners, in.newLearner(opts, store))
+		learners[0].after, learners[1].before = learners[1], learners[0]
 	}
-	defer l.releaseFixtures(ctx)
-	l.tryManifests(ctx)
-
-	kinds := sortedKeys(in.Kinds)
-	tasks := map[string][]*task{}
-	for _, kind := range kinds {
-		tasks[kind] = l.tasksOf(kind)
+	for _, l := range learners {
+		defer l.releaseFixtures(ctx)
+		l.learnKinds(ctx)
 	}
-	faults := make([][]Field, len(kinds))
-	inParallel(unlimited, kinds, func(kind string) {
-		l.learnFields(ctx, kind, tasks[kind])
-		faults[slices.Index(kinds, kind)] = l.proveManifests(ctx, kind)
-	})
 
-	result := Result{Notices: slices.Concat(in.notices, l.manifestNotices())}
-	for i, kind := range kinds {
-		for _, t := range tasks[kind] {
-			result.Fields = append(result.Fields, t.Field)
-			result.Faults = append(result.Faults, t.faults...)
+	result := Result{Notices: in.notices}
+	for _, kind := range sortedKeys(in.Kinds) {
+		for _, t := range learners[len(learners)-1].tasks[kind] {
+			result.Fields, result.Faults = append(result.Fields, t.Field), append(result.Faults, t.faults...)
 		}
-		result.Faults = append(result.Faults, faults[i]...)
+		for _, l := range learners {
+			result.Faults = append(result.Faults, l.proveManifests(ctx, kind)...)
+		}
+	}
+	for _, l := range learners {
+		result.Notices = slices.Concat(result.Notices, l.manifestNotices())
 	}
 	return result
 }
 
+func (in *Input) newLearner(opts Options, e *engine.Engine) *learner {
+	return &learner{
+		Input: in, opts: opts, engine: e, library: scenario.NewLibrary(in.Service, in.Kinds), network: scenario.NetworkVariables(e.Backend.Network),
+		tasks: map[string][]*task{}, fixtures: map[string]resource{}, running: make(chan struct{}, e.Parallel),
+	}
+}
+
+func (l *learner) learnKinds(ctx context.Context) {
+	kinds := sortedKeys(l.Kinds)
+	for _, kind := range kinds {
+		l.tasks[kind] = l.tasksOf(kind)
+	}
+	if l.before == nil || slices.ContainsFunc(kinds, l.isLeftOver) {
+		l.tryManifests(ctx)
+	}
+	inParallel(unlimited, kinds, func(kind string) {
+		if l.before == nil || l.isLeftOver(kind) {
+			l.learnFields(ctx, kind, l.tasks[kind])
+		}
+	})
+}
+
+// isLeftOver reports whether the stand-in before has left anything of a kind to learn.
+func (l *learner) isLeftOver(kind string) bool {
+	isOpen := func(t *task) bool { return !t.isSettled }
+	return l.hasManifest(kind) && l.isWanted(kind) && (len(l.before.bases(kind)) == 0 || slices.ContainsFunc(l.tasks[kind], isOpen))
+}
+
 // learnFields probes all of a kind's fields before it proves any, since a proof takes its unrelated edit from another field.
 func (l *learner) learnFields(ctx context.Context, kind string, tasks []*task) {
+	open := slices.DeleteFunc(slices.Clone(tasks), func(t *task) bool { return t.isSettled })
 	if reason := l.whyKindIsLeftOut(kind); reason != "" {
-		for _, t := range tasks {
-			t.Reason, t.Unselected = cmp.Or(t.Reason, reason), l.hasManifest(kind) && !l.isWanted(kind)
+		for _, t := range open {
+			t.Reason, t.Unselected = reason, l.hasManifest(kind) && !l.isWanted(kind)
+			t.isUnserved = len(l.samplesOf(kind)) > 0 && failsAs(l.samplesOf(kind)[0].err, verdict.NotEmulated)
+			l.chooseReason(t)
 		}
 		return
 	}
-	l.runTasks(tasks, func(t *task) { l.findProposals(ctx, t) })
-	keepRefusedEdit(tasks)
-	l.runTasks(tasks, func(t *task) {
+	// Tags that are settled are probed again, since they make the best unrelated edit.
+	probed := slices.DeleteFunc(slices.Clone(tasks), func(t *task) bool { return t.isSettled && (t.File == nil || !isTags(t.Name) || len(open) == 0) })
+	l.runTasks(probed, func(t *task) { l.findProposals(ctx, t) })
+	if l.before == nil || len(open) == len(tasks) {
+		keepRefusedEdit(open)
+	}
+	l.runTasks(open, func(t *task) {
 		l.chooseScenario(ctx, t, tasks)
 		l.provePanic(ctx, t)
 		l.ended.Add(1)
-		l.opts.OnField(t.Field)
+		if l.chooseReason(t); t.File != nil || l.after == nil {
+			l.opts.OnField(t.Field)
+		}
 	})
+}
+
+// chooseReason keeps what the stand-in before said of a field, if this one has only said that it cannot serve it.
+func (l *learner) chooseReason(t *task) {
+	if l.before == nil || t.File != nil || !t.isUnserved {
+		return
+	}
+	for _, earlier := range l.before.tasks[t.Kind] {
+		if earlier.Name == t.Name && !earlier.isUnserved {
+			t.Reason = earlier.Reason
+		}
+	}
 }
 
 // runTasks keeps the tasks of all kinds together within the engine's limit.
@@ -149,7 +203,7 @@ func (l *learner) runTasks(tasks []*task, do func(*task)) {
 	inParallel(unlimited, tasks, func(t *task) {
 		l.running <- struct{}{}
 		defer func() { <-l.running }()
-		l.opts.Progress(fmt.Sprintf("%d fields done; trying %s", l.ended.Load(), t.Scenario))
+		l.opts.Progress(fmt.Sprintf("%d fields done on %s; trying %s", l.ended.Load(), l.engine.Backend.Name, t.Scenario))
 		do(t)
 	})
 }
@@ -200,13 +254,20 @@ func (in *Input) mutableFields(name string) []string {
 	return slices.DeleteFunc(kind.Fields(), func(field string) bool { return kind.Is(ack.Immutable, field) || kind.Target(field) != "" })
 }
 
-// tasksOf returns a task for each of a kind's mutable fields. One that the hints skip has its reason already.
+// tasksOf returns a task for each of a kind's mutable fields. One that the hints skip, or that has its scenario, is settled already.
 func (l *learner) tasksOf(kind string) []*task {
 	var tasks []*task
-	for _, field := range l.mutableFields(kind) {
+	for i, field := range l.mutableFields(kind) {
 		t := &task{Field: Field{Kind: kind, Name: field, Scenario: scenarioName(kind, field)}}
 		if reason, skipped := l.hints.skip[kind+"."+field]; skipped {
-			t.Reason = "the hints skip it: " + reason
+			t.Reason, t.isSettled = "the hints skip it: "+reason, true
+			if l.before == nil && l.isWanted(kind) {
+				l.opts.OnField(t.Field)
+			}
+		}
+		if l.before != nil {
+			earlier := l.before.tasks[kind][i]
+			t.Field, t.faults, t.isSettled = earlier.Field, earlier.faults, t.isSettled || earlier.File != nil
 		}
 		tasks = append(tasks, t)
 	}
@@ -227,21 +288,10 @@ func (l *learner) whyKindIsLeftOut(kind string) string {
 		return "the filters select no spec of its kind"
 	case len(l.bases(kind)) == 0:
 		first := l.samplesOf(kind)[0]
-		return fmt.Sprintf("no %s came to rest; correct its manifest, or give its $VARIABLES under `variables` in %s. %s: %v",
-			kind, scenario.HintsFile, first.manifests[0].position, first.err)
+		return fmt.Sprintf("no %s came to rest. %s: %v; %s", kind, first.manifests[0].position, first.err, l.manifestAdvice(first))
 	default:
 		return ""
 	}
-}
-
-// giveUp gives the reason why a field is not learned, and what would help.
-func (t *task) giveUp(err error) {
-	if failsAs(err, verdict.NotEmulated) {
-		t.Reason = fmt.Sprintf("%v; no hint helps, but another stand-in may, with --aws=endpoint", err)
-		return
-	}
-	t.Reason = fmt.Sprintf("%v; give two or three values as `values: {%s.%s: [A, B, C]}` in %s, or a manifest that has the field",
-		err, t.Kind, t.Name, scenario.HintsFile)
 }
 
 // failsAs reports whether err is a failure in one of some ways.

@@ -2,11 +2,12 @@ package learn
 
 import (
 	"cmp"
+	"encoding/base64"
 	"regexp"
 	"slices"
 	"strings"
 
-	"github.com/ackdrift/ackdrift/internal/ack"
+	"github.com/ackdrift/ackdrift/internal/aws/model"
 	"github.com/ackdrift/ackdrift/internal/document"
 	"github.com/ackdrift/ackdrift/internal/verdict"
 )
@@ -53,7 +54,7 @@ func findObservation(field string, states []*state) *observation {
 			}
 			// A count or a revision changes with the field too. Only the field's own value, or its name, shows that a query is about it.
 			hasValue := f.echoes == len(states)
-			hasName := f.wordsInMember == len(ack.Words(field)) && !endsIn(member, "count", "id")
+			hasName := f.wordsInMember == len(model.Words(field)) && !endsIn(member, "count", "id")
 			if (hasValue || hasName) && (best == nil || f.isBetterThan(bestFit)) {
 				best = &observation{call: r.call, query: query, inJSON: r.columns[query].inJSON, results: results}
 				bestFit = f
@@ -100,12 +101,18 @@ func countEchoes(results []any, states []*state) int {
 	count := 0
 	for i, s := range states {
 		declared := scalarsIn(s.value)
-		if slices.ContainsFunc(scalarsIn(results[i]), func(text string) bool { return slices.Contains(declared, text) }) {
+		// AWS may show a text in base64, and a flag as a state.
+		for _, text := range document.Texts(s.value) {
+			declared = append(declared, strings.ToLower(base64.StdEncoding.EncodeToString([]byte(text))), flagStates[strings.ToLower(text)])
+		}
+		if slices.ContainsFunc(scalarsIn(results[i]), func(text string) bool { return text != "" && slices.Contains(declared, text) }) {
 			count++
 		}
 	}
 	return count
 }
+
+var flagStates = map[string]string{"true": "enabled", "enable": "enabled", "false": "disabled", "disable": "disabled"}
 
 // column is what one query picks from a reply: a single value, or that of each item of some lists.
 type column struct {
@@ -237,8 +244,8 @@ func ownItem(list []any, g generalizer) *selector {
 			text, _ := fields[member].(string)
 			name := g.variables[text]
 			// The status may have the account's id too, which every resource shares.
-			isOwn := name == nameVariable || strings.HasPrefix(name, "${self.") && !accountID.MatchString(text)
-			if isOwn && identifierName.MatchString(member) {
+			isOwnID := strings.HasPrefix(name, "${self.") && !accountID.MatchString(text) && identifierName.MatchString(member)
+			if name == nameVariable || isOwnID {
 				return &selector{member: member, value: text, variable: name}
 			}
 		}

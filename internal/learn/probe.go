@@ -284,6 +284,6 @@ func (p *probe) absentCode(ctx context.Context, o *observation) string {
 	if err != nil || outcome.refusal != nil {
 		return ""
 	}
-	_, err = p.engine.Call(ctx, atEnd.action, atEnd.original.Parameters)
+	_, err = p.resource.Call(ctx, atEnd.action, atEnd.original.Parameters)
 	return cloud.Code(err)
 }

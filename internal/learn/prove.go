@@ -17,7 +17,7 @@ import (
 func (l *learner) chooseScenario(ctx context.Context, t *task, ofKind []*task) {
 	if len(t.proposals) > 0 {
 		if err := l.checkDeclared(ctx, t.proposals[0]); err != nil {
-			t.giveUp(fmt.Errorf("on a fresh resource: %w", err))
+			l.giveUp(t, fmt.Errorf("on a fresh resource: %w", err))
 			l.proveUncreatable(ctx, t, err)
 			return
 		}
@@ -28,7 +28,7 @@ func (l *learner) chooseScenario(ctx context.Context, t *task, ofKind []*task) {
 			t.File, t.Reason = l.standaloneFile(prop), fault
 			return
 		}
-		t.giveUp(fmt.Errorf("on a fresh resource: %w", err))
+		l.giveUp(t, fmt.Errorf("on a fresh resource: %w", err))
 		if failsAs(err, verdict.NotEmulated) && !prop.isWhole() {
 			return
 		}

@@ -1,11 +1,13 @@
 package learn
 
 import (
+	"os"
 	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/ackdrift/ackdrift/internal/ack"
+	"github.com/ackdrift/ackdrift/internal/document"
 )
 
 // sibling returns the controller's own kind that a field refers to, and the attribute of a fixture that it takes.
@@ -54,6 +56,16 @@ var networkNames = []struct {
 	ending   *regexp.Regexp
 	variable string
 }{
+	{endingIn("role-name"), "roleName"},
+	{endingIn("role"), "role"},
+	{endingIn("(kms|kms-master|kms-encryption|customer-managed|target)-key(-identifier)?"), "key"},
+	{endingIn("bucket(-name)?"), "bucket"},
+	{endingIn("topic-name"), "topicName"},
+	{endingIn("topic"), "topic"},
+	{endingIn("queue-name"), "queueName"},
+	{endingIn("queue"), "queue"},
+	{endingIn("log-group-name"), "logGroupName"},
+	{endingIn("log-group"), "logGroup"},
 	{endingIn("subnet"), "subnet"},
 	{endingIn("security-group"), "securityGroup"},
 	{endingIn("vpc"), "vpc"},
@@ -80,12 +92,48 @@ func (l *learner) relatedValues(s specMember, current string) valueGroup {
 	if match := networkVariable.FindStringSubmatch(current); match != nil {
 		return l.networkValues(match[1])
 	}
-	for _, name := range networkNames {
-		if name.ending.MatchString(ack.Kebab(s.name)) {
-			return l.networkValues(name.variable)
+	named := s.name
+	// generator.yaml says what a field refers to in another service, whatever the field is called.
+	if to, declared := l.Kinds[s.kind].Reference(s.name); declared && to.Service != "" {
+		named = strings.ToUpper(to.Service) + "-" + to.Kind
+		if to.Path == "Spec.Name" && to.Kind != "Bucket" {
+			named += "Name"
+		}
+	}
+	if len(s.enum()) > 0 {
+		return nil
+	}
+	return s.asItTakes(l.networkValuesFor(named), l.network)
+}
+
+// networkValuesFor returns the run's things of the sort that a name ends in.
+func (l *learner) networkValuesFor(name string) valueGroup {
+	for _, sort := range networkNames {
+		if sort.ending.MatchString(ack.Kebab(name)) {
+			return l.networkValues(sort.variable)
 		}
 	}
 	return nil
+}
+
+// asItTakes returns some of the network's variables in the form that fits the member, or nil if none does.
+func (s specMember) asItTakes(variables valueGroup, network map[string]string) valueGroup {
+	var values valueGroup
+	for _, each := range variables {
+		name := variableName(document.Text(each))
+		forms := []string{variable(name), variable(strings.TrimRight(name, "123") + "Name" + name[len(name)-1:])}
+		if strings.HasPrefix(name, "network.bucket") && endsIn(s.name, "arn", "arns") {
+			forms = []string{"arn:aws:s3:::" + variable(name)}
+		}
+		fits := func(form string) bool {
+			text := os.Expand(form, func(name string) string { return network[name] })
+			return text != "" && s.shape.Check(text) == nil
+		}
+		if i := slices.IndexFunc(forms, fits); i >= 0 {
+			values = append(values, forms[i])
+		}
+	}
+	return values
 }
 
 // networkValues returns the run's things of a sort, such as "subnet".

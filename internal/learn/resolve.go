@@ -34,6 +34,9 @@ type resolver struct {
 }
 
 func (l *learner) resolve(m *manifest) (object, error) {
+	if m.isMadeUp {
+		return l.smallestSpec(m.kind), nil
+	}
 	r := &resolver{learner: l, manifest: m, seen: map[string][]string{}}
 	spec := object{}
 	for _, field := range sortedKeys(m.spec) {
@@ -134,6 +137,9 @@ func (r *resolver) reference(s specMember, data object) any {
 
 // scalar replaces a $VARIABLE, or a name for something that this run does not have.
 func (r *resolver) scalar(s specMember, text string) any {
+	if alone := strings.TrimSpace(text); isPlaceholder(alone) {
+		text = alone // A block scalar ends in a newline.
+	}
 	sibling, attribute := r.sibling(s.kind, s.name)
 	namesSibling := attribute == "name" && !ownVariable.MatchString(text)
 	if !isPlaceholder(text) && !idInAccount.MatchString(text) && !namesSibling {
@@ -168,17 +174,22 @@ func (r *resolver) scalar(s specMember, text string) any {
 
 // guess returns values for a $VARIABLE. Its name often says more than its field's does, as in `id: $FUNCTION_ARN_1`.
 func (r *resolver) guess(s specMember, name string) valueGroup {
-	related := r.relatedValues(specMember{kind: s.kind, name: strings.ToLower(name)}, "")
+	related := r.relatedValues(specMember{kind: s.kind, name: strings.ToLower(name), schema: s.schema, shape: s.shape}, "")
 	example := exampleInDescription.FindStringSubmatch(s.schema.Description)
 	isText := s.schema.JSONType() == model.JSONString
+	protocol, _ := r.manifest.spec["protocol"].(string)
 	switch {
-	case r.Kinds[s.kind].Is(ack.Documents, s.path) && isText:
-		// Only a document will do, whatever the names suggest.
+	case s.name == "endpoint" && strings.HasPrefix(protocol, "email"):
+		return forEachRole("WORD@example.com")
+	case s.name == "endpoint" && slices.Contains([]string{"sqs", "lambda"}, protocol):
+		return forEachRole(arnForm(protocol))
+	case r.Kinds[s.kind].Is(ack.Documents, s.path) && isText, r.knownDocuments(s) != nil, s.isAccount():
+		// Only a value of its own sort will do, whatever the names suggest.
 	case len(related) > 0:
 		return related
-	case strings.Contains(name, "_ARN"):
+	case strings.Contains(name, "_ARN") && s.shape.Fits(document.Text(forEachRole(arnForm(strings.ToLower(name)))[0])):
 		return forEachRole(arnForm(strings.ToLower(name)))
-	case isText && example != nil && s.fits(example[1]):
+	case isText && example != nil && s.shape.Fits(example[1]):
 		return valueGroup{example[1]}
 	case isText && endsIn(s.name, "key"):
 		return append(valueGroup{madeUpKey}, forEachRole("WORD")...)
@@ -195,6 +206,7 @@ func (r *resolver) text(text string) string {
 	return placeholder.ReplaceAllStringFunc(text, func(match string) string {
 		name := variableName(match)
 		hinted, known := r.hints.variables[name]
+		related := r.networkValuesFor(strings.ToLower(name))
 		switch {
 		case known:
 			return hinted
@@ -204,10 +216,12 @@ func (r *resolver) text(text string) string {
 			return "$" + match
 		case match == r.manifest.name:
 			return nameVariable
+		case len(related) > 0:
+			return document.Text(related[0])
 		case strings.Contains(name, "ARN"):
 			return document.Text(forEachRole(arnForm(strings.ToLower(name)))[0])
 		case strings.Contains(name, "ACCOUNT"):
-			return madeUpAccount
+			return cloud.StandInAccount
 		case strings.Contains(name, "REGION"):
 			return cloud.StandInRegion
 		default:

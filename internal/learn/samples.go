@@ -6,14 +6,12 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/ackdrift/ackdrift/internal/ack"
 	"github.com/ackdrift/ackdrift/internal/aws/gateway"
 	"github.com/ackdrift/ackdrift/internal/engine"
-	"github.com/ackdrift/ackdrift/internal/scenario"
 	"github.com/ackdrift/ackdrift/internal/verdict"
 )
 
@@ -28,6 +26,14 @@ type sample struct {
 	calls gateway.Calls
 	// reported means that a failing scenario shows err.
 	reported bool
+	// replies are those of its last reconcile.
+	replies []object
+	// wasDeclined means that the controller went Terminal over it.
+	wasDeclined bool
+	// isRepair means that it is another sample, changed so that it comes to rest. That other one is replaced.
+	isRepair, isReplaced bool
+	// remedy says what has to change for that.
+	remedy string
 	// shown has the names of the members in AWS's replies about the resource, in lower case.
 	shown map[string]bool
 }
@@ -54,6 +60,7 @@ func (l *learner) tryManifests(ctx context.Context) {
 			l.opts.Progress("creating the " + s.kind + " of " + filepath.Base(s.manifests[0].position))
 			l.trySample(ctx, s)
 		})
+		ready = append(ready, l.repair(ctx, ready)...)
 		for _, s := range ready {
 			l.defineFixturesOf(s)
 		}
@@ -86,54 +93,47 @@ func (l *learner) resolveAll() (resolved, unresolved []*sample) {
 	return resolved, unresolved
 }
 
-// trySample gives a sample the first form of its spec that any number of checks can create side by side.
-func (l *learner) trySample(ctx context.Context, s *sample) {
-	if hasUniqueVariable(s.spec) {
-		l.trySpec(ctx, s, s.spec, 1)
-		if renamed := withWantedSuffix(s.spec, s.err); renamed != nil {
-			l.trySpec(ctx, s, renamed, 1)
-		}
-		return
-	}
-	original, unique := s.spec, l.madeUnique(s.resource)
-	if unique != nil {
-		l.trySpec(ctx, s, unique, 1)
-		if s.err == nil {
-			return
-		}
-	}
-	l.trySpec(ctx, s, original, 2)
-}
+// errShared marks a spec from which two resources cannot be made. That is no fault of the controller's.
+var errShared = errors.New("each check needs one of its own")
 
-// trySpec creates some copies of a spec, and notes in the sample how that went.
-func (l *learner) trySpec(ctx context.Context, s *sample, spec object, copies int) {
+// trySpec creates two resources from a spec, and notes in the sample how that went.
+func (l *learner) trySpec(ctx context.Context, s *sample, spec object) {
 	s.spec = spec
-	s.err = l.experiment(ctx, "learn "+s.kind, func(ctx context.Context, t *engine.Trial) error {
-		first, err := l.createAtRest(ctx, t, s.resource)
-		s.sent, s.calls = nil, nil
+	var first *engine.Resource
+	s.err = l.experiment(ctx, "learn "+s.kind, func(ctx context.Context, t *engine.Trial) (err error) {
+		first, err = l.createAtRest(ctx, t, s.resource)
+		s.sent, s.calls, s.replies = nil, nil, nil
 		if first != nil && first.Manifest != nil {
 			s.sent, s.calls = ack.Object{Unstructured: first.Manifest}.Spec(), first.Calls()
+			s.wasDeclined = first.WasApplied() && first.Seen.Terminal()
+			for _, read := range first.LastRound.Reads() {
+				s.replies = append(s.replies, read.Reply)
+			}
 		}
 		if err != nil {
 			return err
 		}
 		s.shown = memberNamesIn(first.LastRound)
-		if copies == 1 {
+		second, err := l.createAtRest(ctx, t, s.resource)
+		switch {
+		case err != nil:
+			return fmt.Errorf("%w, and a second cannot exist beside the first: %s", errShared, err.Error())
+		case first.Seen.ARN() != "" && first.Seen.ARN() == second.Seen.ARN():
+			return fmt.Errorf("%w, and AWS takes a second for the first", errShared)
+		default:
 			return nil
 		}
-		_, err = l.createAtRest(ctx, t, s.resource)
-		if err != nil {
-			// That is no fault of the controller's, so the failure is only quoted.
-			return errors.New("each check needs one of its own, and a second cannot exist beside the first: " + err.Error())
-		}
-		return nil
 	})
+	// A stand-in that cannot delete a kind does not serve it.
+	if s.err == nil && failsAs(first.CleanUpError, verdict.NotEmulated) {
+		s.err = first.CleanUpError
+	}
 }
 
 // manifestNotices says which manifests are no base, and have no failing scenario either. Those of a kind that share a cause share a notice.
 func (l *learner) manifestNotices() []string {
 	var notices []string
-	_, failed := partition(l.samples, func(s *sample) bool { return s.err == nil || s.reported })
+	_, failed := partition(l.samples, func(s *sample) bool { return s.err == nil || s.reported || s.isReplaced || l.isOthersBusiness(s) })
 	for len(failed) > 0 {
 		first := failed[0]
 		var alike []*sample
@@ -151,6 +151,28 @@ func (l *learner) manifestNotices() []string {
 	return notices
 }
 
+// isOthersBusiness reports whether another stand-in's turn says all that there is to say of a sample's manifest.
+func (l *learner) isOthersBusiness(s *sample) bool {
+	if before := l.before.sampleLike(s); before != nil {
+		return before.err == nil || before.reported
+	}
+	after := l.after.sampleLike(s)
+	return after != nil && (after.err == nil && len(l.bases(s.kind)) == 0 || !isControllers(s.err) || l.isItsOwnFault(s) && after.err != nil)
+}
+
+// sampleLike returns the learner's sample of the same manifest as another's, or nil. The learner may be nil too.
+func (l *learner) sampleLike(other *sample) *sample {
+	if l == nil {
+		return nil
+	}
+	for _, s := range l.samples {
+		if !s.isRepair && slices.Contains(s.manifests, other.manifests[0]) {
+			return s
+		}
+	}
+	return nil
+}
+
 // failsLike reports whether two samples of a kind have failed for one cause.
 func (s *sample) failsLike(other *sample) bool {
 	if s.kind != other.kind || s.err == nil || other.err == nil {
@@ -162,54 +184,4 @@ func (s *sample) failsLike(other *sample) bool {
 		return own.Cause().Covers(others.Cause())
 	}
 	return isDroppedValue(s.err) && isDroppedValue(other.err) || s.err.Error() == other.err.Error()
-}
-
-var (
-	nameVariable   = variable(scenario.Name)
-	uniqueVariable = regexp.MustCompile(`\$\{(name|port|priority)\}`)
-	// nameParts are a prefix such as alias/, the name itself, and a suffix that tells the sort of resource.
-	nameParts    = regexp.MustCompile(`^([a-z/]*/)?.*?(\.[a-z]+)?$`)
-	wantedSuffix = regexp.MustCompile(`(?i)end(?:s|ing)? (?:with|in) (?:the )?["']?(\.[a-z]+)`)
-)
-
-// hasUniqueVariable reports whether any two resources that are made from a spec differ.
-func hasUniqueVariable(spec object) bool { return uniqueVariable.MatchString(jsonOf(spec)) }
-
-// uniqueName puts ${name} in the place of a name, and keeps the parts that AWS may insist on.
-func uniqueName(name string) string {
-	return nameParts.ReplaceAllString(name, "${1}$${name}${2}")
-}
-
-// withWantedSuffix gives a spec's name the suffix that AWS asked for in a refusal, as it does for a FIFO queue.
-// It returns nil if AWS asked for none.
-func withWantedSuffix(spec object, refusal error) object {
-	match := wantedSuffix.FindStringSubmatch(fmt.Sprint(refusal))
-	if match == nil {
-		return nil
-	}
-	for _, field := range sortedKeys(spec) {
-		if spec[field] == nameVariable {
-			spec = with(spec, field, nameVariable+match[1])
-		}
-	}
-	return spec
-}
-
-// madeUnique puts ${name} into what identifies a resource that has no name: an immutable URL or suffix.
-// It returns nil if there is no such field.
-func (l *learner) madeUnique(r resource) object {
-	kind := l.Kinds[r.kind]
-	for _, field := range kind.Fields() {
-		if !kind.Is(ack.Immutable, field) && !kind.Is(ack.Unique, field) {
-			continue
-		}
-		text, _ := r.spec[field].(string)
-		if strings.Contains(text, "://") {
-			return with(r.spec, field, strings.Replace(text, "://", "://"+nameVariable+".", 1))
-		}
-		if endsIn(field, "suffix", "name") && (text == "" || kind.Is(ack.Unique, field)) {
-			return with(r.spec, field, nameVariable)
-		}
-	}
-	return nil
 }

@@ -43,12 +43,16 @@ func (l *learner) scalarValues(s specMember, current any) []valueGroup {
 		return []valueGroup{{variable(scenario.Priority2), variable(scenario.Priority3)}}
 	case s.schema.JSONType() == model.JSONInteger || s.schema.JSONType() == model.JSONNumber:
 		return s.numbers(text)
+	case l.knownDocuments(s) != nil && (current == nil || statementsIn(text) == nil):
+		return append([]valueGroup{l.knownDocuments(s)}, documentValues(text)...)
 	case kind.Is(ack.Documents, s.path) && !kind.Is(ack.IAMPolicies, s.path):
 		return append(documentValues(text), madeUpDocuments()...)
 	case kind.Is(ack.IAMPolicies, s.path) && !strings.HasPrefix(strings.TrimSpace(text), "{"):
-		return l.madeUpPolicies()
+		return l.madeUpPolicies(s)
 	case len(related) > 0:
 		return []valueGroup{related}
+	case s.isAccount():
+		return []valueGroup{{cloud.StandInAccount}}
 	case len(s.enum()) > 0:
 		return singly(s.enum())
 	case s.holdsFlag(text):
@@ -58,7 +62,7 @@ func (l *learner) scalarValues(s specMember, current any) []valueGroup {
 	case strings.HasPrefix(strings.TrimSpace(text), "{"):
 		return documentValues(text)
 	case endsIn(s.name, "policy", "policies", "document") && !hasWord(s.name, "ssl", "tls", "alpn"):
-		return l.madeUpPolicies()
+		return l.madeUpPolicies(s)
 	case slices.Contains(httpMethods, any(text)) || text == "" && endsIn(s.name, "methods"):
 		return []valueGroup{slices.Clone(httpMethods)}
 	case text == "" && s.name == "id":
@@ -68,6 +72,8 @@ func (l *learner) scalarValues(s specMember, current any) []valueGroup {
 		return append(groups, s.texts(text)...)
 	case ipv4.MatchString(text):
 		return []valueGroup{forEachRole(ipv4.ReplaceAllString(text, "${1}20NUMBER"))}
+	case strings.Contains(text, variable(scenario.CIDREnd)):
+		return nil // Any other range could be that of another resource.
 	case strings.Contains(text, nameVariable):
 		withSuffix := func(suffix string) string { return strings.Replace(text, nameVariable, nameVariable+suffix, 1) }
 		return []valueGroup{{withSuffix("-2"), withSuffix("-3")}}
@@ -152,9 +158,6 @@ func (s specMember) bounds() (least, most float64) {
 	return least, most
 }
 
-// madeUpAccount is the one that the stand-ins use.
-const madeUpAccount = "123456789012"
-
 // maxTextForms bounds the forms that are tried for one member.
 const maxTextForms = 2
 
@@ -164,11 +167,27 @@ func (s specMember) texts(current string) []valueGroup {
 	for _, form := range append(s.suggestedForms(current), s.fallbackForms()...) {
 		values := forEachRole(form)
 		longest, shortest := document.Text(values[0]), document.Text(values[2])
-		if s.fits(longest) && s.fits(shortest) {
+		if s.shape.Fits(longest) && s.shape.Fits(shortest) {
+			groups = append(groups, values)
+		}
+	}
+	if len(groups) == 0 {
+		var values valueGroup
+		for seed := range uint64(len(roles)) {
+			if example := s.shape.Example(seed); example != "" && !slices.Contains(values, any(example)) {
+				values = append(values, example)
+			}
+		}
+		if values != nil {
 			groups = append(groups, values)
 		}
 	}
 	return firstOf(groups, maxTextForms)
+}
+
+// isAccount reports whether the member says in which account a resource is. Any but the run's own would be another resource.
+func (s specMember) isAccount() bool {
+	return s.depth == 1 && endsIn(s.name, "id", "owner") && hasWord(s.name, "account", "registry", "catalog", "owner") && s.shape.Fits(cloud.StandInAccount) && !s.shape.Fits("word")
 }
 
 func (s specMember) suggestedForms(current string) []string {
@@ -215,14 +234,14 @@ func cidrForm(name string) string {
 // arnForm is a form for the ARN of something that need not exist, since a stand-in seldom looks.
 func arnForm(name string) string {
 	regional := func(service, resource string) string {
-		return fmt.Sprintf("arn:aws:%s:%s:%s:%s", service, cloud.StandInRegion, madeUpAccount, resource)
+		return fmt.Sprintf("arn:aws:%s:%s:%s:%s", service, cloud.StandInRegion, cloud.StandInAccount, resource)
 	}
 	switch {
 	case hasWord(name, "role"):
-		return "arn:aws:iam::" + madeUpAccount + ":role/WORD"
+		return "arn:aws:iam::" + cloud.StandInAccount + ":role/WORD"
 	case hasWord(name, "kms", "key"):
 		return regional("kms", "key/00000000-0000-0000-0000-00000000000NUMBER")
-	case hasWord(name, "queue"):
+	case hasWord(name, "queue", "sqs"):
 		return regional("sqs", "WORD")
 	case hasWord(name, "function", "lambda"):
 		return regional("lambda", "function:WORD")
@@ -231,21 +250,4 @@ func arnForm(name string) string {
 	default:
 		return regional("sns", "WORD")
 	}
-}
-
-var javaEscape = regexp.MustCompile(`\\u([0-9A-Fa-f]{4})`)
-
-// fits reports whether text has the length and the pattern that the service wants. A pattern that Go cannot read allows anything.
-func (s specMember) fits(text string) bool {
-	length := float64(len(text))
-	tooShort := s.shape.Min != nil && length < *s.shape.Min
-	tooLong := s.shape.Max != nil && length > *s.shape.Max
-	if tooShort || tooLong {
-		return false
-	}
-	if s.shape.Pattern == "" {
-		return true
-	}
-	pattern, err := regexp.Compile(`^(?:` + javaEscape.ReplaceAllString(s.shape.Pattern, `\x{$1}`) + `)$`)
-	return err != nil || pattern.MatchString(text)
 }

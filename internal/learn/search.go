@@ -12,9 +12,6 @@ import (
 
 // findProposals probes a field on one base after another, until one settles the matter.
 func (l *learner) findProposals(ctx context.Context, t *task) {
-	if t.Reason != "" {
-		return
-	}
 	var firstErr error
 	for _, base := range l.basesFor(t.Kind, t.Name) {
 		proposals, err := l.probeOn(ctx, t, base)
@@ -33,7 +30,7 @@ func (l *learner) findProposals(ctx context.Context, t *task) {
 		firstErr = cmp.Or(firstErr, err)
 	}
 	if t.proposals == nil {
-		t.giveUp(firstErr)
+		l.giveUp(t, firstErr)
 	}
 }
 
@@ -49,6 +46,7 @@ func (l *learner) probeOn(ctx context.Context, t *task, base object) ([]*proposa
 			proposals, err = p.run(ctx, trial)
 			return err
 		})
+		t.offered = p.offered
 		if refused := p.refusedValues(); t.refused == nil && len(refused) > 0 {
 			t.refused = p.refusedProposal(refused[0])
 		}

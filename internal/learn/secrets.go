@@ -106,7 +106,7 @@ func (r *secretReplacer) text(s specMember, place model.Place, text string) stri
 	}
 	isVariableForOtherType := slices.Contains([]model.JSONType{model.JSONBoolean, model.JSONInteger, model.JSONNumber}, s.schema.JSONType())
 	// A variable's value was made up before its field was known.
-	isMisfit := (place.IsSensitive || place.IsNamedSecret) && redact.IsMadeUp(text) && !s.fits(text)
+	isMisfit := (place.IsSensitive || place.IsNamedSecret) && redact.IsMadeUp(text) && !s.shape.Fits(text)
 	if !place.HoldsSecret(text) && !isMisfit || isVariableForOtherType || slices.Contains(s.enum(), any(text)) || namesSomething(text) {
 		return text
 	}

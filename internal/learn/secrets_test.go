@@ -84,8 +84,8 @@ func TestAValueCanBeMadeUpForEverySensitiveText(t *testing.T) {
 			if !shape.Sensitive || shape.Type != model.String || shape.Enum != nil {
 				continue
 			}
-			s := specMember{name: "secret", schema: model.Anything, shape: readable(shape)}
-			if first, second := s.madeUpText("", 1), s.madeUpText("", 2); !s.fits(first) || !s.fits(second) || first == second {
+			s := specMember{name: "secret", schema: model.Anything, shape: shape}
+			if first, second := s.madeUpText("", 1), s.madeUpText("", 2); !s.shape.Fits(first) || !s.shape.Fits(second) || first == second {
 				t.Errorf("%s's %s, with the pattern %s, gets %q and %q", name, shape.Name, shape.Pattern, first, second)
 			}
 		}

@@ -32,7 +32,7 @@ func fieldShape(service *model.Service, kind, field string, of *model.Shape) *mo
 	best := &model.Shape{}
 	// The call that creates the kind is the likeliest to have the field. Any other that names the kind or the field comes next.
 	actions := append([]string{"Create" + kind}, sortedKeys(service.Operations)...)
-	names := []string{field, kind + field, strings.TrimSuffix(field, "s") + "List", field + "Configuration", kind + field + "Configuration"}
+	names := []string{field, kind + field, strings.TrimSuffix(field, "s") + "List", field + "Configuration", kind + field + "Configuration", field + "Specification", field + "Action"}
 	for _, action := range actions {
 		operation := service.Operations[action]
 		if operation == nil || !containsFold(action, kind) && !containsFold(action, field) {

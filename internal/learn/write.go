@@ -8,6 +8,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/ackdrift/ackdrift/internal/ack"
+	"github.com/ackdrift/ackdrift/internal/aws/cloud"
 	"github.com/ackdrift/ackdrift/internal/document"
 	"github.com/ackdrift/ackdrift/internal/scenario"
 )
@@ -19,7 +20,7 @@ func (l *learner) header() ordered {
 }
 
 func (l *learner) fixturesDocument(name string, r resource) []byte {
-	fixtures := ordered{{name, r.document()}}
+	fixtures := ordered{{name, r.fixtureDocument(name)}}
 	return encode(append(l.header(), entry{"fixtures", fixtures}))
 }
 
@@ -30,7 +31,11 @@ func (l *learner) file(prop *proposal) []byte {
 
 // standaloneFile gives a proposal as a scenario that has its fixtures in it.
 func (l *learner) standaloneFile(prop *proposal) []byte {
-	document := slices.Concat(l.header(), prop.document())
+	document := l.header()
+	if name := l.engine.Backend.Name; name == cloud.Moto || name == cloud.Store {
+		document = append(document, entry{"standIn", name})
+	}
+	document = append(document, prop.document()...)
 	if fixtures := l.fixturesFor(document); len(fixtures) > 0 {
 		document = append(document, entry{"fixtures", fixtures})
 	}
@@ -50,11 +55,13 @@ func (l *learner) fixturesFor(document ordered) ordered {
 	var fixtures ordered
 	names := sortedKeys(needed)
 	for i, name := range names {
-		first := slices.IndexFunc(names, func(other string) bool { return needed[other].equal(needed[name]) })
-		if first < i {
+		first := slices.IndexFunc(names, func(other string) bool {
+			return needed[other].equal(needed[name]) && !strings.HasPrefix(other, ownPrefix) && !strings.HasPrefix(name, ownPrefix)
+		})
+		if first >= 0 && first < i {
 			fixtures = append(fixtures, entry{name, object{"like": names[first]}})
 		} else {
-			fixtures = append(fixtures, entry{name, needed[name].document()})
+			fixtures = append(fixtures, entry{name, needed[name].fixtureDocument(name)})
 		}
 	}
 	return fixtures
@@ -110,6 +117,13 @@ func (r resource) document() ordered {
 		return ordered{{"apiVersion", "v1"}, {"kind", "Secret"}, {"stringData", r.spec}}
 	}
 	return ordered{{"kind", r.kind}, {"spec", r.spec}}
+}
+
+func (r resource) fixtureDocument(name string) ordered {
+	if strings.HasPrefix(name, ownPrefix) {
+		return append(r.document(), entry{"shared", false})
+	}
+	return r.document()
 }
 
 func (c call) document() ordered {

@@ -81,6 +81,8 @@ type Versions struct {
 	ControllerCheckout *Checkout `json:"controllerCheckout,omitempty"`
 	RuntimeCheckout    *Checkout `json:"runtimeCheckout,omitempty"`
 	Kubernetes         string    `json:"kubernetes,omitempty"`
+	// Moto is set if the run started that.
+	Moto string `json:"moto,omitempty"`
 }
 
 // Checkout is the state of a folder in git.

@@ -37,6 +37,11 @@ type Spec struct {
 	// Cause is the failure that Reason gives in words. OtherCauses are those of the spec's other trials and of its control.
 	Cause       *Cause  `json:"cause,omitempty"`
 	OtherCauses []Cause `json:"otherCauses,omitempty"`
+	// StandIn is the back end that gave the result, as --aws names it. A spec that did not run has none.
+	StandIn string `json:"standIn,omitempty"`
+	// Confidence is set for a failure of the controller's on moto or the store, and SecondOpinion says why.
+	Confidence    Confidence `json:"confidence,omitempty"`
+	SecondOpinion string     `json:"secondOpinion,omitempty"`
 	// Trend is set if the spec was compared with a baseline.
 	Trend Trend `json:"trend,omitempty"`
 	// OnlyInSequence means that it failed after other checks on one resource, and passed on a fresh one.
@@ -55,6 +60,15 @@ type Spec struct {
 	// Unlisted are the entries that a known-defect list would need to excuse the spec.
 	Unlisted []Unlisted `json:"-"`
 }
+
+// Confidence says whether a failure could be the doing of one stand-in.
+type Confidence string
+
+// The confidences.
+const (
+	Confirmed   Confidence = "confirmed"
+	Unconfirmed Confidence = "unconfirmed"
+)
 
 // Unlisted is a fault of the controller's that the known-defect list lacks.
 type Unlisted struct {

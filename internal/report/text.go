@@ -20,6 +20,9 @@ func (r *Report) Explain(spec Spec) []string {
 		trials = slices.DeleteFunc(trials, func(t Trial) bool { return t.Failure == "" })
 	}
 	var lines []string
+	if spec.Confidence != "" {
+		lines = append(lines, fmt.Sprintf("on %s, and %s: %s", spec.StandIn, spec.Confidence, spec.SecondOpinion))
+	}
 	for _, t := range trials {
 		lines = append(lines, fmt.Sprintf("%s (%s)", t.Resource, t.ID))
 		for _, value := range [][2]string{{"declared", t.Declared}, {"drifted", t.Drifted}, {"observed", t.Observed}} {

@@ -43,11 +43,14 @@ func loadInputs(opts *options.Options, target *environment.Target) (in inputs, e
 	if err != nil {
 		return in, err
 	}
-	in.manifests, err = manifestsToLearn(opts, in.suite, target.Source.Dir)
-	if err != nil || in.manifests != nil {
+	in.manifests, err = manifestsToLearn(opts, in.suite)
+	if target.NeedsNetwork = in.manifests != nil; err != nil || in.manifests != nil {
 		return in, err
 	}
-	return in, selectSpecs(opts, in.suite)
+	if err := selectSpecs(opts, in.suite); err != nil || opts.List || opts.PrintKnownDefects || opts.Prepare {
+		return in, err
+	}
+	return in, target.Provide(in.suite.Scenarios())
 }
 
 func sourcesOf(opts *options.Options, target *environment.Target) suites.Sources {

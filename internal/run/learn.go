@@ -18,7 +18,7 @@ import (
 )
 
 // manifestsToLearn returns nil if the run is not to learn.
-func manifestsToLearn(opts *options.Options, suite *suites.Suite, controllerDir string) (*learn.Input, error) {
+func manifestsToLearn(opts *options.Options, suite *suites.Suite) (*learn.Input, error) {
 	if len(opts.Learn) > 0 {
 		input, err := suite.ReadManifests(opts.Learn)
 		if err != nil {
@@ -29,11 +29,7 @@ func manifestsToLearn(opts *options.Options, suite *suites.Suite, controllerDir 
 	if len(opts.Scenarios) > 0 || opts.Account() || opts.List || !suite.LacksScenarios() {
 		return nil, nil
 	}
-	input, err := suite.ReadManifests([]string{filepath.Join(controllerDir, learn.ResourcesDir)})
-	if errors.Is(err, learn.ErrNoManifests) {
-		return nil, nil
-	}
-	return input, err
+	return suite.ReadManifests(nil)
 }
 
 // learn replaces the run's suite with one that has the learned scenarios. If there are none, the run has failed.

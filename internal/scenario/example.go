@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/ackdrift/ackdrift/internal/ack"
+	"github.com/ackdrift/ackdrift/internal/aws/cloud"
 	"github.com/ackdrift/ackdrift/internal/document"
 )
 
@@ -18,7 +19,7 @@ func Examples(scenarios []*Scenario, kinds ack.Kinds) map[string][]*Scenario {
 	for _, s := range scenarios {
 		example := s
 		if s.EditOnly != nil || s.Adoption != "" || s.DriftDeletes {
-			example = &Scenario{Name: "the resource of " + s.Name, Resource: s.Resource, Uses: s.Uses}
+			example = s.resourceAlone("the resource of ", s.Resource, s.Uses)
 		}
 		// A scenario that only creates its resource is there because the controller cannot.
 		if s.Collision == nil && !s.CreateOnly {
@@ -28,21 +29,25 @@ func Examples(scenarios []*Scenario, kinds ack.Kinds) map[string][]*Scenario {
 			kind := f.Resource.Kind
 			collides := !f.Resource.IsSecret() && slices.ContainsFunc(kinds[kind].Values(ack.Unique), func(field string) bool { return isSameForAll(f.Resource.field(field)) })
 			if !f.Resource.IsSecret() && !collides {
-				name := "the fixture " + f.Name + " of " + s.Name
-				examples[kind] = append(examples[kind], &Scenario{Name: name, Resource: f.Resource, Uses: f.Uses})
+				examples[kind] = append(examples[kind], s.resourceAlone("the fixture "+f.Name+" of ", f.Resource, f.Uses))
 			}
 		}
 	}
 	for kind, candidates := range examples {
 		// The lowest rank comes first. A scenario that asks less of the run is skipped less often, and is quicker.
 		rank := func(s *Scenario) []int {
-			return []int{oneIf(!slices.Contains(kinds[kind].Values(ack.Example), s.Name)), oneIf(s.Field == ""), oneIf(s.Edit == nil), len(s.Network), len(s.allFixtures())}
+			isChosen := slices.Contains(kinds[kind].Values(ack.Example), s.Name)
+			return []int{oneIf(!isChosen), oneIf(s.Field == ""), oneIf(s.StandIn == cloud.Store), oneIf(s.Edit == nil), len(s.Network), len(s.allFixtures())}
 		}
 		slices.SortFunc(candidates, func(a, b *Scenario) int {
 			return cmp.Or(slices.Compare(rank(a), rank(b)), strings.Compare(a.Name, b.Name))
 		})
 	}
 	return examples
+}
+
+func (s *Scenario) resourceAlone(prefix string, resource Resource, uses Uses) *Scenario {
+	return &Scenario{Name: prefix + s.Name, StandIn: s.StandIn, BuiltIn: s.BuiltIn, Resource: resource, Uses: uses}
 }
 
 func oneIf(condition bool) int {
@@ -53,11 +58,11 @@ func oneIf(condition bool) int {
 }
 
 // Beside returns the scenario with the field of another in its resource, as that one declares it, so that the two can drift
-// together. It returns nil unless they are about different top-level fields of one kind, and neither ignores the other's.
+// together. It returns nil unless they are about different top-level fields of one kind on one stand-in, and neither ignores the other's.
 func (s *Scenario) Beside(other *Scenario) *Scenario {
 	field := strings.Split(other.Field, ".")[1]
 	isTheField := func(path string) bool { return strings.Split(path, ".")[1] == field }
-	if s.Resource.Kind != other.Resource.Kind || slices.ContainsFunc(s.Paths, isTheField) || len(other.Paths) > 1 {
+	if s.Resource.Kind != other.Resource.Kind || s.StandIn != other.StandIn || slices.ContainsFunc(s.Paths, isTheField) || len(other.Paths) > 1 {
 		return nil
 	}
 	both := *s

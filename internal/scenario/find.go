@@ -18,6 +18,7 @@ import (
 const (
 	DefectsFile     = "known-defects.yaml"
 	CorrectionsFile = "moto-corrections.yaml"
+	StoreRulesFile  = "store-rules.yaml"
 	HintsFile       = "hints.yaml"
 )
 
@@ -165,7 +166,7 @@ func isWithin(path, folder string) bool {
 func isDocument(name string) bool {
 	extension := strings.ToLower(path.Ext(name))
 	hasExtension := extension == ".yaml" || extension == ".yml" || yamltree.IsJSONName(name)
-	return hasExtension && !slices.Contains([]string{DefectsFile, CorrectionsFile, HintsFile}, path.Base(name))
+	return hasExtension && !slices.Contains([]string{DefectsFile, CorrectionsFile, StoreRulesFile, HintsFile}, path.Base(name))
 }
 
 // isScenarioJSON goes by a file's keys, and is lenient, so that a scenario with a mistake gets its error.

@@ -63,14 +63,16 @@ func (p *parser) fixture(d *definition) *Fixture {
 		return d.fixture
 	}
 	d.read = true
-	p.Keys(d.body, fixtureKeys...)
+	p.Keys(d.body, append([]string{"shared"}, fixtureKeys...)...)
+	shared := d.body.Get("shared")
+	d.fixture.IsOwn = shared != nil && !p.Flag(shared)
 	if p.Err != nil {
 		return d.fixture
 	}
 	p.reading = append(p.reading, d)
 	u := &itemParser{parser: p, scope: d.scope, uses: &d.fixture.Uses}
 	u.needs(d.body.Get("needs"))
-	d.fixture.Resource = u.resource(d.body)
+	d.fixture.Resource = u.resource(d.body.Filter(func(key string) bool { return key != "shared" }))
 	p.reading = p.reading[:len(p.reading)-1]
 	return d.fixture
 }

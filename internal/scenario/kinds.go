@@ -76,7 +76,7 @@ func (p *parser) topicValue(kind *ack.Kind, topic ack.Topic, n *yamltree.Node) s
 		}
 	case ack.Unique:
 		p.checkField(n, value, kind.Fields())
-	case ack.CreateOnly, ack.WriteOnly, ack.Unordered, ack.Secret, ack.Documents, ack.IAMPolicies:
+	case ack.CreateOnly, ack.WriteOnly, ack.Unordered, ack.Secret, ack.Documents, ack.IAMPolicies, ack.LateInitialized:
 		// The key field has this prefix, so it is easy to write here too.
 		value = strings.TrimPrefix(value, "spec.")
 		p.checkField(n, value, kind.Paths())

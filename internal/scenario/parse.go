@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ackdrift/ackdrift/internal/aws/cloud"
 	"github.com/ackdrift/ackdrift/internal/aws/model"
 	"github.com/ackdrift/ackdrift/internal/document/yamltree"
 )
@@ -34,7 +35,7 @@ type itemParser struct {
 var (
 	headerKeys   = []string{"formatVersion", "service", "fixtures", "kinds"}
 	scenarioKeys = []string{
-		"name", "labels", "needs", "adoption", "resource", "field", "alsoIgnore", "observe", "declared", "drift", "edit", "unrelatedEdit", "editOnly", "createOnly",
+		"name", "labels", "standIn", "needs", "adoption", "resource", "field", "alsoIgnore", "observe", "declared", "drift", "edit", "unrelatedEdit", "editOnly", "createOnly",
 	}
 	validName  = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9._-]*(/[A-Za-z0-9][A-Za-z0-9._-]*)*$`)
 	validLabel = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9._-]*$`)
@@ -69,6 +70,7 @@ func (p *parser) scenario(document *yamltree.Node, fixtures scope) *Scenario {
 		s.Name, s.Position = p.name(name), name.Position()
 	}
 	s.Labels = p.labels(document.Get("labels"))
+	s.StandIn = p.oneOf(document.Get("standIn"), "stand-in", cloud.Moto, cloud.Store)
 	u.needs(document.Get("needs"))
 	resource := p.Need(document, "resource")
 	p.Keys(resource, resourceKeys...)
@@ -94,7 +96,7 @@ func (p *parser) scenario(document *yamltree.Node, fixtures scope) *Scenario {
 	}
 	s.Observe = u.observation(p.Need(document, "observe"))
 	s.Declared = u.expected(document, "declared", s.Observe)
-	s.Adoption = p.adoption(document.Get("adoption"))
+	s.Adoption = p.oneOf(document.Get("adoption"), "adoption policy", Adopt, AdoptOrCreate)
 	s.Drift, s.DriftDeletes = u.drift(p.Need(document, "drift"))
 	s.Edit = u.edit(document.Get("edit"), s)
 	s.UnrelatedEdit = u.unrelatedEdit(document.Get("unrelatedEdit"), s)
@@ -124,12 +126,13 @@ func (p *parser) labels(list *yamltree.Node) []string {
 	return labels
 }
 
-func (p *parser) adoption(n *yamltree.Node) string {
-	policy := p.Text(n)
-	if n != nil && p.Err == nil && policy != Adopt && policy != AdoptOrCreate {
-		p.Fail(n.Unknown("adoption policy", []string{Adopt, AdoptOrCreate}))
+// oneOf returns "" if n is nil.
+func (p *parser) oneOf(n *yamltree.Node, what string, choices ...string) string {
+	choice := p.Text(n)
+	if n != nil && p.Err == nil && !slices.Contains(choices, choice) {
+		p.Fail(n.Unknown(what, choices))
 	}
-	return policy
+	return choice
 }
 
 // refuseBeside refuses the keys whose place another one takes.

@@ -14,6 +14,10 @@ type Scenario struct {
 	Name     string
 	Position string
 	Labels   []string
+	// StandIn is the one on which it runs, unless --aws names a back end. It may be empty.
+	StandIn string
+	// BuiltIn means that it is one of the tester's own.
+	BuiltIn  bool
 	Resource Resource
 	// Field is the dotted path under test. Paths is what the annotation lists: Field, then alsoIgnore.
 	Field string
@@ -41,6 +45,8 @@ type Scenario struct {
 type Fixture struct {
 	Name     string
 	Resource Resource
+	// IsOwn means that it is not shared after all: each resource that names it gets one.
+	IsOwn bool
 	Uses
 }
 

@@ -64,11 +64,13 @@ const (
 	Priority  = "priority"
 	Priority2 = "priority2"
 	Priority3 = "priority3"
-	SelfARN   = "self.arn"
+	// CIDREnd is the last two numbers and the length of a small range of addresses, as in 10.0.${cidrEnd}.
+	CIDREnd = "cidrEnd"
+	SelfARN = "self.arn"
 )
 
 var (
-	builtinVariables = slices.AppendSeq([]string{Name, Port, Port2, Port3, Priority, Priority2, Priority3, SelfARN}, maps.Keys(NetworkVariables(cloud.Network{})))
+	builtinVariables = slices.AppendSeq([]string{Name, Port, Port2, Port3, Priority, Priority2, Priority3, CIDREnd, SelfARN}, maps.Keys(NetworkVariables(cloud.Network{})))
 	// $${ stands for a literal ${.
 	variablePattern = regexp.MustCompile(`\$\$\{|\$\{[^}]*\}?`)
 )
@@ -139,14 +141,25 @@ func NetworkVariables(network cloud.Network) map[string]string {
 		}
 	}
 	numbered("subnet", 3, network.Subnets)
-	numbered("securityGroup", 2, network.SecurityGroups)
+	numbered("securityGroup", 3, network.SecurityGroups)
 	numbered("address", 16, network.Addresses)
-	numbered("certificate", 2, network.Certificates)
+	numbered("certificate", 3, network.Certificates)
 	numbered("ipv6Address", 4, network.IPv6Addresses)
 	numbered("elasticAddress", 3, network.ElasticAddresses)
 	numbered("instance", 3, network.Instances)
 	numbered("function", 3, network.Functions)
 	numbered("trustStore", 2, network.TrustStores)
+	numbered("bucket", 3, network.Buckets)
+	numbered("key", 3, network.Keys)
+	for sort, arns := range map[string][]string{"role": network.Roles, "topic": network.Topics, "queue": network.Queues, "logGroup": network.LogGroups} {
+		numbered(sort, 3, arns)
+		var names []string
+		for _, arn := range arns {
+			arn = strings.TrimSuffix(arn, ":*")
+			names = append(names, arn[strings.LastIndexAny(arn, ":/")+1:])
+		}
+		numbered(sort+"Name", 3, names)
+	}
 	if !network.IPv6 {
 		network.Subnets = nil
 	}
@@ -161,6 +174,8 @@ func NetworkLacks(variable string) string {
 		return fmt.Sprintf("needs ${%s}; name two certificates with --aws-certificate-arns", variable)
 	case "subnet", "dualStackSubnet", "address":
 		return fmt.Sprintf("needs ${%s}, which the run's network lacks; see --aws-subnets", variable)
+	case "role", "roleName", "bucket", "key", "topic", "topicName", "queue", "queueName", "logGroup", "logGroupName":
+		return fmt.Sprintf("needs ${%s}, which the tester creates only in moto, the store or another stand-in; write one of your own in its place", variable)
 	default:
 		return fmt.Sprintf("needs ${%s}, which this AWS back end lacks; the emulator has it", variable)
 	}

@@ -185,7 +185,7 @@ func (d *Defects) Judge(result *report.Spec, controlID string, own []*Failure, c
 	result.OnlyInSequence = failure.onlyInSequence
 	switch {
 	case decisive.defect == nil:
-		result.Outcome = report.Failed
+		result.Outcome, result.Confidence, result.SecondOpinion = report.Failed, failure.confidence, failure.secondOpinion
 	case failure.cause.Control:
 		result.Outcome = report.Inconclusive
 	default:

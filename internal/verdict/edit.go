@@ -77,6 +77,7 @@ func (e Edit) Judge() (Effect, *Failure) {
 		return Needless, nil
 	}
 	failure := e.failure(EditNotPushed, "%s was edited from %s to %s, and the controller made no write; %s", e.Field, e.From, e.To, e.Seen)
+	failure.RestsOnNoReply = e.Seen.Synced()
 	failure.cause.CreateOnly = fixed
 	return "", failure
 }

@@ -99,6 +99,11 @@ type Failure struct {
 	detail error
 	// TimedOut means that a wait for the controller ran out, of which the environment may be the cause.
 	TimedOut bool
+	// RestsOnNoReply means that the controller would do the same whatever AWS answered.
+	RestsOnNoReply bool
+	// confidence and secondOpinion are set by Beside.
+	confidence    report.Confidence
+	secondOpinion string
 	// onlyInSequence means that the script failed after others on one resource, and passed on a fresh one.
 	onlyInSequence bool
 }
@@ -140,6 +145,12 @@ func (f *Failure) Annotated(annotated bool) *Failure {
 // OfTimeout says that a new failure rests on a wait that ran out.
 func (f *Failure) OfTimeout() *Failure {
 	f.TimedOut = true
+	return f
+}
+
+// OfNoReply says that a new failure rests on no reply.
+func (f *Failure) OfNoReply() *Failure {
+	f.RestsOnNoReply = true
 	return f
 }
 

@@ -48,7 +48,7 @@ func (b *backends) serve(_ context.Context, f *step.Field) error {
 			if err != nil {
 				return err
 			}
-			f.Trial.Engine.DataPlane.Attach(address, backendPort, b.handler(backendName(n)))
+			f.Trial.Engine.Backend.DataPlane.Attach(address, backendPort, b.handler(backendName(n)))
 		}
 		return nil
 	})

@@ -42,7 +42,7 @@ type client struct {
 
 // start sends requests until the script ends.
 func (c *client) start(f *step.Field, listenerARN, path string) error {
-	endpoint, err := f.Trial.Engine.DataPlane.Endpoint(listenerARN)
+	endpoint, err := f.Trial.Engine.Backend.DataPlane.Endpoint(listenerARN)
 	if err != nil {
 		return err
 	}

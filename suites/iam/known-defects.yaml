@@ -69,9 +69,11 @@ defects:
       - {id: feature/restored-open-id-connect-provider, fails: leaked, cause: {refusals: [{action: CreateOpenIDConnectProvider, code: EntityAlreadyExists}]}}
       - {id: feature/restored-policy, fails: leaked, cause: {refusals: [{action: CreatePolicy, code: EntityAlreadyExists}]}}
       - {id: feature/restored-service-linked-role, fails: leaked, cause: {refusals: [{action: CreateServiceLinkedRole, code: EntityAlreadyExists}]}}
+      - {id: feature/restored-service-linked-role, fails: leaked, cause: {refusals: [{action: CreateServiceLinkedRole, code: InvalidInput}]}}
       - {id: feature/lost-create-open-id-connect-provider, fails: not-synced, cause: {fault: {kind: reply lost, action: CreateOpenIDConnectProvider}, refusals: [{action: CreateOpenIDConnectProvider, code: EntityAlreadyExists}]}}
       - {id: feature/lost-create-policy, fails: not-synced, cause: {fault: {kind: reply lost, action: CreatePolicy}, refusals: [{action: CreatePolicy, code: EntityAlreadyExists}]}}
       - {id: feature/lost-create-service-linked-role, fails: not-synced, cause: {fault: {kind: reply lost, action: CreateServiceLinkedRole}, refusals: [{action: CreateServiceLinkedRole, code: EntityAlreadyExists}]}}
+      - {id: feature/lost-create-service-linked-role, fails: not-synced, cause: {fault: {kind: reply lost, action: CreateServiceLinkedRole}, refusals: [{action: CreateServiceLinkedRole, code: InvalidInput}]}}
 
   - title: an OIDC provider that is adopted with its URL in the spec is overwritten
     cause: >-

@@ -31,7 +31,7 @@ type held struct {
 }
 
 func (w *world) hold(manifest *unstructured.Unstructured) *held {
-	subject, err := w.config.Gateway.Register(w.ctx, w.config.Kinds["Widget"], manifest.GetName(), ack.Object{Unstructured: manifest}.Spec())
+	subject, err := w.config.Gateway.Register(w.ctx, w.config.Kinds["Widget"], manifest.GetName(), "", ack.Object{Unstructured: manifest}.Spec())
 	w.must(err)
 	h := &held{w, w.config.Proxy.Barrier(widgets, namespace, manifest.GetName(), subject), subject, w.config.Cluster.Dynamic.Resource(widgets).Namespace(namespace)}
 	manifest.SetNamespace(namespace)

@@ -123,7 +123,7 @@ func newWorld(t *testing.T, s script) *world {
 
 	w.config = engine.Config{
 		Prefix: "run", Cluster: cluster, Namespace: namespace, RetainingNamespace: retainingNamespace, Kinds: w.kinds(s),
-		Service: service, Gateway: g, Proxy: proxy, Parallel: 8, Wait: patience,
+		Service: service, Gateway: g, Proxy: proxy, Backends: []engine.Backend{{Name: "scripted"}}, Parallel: 8, Wait: patience,
 		Gates: gates.Gates{gates.IgnoreFieldDrift: true, "ReadOnlyResources": true, "ResourceAdoption": true, gates.IAMRoleSelector: s.controller.assumesRoles},
 	}
 	w.stopController = w.startController(s.controller)

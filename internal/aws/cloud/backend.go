@@ -7,9 +7,6 @@ import (
 	"time"
 )
 
-// StandInRegion is the region of a run whose AWS is not real.
-const StandInRegion = "us-west-2"
-
 // Emulator is a stand-in for one service that runs in the tester's own process.
 type Emulator interface {
 	http.Handler
@@ -61,12 +58,18 @@ type Network struct {
 	Subnets []string
 	// IPv6 says whether all of Subnets are dual-stack.
 	IPv6 bool
-	// SecurityGroups belong to VPC; scenarios use up to two.
+	// SecurityGroups belong to VPC; scenarios use up to three.
 	SecurityGroups []string
 	// Addresses are private IPv4 addresses in Subnets, usable as targets; scenarios use up to sixteen.
 	Addresses []string
-	// Certificates are ACM ARNs; scenarios use up to two.
+	// Certificates are ACM ARNs; scenarios use up to three.
 	Certificates []string
+
+	// Functions are the ARNs of Lambda functions that a load balancer may invoke; scenarios use up to three.
+	Functions []string
+
+	// Only a stand-in other than the emulator supplies these, three of each. Buckets are names, and the rest are ARNs.
+	Roles, Buckets, Keys, Topics, Queues, LogGroups []string
 
 	// Only the emulator supplies the rest.
 
@@ -76,8 +79,6 @@ type Network struct {
 	ElasticAddresses []string
 	// Instances are the ids of running EC2 instances in VPC; scenarios use up to three.
 	Instances []string
-	// Functions are the ARNs of Lambda functions that a load balancer may invoke; scenarios use up to three.
-	Functions []string
 	// TrustStores are ARNs for mutual TLS; scenarios use up to two.
 	TrustStores []string
 	// UserPool is the ARN of a Cognito user pool, which has this client id and this domain.

@@ -36,6 +36,3 @@ type Write struct {
 	Action            string
 	Parameters, Reply document.Object
 }
-
-// NotImplemented is the error code by which a stand-in for AWS says that it lacks something.
-const NotImplemented = "NotImplemented"

@@ -41,7 +41,7 @@ func TestSubjectOf(t *testing.T) {
 		{"Attachment/new", `{"vpcID":"vpc-1"}`, `{}`, "reconciling"},
 	} {
 		kind, name, _ := strings.Cut(s.resource, "/")
-		subject, err := g.Register(t.Context(), &ack.Kind{Name: kind}, name, parse(t, s.spec))
+		subject, err := g.Register(t.Context(), &ack.Kind{Name: kind}, name, "", parse(t, s.spec))
 		check(t, err)
 		subject.Update(parse(t, s.spec), parse(t, s.status))
 		subject.SetReconciling(s.state == "reconciling")
@@ -98,11 +98,11 @@ func TestSubjectOf(t *testing.T) {
 func TestResourcesThatLookAlikeAreCreatedOneAtATime(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		g, spec := &Gateway{codec: wire.MustLoad("ec2")}, document.Object{"port": 80}
-		first, err := g.Register(t.Context(), &ack.Kind{Name: "Listener"}, "first", spec)
+		first, err := g.Register(t.Context(), &ack.Kind{Name: "Listener"}, "first", "", spec)
 		check(t, err)
 		registered := make(chan error, 1)
 		go func() {
-			_, err := g.Register(t.Context(), &ack.Kind{Name: "Listener"}, "second", spec)
+			_, err := g.Register(t.Context(), &ack.Kind{Name: "Listener"}, "second", "", spec)
 			registered <- err
 		}()
 		synctest.Wait()

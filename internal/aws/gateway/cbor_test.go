@@ -42,7 +42,7 @@ func TestACallInCBORIsJournalledAsItWouldBeInJSON(t *testing.T) {
 func TestACallInCBORIsAttributedAndCanBeRefused(t *testing.T) {
 	g := NewWithT(t)
 	f, client := startForCBOR(t, http.StatusNotFound, cbor.Map{"__type": cbor.String("com.amazonaws.cloudwatch#ResourceNotFound"), "message": cbor.String("no")})
-	subject, err := f.Register(f.ctx, &ack.Kind{Name: "MetricAlarm"}, "alarm", parse(t, `{"name":"alarm"}`))
+	subject, err := f.Register(f.ctx, &ack.Kind{Name: "MetricAlarm"}, "alarm", "", parse(t, `{"name":"alarm"}`))
 	check(t, err)
 	subject.Release()
 	subject.Inject(report.Fault{Kind: report.CallRefused, Action: "DeleteAlarms"})

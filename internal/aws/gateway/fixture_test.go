@@ -90,7 +90,7 @@ func (f *fixture) call(caller Caller, action, input string) {
 // register makes a subject of the target group with this name.
 func (f *fixture) register(name string) *Subject {
 	f.t.Helper()
-	subject, err := f.Register(f.ctx, &ack.Kind{Name: "TargetGroup"}, name, document.Object{"name": name})
+	subject, err := f.Register(f.ctx, &ack.Kind{Name: "TargetGroup"}, name, "", document.Object{"name": name})
 	check(f.t, err)
 	return subject
 }

@@ -22,6 +22,8 @@ type Options struct {
 	Region  string
 	// Backend answers the calls: a stand-in for AWS, or an account.
 	Backend http.Handler
+	// Others answer in its place for the subjects that are registered with their names.
+	Others map[string]http.Handler
 	// AnyService also lets calls to other services through to Backend.
 	AnyService bool
 	// Journal gets one line of JSON for each call, in one write.

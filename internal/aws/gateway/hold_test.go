@@ -84,7 +84,7 @@ func TestReadLagCountsFromTheLastWrite(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			synctest.Test(t, func(t *testing.T) {
-				s, err := (&Gateway{opts: Options{ReadLag: lag}}).Register(t.Context(), &ack.Kind{Name: "Widget"}, "a", nil)
+				s, err := (&Gateway{opts: Options{ReadLag: lag}}).Register(t.Context(), &ack.Kind{Name: "Widget"}, "a", "", nil)
 				check(t, err)
 				begin := time.Now()
 				for _, at := range tc.writes {

@@ -32,7 +32,9 @@ type Call struct {
 	// Resource is the KIND/NAME of the Subject that the call is about, if any.
 	Resource string `json:"resource,omitempty"`
 	// Spec is the id of the spec that had the resource at the time. A fixture is no one spec's.
-	Spec       string          `json:"spec,omitempty"`
+	Spec string `json:"spec,omitempty"`
+	// StandIn is the back end that answered, if the call is about a Subject.
+	StandIn    string          `json:"standIn,omitempty"`
 	Action     string          `json:"action"`
 	Parameters document.Object `json:"parameters"`
 	Status     int             `json:"status"`
@@ -141,9 +143,9 @@ func (g *Gateway) remember(call *Call, subject *Subject) {
 	}
 }
 
-// appendFirst adds call, unless there is one with its action already.
+// appendFirst adds call, unless there is one with its action on its stand-in already.
 func appendFirst(calls []*Call, call *Call) []*Call {
-	if slices.ContainsFunc(calls, func(other *Call) bool { return other.Action == call.Action }) {
+	if slices.ContainsFunc(calls, func(other *Call) bool { return other.Action == call.Action && other.StandIn == call.StandIn }) {
 		return calls
 	}
 	return append(calls, call)

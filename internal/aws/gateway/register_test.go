@@ -16,7 +16,7 @@ func TestRegisterWaitsOnlyWhileTwoResourcesLookAlike(t *testing.T) {
 	expired, cancel := context.WithTimeout(f.ctx, 0)
 	defer cancel()
 	register := func(name string) (*Subject, error) {
-		return f.Register(expired, &ack.Kind{Name: "Listener"}, name, document.Object{"port": 80})
+		return f.Register(expired, &ack.Kind{Name: "Listener"}, name, "", document.Object{"port": 80})
 	}
 	first, err := register("first")
 	check(t, err)

@@ -42,7 +42,7 @@ func TestWhatTheKindCallsSecretIsHidden(t *testing.T) {
 	kind := &ack.Kind{Name: "Repository"}
 	kind.Override(ack.Secret, "a file", "encryptionConfiguration.kmsKey", "token")
 	spec := parse(t, `{"name":"n","encryptionConfiguration":{"encryptionType":"KMS","kmsKey":"hush"},"token":{"name":"n","key":"k"}}`)
-	subject, err := f.Register(f.ctx, kind, "n", spec)
+	subject, err := f.Register(f.ctx, kind, "n", "", spec)
 	g.Expect(err).NotTo(HaveOccurred())
 	g.Expect(subject.Secrets("")).To(ConsistOf("hush"))
 

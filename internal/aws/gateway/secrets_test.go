@@ -70,7 +70,7 @@ func TestAReplyThatCannotBeDecodedShowsNoSecret(t *testing.T) {
 func TestAShortValueOfASecretIsHiddenInTheMemberThatRefersToIt(t *testing.T) {
 	g, f := NewWithT(t), startFor(t, "ssm", false, wire.Reply{Status: http.StatusOK, Body: []byte("{}")})
 	f.Redact("x")
-	g.Expect(f.Register(f.ctx, &ack.Kind{Name: "Parameter"}, "p", parse(t, `{"policies":{"name":"a-secret","key":"value"}}`))).Error().To(Succeed())
+	g.Expect(f.Register(f.ctx, &ack.Kind{Name: "Parameter"}, "p", "", parse(t, `{"policies":{"name":"a-secret","key":"value"}}`))).Error().To(Succeed())
 	_, _ = f.opts.Service.NewClient(f.Config()).Call(f.ctx, "PutParameter", document.Object{"Name": "x", "Value": "edited", "Policies": "x"})
 	g.Expect(f.lines()).To(ConsistOf(HaveField("Parameters", document.Object{"Name": "x", "Value": "edited", "Policies": "[redacted]"})))
 }

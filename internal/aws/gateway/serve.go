@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/http/httptest"
+	"strings"
 	"time"
 
 	"github.com/ackdrift/ackdrift/internal/aws/wire"
@@ -31,8 +32,11 @@ func (g *Gateway) serve(w http.ResponseWriter, r *http.Request) {
 	call := newCall(caller, request)
 	g.hideIn(call, request.Operation()) // A stand-in may log the secrets before it answers.
 	subject := g.subjectOf(call, r.Header)
+	// A token still says where a call belongs when its subject has gone, or the call is about another.
+	_, call.StandIn, _ = strings.Cut(r.Header.Get(tokenHeader), ".")
 	r.Header.Del(tokenHeader) // The token means nothing to the back end.
 	if subject != nil {
+		call.StandIn = subject.backend
 		subject.delay(r.Context(), call)
 	}
 	if r.Context().Err() != nil {
@@ -44,7 +48,7 @@ func (g *Gateway) serve(w http.ResponseWriter, r *http.Request) {
 	}
 
 	call.Start = time.Now()
-	reply := g.answer(r, request, call.Injected)
+	reply := g.answer(r, request, call)
 	call.End = time.Now()
 	g.readReply(call, request, reply)
 	g.hideInRefusal(call, subject)
@@ -58,19 +62,22 @@ func (g *Gateway) serve(w http.ResponseWriter, r *http.Request) {
 }
 
 // answer returns the back end's reply, or the gateway's refusal.
-func (g *Gateway) answer(r *http.Request, request *wire.Request, fault report.FaultKind) wire.Reply {
-	if fault == report.CallRefused {
+func (g *Gateway) answer(r *http.Request, request *wire.Request, call *Call) wire.Reply {
+	if call.Injected == report.CallRefused {
 		return request.ErrorReply(forbidden("AccessDenied", "ackdrift refused this call on purpose"))
 	}
 	if refusal := g.authorize(request); refusal != nil {
 		return request.ErrorReply(refusal)
 	}
-	return g.callBackend(r, request)
+	if other := g.opts.Others[call.StandIn]; other != nil {
+		return callBackend(other, r, request)
+	}
+	return callBackend(g.opts.Backend, r, request)
 }
 
 // callBackend turns a panic into an error reply. The HTTP server would only close the connection, so the
 // call would be missing from the journal, and the controller would be blamed for not having made it.
-func (g *Gateway) callBackend(r *http.Request, request *wire.Request) (reply wire.Reply) {
+func callBackend(backend http.Handler, r *http.Request, request *wire.Request) (reply wire.Reply) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			message := fmt.Sprintf("ackdrift: the back end panicked, which is a bug in the tester: %v", cause)
@@ -78,7 +85,7 @@ func (g *Gateway) callBackend(r *http.Request, request *wire.Request) (reply wir
 		}
 	}()
 	recorder := httptest.NewRecorder()
-	g.opts.Backend.ServeHTTP(recorder, r)
+	backend.ServeHTTP(recorder, r)
 	return wire.Reply{Status: recorder.Code, Header: recorder.Header(), Body: recorder.Body.Bytes()}
 }
 

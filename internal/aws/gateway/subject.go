@@ -23,6 +23,8 @@ type Subject struct {
 	gateway *Gateway
 	// token is the session token that makes a call the subject's, whatever the call names.
 	token string
+	// backend names the one that answers its calls.
+	backend string
 	// resource is KIND/NAME.
 	resource string
 
@@ -53,9 +55,9 @@ type Subject struct {
 //
 // The creations of two resources with no name and the same spec cannot be told apart, so Register
 // waits until the earlier one has an id or uses its token.
-func (g *Gateway) Register(ctx context.Context, kind Kind, name string, spec document.Object) (*Subject, error) {
+func (g *Gateway) Register(ctx context.Context, kind Kind, name, backend string, spec document.Object) (*Subject, error) {
 	s := &Subject{
-		gateway: g, resource: kind.String() + "/" + name, profile: newProfile(kind, spec),
+		gateway: g, backend: backend, resource: kind.String() + "/" + name, profile: newProfile(kind, spec),
 		waiting: make(chan *Turn), released: make(chan struct{}), identified: make(chan struct{}),
 		secrets: map[string]bool{}, secretFields: map[string]bool{},
 	}
@@ -89,6 +91,9 @@ func (g *Gateway) addUnlessAmbiguous(s *Subject) (alike *Subject) {
 	}
 	g.registered++
 	s.token = "subject-" + strconv.Itoa(g.registered)
+	if g.opts.Others[s.backend] != nil {
+		s.token += "." + s.backend
+	}
 	g.subjects = append(g.subjects, s)
 	return nil
 }

@@ -2,7 +2,11 @@
 // outputs. The models are botocore's and CloudFormation's, cut down by hack/genmodels to the fields declared here.
 package model
 
-import "sync"
+import (
+	"sync"
+
+	"github.com/ackdrift/ackdrift/internal/document"
+)
 
 // Service is the model of one service. It is shared, and must not be modified.
 type Service struct {
@@ -11,6 +15,8 @@ type Service struct {
 	Metadata   Metadata              `json:"metadata"`
 	Operations map[string]*Operation `json:"operations"`
 	Shapes     map[string]*Shape     `json:"shapes"`
+	// Errors are by the name of their shape.
+	Errors map[string]Error `json:"errors,omitempty"`
 	// Waiters are by botocore's name, and ResourceTypes by the name of ACK's kind in lower case.
 	Waiters       map[string]Waiter       `json:"waiters,omitempty"`
 	ResourceTypes map[string]ResourceType `json:"resourceTypes,omitempty"`
@@ -62,6 +68,30 @@ type Operation struct {
 	ChecksumRequired bool    `json:"httpChecksumRequired,omitempty"`
 	// UnwrappedOutput says that the root of the XML reply is itself the output's one member.
 	UnwrappedOutput bool `json:"unwrappedOutput,omitempty"`
+
+	// Errors are keys of the service's.
+	Errors []string `json:"errorNames,omitempty"`
+	// Pages is set for a read that botocore has a paginator for.
+	Pages *Pages `json:"pages,omitempty"`
+	// Defaults are the values that the documentation of a creation gives for the members that a call leaves out.
+	Defaults document.Object `json:"defaults,omitempty"`
+	// Repeatable means that the documentation of a creation calls it idempotent.
+	Repeatable bool `json:"repeatable,omitempty"`
+}
+
+// Error says how an error goes on the wire. Either member may be unset.
+type Error struct {
+	// Code is the one that the Query protocol has for it.
+	Code   string `json:"code,omitempty"`
+	Status int    `json:"httpStatusCode,omitempty"`
+}
+
+// Pages names the members by which a listing is read in parts. Limit and More may be empty.
+type Pages struct {
+	InputToken  string `json:"input_token"`
+	OutputToken string `json:"output_token"`
+	Limit       string `json:"limit_key,omitempty"`
+	More        string `json:"more_results,omitempty"`
 }
 
 // Route is where a REST protocol sends an operation.
@@ -100,6 +130,8 @@ type Shape struct {
 	Required []string           `json:"required,omitempty"`
 	// Document marks a structure that stands for any JSON value.
 	Document bool `json:"document,omitempty"`
+	// Union marks a structure of which only one member may be set.
+	Union bool `json:"union,omitempty"`
 	// Payload names the member that is the whole body in a REST protocol.
 	Payload string `json:"payload,omitempty"`
 
@@ -197,4 +229,6 @@ type ResourceType struct {
 	ReadOnly   []string `json:"readOnly,omitempty"`
 	Unordered  []string `json:"unordered,omitempty"`
 	Documents  []string `json:"documents,omitempty"`
+	// Defaults are those of the top-level properties that hold a single value.
+	Defaults document.Object `json:"defaults,omitempty"`
 }

@@ -3,26 +3,15 @@ package moto
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"net"
 	"net/http"
-	"net/http/httptest"
 	"net/url"
-
-	"github.com/aws/aws-sdk-go-v2/aws"
-	"github.com/aws/aws-sdk-go-v2/credentials"
+	"strings"
 
 	"github.com/ackdrift/ackdrift/internal/aws/cloud"
 	"github.com/ackdrift/ackdrift/internal/aws/wire"
+	"github.com/ackdrift/ackdrift/internal/document"
 )
-
-// A stand-in is called with keys that are good for nothing, whatever it turns out to be.
-var madeUpKeys = aws.Credentials{AccessKeyID: "test", SecretAccessKey: "test"}
-
-// identity is the answer to GetCallerIdentity for a stand-in that has one service and no STS.
-// No controller starts without one.
-const identity = `<GetCallerIdentityResponse><GetCallerIdentityResult><Account>123456789012</Account>` +
-	`<Arn>arn:aws:iam::123456789012:root</Arn><UserId>123456789012</UserId></GetCallerIdentityResult></GetCallerIdentityResponse>`
 
 // Forwarder is the gateway's back end for a stand-in. It takes calls to any service, and does not
 // check their signatures.
@@ -62,7 +51,7 @@ func (f *Forwarder) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		call.ErrorReply(refusal).Send(w)
 		return
 	}
-	if f.moto != nil && f.moto.corrections.echoes(call) {
+	if f.moto != nil && (!cloud.IsRead(call.Action) || f.moto.corrections.echoes(call)) {
 		call = f.codec.For(r).DecodeRequest(r, body)
 	}
 	forward := f.forwardToOther
@@ -75,8 +64,8 @@ func (f *Forwarder) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		reply = call.ErrorReply(wire.Unavailable("the stand-in for AWS at %s did not answer %s: %v", f.url, call.Action, err))
 	case wire.IsCBOR(r.Header) && !wire.IsCBOR(reply.Header):
 		reply = notImplemented(call, "the stand-in at %s did not answer %s in CBOR, which the caller's SDK speaks", f.url, call.Action)
-	case call.Action == "GetCallerIdentity" && reply.Failed():
-		reply = wire.Reply{Status: http.StatusOK, Header: http.Header{"Content-Type": {"text/xml"}}, Body: []byte(identity)}
+	case call.Action == cloud.IdentityAction && reply.Failed():
+		reply = cloud.IdentityReply()
 	}
 	reply.Send(w)
 }
@@ -108,7 +97,9 @@ func (f *Forwarder) forwardToMoto(ctx context.Context, call *wire.Request, regio
 	if isExceptionPage(reply) {
 		raised = f.moto.exceptions.await(ctx)
 	}
-	switch {
+	switch empty := emptyIn(call); {
+	case raised.isCrash() && empty != "":
+		reply = call.ErrorReply(wire.Errorf("InvalidParameter", "%s has no value, and moto crashed on that, with %s; see %s", empty, raised.text, Log))
 	case raised.isCrash():
 		reply = notImplemented(call, "moto crashed in %s, with %s; see %s", call.Action, raised.text, Log)
 	case reply.Status == http.StatusNotImplemented || isErrorPage(reply):
@@ -117,8 +108,28 @@ func (f *Forwarder) forwardToMoto(ctx context.Context, call *wire.Request, regio
 	return f.moto.corrections.Apply(call, reply), nil
 }
 
+// emptyIn returns the path of a value in a write that is empty or null, or is missing beside its name. It returns "" if there is none.
+// moto checks little, and so crashes where AWS would refuse the call.
+func emptyIn(call *wire.Request) (found string) {
+	if cloud.IsRead(call.Action) || call.Operation() == nil {
+		return ""
+	}
+	for _, member := range call.Operation().Input.Shape.Fields() {
+		if stem, isValue := strings.CutSuffix(member, "Value"); isValue && call.Input[member] == nil && call.Input[stem+"Name"] != nil {
+			return member
+		}
+	}
+	document.Walk(call.Input, func(path string, value any) bool {
+		if value == nil || value == "" {
+			found = cmp.Or(found, strings.TrimPrefix(path, "."))
+		}
+		return true
+	})
+	return found
+}
+
 func (f *Forwarder) send(ctx context.Context, call *wire.Request, region string) (wire.Reply, error) {
-	request, err := call.Readdress(ctx, f.url, region, madeUpKeys)
+	request, err := call.Readdress(ctx, f.url, region, cloud.StandInKeys)
 	if err != nil {
 		return wire.Reply{}, err
 	}
@@ -130,29 +141,6 @@ func (f *Forwarder) send(ctx context.Context, call *wire.Request, region string)
 	return wire.ReadReply(response)
 }
 
-// notImplemented is the reply that blames the stand-in. The SDK does not retry its status, as it does 500.
 func notImplemented(call *wire.Request, format string, args ...any) wire.Reply {
-	return call.ErrorReply(&wire.Error{Status: http.StatusNotImplemented, Code: cloud.NotImplemented, Message: fmt.Sprintf(format, args...)})
-}
-
-// Config makes a client call the stand-in as the gateway does, but past the journal.
-func (f *Forwarder) Config() aws.Config {
-	return aws.Config{
-		Region:       cloud.StandInRegion,
-		BaseEndpoint: &f.url,
-		Credentials:  credentials.StaticCredentialsProvider{Value: madeUpKeys},
-		HTTPClient:   inProcess{f},
-	}
-}
-
-// inProcess takes a client's requests straight to a handler.
-type inProcess struct{ http.Handler }
-
-func (p inProcess) Do(request *http.Request) (*http.Response, error) {
-	if request.Body == nil {
-		request.Body = http.NoBody
-	}
-	recorder := httptest.NewRecorder()
-	p.ServeHTTP(recorder, request)
-	return recorder.Result(), request.Context().Err()
+	return call.ErrorReply(cloud.Lacks(format, args...))
 }

@@ -31,7 +31,7 @@ func TestAnotherStandIn(t *testing.T) {
 	}))
 	defer standIn.Close()
 	forwarder := NewForwarder(standIn.URL, wire.MustLoad("sqs"))
-	config := forwarder.Config()
+	config := cloud.DirectConfig(forwarder)
 	config.Credentials = credentials.NewStaticCredentialsProvider("run", "run", "subject-1")
 	call := func(service, action string) (document.Object, error) {
 		return wire.MustLoad(service).Client(config).Call(t.Context(), action, nil)
@@ -57,7 +57,7 @@ func TestMotoGetsOneCallAtATime(t *testing.T) {
 	}))
 	defer standIn.Close()
 	codec := wire.MustLoad("sqs")
-	client := codec.Client(newServer(standIn.URL, Corrections{}).Forwarder(t.Context(), codec).Config())
+	client := codec.Client(cloud.DirectConfig(newServer(standIn.URL, Corrections{}).Forwarder(t.Context(), codec)))
 	var callers sync.WaitGroup
 	for range 16 {
 		callers.Go(func() {
@@ -90,7 +90,7 @@ func TestACrashIsToldFromAMissingOperation(t *testing.T) {
 		}))
 		forwarder := NewForwarder(standIn.URL, codec)
 		forwarder.moto = moto
-		_, err := codec.Client(forwarder.Config()).Call(t.Context(), "ListQueues", nil)
+		_, err := codec.Client(cloud.DirectConfig(forwarder)).Call(t.Context(), "ListQueues", nil)
 		standIn.Close()
 		NewWithT(t).Expect(err).To(MatchError(HavePrefix("NotImplemented: " + want)))
 	}
@@ -156,6 +156,6 @@ func TestAStandInThatDoesNotSpeakCBORIsToBlame(t *testing.T) {
 }
 
 func expectNoCBOR(t *testing.T, forwarder *Forwarder) {
-	_, err := cloudwatch.NewFromConfig(forwarder.Config()).DescribeAlarms(t.Context(), &cloudwatch.DescribeAlarmsInput{AlarmNames: []string{"a"}})
+	_, err := cloudwatch.NewFromConfig(cloud.DirectConfig(forwarder)).DescribeAlarms(t.Context(), &cloudwatch.DescribeAlarmsInput{AlarmNames: []string{"a"}})
 	NewWithT(t).Expect(err).To(MatchError(MatchRegexp("api error " + cloud.NotImplemented + ": .*DescribeAlarms")))
 }

@@ -43,7 +43,7 @@ func call(t *testing.T, server *Server, service, action, input string) (document
 	var document document.Object
 	NewWithT(t).Expect(json.Unmarshal([]byte(input), &document)).To(Succeed())
 	codec := wire.MustLoad(service)
-	return codec.Client(server.Forwarder(t.Context(), codec).Config()).Call(t.Context(), action, document)
+	return codec.Client(cloud.DirectConfig(server.Forwarder(t.Context(), codec))).Call(t.Context(), action, document)
 }
 
 func testProtocols(t *testing.T, server *Server) {
@@ -133,7 +133,7 @@ func testErrors(t *testing.T, server *Server) {
 		MatchError(HavePrefix("NotImplemented: moto crashed in CreateQueue, with ValueError: ")))
 
 	g.Expect(call(t, server, "s3", "CreateBucket", `{"Bucket": "plain", "CreateBucketConfiguration": {"LocationConstraint": "us-west-2"}}`)).Error().NotTo(HaveOccurred())
-	uncorrected := wire.MustLoad("s3").Client(NewForwarder(server.URL, wire.MustLoad("s3")).Config())
+	uncorrected := wire.MustLoad("s3").Client(cloud.DirectConfig(NewForwarder(server.URL, wire.MustLoad("s3"))))
 	g.Expect(uncorrected.Call(t.Context(), "GetBucketEncryption", document.Object{"Bucket": "plain"})).Error().To(HaveOccurred(), "moto needs the correction no longer")
 	output, err := call(t, server, "s3", "GetBucketEncryption", `{"Bucket": "plain"}`)
 	g.Expect(err).NotTo(HaveOccurred())

@@ -11,10 +11,12 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"maps"
 	"net"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -50,6 +52,21 @@ func Find() (string, error) {
 	return path, nil
 }
 
+// IsNamed reports whether the user has said where moto is, and so wants it, whether or not it is there.
+func IsNamed() bool { return os.Getenv("MOTO_SERVER") != "" }
+
+// versionOf looks for the package that Python has installed beside a moto_server, since that cannot tell its own version.
+func versionOf(server string) string {
+	if target, err := filepath.EvalSymlinks(server); err == nil {
+		server = target
+	}
+	found, _ := fs.Glob(os.DirFS(filepath.Dir(filepath.Dir(server))), "lib/python*/*-packages/moto-*.dist-info") // The pattern is valid.
+	if len(found) == 0 {
+		return "of an unknown version"
+	}
+	return strings.TrimSuffix(strings.TrimPrefix(filepath.Base(found[0]), "moto-"), ".dist-info")
+}
+
 // Config says how to run moto.
 type Config struct {
 	Corrections Corrections
@@ -62,7 +79,7 @@ type Config struct {
 
 // Server is a running moto. It listens on loopback, and cannot outlive the tester.
 type Server struct {
-	URL string
+	URL, Version string
 
 	corrections Corrections
 	exceptions  *exceptionLog
@@ -110,7 +127,7 @@ func Start(ctx context.Context, config Config) (*Server, error) {
 	if err != nil {
 		return nil, err
 	}
-	s.URL = "http://" + *address.Load()
+	s.URL, s.Version = "http://"+*address.Load(), versionOf(path)
 	probe := connectionProbe(*address.Load())
 	s.heartbeat = health.StartHeartbeat(health.Check{Name: name, Probe: health.OnlySilence(probe), Timeout: maxSilence, Log: Log, Fail: config.Fail})
 	return s, nil
@@ -181,7 +198,7 @@ func (s *Server) Forwarder(ctx context.Context, codec *wire.Codec) *Forwarder {
 	operations := codec.Service().Operations
 	for _, action := range slices.Sorted(maps.Keys(operations)) {
 		if cloud.IsRead(action) && len(operations[action].Input.Shape.Required) == 0 {
-			_, _ = codec.Client(f.Config()).Call(ctx, action, nil) // Any answer will do.
+			_, _ = codec.Client(cloud.DirectConfig(f)).Call(ctx, action, nil) // Any answer will do.
 			break
 		}
 	}

@@ -2,6 +2,7 @@ package wire
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"crypto/md5"
 	"crypto/sha256"
@@ -17,6 +18,7 @@ import (
 
 	"github.com/aws/aws-sdk-go-v2/aws"
 	v4 "github.com/aws/aws-sdk-go-v2/aws/signer/v4"
+	"github.com/aws/smithy-go"
 	smithyhttp "github.com/aws/smithy-go/transport/http"
 
 	"github.com/ackdrift/ackdrift/internal/aws/model"
@@ -74,22 +76,9 @@ func (c *Client) Call(ctx context.Context, action string, input document.Object)
 
 // encode returns the unsigned request for an input, and its body.
 func (r *Request) encode(ctx context.Context, endpoint string, input document.Object) (*http.Request, []byte, error) {
-	input, err := normalize(input)
+	encoded, body, err := serialize(r.codec.protocols[r.protocol], r.operation.schema, &writer{shape: r.operation.Input.Shape, input: input})
 	if err != nil {
 		return nil, nil, err
-	}
-	from := &writer{shape: r.operation.Input.Shape, schema: r.operation.schema.Input, input: input}
-	encoded := smithyhttp.NewStackRequest().(*smithyhttp.Request)
-	err = r.codec.protocols[r.protocol].SerializeRequest(ctx, r.operation.schema, from, encoded)
-	if from.err != nil {
-		return nil, nil, from.err
-	}
-	if err != nil {
-		return nil, nil, err
-	}
-	var body []byte
-	if stream := encoded.GetStream(); stream != nil {
-		body, _ = io.ReadAll(stream) // it is in memory
 	}
 	address := strings.TrimSuffix(endpoint, "/") + encoded.URL.RequestURI()
 	request, err := http.NewRequestWithContext(ctx, encoded.Method, address, bytes.NewReader(body))
@@ -108,6 +97,24 @@ func (r *Request) encode(ctx context.Context, endpoint string, input document.Ob
 		request.Header.Del("X-Amz-Sdk-Checksum-Algorithm")
 	}
 	return request, body, nil
+}
+
+// serialize has a codec write the schema's input, which from holds, and returns the request with its body.
+func serialize(codec smithyhttp.ClientProtocol, schema *smithy.OperationSchema, from *writer) (_ *smithyhttp.Request, body []byte, err error) {
+	from.schema = schema.Input
+	from.input, err = normalize(from.input)
+	if err != nil {
+		return nil, nil, err
+	}
+	encoded := smithyhttp.NewStackRequest().(*smithyhttp.Request)
+	err = codec.SerializeRequest(context.Background(), schema, from, encoded)
+	if err := cmp.Or(from.err, err); err != nil {
+		return nil, nil, err
+	}
+	if stream := encoded.GetStream(); stream != nil {
+		body, _ = io.ReadAll(stream) // it is in memory
+	}
+	return encoded, body, nil
 }
 
 // normalize returns a copy of an input that has only JSON's own types.

@@ -1,11 +1,11 @@
 // Package wire speaks AWS's protocols for any service that has a model: Query, EC2's Query,
-// JSON 1.0 and 1.1, REST-JSON and REST-XML. It also reads calls in RPC v2 CBOR, and can refuse them.
+// JSON 1.0 and 1.1, REST-JSON and REST-XML. It also reads and answers calls in RPC v2 CBOR.
 // Inputs and outputs are JSON objects, as the AWS CLI shows them. Numbers are float64, which is all
 // that JMESPath knows. Times are in RFC 3339, and blobs in base64.
 //
 // smithy-go's codecs do the work, from schemas that are built from the model when an operation
 // is first used. They are a client's half: they write requests and read replies. A JSON or REST
-// request is read as if it were a reply whose shape is the input. What that leaves is done
+// request is read as if it were a reply whose shape is the input, and a reply is written as if it were a request. What that leaves is done
 // here: finding a request's operation, and reading its form, path and query.
 package wire
 

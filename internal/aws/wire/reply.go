@@ -66,6 +66,26 @@ func (r Reply) Send(w http.ResponseWriter) {
 	_, _ = w.Write(r.Body) // it fails only when the caller has gone
 }
 
+// Reply words an output in the protocol of the request, which must be neither REST-XML nor EC2's.
+func (r *Request) Reply(output document.Object) (Reply, error) {
+	codec := r.codec.protocols[r.protocol]
+	if r.protocol == model.Query {
+		codec = anyRoot
+	}
+	encoded, body, err := serialize(codec, r.operation.mirrored(), &writer{shape: r.operation.Output.Shape, input: output, isReply: true})
+	if err != nil {
+		return Reply{}, fmt.Errorf("encoding the reply to %s: %w", r.Action, err)
+	}
+	if r.protocol == model.Query {
+		if len(body) == 0 {
+			body = QueryElement(r.Action+"Result", document.Object{}) // The SDK wants the element even if it is empty.
+		}
+		return queryReply("", r.Action, body), nil
+	}
+	encoded.Header.Set("X-Amzn-Requestid", rand.Text())
+	return Reply{http.StatusOK, encoded.Header, body}, nil
+}
+
 // DecodeReply returns the output in the reply to a request. The error is an *Error if the
 // service refused the call; any other means that the reply cannot be decoded. Members that the
 // model lacks are left out.
@@ -151,6 +171,10 @@ func (c *Codec) errorReply(protocol model.Protocol, e *Error) Reply {
 		party = "Receiver"
 	}
 	detail := document.Object{"Code": e.Code, "Message": e.Message}
+	if known := c.service.Errors[e.Code]; known.Code != "" && c.service.Metadata.QueryCompatible != nil {
+		reply.Header.Set("X-Amzn-Query-Error", known.Code+";"+party)
+		detail["Code"] = known.Code
+	}
 	switch metadata := c.service.Metadata; {
 	case isJSON(protocol):
 		reply.Header.Set("Content-Type", "application/json")

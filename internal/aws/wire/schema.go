@@ -3,7 +3,9 @@ package wire
 import (
 	"cmp"
 	"maps"
+	"net/http"
 	"strings"
+	"sync"
 
 	"github.com/aws/smithy-go"
 	"github.com/aws/smithy-go/traits"
@@ -34,6 +36,8 @@ type operation struct {
 	schema *smithy.OperationSchema
 	// reversed has the input as its output, so that a client's codec can read a request.
 	reversed *smithy.OperationSchema
+	// mirrored has the output as its input, so that a client's codec can write a reply.
+	mirrored func() *smithy.OperationSchema
 }
 
 // operation returns nil for an action that the model lacks.
@@ -57,9 +61,20 @@ func (c *Codec) operation(action string) *operation {
 			Operation: modelled,
 			schema:    smithy.NewOperationSchema(schema, input, output),
 			reversed:  smithy.NewOperationSchema(schema, nil, c.rootSchema(withoutURL(modelled.Input))),
+			mirrored:  sync.OnceValue(func() *smithy.OperationSchema { return c.mirror(modelled) }),
 		}
 	}
 	return c.operations[modelled]
+}
+
+// mirror names the root element as a Query reply does, which no other protocol looks at.
+func (c *Codec) mirror(modelled *model.Operation) *smithy.OperationSchema {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	schema := smithy.NewSchema(smithy.ShapeID{Name: modelled.Name}, smithy.ShapeTypeOperation, 0, &traits.HTTP{Method: http.MethodPost, URI: "/"})
+	output := smithy.NewSchema(smithy.ShapeID{Name: modelled.Output.Shape.Name}, smithy.ShapeTypeStructure, 0, &traits.XMLName{Name: modelled.Name + "Result"})
+	c.addMembers(output, modelled.Output.Shape)
+	return smithy.NewOperationSchema(schema, output, nil)
 }
 
 // withoutURL leaves out the members in the path and the query. A reply has neither, so the codec

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"net/url"
 	"path"
 	"slices"
 	"strconv"
@@ -24,6 +25,8 @@ type writer struct {
 	shape  *model.Shape
 	schema *smithy.Schema
 	input  document.Object
+	// isReply means that the input is an operation's output.
+	isReply bool
 
 	to smithy.ShapeSerializer
 	// err is where the input first departed from its shape. Serialize cannot return it.
@@ -61,7 +64,7 @@ func (w *writer) structure(shape *model.Shape, schema *smithy.Schema, object doc
 	w.to.WriteStruct(schema)
 	defer w.to.CloseStruct()
 	for name, member := range shape.Members {
-		if member.IdempotencyToken && object[name] == nil {
+		if member.IdempotencyToken && object[name] == nil && !w.isReply {
 			object[name] = rand.Text() + rand.Text()[:10] // as long as a UUID, which every service takes
 		}
 		if object[name] == "" && member.Shape.Enum != nil {
@@ -123,6 +126,8 @@ func (w *writer) scalar(shape *model.Shape, schema *smithy.Schema, value any) er
 	switch {
 	case shape.Type == model.String && isText && shape.LastSegment && text != "":
 		w.to.WriteString(schema, path.Base(text))
+	case shape.EncodedJSON && isText && w.isReply:
+		w.to.WriteString(schema, url.PathEscape(text))
 	case shape.Type == model.String && isText:
 		w.to.WriteString(schema, text)
 	case shape.Type == model.Boolean && isBool:

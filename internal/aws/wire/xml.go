@@ -18,9 +18,13 @@ import (
 
 // QueryReply answers an action in the Query protocol, with an output that QueryElement can write.
 func QueryReply(xmlns, action string, output any) Reply {
+	return queryReply(xmlns, action, QueryElement(action+"Result", output))
+}
+
+func queryReply(xmlns, action string, result []byte) Reply {
 	id := rand.Text()
 	body := fmt.Appendf(nil, `<%sResponse xmlns="%s">%s<ResponseMetadata><RequestId>%s</RequestId></ResponseMetadata></%[1]sResponse>`,
-		action, xmlns, QueryElement(action+"Result", output), id)
+		action, xmlns, result, id)
 	return Reply{http.StatusOK, http.Header{"X-Amzn-Requestid": {id}, "Content-Type": {"text/xml"}}, body}
 }
 

@@ -48,6 +48,15 @@ type task struct {
 	trials []string
 	// caseFailures are those of a script that runs cases.
 	caseFailures []*verdict.Failure
+	// engine is the one that gave the result.
+	engine *engine.Engine
+}
+
+func (t *task) failures() []*verdict.Failure {
+	if t.failure == nil {
+		return t.caseFailures
+	}
+	return append([]*verdict.Failure{t.failure}, t.caseFailures...)
 }
 
 // taskList has one task for each script, in the order in which the specs first need them.
@@ -150,11 +159,11 @@ func jobsOf(tasks []*task, isolate bool) [][]*task {
 func (r *Run) startWorkers(ctx context.Context, jobs [][]*task) {
 	queue := make(chan func(), len(jobs))
 	for _, job := range jobs {
-		var fixtures []*scenario.Fixture
-		for _, t := range job {
-			fixtures = append(fixtures, t.uses().Fixtures...)
+		// The tasks of a job have one scenario.
+		release := func(context.Context) {}
+		if s := job[0].Scenario; s != nil {
+			release = r.Engine.For(s).Keep(s.Fixtures...)
 		}
-		release := r.Engine.Keep(fixtures...)
 		queue <- func() {
 			r.runJob(ctx, job)
 			release(ctx)
@@ -187,10 +196,7 @@ func (r *Run) awaitVerdict(spec Spec, own []*task, control *task) report.Spec {
 		<-t.done
 		result.Trials = append(result.Trials, t.trials...)
 		result.Seconds += report.Seconds(t.took)
-		if t.failure != nil {
-			failures = append(failures, t.failure)
-		}
-		failures = append(failures, t.caseFailures...)
+		failures = append(failures, t.failures()...)
 	}
 	if !own[0].started {
 		return spec.Unstarted(NotReached)
@@ -198,6 +204,8 @@ func (r *Run) awaitVerdict(spec Spec, own []*task, control *task) report.Spec {
 	if len(failures) > 0 && failures[0].Fails == verdict.NotRun {
 		return spec.Unstarted(failures[0].Text())
 	}
+
+	result.StandIn = own[0].engine.Backend.Name
 
 	// A spec with no verdict of its own has no use for a control.
 	lacksVerdict := slices.ContainsFunc(failures, func(f *verdict.Failure) bool { return !f.Fails.IsVerdict() })

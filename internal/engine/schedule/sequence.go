@@ -8,16 +8,20 @@ import (
 	"github.com/ackdrift/ackdrift/internal/engine"
 	"github.com/ackdrift/ackdrift/internal/engine/step"
 	"github.com/ackdrift/ackdrift/internal/report"
+	"github.com/ackdrift/ackdrift/internal/scenario"
 	"github.com/ackdrift/ackdrift/internal/verdict"
 )
 
 // jobRun is the state of a job between two of its tasks.
 type jobRun struct {
 	run *Run
+	// engine leads to the one for each task's scenario.
+	engine *engine.Engine
 	// trial and field are those of the last task, if it passed. The next may go on with them.
-	trial *engine.Trial
-	field *step.Field
-	last  *task
+	trial  *engine.Trial
+	field  *step.Field
+	last   *task
+	passed bool
 	// isolate means that each task gets a fresh resource.
 	isolate bool
 }
@@ -25,13 +29,15 @@ type jobRun struct {
 // runJob runs tasks in order. Each goes on with the resource of the one before, where that one has left it in
 // a state from which it can start. After a failure that is not listed, the rest each get a fresh resource.
 func (r *Run) runJob(ctx context.Context, job []*task) {
-	j := &jobRun{run: r, isolate: r.Engine.Isolate}
+	j := &jobRun{run: r, engine: r.Engine, isolate: r.Engine.Isolate}
 	defer j.closeTrial(ctx)
 	for _, t := range job {
 		j.runTask(ctx, t)
+		j.passed = t.failure == nil
+		j.run.askOtherStandIn(ctx, t)
 		// The verdict does not wait for the clean-up.
 		close(t.done)
-		if t.failure != nil {
+		if !j.passed {
 			j.closeTrial(ctx)
 		}
 	}
@@ -79,26 +85,35 @@ func (j *jobRun) runAgainAlone(ctx context.Context, t *task) {
 // runScript runs a task in the open trial, or else in a new one, and then judges the whole life of each resource.
 func (j *jobRun) runScript(ctx context.Context, t *task) {
 	start := time.Now()
+	s, err := t.Scenario, error(nil)
+	if t.Choose != nil {
+		s, err = t.Choose(ctx, j.engine)
+	}
 	if j.trial == nil {
-		j.trial = j.run.Engine.NewTrial(t.ID)
+		j.trial = j.engine.For(s).NewTrial(t.ID)
 	}
 	j.trial.SetSpec(t.spec)
-	j.last, t.started = t, true
-	err := j.runSteps(ctx, t)
-	if err == nil {
-		err = j.trial.Judge(ctx)
+	j.last, j.passed, t.started, t.engine = t, false, true, j.trial.Engine
+	run := func(ctx context.Context) error {
+		if err := j.runSteps(ctx, t, s); err != nil {
+			return err
+		}
+		return j.trial.Judge(ctx)
+	}
+	switch {
+	case err != nil:
+	case t.CatchesPanic:
+		err = j.trial.CatchPanic(ctx, run)
+	default:
+		err = run(ctx)
 	}
 	t.failure = j.trial.Conclude(ctx, err)
 	t.took += time.Since(start)
-	t.trials = append([]string{t.ID}, j.trial.Cited()...)
+	t.trials = append([]string{j.trial.ID()}, j.trial.Cited()...)
 }
 
-func (j *jobRun) runSteps(ctx context.Context, t *task) (err error) {
-	s := t.Scenario
-	if t.Choose != nil {
-		s, err = t.Choose(ctx, j.run.Engine)
-	}
-	if err == nil && j.field == nil {
+func (j *jobRun) runSteps(ctx context.Context, t *task, s *scenario.Scenario) (err error) {
+	if j.field == nil {
 		j.field, err = step.NewField(ctx, j.trial, s)
 	}
 	if err != nil {
@@ -115,11 +130,11 @@ func (j *jobRun) runSteps(ctx context.Context, t *task) (err error) {
 func (j *jobRun) runCases(ctx context.Context, t *task) error {
 	cases, err := t.Cases(ctx, j.field)
 	for _, script := range cases {
-		script.ID = t.ID + ", " + script.ID
-		own, job := &task{Script: script, spec: t.spec}, &jobRun{run: j.run}
+		script.ID, script.CatchesPanic = t.ID+", "+script.ID, t.CatchesPanic
+		own, job := &task{Script: script, spec: t.spec}, &jobRun{run: j.run, engine: j.engine}
 		job.runScript(ctx, own)
 		job.closeTrial(ctx)
-		j.trial.Cite(script.ID)
+		j.trial.Cite(own.trials[0])
 		switch {
 		case own.failure == nil:
 		case own.failure.Party == verdict.Environment:
@@ -139,8 +154,8 @@ func (j *jobRun) closeTrial(ctx context.Context) {
 	if j.trial != nil {
 		j.trial.Close(ctx)
 	}
-	if j.field != nil && j.last.JudgesCleanUp {
-		j.run.judgeCleanUp(ctx, j.field, j.last.failure == nil)
+	if j.field != nil && j.last.JudgesCleanUp && j.engine == j.run.Engine {
+		j.run.judgeCleanUp(ctx, j.field, j.passed)
 	}
 	j.trial, j.field = nil, nil
 }

@@ -30,7 +30,7 @@ func bareEngine(t *testing.T, listed ...string) *engine.Engine {
 	service := cloud.Service{Name: "sqs"}
 	g := gateway.Start(listener, gateway.Options{Service: service, Redactor: &redact.Redactor{}})
 	t.Cleanup(func() { _ = g.Close() })
-	return engine.New(engine.Config{Parallel: 1, Service: service, Gateway: g, Defects: &verdict.Defects{List: []verdict.Defect{defect}}})
+	return engine.New(engine.Config{Backends: []engine.Backend{{}}, Parallel: 1, Service: service, Gateway: g, Defects: &verdict.Defects{List: []verdict.Defect{defect}}})
 }
 
 func TestSequence(t *testing.T) {

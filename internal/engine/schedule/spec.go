@@ -22,6 +22,9 @@ type Script struct {
 	// Cases, if set, works out more scripts, once the steps have run. They all must hold, and each gets a trial of its own.
 	Cases func(context.Context, *step.Field) ([]*Script, error)
 
+	// CatchesPanic means that a panic over its resource is its failure. Any other ends the run.
+	CatchesPanic bool
+
 	// The rest is set only for a scenario's checks.
 
 	// JudgesCleanUp means that the scenario gets one more spec if the controller cannot delete the script's resource.
@@ -39,14 +42,6 @@ func (s *Script) exclusive() string {
 		return ""
 	}
 	return s.Scenario.Name
-}
-
-// uses is what its scenario needs, as far as that is known before it runs.
-func (s *Script) uses() scenario.Uses {
-	if s == nil || s.Scenario == nil {
-		return scenario.Uses{}
-	}
-	return s.Scenario.Uses
 }
 
 // Spec holds if each of its scripts does, and its control too.
@@ -93,12 +88,20 @@ func skipReason(e *engine.Engine, s Spec) string {
 			return fmt.Sprintf("needs the feature gate %s=%t", name, want)
 		}
 	}
-	if s.DataPlane && e.DataPlane == nil {
+	if s.DataPlane && e.Backend.DataPlane == nil {
 		return "this AWS back end has no data plane that the tester can reach"
 	}
 	for _, script := range append([]*Script{s.Control}, s.Scripts...) {
-		for _, name := range script.uses().Network {
-			if _, err := e.NetworkVariable(name); err != nil {
+		if script == nil || script.Scenario == nil {
+			continue
+		}
+		own := e.For(script.Scenario)
+		// The user who names a back end has it for their own scenarios, whatever they say.
+		if wanted := script.Scenario.StandIn; script.Scenario.BuiltIn && wanted != "" && wanted != own.Backend.Name && !own.Backend.IsAccount {
+			return "needs --aws=" + wanted + ", or auto"
+		}
+		for _, name := range script.Scenario.Network {
+			if _, err := own.NetworkVariable(name); err != nil {
 				return scenario.NetworkLacks(name)
 			}
 		}

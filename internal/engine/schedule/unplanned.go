@@ -21,6 +21,7 @@ const DeletedCheck = "deleted"
 type undeleted struct {
 	failure *verdict.Failure
 	trial   string
+	standIn string
 }
 
 // retryKey names the one fresh attempt to delete a scenario's resource.
@@ -33,7 +34,7 @@ func (r *Run) judgeCleanUp(ctx context.Context, f *step.Field, passed bool) {
 	if f.CleanUpError == nil || ctx.Err() != nil {
 		return
 	}
-	first := undeleted{f.Trial.Explain(ctx, f.CleanUpError), f.Trial.ID()}
+	first := undeleted{f.Trial.Explain(ctx, f.CleanUpError), f.Trial.ID(), f.Trial.Engine.Backend.Name}
 	if first.failure.Party != verdict.Controller {
 		return
 	}
@@ -50,7 +51,7 @@ func (r *Run) judgeCleanUp(ctx context.Context, f *step.Field, passed bool) {
 
 // tryDeletion returns only a failure of the deletion itself. What fails before it has a spec of its own.
 func (r *Run) tryDeletion(ctx context.Context, s *scenario.Scenario) undeleted {
-	trial := r.Engine.NewTrial(s.Name + "/" + DeletedCheck)
+	trial := r.Engine.For(s).NewTrial(s.Name + "/" + DeletedCheck)
 	defer trial.Close(ctx)
 	trial.SetSpec(trial.ID())
 	setUp := step.CatchingPanic(step.Create)
@@ -65,25 +66,25 @@ func (r *Run) tryDeletion(ctx context.Context, s *scenario.Scenario) undeleted {
 		trial.Note(report.StepEvent, "%v", err)
 		return undeleted{}
 	}
-	return undeleted{trial.Conclude(ctx, step.CatchingPanic(step.Delete)(ctx, f)), trial.ID()}
+	return undeleted{trial.Conclude(ctx, step.CatchingPanic(step.Delete)(ctx, f)), trial.ID(), trial.Engine.Backend.Name}
 }
 
 // Unplanned waits for every spec. It then returns those that the run has only because they failed: one for each
 // scenario whose resource the controller could not delete, and one for each action of a stray write.
 func (r *Run) Unplanned() (results []report.Spec) {
 	r.running.Wait()
-	add := func(spec Spec, trial string, failure *verdict.Failure) {
+	add := func(spec Spec, trial, standIn string, failure *verdict.Failure) {
 		result := spec.Unstarted("")
-		result.Trials, result.OnlyIfFailed = []string{trial}, true
+		result.Trials, result.StandIn, result.OnlyIfFailed = []string{trial}, standIn, true
 		r.Engine.Defects.Judge(&result, spec.ID, []*verdict.Failure{failure}, nil)
 		results = append(results, result)
 	}
 	byName := func(a, b *scenario.Scenario) int { return strings.Compare(a.Name, b.Name) }
 	for _, s := range slices.SortedFunc(maps.Keys(r.undeleted), byName) {
-		add(Spec{ID: s.Name + "/" + DeletedCheck, Scenario: s.Name, Check: DeletedCheck, Kind: s.Resource.Kind}, r.undeleted[s].trial, r.undeleted[s].failure)
+		add(Spec{ID: s.Name + "/" + DeletedCheck, Scenario: s.Name, Check: DeletedCheck, Kind: s.Resource.Kind}, r.undeleted[s].trial, r.undeleted[s].standIn, r.undeleted[s].failure)
 	}
 	for _, stray := range r.Engine.Strays() {
-		add(Spec{ID: stray.ID, Labels: []string{"feature"}}, stray.ID, stray.Failure)
+		add(Spec{ID: stray.ID, Labels: []string{"feature"}}, stray.ID, cmp.Or(stray.StandIn, r.Engine.Backend.Name), stray.Failure)
 	}
 	return results
 }

@@ -2,6 +2,7 @@ package step
 
 import (
 	"context"
+	"go/token"
 	"maps"
 	"regexp"
 	"slices"
@@ -81,9 +82,15 @@ func (f *Field) AdoptionFields() string {
 	}
 	for _, part := range []document.Object{f.Seen.Spec(), f.Seen.Status()} {
 		for name, value := range part {
-			if text, isText := value.(string); isText && (slices.Contains(sent, text) || identifyingField.MatchString(name)) {
+			if text, isText := value.(string); isText && (slices.Contains(sent, text) || identifyingField.MatchString(name) || f.Kind.IsID(name)) {
 				fields[name] = text
 			}
+		}
+	}
+	// The generated code calls a field that is a keyword of Go's by that with an underscore, whatever the CRD calls it.
+	for name, value := range maps.Clone(fields) {
+		if token.IsKeyword(name) {
+			fields[name+"_"] = value
 		}
 	}
 	return document.Text(fields)

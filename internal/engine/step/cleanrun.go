@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -70,9 +71,10 @@ func (f *Field) cleanRun(ctx context.Context, second bool) *cleanRun {
 		}
 		trial := f.Trial.Engine.NewTrial(run.id)
 		defer trial.Close(ctx)
+		run.id = trial.ID()
 		own, err := NewField(ctx, trial, f.Scenario)
 		if own.clean = run; err == nil {
-			err = own.Run(ctx, steps...)
+			err = CatchingPanic(steps...)(ctx, own)
 		}
 		run.failure = trial.Conclude(ctx, err)
 		return run
@@ -133,6 +135,9 @@ func (c *cleanRun) recordDeletion(ctx context.Context, f *Field) error {
 	left, err := f.Count(ctx)
 	if err != nil {
 		return err
+	}
+	if left > 0 && len(calls.Writes().Accepted()) > 0 && f.Trial.Engine.Backend.Name == cloud.Store && !hasDeletion(f, c.creation) {
+		return verdict.Failf(verdict.NotEmulated, "AWS has no call that deletes a %s, and the store cannot tell whether %s does", f.Kind, calls.Writes()).Calling(calls.Writes().Actions()...)
 	}
 	if left > 0 {
 		return f.Failf(verdict.NotDeleted, "%s is gone from the cluster, and is still in AWS", f)
@@ -270,4 +275,10 @@ func (f *Field) missingMember(ctx context.Context) (string, error) {
 		}
 	}
 	return "", nil
+}
+
+// hasDeletion reports whether the service has an operation that by its name undoes a creation.
+func hasDeletion(f *Field, creation *gateway.Call) bool {
+	actions := slices.Collect(maps.Keys(f.Trial.Engine.Service.Model().Operations))
+	return slices.ContainsFunc(actions, func(action string) bool { return cloud.Undoes(action, creation.Action, f.Kind.Name) })
 }

@@ -155,7 +155,7 @@ func revertFailure(d *engine.Drift, want, got document.Value, writes gateway.Cal
 	case got.Equal(want) && len(writes) > 0:
 		return nil
 	case d.NeverRead:
-		return verdict.Failf(verdict.NeverRead, "the drift of %s stays, because the controller never reads it: a whole reconcile made no call to %s", d.Field, d.Observe.Action)
+		return verdict.Failf(verdict.NeverRead, "the drift of %s stays, because the controller never reads it: a whole reconcile made no call to %s", d.Field, d.Observe.Action).OfNoReply()
 	case got.Equal(want):
 		stale := verdict.Failf(verdict.NeverShown, "no verdict: AWS shows the declared %s again, but the controller made no write; reads may lag by more than --aws-read-lag", want)
 		stale.Party = verdict.Environment

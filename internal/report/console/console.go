@@ -18,7 +18,7 @@ import (
 )
 
 // Where lines cannot be redrawn, a long phase says this often how far it is.
-const plainProgressPeriod = 15 * time.Second
+const plainProgressPeriod = 8 * time.Second
 
 // Console is safe for concurrent use.
 type Console struct {
@@ -33,6 +33,8 @@ type Console struct {
 	progress map[string]string // by phase
 	drawn    bool
 	shown    time.Time
+	// reminder repeats the progress while a phase has nothing new to say. It is nil while there is no progress.
+	reminder *time.Timer
 }
 
 // New returns a console that passes all text through redact.
@@ -54,15 +56,24 @@ func (c *Console) Progress(phase, text string) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.progress[phase] = c.text(text)
-	switch quiet := time.Since(c.shown); {
-	case c.width > 0 && (quiet > 50*time.Millisecond || !c.drawn):
+	switch {
+	case c.width > 0 && (time.Since(c.shown) > 50*time.Millisecond || !c.drawn):
 		c.draw()
-	case c.width == 0 && quiet > plainProgressPeriod:
-		fmt.Fprintln(c.out, c.status())
-	default:
+		c.shown = time.Now()
+	case c.width == 0 && c.reminder == nil:
+		c.reminder = time.AfterFunc(plainProgressPeriod, c.remind)
+	}
+}
+
+func (c *Console) remind() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if len(c.progress) == 0 {
+		c.reminder = nil
 		return
 	}
-	c.shown = time.Now()
+	fmt.Fprintln(c.out, c.status())
+	c.reminder.Reset(plainProgressPeriod)
 }
 
 // Phase prints the status line of a phase that has ended.

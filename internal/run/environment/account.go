@@ -6,9 +6,12 @@ import (
 
 	"github.com/ackdrift/ackdrift/internal/aws/cloud"
 	"github.com/ackdrift/ackdrift/internal/aws/session"
+	"github.com/ackdrift/ackdrift/internal/engine"
 	"github.com/ackdrift/ackdrift/internal/report"
 	"github.com/ackdrift/ackdrift/internal/run/options"
 )
+
+var account = engine.Backend{Name: options.Account, IsAccount: true}
 
 // unguarded reports whether the run is in an account, with no rules for its service.
 func (e *Environment) unguarded() bool { return e.opts.Account() && e.Target.Service.NewGuard == nil }
@@ -30,15 +33,16 @@ func (e *Environment) connectGuarded(progress func(string)) (string, error) {
 		return "", err
 	}
 	key, value := guard.Tag()
-	e.backend = &backend{handler: guard, region: s.Config.Region, controllerTag: key + "=" + value, cleanUp: func(ctx context.Context) error {
+	added := &backend{Backend: account, handler: guard, region: s.Config.Region, controllerTag: key + "=" + value, cleanUp: func(ctx context.Context) error {
 		defer s.Close()
 		return guard.Cleanup(ctx)
 	}}
-	e.out.Printf("   using AWS account %s in %s; all that the run creates is tagged %s", s.Account, s.Config.Region, e.backend.controllerTag)
+	e.backends = append(e.backends, added)
+	e.out.Printf("   using AWS account %s in %s; all that the run creates is tagged %s", s.Account, s.Config.Region, added.controllerTag)
 	progress("creating the network")
 	err = guard.Prepare(e.ctx)
-	e.backend.network = guard.Network()
-	return fmt.Sprintf("account %s in %s, %s", s.Account, s.Config.Region, e.backend.network.VPC), err
+	added.Network = guard.Network()
+	return fmt.Sprintf("account %s in %s, %s", s.Account, s.Config.Region, added.Network.VPC), err
 }
 
 func (e *Environment) connectUnguarded() (string, error) {
@@ -50,14 +54,14 @@ func (e *Environment) connectUnguarded() (string, error) {
 	for name, kind := range e.Target.Kinds {
 		kinds[name] = kind
 	}
-	account, err := s.Unguarded(e.ctx, e.Target.Service.Codec(), kinds)
+	unguarded, err := s.Unguarded(e.ctx, e.Target.Service.Codec(), kinds)
 	if err != nil {
 		s.Close()
 		return "", err
 	}
-	e.backend = &backend{handler: account, region: s.Config.Region, cleanUp: func(context.Context) error {
+	added := &backend{Backend: account, handler: unguarded, region: s.Config.Region, cleanUp: func(context.Context) error {
 		s.Close()
-		left := account.Left()
+		left := unguarded.Left()
 		if len(left) == 0 {
 			return nil
 		}
@@ -66,6 +70,7 @@ func (e *Environment) connectUnguarded() (string, error) {
 			Quotes:  left,
 		}
 	}}
+	e.backends = append(e.backends, added)
 	e.out.Printf("   using AWS account %s in %s, unguarded: any call to %s goes through", s.Account, s.Config.Region, e.Target.Service.Name)
 	return fmt.Sprintf("account %s in %s, unguarded", s.Account, s.Config.Region), nil
 }

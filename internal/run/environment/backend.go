@@ -5,11 +5,15 @@ import (
 	"fmt"
 	"net/http"
 	"os"
+	"strings"
 	"time"
 
 	"github.com/ackdrift/ackdrift/internal/aws/cloud"
 	"github.com/ackdrift/ackdrift/internal/aws/moto"
+	"github.com/ackdrift/ackdrift/internal/aws/network"
+	"github.com/ackdrift/ackdrift/internal/aws/store"
 	"github.com/ackdrift/ackdrift/internal/cluster/health"
+	"github.com/ackdrift/ackdrift/internal/engine"
 	"github.com/ackdrift/ackdrift/internal/report"
 	"github.com/ackdrift/ackdrift/internal/run/options"
 	"github.com/ackdrift/ackdrift/internal/services"
@@ -17,45 +21,70 @@ import (
 
 // backend is what stands behind the gateway.
 type backend struct {
+	engine.Backend
 	handler http.Handler
 	// anyService says that the handler also takes calls to services other than the controller's.
 	anyService bool
 	region     string
-	network    cloud.Network
-	// dataPlane is nil unless the back end carries clients' requests.
-	dataPlane cloud.DataPlane
 	// controllerTag is the KEY=VALUE, if any, that the controller must keep on what it creates.
 	controllerTag string
-	cleanUp       func(context.Context) error
+	// cleanUp may be nil.
+	cleanUp func(context.Context) error
 }
 
-// chooseBackend returns the value of --aws, with auto resolved, if that back end can serve the service.
-func chooseBackend(flags options.Flags, service services.Support) (string, error) {
+// chooseBackends returns the value of --aws, or what auto comes to, if that can serve the service.
+func chooseBackends(flags options.Flags, service services.Support, hasMoto bool) ([]string, error) {
 	unguarded := flags.AWS == options.Account && service.NewGuard == nil
-	switch {
+	switch storeErr := checkStore(service); {
 	case flags.AWS == options.Auto && service.NewEmulator != nil:
-		return options.Emulator, nil
+		return []string{options.Emulator}, nil
+	case flags.AWS == options.Auto && storeErr != nil:
+		return []string{options.Moto}, nil
+	case flags.AWS == options.Auto && hasMoto:
+		return []string{options.Moto, options.Store}, nil
 	case flags.AWS == options.Auto:
-		return options.Moto, nil
+		return []string{options.Store}, nil
+	case flags.AWS == options.Store && storeErr != nil:
+		return nil, fmt.Errorf("--aws=store: %w; use --aws=moto", storeErr)
 	case flags.AWS == options.Emulator && service.NewEmulator == nil:
-		return "", fmt.Errorf("--aws=emulator: the tester has no emulator of %s; use --aws=moto", service.Name)
+		return nil, fmt.Errorf("--aws=emulator: the tester has no emulator of %s; use --aws=auto", service.Name)
 	case unguarded && !flags.AWSUnguarded:
-		return "", fmt.Errorf("--aws=account: the tester has no rules for %s that keep a run to its own resources, or sweep them up; "+
-			"use --aws=moto, or add --aws-unguarded in an account that holds nothing you need", service.Name)
+		return nil, fmt.Errorf("--aws=account: the tester has no rules for %s that keep a run to its own resources, or sweep them up; "+
+			"use --aws=auto, or add --aws-unguarded in an account that holds nothing you need", service.Name)
 	case unguarded && len(flags.AWSSubnets)+len(flags.AWSCertificates) > 0:
-		return "", fmt.Errorf("a run of %s has no network, so --aws-subnets and --aws-certificate-arns would do nothing", service.Name)
+		return nil, fmt.Errorf("a run of %s has no network, so --aws-subnets and --aws-certificate-arns would do nothing", service.Name)
 	}
-	return flags.AWS, nil
+	return []string{flags.AWS}, nil
 }
 
-// connect is the phase "aws". It sets e.backend as soon as there is something to clean up, even if it then fails.
+func checkStore(service services.Support) error {
+	if described := service.Model(); !store.Serves(described) {
+		return fmt.Errorf("the store does not speak %s, the protocol of %s", described.Metadata.Protocols[0], service.Name)
+	}
+	return nil
+}
+
+// connect is the phase "aws". Each back end joins e.backends as soon as there is something to clean up, even if it then fails.
 func (e *Environment) connect(progress func(string)) (string, error) {
+	var details []string
+	for _, name := range e.Target.Backends {
+		detail, err := e.connectTo(name, progress)
+		if details = append(details, detail); err != nil {
+			return detail, err
+		}
+	}
+	return strings.Join(details, ", and "), nil
+}
+
+func (e *Environment) connectTo(name string, progress func(string)) (string, error) {
 	switch {
-	case e.Target.AWS == options.Emulator:
+	case name == options.Emulator:
 		return e.startEmulator()
-	case e.Target.AWS == options.Moto:
+	case name == options.Moto:
 		return e.startMoto(progress)
-	case e.Target.AWS == options.Endpoint:
+	case name == options.Store:
+		return "the store", e.createNetwork(e.addStandIn(name, store.New(e.Target.Service.Codec(), e.Target.StoreRules)), progress)
+	case name == options.Endpoint:
 		return e.connectEndpoint(progress)
 	case e.unguarded():
 		return e.connectUnguarded()
@@ -64,16 +93,24 @@ func (e *Environment) connect(progress func(string)) (string, error) {
 	}
 }
 
+func (e *Environment) addStandIn(name string, handler http.Handler) *backend {
+	added := &backend{Backend: engine.Backend{Name: name}, handler: handler, anyService: name != options.Emulator, region: cloud.StandInRegion}
+	e.backends = append(e.backends, added)
+	return added
+}
+
 // endpointTimeout is for how long the stand-in of --aws=endpoint may accept no connection.
 const endpointTimeout = 20 * time.Second
 
 func (e *Environment) startEmulator() (string, error) {
 	emulator := e.Target.Service.NewEmulator(cloud.StandInRegion)
-	e.backend = &backend{handler: emulator, region: cloud.StandInRegion, network: emulator.Network(), cleanUp: func(context.Context) error {
+	added := e.addStandIn(options.Emulator, emulator)
+	added.Network = emulator.Network()
+	added.DataPlane, _ = emulator.(cloud.DataPlane)
+	added.cleanUp = func(context.Context) error {
 		emulator.Close()
 		return nil
-	}}
-	e.backend.dataPlane, _ = emulator.(cloud.DataPlane)
+	}
 	return "the emulator", nil
 }
 
@@ -83,8 +120,9 @@ func (e *Environment) startMoto(progress func(string)) (string, error) {
 	if err != nil {
 		return "", err
 	}
+	e.versions.Moto = server.Version
 	forwarder := server.Forwarder(e.ctx, e.Target.Service.Codec())
-	return "moto", e.useStandIn(forwarder, "moto", moto.Log, server.Stop, progress)
+	return "moto " + server.Version, e.useForwarder(e.addStandIn(options.Moto, forwarder), forwarder, "moto", moto.Log, server.Stop, progress)
 }
 
 func (e *Environment) connectEndpoint(progress func(string)) (string, error) {
@@ -102,24 +140,35 @@ func (e *Environment) connectEndpoint(progress func(string)) (string, error) {
 		heartbeat.Stop()
 		return nil
 	}
-	return "the stand-in at " + url, e.useStandIn(forwarder, url, "", stop, progress)
+	return "the stand-in at " + url, e.useForwarder(e.addStandIn(options.Endpoint, forwarder), forwarder, url, "", stop, progress)
 }
 
-// useStandIn makes a stand-in in another process the back end. A stall of it is diagnosed before the
+// useForwarder completes the back end of a stand-in in another process. A stall of it is diagnosed before the
 // controller's silence would be. Teardown calls stop.
-func (e *Environment) useStandIn(forwarder *moto.Forwarder, name, log string, stop func() error, progress func(string)) (err error) {
-	e.backend = &backend{handler: forwarder, anyService: true, region: cloud.StandInRegion, cleanUp: func(context.Context) error {
+func (e *Environment) useForwarder(b *backend, forwarder *moto.Forwarder, name, log string, stop func() error, progress func(string)) error {
+	b.cleanUp = func(context.Context) error {
 		forwarder.Close()
 		return stop()
-	}}
+	}
+	// The stand-in may take long over its first call to each service, and nothing waits for the controller yet.
+	err := e.createNetwork(b, progress)
 	// A command may make calls that wait on purpose, and has no spec that a stall could fail.
 	if e.opts.Exec == "" {
-		e.backend.handler = watchForStall(forwarder, name, log, e.readyTimeout()*9/10, e.failWith)
+		b.handler = watchForStall(forwarder, name, log, e.readyTimeout()*9/10, e.failWith)
 	}
-	if e.Target.Service.CreateNetwork != nil {
-		progress("creating the network")
-		e.backend.network, err = e.Target.Service.CreateNetwork(e.ctx, forwarder.Config(), e.ID)
+	return err
+}
+
+// createNetwork makes in a stand-in what scenarios need before they start. The store has no EC2 for a service's own way of doing so.
+func (e *Environment) createNetwork(b *backend, progress func(string)) (err error) {
+	create := e.Target.Service.CreateNetwork
+	if create == nil || b.Name == options.Store {
+		if create = network.Create; !e.Target.NeedsNetwork {
+			return nil
+		}
 	}
+	progress("creating the network")
+	b.Network, err = create(e.ctx, cloud.DirectConfig(b.handler), e.ID)
 	return err
 }
 

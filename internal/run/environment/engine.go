@@ -12,6 +12,10 @@ import (
 // EngineConfig describes the environment to the engine, once Up has succeeded.
 func (e *Environment) EngineConfig() engine.Config {
 	_, resync := e.resyncPeriods()
+	var backends []engine.Backend
+	for _, b := range e.backends {
+		backends = append(backends, b.Backend)
+	}
 	return engine.Config{
 		Prefix:             "ad-" + e.ID,
 		Cluster:            e.cluster.API,
@@ -20,11 +24,10 @@ func (e *Environment) EngineConfig() engine.Config {
 		Kinds:              e.Target.Kinds,
 		Gates:              e.gates.Effective(),
 
-		Service:   e.Target.Service.Service,
-		Gateway:   e.gateway,
-		Proxy:     e.proxy,
-		Network:   e.backend.network,
-		DataPlane: e.backend.dataPlane,
+		Service:  e.Target.Service.Service,
+		Gateway:  e.gateway,
+		Proxy:    e.proxy,
+		Backends: backends,
 
 		Parallel: e.opts.Parallel,
 		Seed:     e.opts.Seed,

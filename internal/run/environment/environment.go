@@ -54,7 +54,7 @@ type Environment struct {
 	cluster  *deployer.Cluster
 	gates    gates.Choice
 	versions report.Versions
-	backend  *backend
+	backends []*backend
 	gateway  *gateway.Gateway
 	// gatewayURL is the address that the controller is given, which from a pod need not be gateway.URL.
 	gatewayURL string

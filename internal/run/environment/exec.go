@@ -41,14 +41,14 @@ func (e *Environment) simulateWorkloads(controllerLog string) (stop func(), err 
 }
 
 func (e *Environment) commandEnv() []string {
-	env, network := os.Environ(), e.backend.network
+	env, network := os.Environ(), e.backends[0].Network
 	if !e.opts.Account() {
 		// A profile, a token or one service's endpoint would lead the command past the stand-in, to AWS.
 		env = slices.DeleteFunc(env, func(v string) bool { return strings.HasPrefix(v, "AWS_") })
 		keys := e.gateway.Keys(gateway.Tester)
 		env = append(env,
 			"AWS_ENDPOINT_URL="+e.gateway.URL(), "AWS_ACCESS_KEY_ID="+keys.AccessKeyID, "AWS_SECRET_ACCESS_KEY="+keys.SecretAccessKey,
-			"AWS_REGION="+e.backend.region, "AWS_DEFAULT_REGION="+e.backend.region, "AWS_EC2_METADATA_DISABLED=true",
+			"AWS_REGION="+e.backends[0].region, "AWS_DEFAULT_REGION="+e.backends[0].region, "AWS_EC2_METADATA_DISABLED=true",
 			"AWS_CONFIG_FILE="+os.DevNull, "AWS_SHARED_CREDENTIALS_FILE="+os.DevNull)
 	}
 	return append(env,

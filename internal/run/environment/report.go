@@ -39,7 +39,7 @@ func (e *Environment) CheckArtifacts() {
 	if e.controller != nil {
 		logs = e.controller.Logs()
 	}
-	if e.Target.AWS == options.Moto && e.backend != nil {
+	if slices.ContainsFunc(e.backends, func(b *backend) bool { return b.Name == options.Moto }) {
 		logs = append(logs, moto.Log)
 	}
 	if err := e.folder.CheckLoss(logs); err != nil {
@@ -60,7 +60,7 @@ func (e *Environment) Report() *report.Report {
 		Controller:   e.Target.Source.String(),
 		FeatureGates: e.gates.Named.String(),
 		AddedGates:   e.gates.Added.String(),
-		AWS:          cmp.Or(e.Target.AWS, e.opts.AWS),
+		AWS:          cmp.Or(append(slices.Clone(e.Target.Backends), e.opts.AWS)...),
 		Seed:         e.opts.Seed,
 		Parallel:     e.opts.Parallel,
 		Isolate:      e.opts.Isolate,
@@ -80,6 +80,9 @@ func (e *Environment) Report() *report.Report {
 		}
 	}
 	for _, call := range e.gateway.Gaps() {
+		if call.StandIn != options.Store && slices.Contains(e.Target.Backends, options.Store) && len(e.backends) > 1 && e.opts.Exec == "" {
+			continue // The store has taken that over.
+		}
 		out.Notices = append(out.Notices, fmt.Sprintf("the stand-in for AWS could not serve the %s's %s (call %d): %s", call.Caller, call.Action, call.Sequence, call.Error))
 	}
 	if len(out.Instances) > 0 && len(out.Diagnoses) > 0 && e.mayNotReachGateway(out.Diagnoses[0]) {

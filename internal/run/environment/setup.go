@@ -3,6 +3,7 @@ package environment
 import (
 	"context"
 	"maps"
+	"net/http"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -121,8 +122,12 @@ func (e *Environment) openGateway() (err error) {
 			return err
 		}
 	}
+	first, others := e.backends[0], map[string]http.Handler{}
+	for _, other := range e.backends[1:] {
+		others[other.Name] = other.handler
+	}
 	e.gateway = gateway.Start(listener, gateway.Options{
-		Service: e.Target.Service.Service, Region: e.backend.region, Backend: e.backend.handler, AnyService: e.backend.anyService,
+		Service: e.Target.Service.Service, Region: first.region, Backend: first.handler, Others: others, AnyService: first.anyService,
 		Journal: e.journal, Redactor: e.redactor, ReadLag: e.opts.AWSReadLag,
 	})
 	return nil
@@ -132,11 +137,11 @@ func (e *Environment) controllerSettings() controller.Settings {
 	resync, _ := e.resyncPeriods()
 	return controller.Settings{
 		Gates:          e.gates.Named,
-		Region:         e.backend.region,
+		Region:         e.backends[0].region,
 		Endpoint:       e.gatewayURL,
 		Keys:           e.gateway.Keys(gateway.Controller),
 		WatchNamespace: strings.Join(e.watchedNamespaces(), ","),
-		Tag:            e.backend.controllerTag,
+		Tag:            e.backends[0].controllerTag,
 		LogLevel:       e.opts.ControllerLogLevel,
 		Resync:         resync,
 		Kinds:          slices.Sorted(maps.Keys(e.Target.Kinds)),

@@ -14,6 +14,7 @@ import (
 	"github.com/ackdrift/ackdrift/internal/ack"
 	"github.com/ackdrift/ackdrift/internal/ack/controller"
 	"github.com/ackdrift/ackdrift/internal/aws/moto"
+	"github.com/ackdrift/ackdrift/internal/aws/store"
 	"github.com/ackdrift/ackdrift/internal/run/options"
 	"github.com/ackdrift/ackdrift/internal/scenario"
 	"github.com/ackdrift/ackdrift/internal/services"
@@ -25,9 +26,15 @@ type Target struct {
 	Manifests *controller.Manifests
 	Kinds     ack.Kinds
 	Service   services.Support
-	// AWS is the value of --aws, with auto resolved.
-	AWS         string
-	Corrections moto.Corrections
+	// Backends are values of --aws: the one that was given, or those that auto comes to, the preferred one first.
+	Backends []string
+	// NeedsNetwork means that a stand-in must have the things that ${network.…} names.
+	NeedsNetwork bool
+	Corrections  moto.Corrections
+	StoreRules   store.Rules
+
+	// isAuto means that the user has named no back end.
+	isAuto bool
 }
 
 // Load reads what the flags name, and creates nothing. BuiltIn, if set, has a folder of files for each service.
@@ -50,14 +57,13 @@ func (t *Target) Load(ctx context.Context, opts *options.Options, builtIn fs.FS)
 	if err := t.Kinds.Fill(t.Service.Model(), t.Source.Dir); err != nil {
 		return badController(err)
 	}
-	t.AWS, err = chooseBackend(opts.Flags, t.Service)
+	_, motoErr := moto.Find()
+	t.isAuto = opts.AWS == options.Auto
+	t.Backends, err = chooseBackends(opts.Flags, t.Service, motoErr == nil || moto.IsNamed())
+	if err == nil && (t.isAuto || opts.AWS == options.Moto || opts.AWS == options.Store) {
+		err = t.readStandInFiles(builtIn)
+	}
 	if err != nil {
-		return UsageError{err}
-	}
-	if t.AWS != options.Moto {
-		return nil
-	}
-	if err := t.readCorrections(builtIn); err != nil {
 		return UsageError{err}
 	}
 	return nil
@@ -95,8 +101,8 @@ func (t *Target) loadRuntime(ctx context.Context, flag string) (err error) {
 
 func badController(err error) error { return UsageError{fmt.Errorf("--controller: %w", err)} }
 
-// readCorrections reads the service's built-in corrections to moto, and then those in the controller's source.
-func (t *Target) readCorrections(builtIn fs.FS) error {
+// readStandInFiles reads the service's built-in corrections to moto, and then the controller's own and its rules for the store.
+func (t *Target) readStandInFiles(builtIn fs.FS) error {
 	if builtIn != nil {
 		file := path.Join(t.Service.Name, scenario.CorrectionsFile)
 		if err := t.Corrections.Read(builtIn, file, "built-in "+file); err != nil {
@@ -104,7 +110,31 @@ func (t *Target) readCorrections(builtIn fs.FS) error {
 		}
 	}
 	dir := filepath.Join(t.Source.Dir, controller.TestDir)
-	return t.Corrections.Read(os.DirFS(dir), scenario.CorrectionsFile, filepath.Join(dir, scenario.CorrectionsFile))
+	return errors.Join(
+		t.Corrections.Read(os.DirFS(dir), scenario.CorrectionsFile, filepath.Join(dir, scenario.CorrectionsFile)),
+		t.StoreRules.Read(os.DirFS(dir), scenario.StoreRulesFile, filepath.Join(dir, scenario.StoreRulesFile)))
+}
+
+// Provide sees to it that the run has what some scenarios need. Under auto, each runs on the same stand-in every time.
+func (t *Target) Provide(scenarios []*scenario.Scenario) error {
+	for _, s := range scenarios {
+		t.NeedsNetwork = t.NeedsNetwork || len(s.Network) > 0
+		wanted, why := s.StandIn, "has `standIn: moto`"
+		if wanted == "" && !s.BuiltIn && t.Service.NewEmulator == nil {
+			wanted, why = options.Moto, "names no standIn, and so runs on moto"
+		}
+		if !t.isAuto || wanted == "" || slices.Contains(t.Backends, wanted) {
+			continue
+		}
+		if _, err := moto.Find(); err != nil && wanted == options.Moto {
+			return fmt.Errorf("%s %s, and %w. To run it on the built-in store instead, give it `standIn: store`, or use --aws=store", s.Name, why, err)
+		}
+		if err := checkStore(t.Service); err != nil && wanted == options.Store {
+			return fmt.Errorf("%s has `standIn: store`, and %w", s.Name, err)
+		}
+		t.Backends = append(t.Backends, wanted)
+	}
+	return nil
 }
 
 // LoadScenarios reads scenario files and folders, without any built-in fixtures.
@@ -128,7 +158,9 @@ func (e *Environment) CheckInputs(dir string) error {
 		}
 	}
 	if source := e.Target.Source.Dir; source != "" {
-		uses.Inputs = append(uses.Inputs, artifacts.Input{Flag: "controller", Path: filepath.Join(source, controller.TestDir, scenario.CorrectionsFile)})
+		for _, file := range []string{scenario.CorrectionsFile, scenario.StoreRulesFile} {
+			uses.Inputs = append(uses.Inputs, artifacts.Input{Flag: "controller", Path: filepath.Join(source, controller.TestDir, file)})
+		}
 	}
 	return uses.Check(dir)
 }

@@ -107,8 +107,10 @@ func (e *Environment) Down(grace context.Context) {
 	if e.journal != nil {
 		undo("closing the journal", time.Minute, func(context.Context) error { return e.journal.Close() })
 	}
-	if e.backend != nil {
-		undo("cleaning up in AWS", awsTimeout, e.backend.cleanUp)
+	for _, b := range e.backends {
+		if b.cleanUp != nil {
+			undo("cleaning up in AWS", awsTimeout, b.cleanUp)
+		}
 	}
 	clusterRemoved := true
 	if e.cluster != nil {

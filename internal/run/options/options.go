@@ -28,6 +28,7 @@ const (
 	Auto     = "auto"
 	Emulator = "emulator"
 	Moto     = "moto"
+	Store    = "store"
 	Endpoint = "endpoint"
 	Account  = "account"
 )
@@ -47,7 +48,7 @@ type Flags struct {
 	ControllerLogLevel string `flag:"controller-log-level" desc:"debug, info, warn or error; every line that the controller writes is saved"`
 	FeatureGates       string `flag:"feature-gates" desc:"Name=bool pairs, merged over $FEATURE_GATES; IgnoreFieldDrift=true is added unless either names it"`
 
-	AWS             string        `flag:"aws" desc:"emulator, moto (the tester starts and stops it), endpoint (a throwaway stand-in at $AWS_ENDPOINT_URL), account (the SDK's usual credentials, region and endpoint), or auto: the emulator where the service has one, else moto"`
+	AWS             string        `flag:"aws" desc:"emulator, moto (the tester starts and stops it), store (built in, for any service), endpoint (a throwaway stand-in at $AWS_ENDPOINT_URL), account (the SDK's usual credentials, region and endpoint), or auto: the emulator where the service has one, else moto where it is installed and serves, and the store for the rest"`
 	AWSUnguarded    bool          `flag:"aws-unguarded" desc:"allow --aws=account for a service that has no rules to keep a run to its own resources"`
 	AWSRoleARN      string        `flag:"aws-role-arn" desc:"a role to assume in the account"`
 	AWSSubnets      []string      `flag:"aws-subnets" desc:"subnets of the account, in up to three zones, to use instead of a new VPC"`

@@ -33,8 +33,8 @@ func (o *Options) checkValues() error {
 	switch {
 	case !slices.Contains([]string{"auto", "kind", "local", "existing"}, o.Cluster):
 		return fmt.Errorf("--cluster is %q; want kind, local, existing or auto", o.Cluster)
-	case !slices.Contains([]string{Auto, Emulator, Moto, Endpoint, Account}, o.AWS):
-		return fmt.Errorf("--aws is %q; want emulator, moto, endpoint, account or auto", o.AWS)
+	case !slices.Contains([]string{Auto, Emulator, Moto, Store, Endpoint, Account}, o.AWS):
+		return fmt.Errorf("--aws is %q; want emulator, moto, store, endpoint, account or auto", o.AWS)
 	case !slices.Contains([]string{"debug", "info", "warn", "error"}, o.ControllerLogLevel):
 		return fmt.Errorf("--controller-log-level is %q; want debug, info, warn or error", o.ControllerLogLevel)
 	case o.Parallel < 1 || o.Parallel > MaxParallel:

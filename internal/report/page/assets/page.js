@@ -52,6 +52,7 @@ function settingsSection(settings, seed) {
     ['Runtime', atCommit(settings.runtime, settings.runtimeCheckout)],
     ['Feature gates', settings.featureGates + (settings.addedGates ? ` (the tester added ${settings.addedGates})` : '')],
     ['AWS', settings.aws],
+    ['moto', settings.moto],
     ['Seed', seed],
     ['Parallel', settings.parallel],
     ['Strict', settings.strict ? 'yes' : 'no'],

@@ -34,6 +34,7 @@ function timeline(spec, trials, onClose) {
   const panel = el('div.timeline',
     el('header', el('h3', spec.id), badge(spec.outcome), el('span.muted', duration(spec.seconds)), close),
     optional('p.reason', spec.reason),
+    optional('p.stand-in', spec.standIn && `On ${spec.standIn}${spec.confidence ? `, and ${spec.confidence}: ${spec.secondOpinion}` : ''}.`),
     facts([['Fails as', spec.fails], ['Labels', spec.labels?.join(', ')]]),
     columns.length
       ? el('div.columns', columns.map((column) => el('div', column)))

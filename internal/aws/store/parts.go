@@ -1,0 +1,345 @@
+package store
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/ackdrift/ackdrift/internal/aws/model"
+	"github.com/ackdrift/ackdrift/internal/document"
+)
+
+// This file has the operations on a part of a resource: a document such as a policy, a setting, or a list of attachments.
+
+var (
+	prepositions = words{"to", "from", "for", "by", "of", "on"}
+	// opposites has the verb that adds an item, for each that takes one away.
+	opposites = map[string]words{
+		"Remove": {"Add", "Put"}, "Detach": {"Attach"}, "Disassociate": {"Associate"}, "Deregister": {"Register"}, "Delete": {"Put", "Add"},
+	}
+)
+
+// nounOf returns the noun that a member such as TableName or Rule names one of, or nil.
+func (s *service) nounOf(member string) *noun {
+	all := wordsOf(member)
+	if exact := s.nounNamed(all); exact != nil || !idWords.has(all.last()) {
+		return exact
+	}
+	return s.nounNamed(all[:len(all)-1])
+}
+
+// nounStarting returns the longest noun with which some words start, or nil.
+func (s *service) nounStarting(object words) *noun {
+	for ; len(object) > 0; object = object[:len(object)-1] {
+		if n := s.nounNamed(object); n != nil {
+			return n
+		}
+	}
+	return nil
+}
+
+// findOwner chooses the member that names the resource of which an operation is about a part.
+func (s *service) findOwner(op *operation) {
+	most := 0
+	for _, member := range op.Input.Shape.Fields() {
+		n, all := s.nounOf(member), wordsOf(member)
+		isAny := isGeneric(member) && idWords.has(all.last()) || all[0] == "resource" && idWords.has(all.without("list").last())
+		if shape := op.Input.Shape.Field(member); n == nil && !isAny || shape.Type != model.String {
+			continue
+		}
+		if isGeneric(member) {
+			n = s.nounStarting(op.object)
+		}
+		score := 1
+		if slices.Contains(op.Input.Shape.Required, member) {
+			score += 2
+		}
+		if n != nil {
+			score += 4 * op.mentions(n)
+		}
+		if score > most {
+			op.owner, op.noun, most = member, n, score
+		}
+	}
+}
+
+// mentions says how clearly the operation's name has a noun as the owner: AddRoleToProfile has Profile, and AttachRolePolicy has Role.
+func (op *operation) mentions(n *noun) int {
+	switch at := op.object.index(n.words); {
+	case at < 0 || len(n.words) == len(op.object) && op.verb != "Enable" && op.verb != "Disable":
+		return 0
+	case at > 0 && prepositions.has(op.object[at-1]):
+		return 3
+	case at == 0:
+		return 2
+	default:
+		return 1
+	}
+}
+
+func (s *service) assignPart(op *operation, all []*operation) {
+	op.findTopic(s)
+	if op.owner == "" {
+		return
+	}
+	switch {
+	case readVerbs.has(op.verb):
+		op.effect, op.perform = readsPart, call.readPart
+	case op.verb == "Enable":
+		op.effect, op.perform = enables, call.writePart
+	case op.verb == "Disable":
+		op.effect, op.perform = disables, call.writePart
+	case op.takesItemAway(s):
+		op.effect, op.perform = removes, call.changeItems
+	case opposites[op.verb] != nil:
+		op.effect, op.perform = deletesPart, call.deletePart
+	case slices.ContainsFunc(all, func(other *operation) bool { return other.undoes(op, s) }):
+		op.effect, op.perform = adds, call.changeItems
+	case slices.Concat(updateVerbs, words{"Add", "Attach", "Associate", "Increase", "Decrease", "Change"}).has(op.verb):
+		op.effect, op.perform = writesPart, call.writePart
+	}
+}
+
+func (op *operation) findTopic(s *service) {
+	if op.owner != "" || op.effect != unknown {
+		return
+	}
+	s.findOwner(op)
+	op.topic = op.object
+	if op.noun != nil {
+		op.topic = op.topic.withoutPhrase(op.noun.words)
+	}
+	op.topic = op.topic.without(slices.Concat(fillers, words{"attached", "associated", "association", "status"})...)
+	if at := len(op.topic) - 1; at >= 0 && prepositions.has(op.topic[at]) {
+		op.topic = op.topic[:at]
+	}
+}
+
+// takesItemAway reports whether a removal says which of several things it removes.
+func (op *operation) takesItemAway(s *service) bool {
+	return opposites[op.verb] != nil && slices.ContainsFunc(op.Input.Shape.Fields(), func(member string) bool {
+		shape := op.Input.Shape.Field(member)
+		isKey := member == op.owner || op.noun != nil && op.noun.keys.get(op.noun.nameOf(member, shape).exact) != nil
+		isRequired := slices.Contains(op.Input.Shape.Required, member) && !isNoise(member, op.Input.Shape)
+		return !isKey && (shape.Type == model.List || isRequired && op.verb != "Delete")
+	})
+}
+
+func (op *operation) undoes(addition *operation, s *service) bool {
+	if !opposites[op.verb].has(addition.verb) {
+		return false
+	}
+	op.findTopic(s)
+	return op.noun == addition.noun && op.topic.set() == addition.topic.set() && op.takesItemAway(s)
+}
+
+// owned returns the resource that the call is about, and the members that do not just name it.
+func (c call) owned() (*resource, fields, error) {
+	n := c.op.noun
+	var r *resource
+	for _, member := range c.op.Input.Shape.Fields() {
+		// Some operations take either the name or the ARN.
+		if texts := textsIn(c.input[member]); len(texts) > 0 && (member == c.op.owner || n != nil && c.nounOf(member) == n) {
+			r = cmp.Or(r, c.called(n, texts[0]))
+		}
+	}
+	if r == nil {
+		return nil, nil, c.notFound(n)
+	}
+	if exact := c.find(r.noun, c.given(r.noun)); exact != nil && exact.label() == r.label() {
+		r = exact // Two resources under different parents may have one name.
+	}
+	return r, c.given(r.noun).where(func(f *field) bool {
+		isKey := r.noun.keys.get(f.name.exact) != nil && !f.name.isOwnID()
+		return !isKey && !r.isCalled(f.text()) && f.path[0] != c.op.owner
+	}), nil
+}
+
+// home returns the noun's own member that a member of one of its parts stands for, or nil if only the part has it.
+func (n *noun) home(topic words, member string, shape *model.Shape, rivals []name) *field {
+	own := n.nameOf(member, shape)
+	if home := n.known.closest(own, rivals); home != nil && distance(own, home.name) == 0 && !isGeneric(member) {
+		return home
+	}
+	// UpdateAssumeRolePolicy has as PolicyDocument what the role has as AssumeRolePolicyDocument.
+	if home := n.known.closest(n.nameOf(member, shape, topic...), nil); home != nil && len(topic) > 0 && !slices.Contains(rivals, home.name) {
+		return home
+	}
+	if isGeneric(member) && len(topic) > 0 {
+		return nil
+	}
+	return n.known.closest(own, rivals)
+}
+
+func (c call) writePart() (document.Object, error) {
+	r, given, err := c.owned()
+	if err != nil {
+		return nil, err
+	}
+	if c.op.effect != writesPart {
+		member := strings.Join(c.op.topic, " ") + " enabled"
+		given = append(given, &field{name: r.noun.nameOf(member, model.Anything), member: member, shape: model.Anything, value: c.op.effect == enables})
+	}
+	err = c.write(r, given, func() {
+		if c.op.effect != writesPart && len(c.op.topic) == 0 {
+			r.fields = r.fields.without("state").without("status") // They now follow the flag.
+			r.fields.set(given[len(given)-1])
+		}
+		part, rivals := r.parts[c.op.topic.set()], r.noun.namesIn(c.op.Input.Shape)
+		for _, f := range given {
+			if home := r.noun.home(c.op.topic, f.member, f.shape, rivals); home != nil {
+				r.set(home.with(f.shape, f.value), nil)
+			} else {
+				part.set(f)
+			}
+		}
+		r.parts[c.op.topic.set()] = part
+	})
+	return c.partOf(r, given).output(), err
+}
+
+func (c call) deletePart() (document.Object, error) {
+	r, _, err := c.owned()
+	if err != nil {
+		return nil, err
+	}
+	before := c.partOf(r, nil)
+	if code := c.op.partNotFoundError(r.noun); code != "" && !c.hasPart(r) {
+		return nil, c.refusal(code, "the %s has no %s", r.noun.title, strings.Join(c.op.topic, " "))
+	}
+	output := before.output()
+	delete(r.parts, c.op.topic.set())
+	for _, home := range c.homes(r) {
+		r.fields = r.fields.without(home.name.exact)
+	}
+	return output, nil
+}
+
+// homes returns the resource's own fields that belong to the call's part.
+func (c call) homes(r *resource) (homes fields) {
+	for _, op := range c.operations {
+		if op.effect != writesPart || op.noun != c.op.noun || op.topic.set() != c.op.topic.set() {
+			continue
+		}
+		for _, f := range r.noun.membersOf(op) {
+			home := r.noun.home(op.topic, f.member, f.shape, r.noun.namesIn(op.Input.Shape))
+			if home != nil && !home.name.isOwnID() && r.noun.keys.get(home.name.exact) == nil && r.fields.get(home.name.exact) != nil {
+				homes = append(homes, home)
+			}
+		}
+	}
+	return homes
+}
+
+func (c call) hasPart(r *resource) bool { return len(r.parts[c.op.topic.set()])+len(c.homes(r)) > 0 }
+
+func (c call) readPart() (document.Object, error) {
+	r, _, err := c.owned()
+	if err != nil {
+		return nil, err
+	}
+	if code := c.op.partNotFoundError(r.noun); code != "" && !c.hasPart(r) {
+		return nil, c.refusal(code, "the %s has no %s", r.noun.title, strings.Join(c.op.topic, " "))
+	}
+	return c.page(c.partOf(r, nil).output())
+}
+
+// items is the exact name of the list in a part that is one.
+const items = ""
+
+// changeItems adds to a list, or removes from it. The items are those of the input's list, or else its other members are one.
+func (c call) changeItems() (document.Object, error) {
+	r, given, err := c.owned()
+	if err != nil || len(given) == 0 {
+		return nil, cmp.Or(err, c.invalid("it names no item"))
+	}
+	var changed []any
+	item := document.Object{}
+	for _, f := range given {
+		item[f.member] = f.value
+		if list, isList := f.value.([]any); isList {
+			changed = list
+		}
+	}
+	if changed == nil {
+		changed = []any{item}
+	}
+
+	part := r.parts[c.op.topic.set()]
+	list := &field{shape: model.Anything}
+	holder := &part
+	if home := r.noun.known.closest(r.noun.nameOf(strings.Join(c.op.topic, " "), model.Anything), nil); home != nil && home.shape.Type == model.List {
+		list, holder = home, &r.fields
+	} else if home := r.noun.home(nil, given[0].member, given[0].shape, nil); home != nil && home.shape.Type == model.List {
+		list, holder = home, &r.fields
+	} else if home := c.listOfAddition(r); home != nil {
+		list, holder = home, &r.fields
+	}
+	change := withItems
+	if c.op.effect == removes {
+		change = withoutItems
+	}
+	holder.set(list.with(model.Anything, change(holder.get(list.name.exact), changed)))
+	r.parts[c.op.topic.set()], r.idleWrites = part, nil
+	return c.partOf(r, nil).output(), nil
+}
+
+// listOfAddition returns the resource's own list to which the opposite of a removal adds, or nil.
+func (c call) listOfAddition(r *resource) *field {
+	for _, op := range c.operations {
+		if op.effect != adds || op.noun != c.op.noun || op.topic.set() != c.op.topic.set() {
+			continue
+		}
+		for _, f := range r.noun.membersOf(op) {
+			if home := r.noun.home(nil, f.member, f.shape, nil); home != nil && home.shape.Type == model.List {
+				return home
+			}
+		}
+	}
+	return nil
+}
+
+// findUnshown fails if no reply about a resource has some value that was written to it, unless AWS is known to show none either.
+func (c call) findUnshown(r *resource, given fields) error {
+	var shown []document.Leaf
+	for _, op := range c.operations {
+		switch reading := (call{c.service, op, nil}); {
+		case op.effect == reads && op.noun == r.noun:
+			shown = append(shown, document.Leaves(document.Expand(reading.show(r)))...)
+		case op.effect == lists && op.noun == r.noun:
+			shown = append(shown, document.Leaves(document.Expand(reading.viewOf(r).structure(op.Output.Shape.Field(op.results()).Element(), 1)))...)
+		case op.effect == readsPart && (op.noun == r.noun || op.noun == nil):
+			shown = append(shown, document.Leaves(document.Expand(reading.partOf(r, nil).output()))...)
+		}
+	}
+	for _, f := range given {
+		isKey := r.noun.keys.get(f.name.exact) != nil
+		isHidden := isKey || slices.ContainsFunc(r.noun.published.WriteOnly, func(property string) bool { return strings.EqualFold(property, f.member) })
+		for _, leaf := range document.Leaves(document.Expand(document.Object{f.member: f.value})) {
+			if !isHidden && !isTags(f.member, f.shape) && leaf.Text != "" && !slices.ContainsFunc(shown, func(other document.Leaf) bool { return shows(other, leaf) }) {
+				return fmt.Errorf("it finds no member in any reply for the input's %s, and the caller keeps writing that", leaf.Path[1:])
+			}
+		}
+	}
+	return nil
+}
+
+// shows takes a flag to be shown only by a member that has a word in common with it.
+func shows(shown, written document.Leaf) bool {
+	if flag, isFlag := flagIn(written.Text); isFlag {
+		same, showsFlag := flagIn(shown.Text)
+		return showsFlag && same == flag && wordsOf(shown.Path).has(wordsOf(written.Path)...)
+	}
+	return shown.Text == written.Text
+}
+
+// merged returns an object with some members replaced.
+func merged(object any, changes document.Object) document.Object {
+	all := document.Object{}
+	old, _ := object.(document.Object)
+	maps.Copy(all, old)
+	maps.Copy(all, changes)
+	return all
+}

@@ -1,0 +1,50 @@
+package schedule
+
+import (
+	"context"
+	"slices"
+
+	"github.com/ackdrift/ackdrift/internal/aws/cloud"
+	"github.com/ackdrift/ackdrift/internal/verdict"
+)
+
+// askOtherStandIn says of each failure of a task's that no list excuses whether it is confirmed. That never makes a
+// pass of it. Only where moto could not serve the task at all does the store's result take the place of moto's.
+func (r *Run) askOtherStandIn(ctx context.Context, t *task) {
+	if !t.started || t.engine.Backend.Name != cloud.Moto && t.engine.Backend.Name != cloud.Store {
+		return
+	}
+	isNews := func(f *verdict.Failure) bool {
+		return f.Fails.IsVerdict() && !slices.ContainsFunc(t.listedAs, func(id string) bool { return r.Engine.Defects.Find(id, f) != nil })
+	}
+	isUnserved := t.engine.Backend.Name == cloud.Moto && slices.ContainsFunc(t.failures(), func(f *verdict.Failure) bool { return f.Party == verdict.StandIn })
+	var opinion verdict.Opinion
+	if isUnserved || slices.ContainsFunc(t.failures(), func(f *verdict.Failure) bool { return isNews(f) && !f.RestsOnNoReply }) {
+		if second := r.repeat(ctx, t); second != nil {
+			opinion = verdict.Opinion{StandIn: second.engine.Backend.Name, Failures: second.failures()}
+			if isUnserved && opinion.IsVerdict() {
+				opinion = verdict.Opinion{StandIn: cloud.Moto, Failures: t.failures()}
+				t.failure, t.caseFailures, t.trials, t.engine = second.failure, second.caseFailures, second.trials, second.engine
+			}
+			t.took += second.took
+		}
+	}
+	if t.failure != nil {
+		t.failure = t.failure.Beside(opinion)
+	}
+	for i, failure := range t.caseFailures {
+		t.caseFailures[i] = failure.Beside(opinion)
+	}
+}
+
+// repeat runs a task by itself on the other stand-in. It returns nil if there is none.
+func (r *Run) repeat(ctx context.Context, t *task) *task {
+	other := t.engine.Instead()
+	if other == nil || ctx.Err() != nil {
+		return nil
+	}
+	second, job := &task{Script: t.Script, spec: t.spec}, &jobRun{run: r, engine: other}
+	job.runScript(ctx, second)
+	job.closeTrial(ctx)
+	return second
+}

@@ -1,0 +1,61 @@
+package learn
+
+import (
+	"errors"
+	"fmt"
+	"path"
+	"slices"
+
+	"github.com/ackdrift/ackdrift/internal/ack/controller"
+	"github.com/ackdrift/ackdrift/internal/aws/cloud"
+	"github.com/ackdrift/ackdrift/internal/scenario"
+	"github.com/ackdrift/ackdrift/internal/verdict"
+)
+
+// This file says what to write when something is not learned. Each advice is a YAML document on one line, so that
+// any number of them can be added to one file.
+
+// giveUp gives the reason why a field is not learned, and what would help.
+func (l *learner) giveUp(t *task, err error) {
+	if t.isSettled {
+		return
+	}
+	if t.isUnserved = failsAs(err, verdict.NotEmulated); t.isUnserved {
+		t.Reason = fmt.Sprintf("%v; %s", err, l.standInAdvice(err))
+		return
+	}
+	values := slices.Clone(t.offered)
+	for _, group := range l.values(l.specField(t.Kind, t.Name), nil) {
+		values = append(values, slices.DeleteFunc(group, func(value any) bool { return containsValue(values, value) })...)
+	}
+	for len(values) < 2 {
+		values = append(values, nil)
+	}
+	hint := fmt.Sprintf("values: {%s.%s: %s}", t.Kind, t.Name, jsonOf(firstOf(values, len(roles))))
+	t.Reason = fmt.Sprintf("%v; %s", err, l.addLine(scenario.HintsFile, "values that suit it", hint))
+}
+
+// manifestAdvice is for a kind of which no manifest came to rest.
+func (l *learner) manifestAdvice(s *sample) string {
+	if failsAs(s.err, verdict.NotEmulated) {
+		return l.standInAdvice(s.err)
+	}
+	resource := l.Kinds[s.kind].Resource
+	manifest := fmt.Sprintf("--- {apiVersion: %s, kind: %s, spec: %s}", resource.GroupVersion(), s.kind, jsonOf(with(s.spec, "", nil)))
+	return fmt.Sprintf("add this line to %s, with a spec that AWS takes: %s", path.Join(controller.TestDir, scenario.HintsFile), manifest)
+}
+
+func (l *learner) standInAdvice(err error) string {
+	failure, _ := errors.AsType[*verdict.Failure](err)
+	if l.engine.Backend.Name != cloud.Store || len(failure.Cause().Calls) == 0 {
+		return "no hint helps, but another stand-in may, with --aws"
+	}
+	action := failure.Cause().Calls[0]
+	rule := fmt.Sprintf(`operations: {%s: {source: "where AWS documents it", like: %[1]s, members: {}}}`, action)
+	return l.addLine(scenario.StoreRulesFile, "the usual names for the operation or its members", rule)
+}
+
+func (l *learner) addLine(file, with, content string) string {
+	return fmt.Sprintf("add this line to %s, with %s: --- {formatVersion: %d, service: %s, %s}",
+		path.Join(controller.TestDir, file), with, scenario.FormatVersion, l.Service.Name, content)
+}

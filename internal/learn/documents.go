@@ -1,0 +1,127 @@
+package learn
+
+import (
+	_ "embed"
+	"encoding/json"
+	"slices"
+	"strings"
+	"sync"
+
+	"sigs.k8s.io/yaml"
+
+	"github.com/ackdrift/ackdrift/internal/ack"
+	"github.com/ackdrift/ackdrift/internal/aws/model"
+	"github.com/ackdrift/ackdrift/internal/document"
+)
+
+//go:embed documents.yaml
+var documentsFile []byte
+
+// documentForm is an entry of documents.yaml. Service and Kind may be empty, for any.
+type documentForm struct{ Field, Service, Kind, Source, Form string }
+
+var documentForms = sync.OnceValue(func() (forms []documentForm) {
+	if err := yaml.UnmarshalStrict(documentsFile, &forms); err != nil {
+		panic(err)
+	}
+	return forms
+})
+
+// knownDocuments returns three documents of the shape that a member's name stands for, or nil.
+func (l *learner) knownDocuments(s specMember) valueGroup {
+	for _, each := range documentForms() {
+		isOwn := (each.Service == "" || each.Service == l.Service.Name) && (each.Kind == "" || each.Kind == s.kind)
+		if isOwn && strings.HasSuffix("-"+ack.Kebab(s.name), "-"+each.Field) && s.schema.JSONType() == model.JSONString {
+			return forEachRole(each.Form)
+		}
+	}
+	return nil
+}
+
+// madeUpPolicies returns policies that only deny. One that is attached to a resource, and not to an identity, names a principal.
+func (l *learner) madeUpPolicies(s specMember) []valueGroup {
+	forIdentity := object{"Effect": "Deny", "Action": l.Service.Metadata.SigningName + ":*", "Resource": "*"}
+	forResource := with(forIdentity, "Principal", "*")
+	policy := object{"Version": "2012-10-17"}
+	groups := []valueGroup{policyValues(policy, []any{forResource}), policyValues(policy, []any{forIdentity})}
+	if l.Service.Name == "iam" || hasWord(s.name, "inline", "session") {
+		slices.Reverse(groups)
+	}
+	return groups
+}
+
+// madeUpDocuments are in the language of event patterns and filter policies, the commonest documents that are no IAM policy.
+func madeUpDocuments() []valueGroup { return []valueGroup{forEachRole(`{"source":["WORD"]}`)} }
+
+// documentValues varies text that holds JSON.
+func documentValues(text string) []valueGroup {
+	var decoded object
+	if err := json.Unmarshal([]byte(text), &decoded); err != nil {
+		return nil
+	}
+	if statements := statementsOf(decoded); len(statements) > 0 {
+		return []valueGroup{policyValues(decoded, statements)}
+	}
+	var groups []valueGroup
+	for position := range min(len(scalarsIn(decoded)), maxGroups) {
+		var values valueGroup
+		for _, step := range []float64{1, 2} {
+			varied := varyAt(decoded, position, step)
+			if !same(varied, decoded) {
+				values = append(values, jsonOf(varied))
+			}
+		}
+		if len(values) > 0 {
+			groups = append(groups, values)
+		}
+	}
+	return groups
+}
+
+// statementsIn returns nil unless a text is a policy.
+func statementsIn(text string) []any {
+	decoded, _ := document.Expand(text).(object)
+	return statementsOf(decoded)
+}
+
+// statementsOf returns nil unless a document is a policy.
+func statementsOf(decoded object) []any {
+	switch statements := decoded["Statement"].(type) {
+	case object:
+		return []any{statements}
+	case []any:
+		return statements
+	default:
+		return nil
+	}
+}
+
+// policyValues gives the first statement a condition, which every sort of policy takes, and which changes its meaning.
+func policyValues(policy object, statements []any) valueGroup {
+	first, _ := statements[0].(object)
+	var values valueGroup
+	for _, role := range roles {
+		varied := slices.Clone(statements)
+		varied[0] = with(first, "Condition", object{"StringEquals": object{"aws:UserAgent": role}})
+		values = append(values, jsonOf(with(policy, "Statement", varied)))
+	}
+	return values
+}
+
+// varyAt changes the single value at some position in a document: a number by a step, and a boolean at the first step.
+func varyAt(decoded object, position int, step float64) any {
+	at := -1
+	return document.Map(decoded, func(_ string, value any) any {
+		at++
+		number, isNumber := value.(float64)
+		flag, isBoolean := value.(bool)
+		switch {
+		case at == position && isNumber:
+			return number + step
+		case at == position && isBoolean && step == 1:
+			return !flag
+		default:
+			return value
+		}
+	})
+}

@@ -1,0 +1,183 @@
+package learn
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/ackdrift/ackdrift/internal/ack"
+	"github.com/ackdrift/ackdrift/internal/aws/model"
+	"github.com/ackdrift/ackdrift/internal/document"
+	"github.com/ackdrift/ackdrift/internal/verdict"
+)
+
+// This file finds a base for a kind of which no manifest comes to rest as it is, so that one field does not cost all the others.
+
+// maxRepairs bounds the manifests of a kind that are repaired, and maxChanges the fields that each is tried without, or with.
+const (
+	maxRepairs = 2
+	maxChanges = 6
+)
+
+// repair returns samples that come to rest, for the kinds of which none has so far.
+func (l *learner) repair(ctx context.Context, tried []*sample) (repaired []*sample) {
+	var mu sync.Mutex
+	inParallel(l.engine.Parallel, sortedKeys(l.Kinds), func(kind string) {
+		ofKind, _ := partition(tried, func(s *sample) bool { return s.kind == kind })
+		if len(l.bases(kind)) > 0 || slices.ContainsFunc(ofKind, func(s *sample) bool { return s.err == nil }) {
+			return
+		}
+		for _, s := range firstOf(ofKind, maxRepairs) {
+			// The store may serve the manifest as it is. A controller that does not answer would keep each try waiting.
+			if l.after != nil && !isControllers(s.err) || failsAs(s.err, verdict.NoReconcile) || errors.Is(s.err, errShared) {
+				continue
+			}
+			l.opts.Progress("looking for a " + kind + " that comes to rest")
+			if base := l.repairOne(ctx, s); base != nil {
+				mu.Lock()
+				defer mu.Unlock()
+				repaired, s.isReplaced = append(repaired, base), true
+				return
+			}
+		}
+	})
+	slices.SortFunc(repaired, func(a, b *sample) int { return strings.Compare(a.kind, b.kind) })
+	return repaired
+}
+
+// repairOne declares what AWS fills in. Failing that, it leaves out one optional field after another, and then all of them.
+func (l *learner) repairOne(ctx context.Context, s *sample) *sample {
+	if base := l.declareDefaults(ctx, s); base != nil {
+		added, _ := partition(sortedKeys(base.spec), func(field string) bool { return s.spec[field] == nil })
+		s.remedy = "; it comes to rest if spec." + strings.Join(added, " and spec.") + " is declared as AWS shows it"
+		return base
+	}
+	if s.manifests[0].isMadeUp {
+		return l.addOneField(ctx, s)
+	}
+	optional, _ := partition(sortedKeys(s.spec), func(field string) bool {
+		return !l.isNeeded(s.kind, field) && !hasUniqueVariable(object{field: s.spec[field]})
+	})
+	bare := s.spec
+	for _, field := range optional {
+		bare = with(bare, field, nil)
+	}
+	for _, field := range firstOf(optional, maxChanges) {
+		if without := l.tryChanged(ctx, s, with(s.spec, field, nil)); without.err == nil {
+			s.remedy = "; it comes to rest without spec." + field
+			return without
+		}
+	}
+	if len(optional) == 0 {
+		return nil
+	}
+	base := l.tryChanged(ctx, s, bare)
+	if base.err == nil {
+		return base
+	}
+	return l.declareDefaults(ctx, base)
+}
+
+// addOneField is for the smallest manifest. AWS or the controller may want one of several fields that are each optional.
+func (l *learner) addOneField(ctx context.Context, s *sample) *sample {
+	lacking, _ := partition(l.mutableFields(s.kind), func(field string) bool { return s.spec[field] == nil && !isTags(field) })
+	for _, field := range firstOf(lacking, maxChanges) {
+		if larger := l.tryChanged(ctx, s, with(s.spec, field, l.firstValue(l.specField(s.kind, field)))); larger.err == nil {
+			return larger
+		}
+	}
+	return nil
+}
+
+func (l *learner) tryChanged(ctx context.Context, s *sample, spec object) *sample {
+	changed := &sample{resource: resource{s.kind, spec}, manifests: s.manifests, isRepair: true}
+	l.trySpec(ctx, changed, spec)
+	l.tellApart(ctx, changed)
+	return changed
+}
+
+// declareDefaults gives a sample the values that AWS shows for the fields that it lacks, and then takes away each that
+// it comes to rest without. It returns nil if that does not help.
+func (l *learner) declareDefaults(ctx context.Context, s *sample) *sample {
+	spec := s.spec
+	var added []string
+	for _, field := range l.Kinds[s.kind].Fields() {
+		value := l.shownValue(s, field)
+		if value == nil && l.Kinds[s.kind].Is(ack.LateInitialized, field) && failsAs(s.err, verdict.NotEmulated, verdict.NotSynced) {
+			value = l.firstValue(l.specField(s.kind, field)) // The controller waits for a default that the stand-in does not know.
+		}
+		if spec[field] == nil && value != nil {
+			spec, added = with(spec, field, value), append(added, field)
+		}
+	}
+	if len(added) == 0 {
+		return nil
+	}
+	base := l.tryChanged(ctx, s, spec)
+	if base.err != nil {
+		return nil
+	}
+	for _, field := range added {
+		if len(base.spec) == len(s.spec)+1 {
+			break
+		}
+		if without := l.tryChanged(ctx, s, with(base.spec, field, nil)); without.err == nil {
+			base = without
+		}
+	}
+	return base
+}
+
+// shownValue returns what a sample's replies have under the name of a field, as its spec would have it, or nil.
+// An id is left out, since it would be another for the next resource.
+func (l *learner) shownValue(s *sample, field string) (found any) {
+	if endsIn(field, "id", "arn", "name", "token") || isTags(field) {
+		return nil
+	}
+	for _, reply := range s.replies {
+		document.Walk(reply, func(path string, value any) bool {
+			if found == nil && isNamedAs(document.LastKey(path), s.kind, field) {
+				found = asDeclared(value, l.Kinds[s.kind].Spec.Field(field))
+			}
+			return found == nil
+		})
+	}
+	return found
+}
+
+// asDeclared returns the part of a value in a reply that a CRD's schema has a place for, or nil.
+func asDeclared(value any, schema *model.Shape) any {
+	switch value := value.(type) {
+	case object:
+		declared := object{}
+		for key, member := range value {
+			name, shape := schema.Find(key)
+			if schema.Type == model.Map {
+				name, shape = key, schema.Element()
+			}
+			if shape != nil {
+				declared = with(declared, name, asDeclared(member, shape))
+			}
+		}
+		if len(declared) > 0 {
+			return declared
+		}
+	case []any:
+		var declared []any
+		for _, item := range value {
+			if item = asDeclared(item, schema.Element()); item != nil {
+				declared = append(declared, item)
+			}
+		}
+		if declared != nil && schema.Type == model.List {
+			return declared
+		}
+	default:
+		if _, isText := value.(string); value != "" && schema.Item == nil && schema.JSONType() != model.JSONObject && isText == (schema.JSONType() == model.JSONString) {
+			return value
+		}
+	}
+	return nil
+}

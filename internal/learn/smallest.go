@@ -1,0 +1,64 @@
+package learn
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/ackdrift/ackdrift/internal/ack"
+	"github.com/ackdrift/ackdrift/internal/aws/model"
+)
+
+// addSmallestManifests gives each kind that has no manifest one whose spec is yet to be made up.
+func (in *Input) addSmallestManifests() {
+	for _, kind := range sortedKeys(in.Kinds) {
+		if !in.hasManifest(kind) {
+			in.manifests = append(in.manifests, &manifest{position: "the smallest " + kind + " that its CRD allows", kind: kind, name: "smallest", isMadeUp: true})
+		}
+	}
+}
+
+// isNeeded reports whether the CRD requires a top-level field, or AWS does in the creation.
+// The CRD leaves a field optional if a reference can take its place.
+func (in *Input) isNeeded(kind, field string) bool {
+	described := in.Kinds[kind]
+	if target := described.Target(field); target != "" {
+		field = target
+	}
+	isField := func(member string) bool { return isNamedAs(member, kind, field) }
+	return slices.Contains(described.Spec.Required, field) || slices.ContainsFunc(described.Values(ack.Creation), func(action string) bool {
+		return in.Service.Operations[action] != nil && slices.ContainsFunc(in.Service.Operations[action].Input.Shape.Required, isField)
+	})
+}
+
+// isNamedAs reports whether a member of a call is a field of a spec. ACK puts an underscore after a keyword of Go's.
+func isNamedAs(member, kind, field string) bool {
+	field = strings.TrimSuffix(field, "_")
+	return strings.EqualFold(member, field) || strings.EqualFold(member, kind+field)
+}
+
+// smallestSpec has the likeliest value for each field that is needed, and a name if the kind has one.
+func (l *learner) smallestSpec(kind string) object {
+	spec, described := object{}, l.Kinds[kind]
+	for _, field := range described.Fields() {
+		s := l.specField(kind, field)
+		sibling, _ := l.sibling(kind, field)
+		isName := s.schema.JSONType() == model.JSONString && sibling == "" && (field == "name" || described.IsID(field) && endsIn(field, "name", "identifier", "prefix"))
+		switch {
+		case isName:
+			spec[field] = s.uniqueText()
+		case l.isNeeded(kind, field) && described.Target(field) == "":
+			spec = with(spec, field, l.firstValue(s))
+		}
+	}
+	return spec
+}
+
+// uniqueText returns a form with ${name} in it that fits the member.
+func (s specMember) uniqueText() string {
+	for _, form := range append(s.suggestedForms(""), "WORD") {
+		if s.shape.Fits(strings.ReplaceAll(form, "WORD", "ad-00000000-1")) {
+			return strings.ReplaceAll(form, "WORD", nameVariable)
+		}
+	}
+	return nameVariable
+}
