@@ -2,7 +2,9 @@ package suites
 
 import (
 	"cmp"
+	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/ackdrift/ackdrift/internal/ack"
@@ -31,9 +33,12 @@ func (s *Suite) ReadManifests(paths []string) (*learn.Input, error) {
 	}
 	hints := filepath.Join(s.sources.Controller.Dir, controller.TestDir, scenario.HintsFile)
 	sources := learn.Sources{Paths: paths, Hints: hints, Service: service, Kinds: s.kinds}
-	if len(paths) == 0 {
-		sources.Paths, sources.IsDefault = []string{filepath.Join(s.sources.Controller.Dir, learn.ResourcesDir)}, true
+	own := filepath.Join(s.sources.Controller.Dir, learn.ResourcesDir)
+	if _, err := os.Stat(own); err == nil && len(paths) == 0 {
+		sources.Paths = []string{own}
 	}
+	// Somebody who names other manifests asks for the kinds in those.
+	sources.AllKinds = len(paths) == 0 || slices.ContainsFunc(paths, func(path string) bool { return scenario.Resolve(path) == scenario.Resolve(own) })
 	return learn.Read(sources)
 }
 

@@ -10,6 +10,7 @@ import (
 
 	"github.com/ackdrift/ackdrift/artifacts"
 	"github.com/ackdrift/ackdrift/internal/aws/gateway"
+	"github.com/ackdrift/ackdrift/internal/aws/moto"
 	"github.com/ackdrift/ackdrift/internal/report"
 )
 
@@ -20,9 +21,13 @@ func TestStandInRunsTheBuiltInScenariosOfIAM(t *testing.T) {
 	s.startLocal(unhurried, withIAM, "--skip-regex=^feature/.*-(group|profile|provider|role|user)$").exits(0)
 	r := s.report()
 	s.Expect(r.Notices).To(BeEmpty())
+	s.Expect(r.Settings.Moto).To(Equal(moto.Version))
+	s.Expect(r.Proved).To(And(HaveField("Fields", 29), HaveField("OfFields", 29)))
+	s.Expect(r.Specs).To(ContainElements(
+		And(HaveField("ID", "role/tags/reverted"), HaveField("StandIn", "moto")), And(HaveField("ID", "group/path/reverted"), HaveField("StandIn", "store"))))
 
 	// With no notice, each listed spec has failed as listed.
-	s.Expect(report.Tally(r.Specs)).To(Equal("159 passed, 17 known-defect, 2 skipped"))
+	s.Expect(report.Tally(r.Specs)).To(Equal("179 passed, 17 known-defect, 3 skipped"))
 
 	var covered []string
 	for _, field := range r.Coverage {
@@ -35,7 +40,7 @@ func TestStandInRunsTheBuiltInScenariosOfIAM(t *testing.T) {
 		report.Coverage{Kind: "Group", Field: "spec.policyRefs", State: report.Covered, Scenarios: []string{"group/policies"}},
 		report.Coverage{Kind: "Role", Field: "spec.path", State: report.EditOnly, Scenarios: []string{"role/path"}},
 		report.Coverage{Kind: "Role", Field: "spec.name", State: report.Immutable},
-		report.Coverage{Kind: "Group", Field: "spec.path", State: report.NotCovered},
+		report.Coverage{Kind: "Group", Field: "spec.path", State: report.Covered, Scenarios: []string{"group/path"}},
 	))
 	// The check of a new name deletes the group that the controller leaves behind.
 	s.Expect(s.journal()).To(ContainElement(And(

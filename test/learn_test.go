@@ -38,7 +38,8 @@ func TestStandInLearnsTheBuiltInScenariosOfIAMAgain(t *testing.T) {
 		found := map[string]string{}
 		for _, kind := range []string{"instance-profile", "policy"} {
 			for _, path := range s.glob(root, kind, "*") {
-				found[kind+"/"+filepath.Base(path)] = s.read(path)
+				// A built-in scenario that names no stand-in runs on either.
+				found[kind+"/"+filepath.Base(path)] = strings.Replace(s.read(path), "standIn: moto\n", "", 1)
 			}
 		}
 		return found
@@ -69,8 +70,11 @@ func TestStandInFailsAControllerThatLostAnUpdate(t *testing.T) {
 	replace("instance_profile/hooks.go", `if delta.DifferentAt("Spec.Tags") {`, "if false {")
 	replace("instance_profile/delta.go", compared, "\nif *a.ko.Spec.Name != a.ko.Name { panic(`renamed`) }"+compared)
 	replace("group/delta.go", compared, "\ndelta.Add(`Spec.Path`, nil, nil)"+compared)
+	// It never sends two fields that moto has no calls for.
+	replace("user/sdk.go", `if delta.DifferentAt("Spec.PermissionsBoundary") {`, "if false {")
+	replace("open_id_connect_provider/hooks.go", `if delta.DifferentAt("Spec.ClientIDs") {`, "if false {")
 	run := func(exit int, args ...string) map[string]string {
-		s.startLocal(append(args, unhurried, "--controller="+checkout, "--focus-regex=^(instance-profile/tags|group/.*)/(reverted|edited)$")...).exits(exit)
+		s.startLocal(append([]string{unhurried, "--controller=" + checkout, "--focus-regex=^(instance-profile/tags|group/.*)/(reverted|edited)$"}, args...)...).exits(exit)
 		fails := map[string]string{}
 		for _, spec := range s.report().Specs {
 			fails[spec.ID] = string(spec.Outcome) + " " + spec.Fails
@@ -79,6 +83,11 @@ func TestStandInFailsAControllerThatLostAnUpdate(t *testing.T) {
 	}
 
 	s.Expect(run(1, "--skip-regex=^group/")).To(Equal(map[string]string{"instance-profile/tags/reverted": "failed not-reverted"}))
+
+	s.Expect(run(1, "--focus-regex=^(user/permissions-boundary|open-id-connect-provider/client-ids)/reverted$")).To(Equal(map[string]string{
+		"user/permissions-boundary/reverted":           "failed not-reverted",
+		"open-id-connect-provider/client-ids/reverted": "failed not-reverted",
+	}))
 
 	from := func(manifest string) string {
 		return "--learn=" + filepath.Join(checkout, learn.ResourcesDir, manifest)

@@ -29,8 +29,8 @@ var ErrNoManifests = errors.New("no manifests to learn from")
 type Sources struct {
 	// Paths are files and folders of manifests and hints.
 	Paths []string
-	// IsDefault means that the user has named none of the paths, which then need have no manifest.
-	IsDefault bool
+	// AllKinds means that a kind with no manifest is learned too. Paths may then be empty.
+	AllKinds bool
 	// Hints is a file that is read too, if it exists.
 	Hints   string
 	Service *model.Service
@@ -64,21 +64,15 @@ func Read(sources Sources) (*Input, error) {
 	if err := in.readFiles(); err != nil {
 		return nil, err
 	}
-	if len(in.manifests) == 0 && !sources.IsDefault {
+	if len(in.manifests) == 0 && !sources.AllKinds {
 		cause := "none has a spec and one of the controller's kinds, which are " + strings.Join(sortedKeys(in.Kinds), ", ")
 		lines := append([]string{cause}, in.notices...)
 		return nil, fmt.Errorf("%s: %w: %s", strings.Join(sources.Paths, ", "), ErrNoManifests, strings.Join(lines, "\n"))
 	}
-	// Somebody who names only files asks for the kinds in those.
-	if sources.IsDefault || slices.ContainsFunc(sources.Paths, isFolder) {
+	if sources.AllKinds {
 		in.addSmallestManifests()
 	}
 	return in, nil
-}
-
-func isFolder(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.IsDir()
 }
 
 // inputFile is a file of manifests or hints.
@@ -99,9 +93,6 @@ func (in *Input) readFiles() error {
 	var errs []error
 	for _, where := range paths {
 		for file, err := range search.Files(where) {
-			if errors.Is(err, fs.ErrNotExist) && in.IsDefault {
-				break
-			}
 			if errors.Is(err, fs.ErrNotExist) {
 				return fmt.Errorf("%w: %w", ErrNoManifests, err)
 			}

@@ -135,11 +135,19 @@ func (l *learner) runProposal(ctx context.Context, prop *proposal) error {
 			return checkEdit(ctx, field)
 		// These fail if the scenario would, whatever the controller did about drift.
 		case field.Scenario.UnrelatedEdit == nil:
-			return field.Run(ctx, step.Create, step.Drift)
+			return field.Run(ctx, step.Create, step.Drift, showsDrift)
 		default:
-			return field.Run(ctx, step.Create, step.EditUnrelated, step.ExpectUnrelatedEditPushed, step.Drift)
+			return field.Run(ctx, step.Create, step.EditUnrelated, step.ExpectUnrelatedEditPushed, step.Drift, showsDrift)
 		}
 	})
+}
+
+// showsDrift fails if the controller asks for the field, and is never shown the drift. What it makes of that is for the specs to say.
+func showsDrift(ctx context.Context, field *step.Field) error {
+	if err := field.Reconcile(ctx); !isControllers(err) {
+		return err
+	}
+	return nil
 }
 
 // checkEdit returns nil only if the edit is all that a scenario of the field can have, and the controller handles it well.

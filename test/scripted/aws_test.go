@@ -9,6 +9,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/ackdrift/ackdrift/internal/aws/cloud"
 	"github.com/ackdrift/ackdrift/internal/aws/wire"
 	"github.com/ackdrift/ackdrift/internal/document"
 )
@@ -27,6 +28,10 @@ type awsHabits struct {
 	creatingAs, shelfStatus string
 	// notFound is the code for a widget that is not there.
 	notFound string
+	// lacks is an operation that it does not implement, and refuses one that it never accepts.
+	lacks, refuses string
+	// color is that of a widget which is created with none.
+	color string
 	// before, if set, is called ahead of each call.
 	before func(r *http.Request, action string)
 }
@@ -83,6 +88,10 @@ func (a *fakeAWS) answer(action string, input document.Object) (output document.
 	w := a.find(input)
 	exists := w != nil && !w.deleted
 	switch {
+	case action == a.lacks:
+		return nil, cloud.NotImplemented
+	case action == a.refuses:
+		return nil, "InvalidRequestException"
 	case action == "DescribeShelf":
 		return document.Object{"ShelfName": input["ShelfName"], "Status": cmp.Or(a.shelfStatus, "ACTIVE")}, ""
 	case action == "ListWidgets" && exists:
@@ -95,6 +104,9 @@ func (a *fakeAWS) answer(action string, input document.Object) (output document.
 		id := fmt.Sprintf("w-%06d", len(a.widgets))
 		w = &storedWidget{members: input, state: cmp.Or(a.creatingAs, "CREATING"), busyFor: a.creating}
 		maps.Copy(w.members, document.Object{"WidgetId": id, "WidgetArn": "arn:aws:athena:us-west-2:111122223333:widget/" + id, "Status": "ACTIVE"})
+		if w.members["Color"] == nil && a.color != "" {
+			w.members["Color"] = a.color
+		}
 		a.widgets = append(a.widgets, w)
 		return a.show(w), ""
 	case action == "DescribeWidget" && w != nil:

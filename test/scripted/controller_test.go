@@ -50,6 +50,8 @@ type habits struct {
 	terminalIfDenied    bool
 	disablesInstead     bool
 	failsOnIgnoredDrift bool
+	// comparesUnset takes a field that the spec lacks for a difference.
+	comparesUnset bool
 	// retryAfter, if set, is how long a failed reconcile waits.
 	retryAfter time.Duration
 }
@@ -332,7 +334,7 @@ func (r *reconciliation) create(ctx context.Context) error {
 func (r *reconciliation) update(ctx context.Context, latest document.Object) error {
 	differs := func(field string) bool {
 		ignored := strings.Contains(r.GetAnnotations()[ack.IgnoreAnnotation], "spec."+field)
-		return !ignored && r.Spec()[field] != nil && r.Spec()[field] != latest[memberOf(field)]
+		return !ignored && (r.Spec()[field] != nil || r.comparesUnset) && r.Spec()[field] != latest[memberOf(field)]
 	}
 	if r.failsOnIgnoredDrift && r.GetAnnotations()[ack.IgnoreAnnotation] != "" && r.Spec()["description"] != latest["Description"] {
 		return errors.New("the drift cannot be ignored")

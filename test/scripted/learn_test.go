@@ -4,6 +4,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	. "github.com/onsi/gomega"
@@ -13,14 +14,28 @@ import (
 	"github.com/ackdrift/ackdrift/internal/verdict"
 )
 
-// AWS can change a widget's color and description. The controller refuses an edit of the zone, and passes over those of the material and the origin.
-func TestTheLearnerTellsFieldsApart(t *testing.T) {
-	w := newWorld(t, script{})
-	input, err := learn.Read(learn.Sources{Paths: []string{"testdata/manifest.yaml"}, Service: service.Model(), Kinds: w.config.Kinds})
+func (w *world) learn(sources learn.Sources) learn.Result {
+	sources.Service, sources.Kinds = service.Model(), w.config.Kinds
+	input, err := learn.Read(sources)
 	w.must(err)
 	config := w.config
 	config.Prefix = "learn"
-	learned := input.Learn(w.ctx, learn.Options{Engine: config, Wanted: func(string) bool { return true }, OnField: func(learn.Field) {}, Progress: func(string) {}})
+	return input.Learn(w.ctx, learn.Options{Engine: config, Wanted: func(string) bool { return true }, OnField: func(learn.Field) {}, Progress: func(string) {}})
+}
+
+// save returns a folder that has the learned scenarios.
+func (w *world) save(learned learn.Result) string {
+	dir := w.t.TempDir()
+	for name, file := range learned.Files() {
+		w.must(os.WriteFile(filepath.Join(dir, path.Base(name)+".yaml"), file, 0o644))
+	}
+	return dir
+}
+
+// AWS can change a widget's color and description. The controller refuses an edit of the zone, and passes over those of the material and the origin.
+func TestTheLearnerTellsFieldsApart(t *testing.T) {
+	w := newWorld(t, script{})
+	learned := w.learn(learn.Sources{Paths: []string{"testdata/manifest.yaml"}})
 	w.Expect(learned.Notices).To(BeEmpty())
 	w.Expect(learned.Faults).To(BeEmpty())
 	w.Expect(w.aws.undeleted()).To(BeZero())
@@ -30,11 +45,7 @@ func TestTheLearnerTellsFieldsApart(t *testing.T) {
 	w.Expect(files).To(And(HaveKeyWithValue("widget/color", whole), HaveKeyWithValue("widget/description", whole),
 		HaveKeyWithValue("widget/zone", ContainSubstring("editOnly:"))))
 
-	dir := t.TempDir()
-	for name, file := range files {
-		w.must(os.WriteFile(filepath.Join(dir, path.Base(name)+".yaml"), file, 0o644))
-	}
-	results := w.run("^widget/", dir)
+	results := w.run("^widget/", w.save(learned))
 	w.Expect(results).To(ContainElements(HaveField("ID", "widget/color/edit-retained"), And(HaveField("ID", "widget/zone/edited"), HaveField("Outcome", report.Passed))))
 	w.Expect(unpassed(results)).To(ConsistOf(
 		HavePrefix("widget/material/edited failed edit-not-pushed: controller: "), HavePrefix("widget/origin/edited failed edit-not-pushed: controller: ")))
@@ -42,4 +53,39 @@ func TestTheLearnerTellsFieldsApart(t *testing.T) {
 	t.Log("silence is one finding for the kind")
 	draft := (&verdict.Defects{}).Amended(results, nil)
 	w.Expect(draft.List).To(ConsistOf(And(HaveField("Title", HavePrefix("Widget says nothing")), HaveField("Specs", HaveLen(2)))))
+}
+
+func TestAFieldThatKeepsAKindFromRestingIsOneFinding(t *testing.T) {
+	w := newWorld(t, script{aws: awsHabits{color: "grey"}, controller: habits{comparesUnset: true}})
+	learned := w.learn(learn.Sources{Paths: []string{w.folderWith("bare.yaml", "{apiVersion: athena.services.k8s.aws/v1alpha1, kind: Widget, spec: {name: a}}")}})
+	w.Expect(learned.Faults).To(ConsistOf(And(HaveField("Scenario", "widget/at-rest"), HaveField("Reason", ContainSubstring("if spec.color is declared")))))
+	w.Expect(learned.Files()).To(HaveKeyWithValue("widget/description", And(ContainSubstring("color: grey"), ContainSubstring("drift:"))))
+	w.Expect(unpassed(w.run("^widget/(description|color|at-rest)/", w.save(learned)))).To(ConsistOf(HavePrefix("widget/at-rest/edited failed wrote")))
+}
+
+func TestAKindWithNoManifestGetsTheSmallest(t *testing.T) {
+	learned := newWorld(t, script{}).learn(learn.Sources{AllKinds: true})
+	NewWithT(t).Expect(learned.Files()).To(HaveKeyWithValue("widget/color", And(ContainSubstring("spec: {color: declared, name: '${name}'}"), ContainSubstring("drift:"))))
+}
+
+func TestTheStoreLearnsWhatMotoLacks(t *testing.T) {
+	for _, lacks := range []string{"CreateWidget", "UpdateWidget", "DeleteWidget"} {
+		w := newWorld(t, script{aws: awsHabits{lacks: lacks}, store: &awsHabits{}})
+		learned := w.learn(learn.Sources{Paths: []string{"testdata/manifest.yaml"}})
+		w.Expect(learned.Files()).To(HaveKeyWithValue("widget/color", And(ContainSubstring("standIn: store"), ContainSubstring("drift:"))), lacks)
+		w.Expect(learned.Notices).To(BeEmpty(), lacks)
+		if lacks == "UpdateWidget" {
+			w.Expect(learned.Files()).To(HaveKeyWithValue("widget/zone", ContainSubstring("standIn: moto")))
+		}
+	}
+}
+
+func TestTheAdviceForAKindCanBePasted(t *testing.T) {
+	w := newWorld(t, script{aws: awsHabits{refuses: "CreateWidget"}})
+	learned := w.learn(learn.Sources{AllKinds: true})
+	_, advice, _ := strings.Cut(learned.Fields[0].Reason, "test/ackdrift/hints.yaml, with a spec that AWS takes: ")
+
+	w = newWorld(t, script{})
+	hints := w.folderWith("hints.yaml", advice+"\n"+advice+"\n")
+	w.Expect(w.learn(learn.Sources{Hints: hints + "/hints.yaml"}).Files()).To(HaveKey("widget/color"))
 }

@@ -37,7 +37,7 @@ func forEachConvention(t *testing.T, test func(*testing.T, script)) {
 		for _, unpublished := range []bool{false, true} {
 			t.Run(fmt.Sprintf("%s, published %t", name, !unpublished), func(t *testing.T) {
 				t.Parallel()
-				test(t, script{s.aws, s.controller, s.generator, unpublished})
+				test(t, script{aws: s.aws, controller: s.controller, generator: s.generator, unpublished: unpublished})
 			})
 		}
 	}

@@ -10,6 +10,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"net"
+	"net/http"
 	"net/http/httptest"
 	"os"
 	"strings"
@@ -77,7 +78,9 @@ func replaceModel() error {
 
 // script says how a world differs from the plainest one.
 type script struct {
-	aws        awsHabits
+	aws awsHabits
+	// store, if set, is a second stand-in of that name, beside which the first is called moto.
+	store      *awsHabits
 	controller habits
 	// generator is the controller's generator.yaml.
 	generator string
@@ -90,11 +93,11 @@ type world struct {
 	*WithT
 	t *testing.T
 	// ctx ends a test that hangs.
-	ctx     context.Context
-	api     *apiServer
-	aws     *fakeAWS
-	config  engine.Config
-	journal bytes.Buffer
+	ctx        context.Context
+	api        *apiServer
+	aws, store *fakeAWS
+	config     engine.Config
+	journal    bytes.Buffer
 	// viaProxy is how the controller reaches the API server.
 	viaProxy       *rest.Config
 	stopController func()
@@ -115,7 +118,12 @@ func newWorld(t *testing.T, s script) *world {
 	proxy, listener, err := barrier.StartProxy(listener, cluster.Config)
 	w.must(err)
 	t.Cleanup(proxy.Close)
-	g := gateway.Start(listener, gateway.Options{Service: service, Region: "us-west-2", Backend: w.aws, Journal: &w.journal, Redactor: &redact.Redactor{}})
+	backends, others := []engine.Backend{{Name: "scripted"}}, map[string]http.Handler{}
+	if s.store != nil {
+		w.store = newFakeAWS(*s.store)
+		backends, others[cloud.Store] = []engine.Backend{{Name: cloud.Moto}, {Name: cloud.Store}}, w.store
+	}
+	g := gateway.Start(listener, gateway.Options{Service: service, Region: "us-west-2", Backend: w.aws, Others: others, Journal: &w.journal, Redactor: &redact.Redactor{}})
 	t.Cleanup(func() { _ = g.Close() })
 	described := proxy.Cluster(g.URL())
 	w.viaProxy = &rest.Config{Host: described.Server, BearerToken: "controller",
@@ -123,7 +131,7 @@ func newWorld(t *testing.T, s script) *world {
 
 	w.config = engine.Config{
 		Prefix: "run", Cluster: cluster, Namespace: namespace, RetainingNamespace: retainingNamespace, Kinds: w.kinds(s),
-		Service: service, Gateway: g, Proxy: proxy, Backends: []engine.Backend{{Name: "scripted"}}, Parallel: 8, Wait: patience,
+		Service: service, Gateway: g, Proxy: proxy, Backends: backends, Parallel: 8, Wait: patience,
 		Gates: gates.Gates{gates.IgnoreFieldDrift: true, "ReadOnlyResources": true, "ResourceAdoption": true, gates.IAMRoleSelector: s.controller.assumesRoles},
 	}
 	w.stopController = w.startController(s.controller)

@@ -33,7 +33,7 @@ type Call struct {
 	Resource string `json:"resource,omitempty"`
 	// Spec is the id of the spec that had the resource at the time. A fixture is no one spec's.
 	Spec string `json:"spec,omitempty"`
-	// StandIn is the back end that answered, if the call is about a Subject.
+	// StandIn is the back end that answered a call about a Subject, in a run that has several.
 	StandIn    string          `json:"standIn,omitempty"`
 	Action     string          `json:"action"`
 	Parameters document.Object `json:"parameters"`

@@ -35,8 +35,10 @@ func (g *Gateway) serve(w http.ResponseWriter, r *http.Request) {
 	// A token still says where a call belongs when its subject has gone, or the call is about another.
 	_, call.StandIn, _ = strings.Cut(r.Header.Get(tokenHeader), ".")
 	r.Header.Del(tokenHeader) // The token means nothing to the back end.
-	if subject != nil {
+	if subject != nil && len(g.opts.Others) > 0 {
 		call.StandIn = subject.backend
+	}
+	if subject != nil {
 		subject.delay(r.Context(), call)
 	}
 	if r.Context().Err() != nil {

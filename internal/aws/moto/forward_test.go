@@ -159,3 +159,29 @@ func expectNoCBOR(t *testing.T, forwarder *Forwarder) {
 	_, err := cloudwatch.NewFromConfig(cloud.DirectConfig(forwarder)).DescribeAlarms(t.Context(), &cloudwatch.DescribeAlarmsInput{AlarmNames: []string{"a"}})
 	NewWithT(t).Expect(err).To(MatchError(MatchRegexp("api error " + cloud.NotImplemented + ": .*DescribeAlarms")))
 }
+
+func TestACrashOverAnEmptyValueIsTheCallersDoing(t *testing.T) {
+	moto, codec := newServer("", Corrections{}), wire.MustLoad("sns")
+	standIn := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		for _, line := range []string{`  File "serving.py", line 370, in run_wsgi`, `  File "app.py", line 902, in dispatch_request`, "TypeError: not NoneType"} {
+			moto.exceptions.readLine([]byte(line))
+		}
+		wire.Reply{Status: http.StatusInternalServerError, Header: http.Header{"Content-Type": {"text/html"}}, Body: []byte("<!doctype html>")}.Send(w)
+	}))
+	defer standIn.Close()
+	forwarder := NewForwarder(standIn.URL, codec)
+	forwarder.moto = moto
+	for _, tc := range []struct {
+		action string
+		input  document.Object
+		want   string
+	}{
+		{"SetTopicAttributes", document.Object{"TopicArn": "a", "AttributeName": "Policy"}, "InvalidParameter: AttributeValue has no value"},
+		{"SetTopicAttributes", document.Object{"TopicArn": "a", "AttributeName": "Policy", "AttributeValue": ""}, "InvalidParameter: AttributeValue has no value"},
+		{"CreateTopic", document.Object{"Name": "a", "Attributes": document.Object{"Policy": ""}}, "InvalidParameter: Attributes.Policy has no value"},
+		{"SetTopicAttributes", document.Object{"TopicArn": "a", "AttributeName": "Policy", "AttributeValue": "{}"}, "NotImplemented: moto crashed"},
+		{"GetTopicAttributes", document.Object{"TopicArn": ""}, "NotImplemented: moto crashed"},
+	} {
+		NewWithT(t).Expect(codec.Client(cloud.DirectConfig(forwarder)).Call(t.Context(), tc.action, tc.input)).Error().To(MatchError(HavePrefix(tc.want)))
+	}
+}

@@ -144,7 +144,7 @@ func TestOutsideTextIsRedactedAndCannotSteerTheTerminal(t *testing.T) {
 	failed := &report.Report{Specs: []report.Spec{check("a", "quiet", report.Failed, text)}, Trials: []report.Trial{{ID: "t", Observed: text}}}
 	for name, do := range map[string]func(*Console){
 		"Printf":    func(c *Console) { c.Printf("%s", text) },
-		"Progress":  func(c *Console) { c.shown = time.Time{}; c.Progress("build", text) },
+		"Progress":  func(c *Console) { c.Progress("build", text); c.remind(); c.Clear() },
 		"Phase":     func(c *Console) { c.Phase(report.Phase{Detail: text}) },
 		"Spec":      func(c *Console) { c.Spec(failed.Specs[0]) },
 		"Results":   func(c *Console) { c.Results(failed) },
@@ -157,14 +157,17 @@ func TestOutsideTextIsRedactedAndCannotSteerTheTerminal(t *testing.T) {
 	}
 }
 
-func TestPlainProgressIsRare(t *testing.T) {
+func TestPlainProgressIsRareAndComesThoughNothingChanges(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		expect(t, printed(false, func(c *Console) {
 			c.Progress("cluster", "starting")
-			for second, tick := 1, time.Tick(time.Second); second <= 40; second++ {
+			for second, tick := 1, time.Tick(3*time.Second); second <= 3; second++ {
 				<-tick
 				c.Progress("build", fmt.Sprint(second))
 			}
-		}), " … build: 16; cluster: starting\n … build: 32; cluster: starting\n")
+			<-time.After(20 * time.Second)
+			c.Clear()
+			<-time.After(time.Minute)
+		}), " … build: 2; cluster: starting\n … build: 3; cluster: starting\n … build: 3; cluster: starting\n")
 	})
 }
