@@ -82,6 +82,7 @@ func Load(sources Sources) (*Suite, error) {
 	if len(sources.Scenarios) > 0 {
 		s.scenarios, err = loadPaths(library, sources.Scenarios)
 		s.kinds, s.named = library.Kinds(), byName(s.scenarios)
+		s.markLearned()
 		if sources.Lifecycle {
 			features = s.features(nil)
 		}
@@ -159,6 +160,7 @@ func (s *Suite) loadDefault(library *scenario.Library) ([]schedule.Spec, error) 
 		return nil, err
 	}
 	s.kinds, s.hasOwn = fork.Kinds(), len(s.scenarios) > 0
+	s.markLearned()
 
 	files, err := s.builtInFiles(func(name string) bool {
 		replaced := slices.ContainsFunc(s.scenarios, func(own *scenario.Scenario) bool { return own.Name == name })
@@ -179,6 +181,13 @@ func (s *Suite) loadDefault(library *scenario.Library) ([]schedule.Spec, error) 
 	isPart := func(each *scenario.Scenario) bool { return strings.HasPrefix(each.Name, "parts/") }
 	s.scenarios = append(s.scenarios, slices.DeleteFunc(loaded, isPart)...)
 	return s.features(ownSpecs[s.service]), nil
+}
+
+// markLearned relies on a run that learns having no other scenarios of the user's.
+func (s *Suite) markLearned() {
+	for _, each := range s.scenarios {
+		each.IsNew = len(s.sources.Learned) > 0
+	}
 }
 
 func byName(scenarios []*scenario.Scenario) map[string]*scenario.Scenario {

@@ -35,7 +35,7 @@ states are kept as data, and the patches in hack/genmodels/services.yaml are app
 Their resourceTypes are derived from AWS CloudFormation's resource schemas, as cfn-lint %s
 (https://github.com/aws-cloudformation/cfn-lint) has them, Copyright Amazon.com, Inc. or its affiliates,
 which is licensed under MIT No Attribution (MIT-0). Only some lists of property names, and
-defaults, are kept.
+some defaults and types, are kept.
 `
 
 //go:embed services.yaml
@@ -101,7 +101,11 @@ func run(botocore, cfnLint string) error {
 		if err != nil {
 			return fmt.Errorf("%s: %w", name, err)
 		}
-		service.ResourceTypes, err = readResourceTypes(cfnLint, name, from)
+		var members []string
+		for _, shape := range service.Shapes {
+			members = append(members, shape.Fields()...)
+		}
+		service.ResourceTypes, err = readResourceTypes(cfnLint, name, from, members)
 		if err != nil {
 			return err
 		}

@@ -26,6 +26,7 @@ type resourceSchema struct {
 	Format                  string
 	InsertionOrder          *bool
 	Default                 any
+	Minimum, Maximum        *float64
 	Items                   *resourceSchema
 	Properties, Definitions map[string]*resourceSchema
 
@@ -36,7 +37,7 @@ type resourceSchema struct {
 var typeEntry = regexp.MustCompile(`"AWS::(\w+)::(\w+)": "(\w+)"`)
 
 // readResourceTypes returns the types of one service, by ACK's name for each in lower case.
-func readResourceTypes(cfnLint, service string, from source) (map[string]model.ResourceType, error) {
+func readResourceTypes(cfnLint, service string, from source, members []string) (map[string]model.ResourceType, error) {
 	schemas := filepath.Join(cfnLint, "data", "schemas")
 	// This region gets every type first.
 	index, err := os.ReadFile(filepath.Join(schemas, "providers", "us_east_1.py"))
@@ -60,10 +61,15 @@ func readResourceTypes(cfnLint, service string, from source) (map[string]model.R
 			WriteOnly:  dotted(schema.WriteOnlyProperties),
 			ReadOnly:   dotted(schema.ReadOnlyProperties),
 			Defaults:   document.Object{},
+			Attributes: map[string]*model.Shape{},
 		}
 		for property, described := range schema.Properties {
 			if text, single := document.ValueOf(described.Default).Scalar(); single && text != "" {
 				resource.Defaults[property] = described.Default
+			}
+			isMember := slices.ContainsFunc(members, func(member string) bool { return strings.EqualFold(member, property) })
+			if of := model.Type(strings.Trim(string(described.Type), `"`)); !isMember && (of == model.Boolean || of == model.Integer) {
+				resource.Attributes[property] = &model.Shape{Type: of, Min: described.Minimum, Max: described.Maximum}
 			}
 		}
 		schema.collect(&resource, nil, schema.Definitions)

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"cmp"
+	"context"
 	"sync"
 
 	"github.com/ackdrift/ackdrift/internal/aws/cloud"
@@ -49,5 +50,18 @@ func (e *Engine) Instead() *Engine {
 		return e.second[cloud.Moto]
 	default:
 		return nil
+	}
+}
+
+// KeepOnBoth is Keep on the other stand-in too, so that a fixture's ids are the same for all that is repeated there.
+func (e *Engine) KeepOnBoth(fixtures ...*scenario.Fixture) (release func(context.Context)) {
+	other := e.Instead()
+	if other == nil {
+		return e.Keep(fixtures...)
+	}
+	releaseOwn, releaseOther := e.Keep(fixtures...), other.Keep(fixtures...)
+	return func(ctx context.Context) {
+		releaseOwn(ctx)
+		releaseOther(ctx)
 	}
 }

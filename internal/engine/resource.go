@@ -102,7 +102,13 @@ func (r *Resource) awaitsDefault() bool {
 		return false
 	}
 	replies := r.LastRound.Replies()
-	return r.Seen.Condition(ack.LateInitCondition).Status == "False" || len(replies) > 0 && r.Kind.LacksReadiness(replies)
+	isMissing := func(path string) bool {
+		return !slices.ContainsFunc(replies, func(leaf document.Leaf) bool {
+			return strings.Contains(strings.ToLower(leaf.Path)+".", strings.ToLower(strings.TrimSuffix(document.LastKey(path), "_"))+".")
+		})
+	}
+	lacksDefault := r.Seen.Condition(ack.LateInitCondition).Status == "False" && slices.ContainsFunc(r.Kind.Values(ack.LateInitialized), isMissing)
+	return lacksDefault || len(replies) > 0 && r.Kind.LacksReadiness(replies)
 }
 
 // expectFreeWorker fails if the controller cannot get to the resource, because the reconciles that are held

@@ -68,7 +68,12 @@ func (r *Resource) Variable(v scenario.Variable) (string, error) {
 		if !owner.WasApplied() {
 			return "", fmt.Errorf("%s has no status yet", owner)
 		}
-		return v.In(owner.Seen.Unstructured)
+		value, err := v.In(owner.Seen.Unstructured)
+		if err != nil && owner == r && len(r.Calls().Injected()) > 0 {
+			// The clean run has shown that the controller sets it when nothing fails.
+			return "", verdict.Failf(verdict.Unreported, "%w", err)
+		}
+		return value, err
 	}
 	if first, numbered := firstNumbers[v.Name]; numbered {
 		return strconv.FormatInt(first+r.serial%numberedResources*4, 10), nil

@@ -93,11 +93,13 @@ func (l *learner) isItsOwnFault(s *sample) bool {
 	if !failsAs(s.err, verdict.NotSynced, verdict.Refused, verdict.Terminal) {
 		return false
 	}
-	canRest := len(l.bases(s.kind)) > 0 || l.after != nil && len(l.after.bases(s.kind)) > 0
+	isAsWritten := func(base *sample) bool { return !base.isRepair }
+	canRest := slices.ContainsFunc(l.bases(s.kind), isAsWritten) || l.after != nil && slices.ContainsFunc(l.after.bases(s.kind), isAsWritten)
+	wasRefused := len(verdict.RefusedWrites(l.Kinds[s.kind], s.calls)) > 0
 	switch {
 	case s.manifests[0].isMadeUp:
-		return true
-	case s.wasDeclined && len(verdict.RefusedWrites(l.Kinds[s.kind], s.calls)) == 0:
+		return wasRefused || s.wasDeclined || s.hasMadeUpValue()
+	case s.wasDeclined && !wasRefused:
 		return canRest || s.hasMadeUpValue() || len(fixturesIn(jsonOf(s.spec))) > 0
 	case canRest:
 		return l.isRefusedAsDeclared(s) && (s.hasMadeUpValue() || wasSent(s.sent, s.calls))

@@ -38,7 +38,7 @@ func (l *learner) repair(ctx context.Context, tried []*sample) (repaired []*samp
 			if base := l.repairOne(ctx, s); base != nil {
 				mu.Lock()
 				defer mu.Unlock()
-				repaired, s.isReplaced = append(repaired, base), true
+				repaired, s.isReplaced = append(repaired, base), s.manifests[0].isMadeUp || !isControllers(s.err)
 				return
 			}
 		}

@@ -30,7 +30,7 @@ type sample struct {
 	replies []object
 	// wasDeclined means that the controller went Terminal over it.
 	wasDeclined bool
-	// isRepair means that it is another sample, changed so that it comes to rest. That other one is replaced.
+	// isRepair means that it is another sample, changed so that it comes to rest. That other one is replaced if it then needs no notice.
 	isRepair, isReplaced bool
 	// remedy says what has to change for that.
 	remedy string

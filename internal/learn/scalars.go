@@ -97,12 +97,12 @@ func (s specMember) holdsFlag(text string) bool {
 	if text != "" {
 		return isFlag(text)
 	}
-	return endsIn(s.name, "enabled") || hasWord(s.name, "enable")
+	return s.shape.Type == model.Boolean || endsIn(s.name, "enabled") || hasWord(s.name, "enable")
 }
 
 // holdsNumber reports whether a member for text has a number in it. Without a value, its name must tell.
 func (s specMember) holdsNumber(text string) bool {
-	if endsIn(s.name, "port") {
+	if endsIn(s.name, "port") || s.shape.Type == model.Integer {
 		return true
 	}
 	if text == "" {
@@ -146,7 +146,7 @@ func (s specMember) numbersAsText(text string) []valueGroup {
 
 func (s specMember) bounds() (least, most float64) {
 	least, most = 0, 1<<31
-	if s.schema.JSONType() == model.JSONString {
+	if s.schema.JSONType() == model.JSONString && s.shape.Type != model.Integer {
 		return least, most // The shape's bounds are those of the text's length.
 	}
 	if s.shape.Min != nil {

@@ -30,6 +30,14 @@ func (in *Input) specField(kind, field string) specMember {
 // fieldShape finds a top-level field among the inputs of a service's operations, or returns an empty shape.
 func fieldShape(service *model.Service, kind, field string, of *model.Shape) *model.Shape {
 	best := &model.Shape{}
+	// Several kinds may have the same attribute, and CloudFormation may know it for only one.
+	for _, name := range sortedKeys(service.ResourceTypes) {
+		for property, shape := range service.ResourceTypes[name].Attributes {
+			if strings.EqualFold(property, field) && of.Type == model.String {
+				return shape
+			}
+		}
+	}
 	// The call that creates the kind is the likeliest to have the field. Any other that names the kind or the field comes next.
 	actions := append([]string{"Create" + kind}, sortedKeys(service.Operations)...)
 	names := []string{field, kind + field, strings.TrimSuffix(field, "s") + "List", field + "Configuration", kind + field + "Configuration", field + "Specification", field + "Action"}

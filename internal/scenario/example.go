@@ -47,7 +47,7 @@ func Examples(scenarios []*Scenario, kinds ack.Kinds) map[string][]*Scenario {
 }
 
 func (s *Scenario) resourceAlone(prefix string, resource Resource, uses Uses) *Scenario {
-	return &Scenario{Name: prefix + s.Name, StandIn: s.StandIn, BuiltIn: s.BuiltIn, Resource: resource, Uses: uses}
+	return &Scenario{Name: prefix + s.Name, StandIn: s.StandIn, BuiltIn: s.BuiltIn, IsNew: s.IsNew, Resource: resource, Uses: uses}
 }
 
 func oneIf(condition bool) int {

@@ -16,9 +16,9 @@ type Scenario struct {
 	Labels   []string
 	// StandIn is the one on which it runs, unless --aws names a back end. It may be empty.
 	StandIn string
-	// BuiltIn means that it is one of the tester's own.
-	BuiltIn  bool
-	Resource Resource
+	// BuiltIn means that it is one of the tester's own, and IsNew that this run has learned it.
+	BuiltIn, IsNew bool
+	Resource       Resource
 	// Field is the dotted path under test. Paths is what the annotation lists: Field, then alsoIgnore.
 	Field string
 	Paths []string

@@ -52,6 +52,8 @@ type habits struct {
 	failsOnIgnoredDrift bool
 	// comparesUnset takes a field that the spec lacks for a difference.
 	comparesUnset bool
+	// refusesMaterial goes Terminal over any widget that has one.
+	refusesMaterial bool
 	// retryAfter, if set, is how long a failed reconcile waits.
 	retryAfter time.Duration
 }
@@ -315,6 +317,9 @@ func (r *reconciliation) noteState(latest document.Object) error {
 func (r *reconciliation) create(ctx context.Context) error {
 	if err := r.manage(ctx); err != nil {
 		return err
+	}
+	if r.refusesMaterial && r.Spec()["material"] != nil {
+		return errTerminal
 	}
 	action, input := "CreateWidget", document.Object{}
 	if r.createsByPut {

@@ -89,3 +89,21 @@ func TestTheAdviceForAKindCanBePasted(t *testing.T) {
 	hints := w.folderWith("hints.yaml", advice+"\n"+advice+"\n")
 	w.Expect(w.learn(learn.Sources{Hints: hints + "/hints.yaml"}).Files()).To(HaveKey("widget/color"))
 }
+
+func TestAManifestThatTheControllerRefusesStaysAFindingThoughItIsRepaired(t *testing.T) {
+	w := newWorld(t, script{controller: habits{refusesMaterial: true}})
+	learned := w.learn(learn.Sources{Paths: []string{"testdata/manifest.yaml"}})
+	w.Expect(learned.Faults).To(ContainElement(And(HaveField("Scenario", "widget/created/sample"), HaveField("Reason", ContainSubstring("without spec.material")))))
+	w.Expect(learned.Files()).To(HaveKey("widget/color"))
+}
+
+func TestOnlyAScenarioThatWasJustLearnedIsSkippedForNotFitting(t *testing.T) {
+	w := newWorld(t, script{})
+	text, err := os.ReadFile("testdata/description.yaml")
+	w.must(err)
+	dir := w.folderWith("a.yaml", strings.Replace(string(text), "Description: drifted", "Description: declared", 1))
+	w.Expect(unpassed(w.run("/reverted$", dir))).To(ConsistOf(ContainSubstring("failed bad-scenario")))
+
+	w.learned, w.config.Prefix = []string{dir}, "again"
+	w.Expect(unpassed(w.run("/reverted$", dir))).To(ConsistOf(ContainSubstring("skipped : what was learned does not fit this check")))
+}

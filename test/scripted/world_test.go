@@ -101,6 +101,8 @@ type world struct {
 	// viaProxy is how the controller reaches the API server.
 	viaProxy       *rest.Config
 	stopController func()
+	// learned are the paths that count as this run's own work.
+	learned []string
 }
 
 func newWorld(t *testing.T, s script) *world {
@@ -174,7 +176,7 @@ func (w *world) run(focus string, scenarios ...string) (results []report.Spec) {
 	if len(scenarios) == 0 {
 		scenarios = []string{"testdata/description.yaml"}
 	}
-	suite, err := suites.Load(suites.Sources{Kinds: w.config.Kinds, Scenarios: scenarios, Lifecycle: true})
+	suite, err := suites.Load(suites.Sources{Kinds: w.config.Kinds, Scenarios: scenarios, Learned: w.learned, Lifecycle: true})
 	w.must(err)
 	w.must(suite.Select(focus, "", ""))
 	run := suite.Start(w.ctx, w.config)

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/http/httptest"
+	"slices"
 	"strings"
 	"time"
 
@@ -32,12 +33,8 @@ func (g *Gateway) serve(w http.ResponseWriter, r *http.Request) {
 	call := newCall(caller, request)
 	g.hideIn(call, request.Operation()) // A stand-in may log the secrets before it answers.
 	subject := g.subjectOf(call, r.Header)
-	// A token still says where a call belongs when its subject has gone, or the call is about another.
-	_, call.StandIn, _ = strings.Cut(r.Header.Get(tokenHeader), ".")
+	call.StandIn = g.backendOf(subject, r.Header)
 	r.Header.Del(tokenHeader) // The token means nothing to the back end.
-	if subject != nil && len(g.opts.Others) > 0 {
-		call.StandIn = subject.backend
-	}
 	if subject != nil {
 		subject.delay(r.Context(), call)
 	}
@@ -61,6 +58,34 @@ func (g *Gateway) serve(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	reply.Send(w)
+}
+
+// backendOf names the back end for a call in a run that has several, or returns "" for the first. The subject may be nil.
+func (g *Gateway) backendOf(subject *Subject, header http.Header) string {
+	switch {
+	case len(g.opts.Others) == 0:
+		return ""
+	case subject != nil:
+		return subject.backend
+	case header.Get(tokenHeader) != "":
+		// A token still says where a call belongs when its subject has gone, or the call is about another.
+		_, backend, _ := strings.Cut(header.Get(tokenHeader), ".")
+		return backend
+	}
+	// A call that names no resource comes from one of those that are being reconciled.
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	var backends []string
+	match := kindInUserAgent.FindStringSubmatch(header.Get("User-Agent"))
+	for _, s := range g.subjects {
+		if s.profile.reconciling && (match == nil || s.profile.kind.String() == match[1]) {
+			backends = append(backends, s.backend)
+		}
+	}
+	if backends = slices.Compact(backends); len(backends) == 1 {
+		return backends[0]
+	}
+	return ""
 }
 
 // answer returns the back end's reply, or the gateway's refusal.

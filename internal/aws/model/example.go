@@ -1,6 +1,7 @@
 package model
 
 import (
+	"cmp"
 	"iter"
 	"math/rand/v2"
 	"regexp/syntax"
@@ -59,8 +60,14 @@ func (w exampleWriter) text(pattern *syntax.Regexp) string {
 		}
 		return w.repeated(pattern.Sub[0], max(w.repeats, pattern.Min))
 	case syntax.OpAlternate:
-		// The first may be a fixed word, or nothing.
-		return w.text(pattern.Sub[max(0, slices.IndexFunc(pattern.Sub, varies))])
+		// One may be a fixed word, or nothing. Of the others, the shortest is the plain form, as an id is beside an ARN.
+		var shortest string
+		for _, choice := range pattern.Sub {
+			if text := w.text(choice); varies(choice) && (shortest == "" || len(text) < len(shortest)) {
+				shortest = text
+			}
+		}
+		return cmp.Or(shortest, w.text(pattern.Sub[0]))
 	case syntax.OpConcat, syntax.OpCapture, syntax.OpQuest:
 		var text strings.Builder
 		for _, part := range pattern.Sub {

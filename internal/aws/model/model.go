@@ -231,4 +231,6 @@ type ResourceType struct {
 	Documents  []string `json:"documents,omitempty"`
 	// Defaults are those of the top-level properties that hold a single value.
 	Defaults document.Object `json:"defaults,omitempty"`
+	// Attributes are the flags and numbers among them that no operation has a member for, since they are texts in a map.
+	Attributes map[string]*Shape `json:"attributes,omitempty"`
 }

@@ -26,6 +26,8 @@ type noun struct {
 
 	// hasContent means that a member which is named after the noun holds its content. Otherwise it holds its name.
 	hasContent bool
+	// namesAnother means that a member such as ResourceArn is another resource's. Otherwise it is its own.
+	namesAnother bool
 
 	names map[nameKey]name
 }
@@ -66,6 +68,8 @@ type operation struct {
 	// owner is the member that names the resource, and topic the words that name its part.
 	owner string
 	topic words
+	// partKeys are the members that say which of several such parts is meant.
+	partKeys []string
 }
 
 var (
@@ -106,6 +110,9 @@ func newService(described *model.Service, rules map[string]rule) *service {
 			s.assignPart(op, all)
 		}
 	}
+	for _, op := range all {
+		op.findPartKeys(all)
+	}
 	return s
 }
 
@@ -142,8 +149,13 @@ func (s *service) addNoun(creation *operation, all []*operation) {
 	_, content := creation.Input.Shape.Find(title)
 	_, named := creation.Input.Shape.Find("Name", title+"Name")
 	n.hasContent = content != nil && named != nil
+	n.namesAnother = slices.ContainsFunc(model.MemberNames(creation.Input.Shape), func(member string) bool {
+		all := wordsOf(member)
+		return len(all) == 2 && all[0] == "resource" && idWords.has(all[1])
+	})
 	namesOne := func(op *operation) bool {
-		return deletionVerbs.has(op.verb) && len(op.object) > 0 && n.words.endsWith(op.object) && slices.ContainsFunc(n.membersOf(op), func(f *field) bool {
+		isOthers := len(op.object) < len(n.words) && s.nounNamed(op.object) != nil
+		return deletionVerbs.has(op.verb) && len(op.object) > 0 && n.words.endsWith(op.object) && !isOthers && slices.ContainsFunc(n.membersOf(op), func(f *field) bool {
 			return f.name.isOwnID() || idWords.has(singular(f.name.exact)) && op.plural && !creation.plural
 		})
 	}
@@ -157,7 +169,7 @@ func (n *noun) claim(all []*operation, as words) {
 	for _, op := range all {
 		isWhole := slices.Equal(op.object, as)
 		// GetTopicAttributes and DescribeStreamSummary are about the whole resource too.
-		isView := len(op.object) == len(as)+1 && op.object.index(as) == 0 && op.object[len(as):].has("attribute", "summary", "configuration", "detail")
+		isView := len(op.object) == len(as)+1 && op.object.index(as) == 0 && op.object[len(as):].has("attribute", "summary", "configuration", "config", "detail")
 		if op.effect != unknown && !isWhole || !isWhole && !isView || op.noun != nil && slices.Equal(op.noun.words, op.object) {
 			continue
 		}
@@ -195,7 +207,12 @@ func (n *noun) with(effects ...effect) []*operation {
 
 // describe finds the noun's members.
 func (n *noun) describe() {
-	for _, op := range n.with(reads, deletes) {
+	naming := n.with(reads, deletes)
+	// A view such as DescribeAddonConfiguration may ask for more than what names a resource.
+	if whole := slices.DeleteFunc(slices.Clone(naming), func(op *operation) bool { return len(op.object) > len(n.words) }); len(whole) > 0 {
+		naming = whole
+	}
+	for _, op := range naming {
 		for _, f := range n.membersOf(op) {
 			if f.shape.Type == model.String && (f.required || f.name.idWord != "" || f.name.isOwnID()) {
 				n.keys.add(f)

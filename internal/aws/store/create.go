@@ -6,7 +6,6 @@ import (
 	"math/rand/v2"
 	"slices"
 	"strings"
-	"time"
 
 	"k8s.io/apimachinery/pkg/util/uuid"
 
@@ -27,15 +26,21 @@ func (c call) create() (document.Object, error) {
 		return c.show(r), nil
 	}
 	existing := c.resources[i]
-	isRepeat := document.ValueOf(r.input).Equal(document.ValueOf(existing.input))
+	isRepeat := document.ValueOf(r.fields.object()).Within(document.ValueOf(existing.fields.object()))
 	switch {
-	case c.op.verb == "Put":
+	case c.op.verb == "Put" && !c.lacksOverwrite():
 		existing.replaceFields(r.fields)
 	case r.token != "" && r.token == existing.token:
 	case !c.op.isRepeatable() || !isRepeat && c.op.errorNamed(existsWords...) != "":
 		return nil, c.exists(r.noun)
 	}
 	return c.show(existing), nil
+}
+
+// lacksOverwrite reports whether a Put has a flag that allows it to replace a resource, and that is not set.
+func (c call) lacksOverwrite() bool {
+	flag, shape := c.op.Input.Shape.Find("Overwrite")
+	return shape != nil && c.input[flag] != true
 }
 
 func (op *operation) isRepeatable() bool { return op.Repeatable || op.rule.repeatable }
@@ -50,10 +55,8 @@ func (r *resource) replaceFields(with fields) {
 
 // newResource returns what the call would create, without the ids that are made up for it.
 func (c call) newResource(n *noun) *resource {
-	r := &resource{noun: n, parts: map[string]fields{}, tags: map[string]string{}, created: time.Now()}
-	given := c.given(n)
-	r.input = given.where(func(f *field) bool { return !isTags(f.member, f.shape) }).object()
-	r.merge(given, nil)
+	r := emptyResource(n)
+	r.merge(c.given(n), nil)
 	for member, described := range c.op.Input.Shape.Members {
 		if described.IdempotencyToken {
 			r.token, _ = c.input[member].(string)
@@ -88,22 +91,28 @@ func (r *resource) label() string {
 
 // identityOf takes a name to be unique if reads go by it, or if the creation can fail or be repeated for that reason.
 func (c call) identityOf(r *resource) string {
-	values := []string{r.label()}
-	for _, f := range r.keys() {
-		values = append(values, f.text())
+	var own, others []string
+	hasOwnKey := false
+	for _, key := range r.noun.keys.where(func(key *field) bool { return key.name.isOwnID() }) {
+		if hasOwnKey = true; r.fields.get(key.name.exact) != nil {
+			own = append(own, document.Text(r.fields.get(key.name.exact).value))
+		}
 	}
-	ownKeys := r.noun.keys.where(func(key *field) bool { return key.name.isOwnID() })
-	goesByName := slices.ContainsFunc(ownKeys, func(key *field) bool { return r.fields.get(key.name.exact) != nil })
+	for _, f := range slices.Concat(r.keys(), r.fields.where(func(f *field) bool { return f.required && wordsOf(f.member).has("parent") })) {
+		others = append(others, f.text())
+	}
 	switch {
 	case len(c.op.rule.unique) > 0:
 		for _, member := range c.op.rule.unique {
-			values = append(values, document.Text(c.input[member]))
+			own = append(own, document.Text(c.input[member]))
 		}
-	case goesByName, len(ownKeys) == 0 && len(r.keys()) > 0:
+	case len(own) > 0, !hasOwnKey && len(others) > 0:
 	case r.label() == "" || c.op.verb != "Put" && !c.op.isRepeatable() && c.op.errorNamed(existsWords...) == "":
 		return ""
+	default:
+		own = []string{r.label()}
 	}
-	return strings.Join(values, "\n")
+	return strings.Join(append(own, others...), "\n") + "\n"
 }
 
 // addIDs makes up the ids that the noun has, and that nobody gave.
@@ -176,7 +185,8 @@ func newID(shape *model.Shape) string {
 // addVersion is for a noun that keeps its content in versions, of which one is the default. Its creation makes the first.
 func (c call) addVersion(r *resource) {
 	if versions := c.nounNamed(append(slices.Clone(r.noun.words), "version")); versions != nil && r.noun.known.get(defaultVersion) != nil {
-		first := &resource{noun: versions, parent: r, created: r.created}
+		first := emptyResource(versions)
+		first.parent = r
 		first.fields = r.fields.where(func(f *field) bool { return !f.name.isOwnID() })
 		for _, key := range versions.keys.where(func(key *field) bool { return !key.name.isOwnID() }) {
 			first.fields.set(key.with(key.shape, r.fields.get(key.name.idWord).text()))

@@ -30,22 +30,44 @@ func (c call) update() (document.Object, error) {
 		return nil, c.notFound(n)
 	}
 	changes := given.where(func(f *field) bool { return !f.name.isOwnID() || !r.isCalled(f.text()) })
+	for i, f := range changes {
+		changes[i] = c.inFull(r, f)
+	}
+	label := r.label()
 	if err := c.write(r, changes, func() { r.merge(changes, n.namesIn(c.op.Input.Shape)) }); err != nil {
 		return nil, err
 	}
+	if rest, goesByName := strings.CutPrefix(r.identity, label+"\n"); goesByName {
+		r.identity = r.label() + "\n" + rest
+	}
 	return c.show(r), nil
+}
+
+// inFull returns a member of an update with the whole value that the resource is to have. As a rule it is that already. One that is
+// named as SettingsUpdates is, or that a rule says is merged, has only the members that change.
+func (c call) inFull(r *resource, f *field) *field {
+	changes, isObject := f.value.(document.Object)
+	all := wordsOf(f.member)
+	old := r.fields.closest(r.noun.nameOf(strings.Join(all.without("update"), " "), f.shape), nil)
+	if !isObject || old == nil || !isStructure(f.shape) || all.last() != "update" && !c.op.rule.merges || isListOfChanges(f.shape) {
+		return f
+	}
+	return old.with(untyped, merged(old.value, changes))
 }
 
 func (c call) delete() (document.Object, error) {
 	n := c.op.noun
 	found := []*resource{c.find(n, c.given(n))}
-	if c.op.plural {
-		found, _ = c.selected()
+	if c.op.plural && found[0] == nil {
+		var named bool
+		if found, named = c.selected(); !named {
+			found = nil
+		}
 	}
 	if len(found) == 0 || found[0] == nil {
 		// A deletion that has no error for it succeeds.
 		if c.op.notFoundError(n) == "" && c.op.rule.notFound == "" {
-			return view{call: c, resource: &resource{noun: n}}.output(), nil
+			return view{call: c, resource: emptyResource(n)}.output(), nil
 		}
 		return nil, c.notFound(n)
 	}
@@ -68,11 +90,13 @@ func (c call) list() (document.Object, error) {
 			items = append(items, c.viewOf(r).structure(element, 1))
 		} else if id := r.fields.get(wordsOf(member).without(fillers...).last()); id != nil && id.name.isOwnID() {
 			items = append(items, id.value)
+		} else if keys := r.keys(); r.label() == "" && len(keys) > 0 {
+			items = append(items, keys[len(keys)-1].value)
 		} else {
 			items = append(items, r.label())
 		}
 	}
-	output := view{call: c, resource: &resource{noun: c.op.noun}}.output()
+	output := view{call: c, resource: emptyResource(c.op.noun)}.output()
 	output[member] = items
 	return c.page(output)
 }
@@ -104,20 +128,30 @@ func (c call) selected() (found []*resource, named bool) {
 		default:
 			named = named || one.isOwnID() || isKey && f.shape.Type == model.List
 			keep(func(r *resource) bool {
-				isUnset := !one.isOwnID() && r.fields.closest(one, nil) == nil
-				return isUnset || slices.ContainsFunc(texts, func(text string) bool { return r.has(one, text) })
+				if one.isOwnID() || r.fields.closest(one, nil) != nil {
+					return slices.ContainsFunc(texts, func(text string) bool { return r.has(one, text) })
+				}
+				// The resource may refer to another under any name, as an alias does to its key as TargetKeyId.
+				other := c.called(c.nounOf(f.member), texts[0])
+				return other == nil || c.nounOf(f.member) == nil || slices.ContainsFunc(r.fields, func(own *field) bool { return other.isCalled(own.text()) })
 			})
 		}
 	}
 	return found, named
 }
 
-// passes takes a filter such as {Name: …, Values: […]}. The names of filters are in no model, so any field may have the value.
+// passes takes a filter such as {Name: …, Values: […]}. If that spells no field, any may have the value.
 func (r *resource) passes(filter any) bool {
 	members, _ := filter.(document.Object)
+	candidates := r.fields
+	if spelt := r.fields.closest(r.noun.nameOf(idOf(filter), model.Anything), nil); spelt != nil && !spelt.name.isOwnID() {
+		candidates = fields{spelt}
+	} else if spelt != nil {
+		candidates = r.fields.where(func(f *field) bool { return f.name.isOwnID() })
+	}
 	for _, value := range members {
 		if wanted, isList := value.([]any); isList {
-			return slices.ContainsFunc(r.fields, func(f *field) bool { return f.text() != "" && slices.Contains(wanted, any(f.text())) })
+			return slices.ContainsFunc(candidates, func(f *field) bool { return f.text() != "" && slices.Contains(wanted, any(f.text())) })
 		}
 	}
 	return true
@@ -156,9 +190,9 @@ func (r *resource) merge(given fields, rivals []name) {
 	}
 	for _, f := range given {
 		switch {
-		case isTags(f.member, f.shape):
+		case r.noun.isTags(f.member, f.shape):
 			maps.Copy(r.tags, tagsIn(f.value))
-		case r.changeList(f):
+		case r.changeList(f), r.applyChanges(f):
 		default:
 			r.set(f, rivals)
 		}
@@ -181,11 +215,9 @@ func (r *resource) set(f *field, rivals []name) {
 	if old != nil && f.name.exact == attributes {
 		switch changes := f.value.(type) {
 		case document.Object:
-			merged, _ := old.value.(document.Object)
-			merged = maps.Clone(merged)
-			maps.Copy(merged, changes)
-			maps.DeleteFunc(merged, func(_ string, value any) bool { return value == "" })
-			f = old.with(old.shape, merged)
+			all := merged(old.value, changes)
+			maps.DeleteFunc(all, func(_ string, value any) bool { return value == "" })
+			f = old.with(old.shape, all)
 		case []any:
 			f = f.with(f.shape, withItems(old, changes))
 		}

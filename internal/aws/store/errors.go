@@ -54,9 +54,10 @@ func (op *operation) notFoundError(n *noun) string {
 }
 
 // partNotFoundError returns the error that the operation has for its part, as GetLifecyclePolicy has LifecyclePolicyNotFound, or "".
-func (op *operation) partNotFoundError(n *noun) string {
-	for _, name := range op.Errors {
-		if missing := missingIn(name).withoutPhrase(n.words).without("resource"); len(missing) > 0 && missing.within(op.object) {
+// One that is named after a noun is about a resource that the part refers to.
+func (c call) partNotFoundError(n *noun) string {
+	for _, name := range c.op.Errors {
+		if missing := missingIn(name).withoutPhrase(n.words).without("resource"); len(missing) > 0 && missing.within(c.op.object) && c.nounNamed(missingIn(name)) == nil {
 			return name
 		}
 	}

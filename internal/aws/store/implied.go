@@ -22,8 +22,12 @@ func (v view) implied(member string, shape *model.Shape) any {
 	switch {
 	case shape.Type == model.String && all.has("status", "state") && (all.last() == "status" || all.last() == "state" || all.last() == "code"):
 		return v.state(member, shape)
+	case offState(shape) != "":
+		return v.flagAsState(member, shape)
 	case v.level == nested:
 		return nil
+	case r.parent != nil && v.nounOf(member) == r.parent.noun && r.parent.fields.get(own.idWord) != nil:
+		return r.parent.fields.get(own.idWord).value
 	case isTime && all.has("create", "created", "creation", "update", "updated", "modified"):
 		return r.time(shape)
 	case own.exact == "isdefaultversion" && r.parent != nil:
@@ -47,7 +51,7 @@ func (r *resource) time(shape *model.Shape) any {
 }
 
 func isAccount(member words, shape *model.Shape) bool {
-	hasTwelveDigits := len(shape.Pattern) < 14 && shape.Pattern != "" && shape.Fits(cloud.StandInAccount) && !shape.Fits("1")
+	hasTwelveDigits := shape.Fits(cloud.StandInAccount) && !shape.Fits("12345678901")
 	return member.has("owner", "registry") && (hasTwelveDigits || member.endsWith(words{"account", "id"}))
 }
 
@@ -68,11 +72,8 @@ func isState(member name) bool {
 func (v view) state(member string, shape *model.Shape) any {
 	n := v.resource.noun
 	own, off := n.nameOf(member, shape), offState(shape)
-	if flag, isSet := v.flag(member); off != "" && isSet {
-		if flag {
-			return readyIn(shape)
-		}
-		return off
+	if state := v.flagAsState(member, shape); state != nil {
+		return state
 	}
 	awaited := v.awaited(member)
 	switch {
@@ -93,13 +94,25 @@ func (v view) state(member string, shape *model.Shape) any {
 	}
 }
 
+// flagAsState returns nil unless an enum can say that something is disabled, and a flag about the same thing is set.
+func (v view) flagAsState(member string, shape *model.Shape) any {
+	switch flag, isSet := v.flag(member); {
+	case !isSet || offState(shape) == "":
+		return nil
+	case flag:
+		return readyIn(shape)
+	default:
+		return offState(shape)
+	}
+}
+
 // flag returns the flag that a state is about, as Enabled or InsightsAction is what InsightsStatus is about.
 func (v view) flag(state string) (flag, isSet bool) {
 	about := wordsOf(state).withoutPhrase(v.resource.noun.words).without("status", "state")
 	for _, f := range v.fields {
 		own := wordsOf(f.member).withoutPhrase(v.resource.noun.words)
 		rest := own.without("enabled", "enable", "action")
-		if flag, isFlag := flagIn(document.Text(f.value)); isFlag && len(rest) < len(own) && (len(rest) == 0 || rest.set() == about.set()) {
+		if flag, isFlag := flagIn(document.Text(f.value)); isFlag && len(rest) < len(own) && (len(rest) == 0 && wordsOf(state).has("status", "state") || rest.set() == about.set()) {
 			return flag, true
 		}
 	}

@@ -1,6 +1,8 @@
 package store
 
 import (
+	"cmp"
+	"maps"
 	"slices"
 	"strings"
 
@@ -84,4 +86,36 @@ func (r *resource) changeItem(target *field, action string, item any) {
 		items = append(items, item)
 	}
 	r.fields.set(target.with(model.Anything, items))
+}
+
+// isListOfChanges reports whether a structure has only members such as AddOrUpdateLabels and RemoveLabels.
+func isListOfChanges(shape *model.Shape) bool {
+	return isStructure(shape) && len(shape.Members) > 0 && !slices.ContainsFunc(shape.Fields(), func(member string) bool {
+		of := shape.Field(member).Type
+		return !wordsOf(member).has("add", "remove", "enable", "disable") || of != model.List && of != model.Map
+	})
+}
+
+// applyChanges applies such a structure to the list or the map that it is named after, and reports whether it is one.
+func (r *resource) applyChanges(f *field) bool {
+	target := r.noun.known.closest(f.name, nil)
+	if target == nil || !isListOfChanges(f.shape) || target.shape.Type != model.List && target.shape.Type != model.Map {
+		return false
+	}
+	changes, _ := f.value.(document.Object)
+	for _, member := range slices.Backward(f.shape.Fields()) {
+		old, removes := r.fields.get(target.name.exact), wordsOf(member).has("remove", "disable")
+		items, _ := changes[member].([]any)
+		switch entries, _ := changes[member].(document.Object); {
+		case target.shape.Type == model.Map:
+			all := merged(cmp.Or(old, target).value, entries)
+			maps.DeleteFunc(all, func(key string, _ any) bool { return slices.Contains(items, any(key)) })
+			r.fields.set(target.with(target.shape, all))
+		case removes:
+			r.fields.set(target.with(model.Anything, withoutItems(old, items)))
+		default:
+			r.fields.set(target.with(model.Anything, withItems(old, items)))
+		}
+	}
+	return true
 }

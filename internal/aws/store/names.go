@@ -131,7 +131,7 @@ func (n *noun) newName(key nameKey, topic words) name {
 	}
 	switch {
 	case len(topic) > 0:
-	case result.idWord != "" && n.words.endsWith(all[:len(all)-1]):
+	case result.idWord != "" && (n.words.endsWith(all[:len(all)-1]) || len(all) == 2 && all[0] == "resource" && !n.namesAnother):
 		spelt, all = spelt[len(all)-1:], all[len(all)-1:]
 	case slices.Equal(spelt, n.words) && !key.isStructure && !n.hasContent:
 		return name{exact: "name", loose: "name", idWord: "name"}

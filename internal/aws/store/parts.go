@@ -53,7 +53,7 @@ func (s *service) findOwner(op *operation) {
 			n = s.nounStarting(op.object)
 		}
 		score := 1
-		if slices.Contains(op.Input.Shape.Required, member) {
+		if op.requires(member) {
 			score += 2
 		}
 		if n != nil {
@@ -122,7 +122,7 @@ func (op *operation) takesItemAway(s *service) bool {
 	return opposites[op.verb] != nil && slices.ContainsFunc(op.Input.Shape.Fields(), func(member string) bool {
 		shape := op.Input.Shape.Field(member)
 		isKey := member == op.owner || op.noun != nil && op.noun.keys.get(op.noun.nameOf(member, shape).exact) != nil
-		isRequired := slices.Contains(op.Input.Shape.Required, member) && !isNoise(member, op.Input.Shape)
+		isRequired := op.requires(member) && !isNoise(member, op.Input.Shape)
 		return !isKey && (shape.Type == model.List || isRequired && op.verb != "Delete")
 	})
 }
@@ -133,6 +133,34 @@ func (op *operation) undoes(addition *operation, s *service) bool {
 	}
 	op.findTopic(s)
 	return op.noun == addition.noun && op.topic.set() == addition.topic.set() && op.takesItemAway(s)
+}
+
+// findPartKeys takes the texts that the part's read asks for besides the resource.
+func (op *operation) findPartKeys(all []*operation) {
+	for _, read := range all {
+		if read.effect != readsPart || op.effect < readsPart || read.noun != op.noun || read.topic.set() != op.topic.set() {
+			continue
+		}
+		for _, member := range read.Input.Shape.Required {
+			isOwner := member == read.owner || op.noun != nil && op.noun.keys.get(op.noun.nameOf(member, model.Anything).exact) != nil
+			if shape := op.Input.Shape.Field(member); shape != nil && shape.Type == model.String && !isOwner && op.requires(member) {
+				op.partKeys = append(op.partKeys, member)
+			}
+		}
+	}
+}
+
+func (op *operation) requires(member string) bool {
+	return slices.Contains(op.Input.Shape.Required, member)
+}
+
+// partKey names the part that the call is about among those of its resource.
+func (c call) partKey() string {
+	key := c.op.topic.set()
+	for _, member := range slices.Compact(slices.Sorted(slices.Values(c.op.partKeys))) {
+		key += "\n" + document.Text(c.input[member])
+	}
+	return key
 }
 
 // owned returns the resource that the call is about, and the members that do not just name it.
@@ -153,7 +181,7 @@ func (c call) owned() (*resource, fields, error) {
 	}
 	return r, c.given(r.noun).where(func(f *field) bool {
 		isKey := r.noun.keys.get(f.name.exact) != nil && !f.name.isOwnID()
-		return !isKey && !r.isCalled(f.text()) && f.path[0] != c.op.owner
+		return !isKey && !r.isCalled(f.text()) && f.path[0] != c.op.owner && (c.op.effect == writesPart || !slices.Contains(c.op.partKeys, f.path[0]))
 	}), nil
 }
 
@@ -164,7 +192,7 @@ func (n *noun) home(topic words, member string, shape *model.Shape, rivals []nam
 		return home
 	}
 	// UpdateAssumeRolePolicy has as PolicyDocument what the role has as AssumeRolePolicyDocument.
-	if home := n.known.closest(n.nameOf(member, shape, topic...), nil); home != nil && len(topic) > 0 && !slices.Contains(rivals, home.name) {
+	if home := n.known.closest(n.nameOf(member, shape, topic...), nil); home != nil && len(topic) > 0 && (home.name == own || !slices.Contains(rivals, home.name)) {
 		return home
 	}
 	if isGeneric(member) && len(topic) > 0 {
@@ -187,7 +215,10 @@ func (c call) writePart() (document.Object, error) {
 			r.fields = r.fields.without("state").without("status") // They now follow the flag.
 			r.fields.set(given[len(given)-1])
 		}
-		part, rivals := r.parts[c.op.topic.set()], r.noun.namesIn(c.op.Input.Shape)
+		part, rivals := r.parts[c.partKey()], r.noun.namesIn(c.op.Input.Shape)
+		if c.op.verb == "Put" {
+			part = nil
+		}
 		for _, f := range given {
 			if home := r.noun.home(c.op.topic, f.member, f.shape, rivals); home != nil {
 				r.set(home.with(f.shape, f.value), nil)
@@ -195,7 +226,7 @@ func (c call) writePart() (document.Object, error) {
 				part.set(f)
 			}
 		}
-		r.parts[c.op.topic.set()] = part
+		r.parts[c.partKey()] = part
 	})
 	return c.partOf(r, given).output(), err
 }
@@ -206,11 +237,11 @@ func (c call) deletePart() (document.Object, error) {
 		return nil, err
 	}
 	before := c.partOf(r, nil)
-	if code := c.op.partNotFoundError(r.noun); code != "" && !c.hasPart(r) {
+	if code := c.partNotFoundError(r.noun); code != "" && !c.hasPart(r) {
 		return nil, c.refusal(code, "the %s has no %s", r.noun.title, strings.Join(c.op.topic, " "))
 	}
 	output := before.output()
-	delete(r.parts, c.op.topic.set())
+	delete(r.parts, c.partKey())
 	for _, home := range c.homes(r) {
 		r.fields = r.fields.without(home.name.exact)
 	}
@@ -233,14 +264,14 @@ func (c call) homes(r *resource) (homes fields) {
 	return homes
 }
 
-func (c call) hasPart(r *resource) bool { return len(r.parts[c.op.topic.set()])+len(c.homes(r)) > 0 }
+func (c call) hasPart(r *resource) bool { return len(r.parts[c.partKey()])+len(c.homes(r)) > 0 }
 
 func (c call) readPart() (document.Object, error) {
 	r, _, err := c.owned()
 	if err != nil {
 		return nil, err
 	}
-	if code := c.op.partNotFoundError(r.noun); code != "" && !c.hasPart(r) {
+	if code := c.partNotFoundError(r.noun); code != "" && !c.hasPart(r) {
 		return nil, c.refusal(code, "the %s has no %s", r.noun.title, strings.Join(c.op.topic, " "))
 	}
 	return c.page(c.partOf(r, nil).output())
@@ -267,7 +298,7 @@ func (c call) changeItems() (document.Object, error) {
 		changed = []any{item}
 	}
 
-	part := r.parts[c.op.topic.set()]
+	part := r.parts[c.partKey()]
 	list := &field{shape: model.Anything}
 	holder := &part
 	if home := r.noun.known.closest(r.noun.nameOf(strings.Join(c.op.topic, " "), model.Anything), nil); home != nil && home.shape.Type == model.List {
@@ -282,7 +313,7 @@ func (c call) changeItems() (document.Object, error) {
 		change = withoutItems
 	}
 	holder.set(list.with(model.Anything, change(holder.get(list.name.exact), changed)))
-	r.parts[c.op.topic.set()], r.idleWrites = part, nil
+	r.parts[c.partKey()], r.idleWrites = part, nil
 	return c.partOf(r, nil).output(), nil
 }
 
@@ -318,7 +349,7 @@ func (c call) findUnshown(r *resource, given fields) error {
 		isKey := r.noun.keys.get(f.name.exact) != nil
 		isHidden := isKey || slices.ContainsFunc(r.noun.published.WriteOnly, func(property string) bool { return strings.EqualFold(property, f.member) })
 		for _, leaf := range document.Leaves(document.Expand(document.Object{f.member: f.value})) {
-			if !isHidden && !isTags(f.member, f.shape) && leaf.Text != "" && !slices.ContainsFunc(shown, func(other document.Leaf) bool { return shows(other, leaf) }) {
+			if !isHidden && !r.noun.isTags(f.member, f.shape) && leaf.Text != "" && !slices.ContainsFunc(shown, func(other document.Leaf) bool { return shows(other, leaf) }) {
 				return fmt.Errorf("it finds no member in any reply for the input's %s, and the caller keeps writing that", leaf.Path[1:])
 			}
 		}

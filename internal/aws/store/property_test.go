@@ -125,7 +125,7 @@ func (l *life) expectShown(read, write string, written document.Object) error {
 	}
 	for member, value := range written {
 		described := l.service.Operations[write].Input.Shape.Members[member]
-		isOwnRule := isNoise(member, l.service.Operations[write].Input.Shape) || isTags(member, described.Shape) || described.Shape.EncodedJSON || strings.EqualFold(member, attributes)
+		isOwnRule := isNoise(member, l.service.Operations[write].Input.Shape) || wordsOf(member).has("tag") || described.Shape.EncodedJSON || strings.EqualFold(member, attributes)
 		if shape.Field(member) == described.Shape && !isOwnRule && !document.ValueOf(value).Within(document.ValueOf(reply[member])) {
 			return fmt.Errorf("%s had %s=%s, and %s shows %s", write, member, document.Text(value), read, document.Text(reply[member]))
 		}

@@ -39,7 +39,7 @@ func (c call) viewOf(r *resource) view {
 
 // partOf also shows what the call has written, since a reply often repeats that.
 func (c call) partOf(r *resource, written fields) view {
-	return view{call: c, resource: r, level: part, fields: slices.Concat(written, r.parts[c.op.topic.set()])}
+	return view{call: c, resource: r, level: part, fields: slices.Concat(written, r.parts[c.partKey()])}
 }
 
 func (c call) show(r *resource) document.Object { return c.viewOf(r).output() }
@@ -69,7 +69,7 @@ func (v view) member(of *model.Shape, member string, rivals []name, depth int) a
 	switch {
 	case v.level == bare:
 		return nil
-	case v.level != nested && isTags(member, shape):
+	case v.level != nested && n.isTags(member, shape):
 		if len(v.resource.tags) == 0 {
 			return nil
 		}
@@ -173,7 +173,7 @@ func (v view) convert(f *field, member string, to *model.Shape, depth int) any {
 	case isObject && f.shape.Document && f.shape != model.Anything && to.Type == model.String:
 		text, _ := json.Marshal(object) // It came from JSON.
 		return string(text)
-	case isObject && len(object) == 1:
+	case isObject && len(object) == 1 && !isListOfChanges(f.shape):
 		return v.convert(f.with(model.Anything, slices.Collect(maps.Values(object))[0]), member, to, depth)
 	default:
 		return scalar(f, member, to)
@@ -204,6 +204,13 @@ func (v view) nested(f *field, to *model.Shape, depth int) any {
 	}
 	if filled := inner.structure(to, depth+1); len(filled) > 0 || isObject {
 		return filled
+	}
+	// A text that stands for a whole structure is its id.
+	for _, id := range []string{"Arn", "Id", "Identifier", "Name"} {
+		if member, shape := to.Find(id); shape != nil && scalar(f, member, shape) != nil {
+			inner.fields = fields{{name: v.resource.noun.nameOf(member, shape), member: member, shape: shape, value: f.value}}
+			return inner.structure(to, depth+1)
+		}
 	}
 	return nil
 }

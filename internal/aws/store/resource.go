@@ -98,11 +98,14 @@ type resource struct {
 
 	// identity is the same for two resources that cannot both exist. It is empty if any number can.
 	identity string
-	// token and input are those of its creation.
+	// token is that of its creation.
 	token string
-	input document.Object
 	// idleWrites counts, for each operation, the calls since the last change that have changed nothing.
 	idleWrites map[string]int
+}
+
+func emptyResource(n *noun) *resource {
+	return &resource{noun: n, parts: map[string]fields{}, tags: map[string]string{}, created: time.Now()}
 }
 
 // isCalled reports whether a text is the resource's name, or one of its ids.

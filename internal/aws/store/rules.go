@@ -45,6 +45,8 @@ type rule struct {
 	// unique are the members of a creation in which no two resources can all agree.
 	unique     []string
 	repeatable bool
+	// merges means that an update of a structure leaves alone the members that it lacks.
+	merges bool
 	// notFound is a code, and perhaps a colon and a message.
 	notFound string
 }
@@ -91,7 +93,7 @@ func (rules *Rules) Read(fsys fs.FS, path, shown string) error {
 }
 
 func readRule(r *yamltree.Reader, n *yamltree.Node, operation *model.Operation) rule {
-	r.Keys(n, "source", "like", "members", "values", "unique", "repeatable", "notFound")
+	r.Keys(n, "source", "like", "members", "values", "unique", "repeatable", "merges", "notFound")
 	r.Text(r.Need(n, "source"))
 	member := func(n *yamltree.Node) string {
 		if operation.Input.Shape.Members[r.Text(n)] == nil {
@@ -106,6 +108,7 @@ func readRule(r *yamltree.Reader, n *yamltree.Node, operation *model.Operation) 
 		return r.Text(n)
 	}
 	read := rule{like: name(n.Get("like"), 2), members: map[string]string{}, repeatable: r.Flag(n.Get("repeatable")), notFound: r.Text(n.Get("notFound"))}
+	read.merges = r.Flag(n.Get("merges"))
 	for _, entry := range r.Entries(n.Get("members")) {
 		read.members[member(entry.Key)] = name(entry.Value, 1)
 	}

@@ -1,5 +1,15 @@
 # What no model says. docs/stand-ins.md gives the format.
 formatVersion: 1
+service: eks
+operations:
+  UpdateClusterConfig:
+    source: https://docs.aws.amazon.com/eks/latest/userguide/config-cluster-endpoint.html
+    merges: true
+  UpdateNodegroupConfig:
+    source: https://docs.aws.amazon.com/eks/latest/APIReference/API_NodegroupScalingConfig.html
+    merges: true
+---
+formatVersion: 1
 service: iam
 operations:
   CreateGroup:

@@ -125,6 +125,50 @@ func TestShapesOfOperations(t *testing.T) {
 			CreateTopic {"Name":"t","Attributes":{"DisplayName":"d"}} => TopicArn = $
 			SetTopicAttributes {"TopicArn":"$","AttributeName":"Policy","AttributeValue":"p"}
 			GetTopicAttributes {"TopicArn":"$"} => Attributes.[DisplayName, Policy] = ["d", "p"]`},
+		{"structures that are merged, and structures of changes", "eks", `
+			CreateNodegroup {"clusterName":"c","nodegroupName":"n","nodeRole":"r","subnets":["s"],"scalingConfig":{"minSize":1,"maxSize":2},"labels":{"a":"1","b":"2"},"taints":[{"key":"t"}]}
+			UpdateNodegroupConfig {"clusterName":"c","nodegroupName":"n","scalingConfig":{"maxSize":3},"labels":{"addOrUpdateLabels":{"c":"3"},"removeLabels":["a"]},"taints":{"addOrUpdateTaints":[{"key":"u"}]}}
+			DescribeNodegroup {"clusterName":"c","nodegroupName":"n"} => nodegroup.[scalingConfig, labels, taints[].key] = [{"minSize":1,"maxSize":3}, {"b":"2","c":"3"}, ["t","u"]]
+			CreateAddon {"clusterName":"c","addonName":"x","addonVersion":"1"}
+			CreateAddon {"clusterName":"c","addonName":"x","addonVersion":"2"} => ResourceInUseException`},
+		{"parts that a second key tells apart", "eks", `
+			CreateCluster {"name":"c","roleArn":"r","resourcesVpcConfig":{}}
+			AssociateAccessPolicy {"clusterName":"c","principalArn":"arn:1","policyArn":"arn:p","accessScope":{"type":"cluster"}}
+			ListAssociatedAccessPolicies {"clusterName":"c","principalArn":"arn:1"} => associatedAccessPolicies[].policyArn = ["arn:p"]
+			ListAssociatedAccessPolicies {"clusterName":"c","principalArn":"arn:2"} => associatedAccessPolicies = null`},
+		{"texts that show as structures, and a Put that replaces a part", "lambda", `
+			CreateFunction {"FunctionName":"f","Role":"arn:aws:iam::123456789012:role/r","Code":{},"Layers":["arn:aws:lambda:us-west-2:123456789012:layer:l:1"]} => length(Layers[].Arn) = 1
+			GetFunctionCodeSigningConfig {"FunctionName":"f"} => FunctionName = "f"
+			PutFunctionEventInvokeConfig {"FunctionName":"f","MaximumEventAgeInSeconds":60}
+			PutFunctionEventInvokeConfig {"FunctionName":"f","MaximumRetryAttempts":1}
+			GetFunctionEventInvokeConfig {"FunctionName":"f"} => [MaximumEventAgeInSeconds, MaximumRetryAttempts] = [null, 1]`},
+		{"a field that is named after its operation, and a listing by a reference", "kms", `
+			CreateKey {"Description":"d"} => KeyMetadata.KeyId = $
+			UpdateKeyDescription {"KeyId":"$","Description":"e"}
+			DescribeKey {"KeyId":"$"} => KeyMetadata.Description = "e"
+			CreateAlias {"AliasName":"alias/a","TargetKeyId":"$"}
+			CreateAlias {"AliasName":"alias/b","TargetKeyId":"other"}
+			ListAliases {"KeyId":"$"} => Aliases[].AliasName = ["alias/a"]`},
+		{"an id that is unique where the name is not, and flags that show as enums", "elasticache", `
+			CreateUser {"UserId":"u","UserName":"n","Engine":"redis","AccessString":"on"}
+			CreateUser {"UserId":"v","UserName":"n","Engine":"redis","AccessString":"on"}
+			CreateUser {"UserId":"u","UserName":"o","Engine":"redis","AccessString":"on"} => UserAlreadyExists
+			CreateReplicationGroup {"ReplicationGroupId":"g","ReplicationGroupDescription":"d","MultiAZEnabled":true} => ReplicationGroup.MultiAZ = "enabled"`},
+		{"a new name", "iam", `
+			CreateUser {"UserName":"u"}
+			UpdateUser {"UserName":"u","NewUserName":"v"}
+			CreateUser {"UserName":"v"} => EntityAlreadyExists
+			CreateUser {"UserName":"u"}`},
+		{"an ARN and tags under other names", "keyspaces", `
+			CreateKeyspace {"keyspaceName":"k","tags":[{"key":"a","value":"b"}]} => resourceArn = $
+			ListTagsForResource {"resourceArn":"$"} => tags = [{"key":"a","value":"b"}]`},
+		{"a flag that allows a Put to replace, and a filter by name", "ssm", `
+			PutParameter {"Name":"p","Value":"q"}
+			PutParameter {"Name":"q","Value":"v"}
+			PutParameter {"Name":"p","Value":"w"} => ParameterAlreadyExists
+			DescribeParameters {"ParameterFilters":[{"Key":"Name","Values":["q"]}]} => Parameters[].Name = ["q"]
+			PutParameter {"Name":"p","Value":"w","Overwrite":true}
+			GetParameter {"Name":"p"} => Parameter.Value = "w"`},
 		{"what it cannot derive", "apigateway", `
 			CreateRestApi {"name":"a"} => id = $
 			ImportRestApi {"body":"e30="} => NotImplemented

@@ -10,8 +10,8 @@ import (
 )
 
 // isTags reports whether a member has the resource's own tags.
-func isTags(member string, shape *model.Shape) bool {
-	return wordsOf(member).without("list", "set").set() == "tag" && (shape.Type == model.Map || isTagList(shape))
+func (n *noun) isTags(member string, shape *model.Shape) bool {
+	return wordsOf(member).withoutPhrase(n.words).without("list", "set").set() == "tag" && (shape.Type == model.Map || isTagList(shape))
 }
 
 func isTagList(shape *model.Shape) bool {
@@ -112,22 +112,28 @@ func (c call) readTags() (document.Object, error) {
 		switch shape := described.Shape; {
 		case shape.Type == model.Map || isTagList(shape):
 			output[member] = found[0].showTags(shape)
+		case isStructure(shape):
+			output[member] = c.tagsWithARN(found[0], shape)
 		case shape.Type == model.List && isStructure(shape.Element()):
-			// Each item names a resource, and has its tags.
 			var items []any
 			for _, r := range found {
-				item := c.viewOf(r).structure(shape.Element(), 1)
-				for _, inner := range shape.Element().Fields() {
-					if wordsOf(inner)[0] == "resource" && shape.Element().Field(inner).Type == model.String {
-						item[inner] = r.fields.get("arn").value
-					}
-				}
-				items = append(items, item)
+				items = append(items, c.tagsWithARN(r, shape.Element()))
 			}
 			output[member] = items
 		}
 	}
 	return c.page(output)
+}
+
+// tagsWithARN fills a structure that names a resource, and has its tags.
+func (c call) tagsWithARN(r *resource, shape *model.Shape) document.Object {
+	filled := c.viewOf(r).structure(shape, 1)
+	for _, member := range shape.Fields() {
+		if wordsOf(member)[0] == "resource" && shape.Field(member).Type == model.String {
+			filled[member] = r.fields.get("arn").value
+		}
+	}
+	return filled
 }
 
 // tagsIn reads a map, or a list of keys with their values.

@@ -17,7 +17,8 @@ func (r *Run) askOtherStandIn(ctx context.Context, t *task) {
 	isNews := func(f *verdict.Failure) bool {
 		return f.Fails.IsVerdict() && !slices.ContainsFunc(t.listedAs, func(id string) bool { return r.Engine.Defects.Find(id, f) != nil })
 	}
-	isUnserved := t.engine.Backend.Name == cloud.Moto && slices.ContainsFunc(t.failures(), func(f *verdict.Failure) bool { return f.Party == verdict.StandIn })
+	isServed := func(f *verdict.Failure) bool { return f.Party != verdict.StandIn }
+	isUnserved := t.engine.Backend.Name == cloud.Moto && len(t.failures()) > 0 && !slices.ContainsFunc(t.failures(), isServed)
 	var opinion verdict.Opinion
 	if isUnserved || slices.ContainsFunc(t.failures(), func(f *verdict.Failure) bool { return isNews(f) && !f.RestsOnNoReply }) {
 		if second := r.repeat(ctx, t); second != nil {

@@ -162,7 +162,7 @@ func (r *Run) startWorkers(ctx context.Context, jobs [][]*task) {
 		// The tasks of a job have one scenario.
 		release := func(context.Context) {}
 		if s := job[0].Scenario; s != nil {
-			release = r.Engine.For(s).Keep(s.Fixtures...)
+			release = r.Engine.For(s).KeepOnBoth(s.Fixtures...)
 		}
 		queue <- func() {
 			r.runJob(ctx, job)
@@ -201,9 +201,6 @@ func (r *Run) awaitVerdict(spec Spec, own []*task, control *task) report.Spec {
 	if !own[0].started {
 		return spec.Unstarted(NotReached)
 	}
-	if len(failures) > 0 && failures[0].Fails == verdict.NotRun {
-		return spec.Unstarted(failures[0].Text())
-	}
 
 	result.StandIn = own[0].engine.Backend.Name
 
@@ -217,6 +214,29 @@ func (r *Run) awaitVerdict(spec Spec, own []*task, control *task) report.Spec {
 			result.Control = control.trials[0]
 		}
 	}
+	if reason := untested(spec, failures, controlFailure); reason != "" {
+		return spec.Unstarted(reason)
+	}
 	r.Engine.Defects.Judge(&result, spec.controlID(), failures, controlFailure)
 	return result
+}
+
+// untested says why a spec whose scripts have failed is skipped instead, or returns "". That is so if they have found nothing to test,
+// or if all that stood in their way is a scenario which this run has made. Nobody could correct that, and a skipped spec proves nothing.
+func untested(spec Spec, own []*verdict.Failure, control *verdict.Failure) string {
+	all := own
+	if control != nil {
+		all = append(slices.Clone(own), control)
+	}
+	isOthers := func(f *verdict.Failure) bool { return f.Party != verdict.ScenarioFile }
+	switch s := spec.Scripts[0].Scenario; {
+	case len(all) == 0:
+		return ""
+	case all[0].Fails == verdict.NotRun:
+		return all[0].Text()
+	case s != nil && s.IsNew && !slices.ContainsFunc(all, isOthers):
+		return "what was learned does not fit this check, so correct it or leave it out before you store it: " + all[0].Text()
+	default:
+		return ""
+	}
 }

@@ -76,7 +76,12 @@ func (f *Field) isNotFound(err error) bool {
 // DeleteInAWS deletes the resource behind the controller's back, by the calls with which the controller would.
 func DeleteInAWS(ctx context.Context, f *Field) error {
 	f.Trial.Note(report.DriftEvent, "delete %s in AWS", f)
-	return f.deleteInAWS(ctx)
+	err := f.deleteInAWS(ctx)
+	// No file has these calls. AWS may refuse them while the resource is attached to something.
+	if refusal, failed := errors.AsType[*verdict.Failure](err); failed && refusal.Fails == verdict.BadScenario && len(refusal.Cause().Calls) > 0 {
+		return verdict.Failf(verdict.NotRun, "it cannot be deleted behind the controller's back: %s", refusal.Text())
+	}
+	return err
 }
 
 func (f *Field) deleteInAWS(ctx context.Context) error {
