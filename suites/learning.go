@@ -22,7 +22,7 @@ func (s *Suite) LacksScenarios() bool {
 	for _, field := range s.Coverage() {
 		count[field.State]++
 	}
-	return !s.hasOwn && count[report.Covered]+count[report.EditOnly] < count[report.NotCovered]
+	return len(s.scenarios) == 0 || !s.hasOwn && count[report.Covered]+count[report.EditOnly] < count[report.NotCovered]
 }
 
 // ReadManifests reads what to learn from, with the hints in the controller's source. Without paths, it reads the controller's own manifests.

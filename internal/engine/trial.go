@@ -6,6 +6,7 @@ import (
 	"errors"
 	"maps"
 	"slices"
+	"strings"
 	"sync"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -202,23 +203,26 @@ func (t *Trial) CatchPanic(ctx context.Context, run func(context.Context) error)
 	}
 	err := run(ctx)
 	if failure, isFailure := errors.AsType[*verdict.Failure](context.Cause(ctx)); isFailure && failure.Fails == verdict.Panicked {
-		return cmp.Or(t.incompleteReply(), failure)
+		return cmp.Or(t.incompleteReply(failure), failure)
 	}
 	return err
 }
 
-// incompleteReply blames moto if its last reply about a resource lacks what AWS's model requires. A controller may count on that.
-func (t *Trial) incompleteReply() *verdict.Failure {
+// incompleteReply blames the stand-in for a panic over its last reply about a resource, or returns nil.
+// A controller may count on all that AWS's model requires, which moto can lack, and on what AWS always fills in, which the store does not know.
+func (t *Trial) incompleteReply(panicked *verdict.Failure) *verdict.Failure {
 	for _, r := range t.resources {
 		calls := r.Calls().ByController()
-		if len(calls) == 0 || t.Engine.Backend.Name != cloud.Moto {
+		if len(calls) == 0 || len(calls.Injected()) > 0 || calls[len(calls)-1].Error != "" {
 			continue
 		}
 		last := calls[len(calls)-1]
-		if operation := t.Engine.Service.Model().Operations[last.Action]; operation != nil && last.Error == "" && last.Injected == "" {
-			if err := operation.Output.Shape.Check(last.Reply); errors.Is(err, model.ErrRequired) {
-				return verdict.Failf(verdict.NotEmulated, "the controller panicked over moto's reply to %s, in which %w", last.Action, err).Calling(last.Action)
-			}
+		operation := t.Engine.Service.Model().Operations[last.Action]
+		switch name := t.Engine.Backend.Name; {
+		case operation == nil:
+		case name == cloud.Moto && errors.Is(operation.Output.Shape.Check(last.Reply), model.ErrRequired),
+			name == cloud.Store && !r.WasSynced && r.AppliedAt == 0 && strings.Contains(panicked.Text(), "nil pointer"):
+			return verdict.Failf(verdict.NotEmulated, "the reply to %s lacks something that AWS's may have, and %s", last.Action, panicked.Text()).Calling(last.Action)
 		}
 	}
 	return nil

@@ -28,7 +28,7 @@ const (
 
 // faultNames lists the names that such scenarios of a kind may have.
 func (in *Input) faultNames(kind string) []string {
-	names := []string{atRestScenarioName(kind)}
+	names := []string{atRestScenarioName(kind), exampleName(kind)}
 	for _, m := range in.manifests {
 		if m.kind == kind {
 			names = append(names, path.Join(ack.Kebab(kind), created, m.slug()), path.Join(ack.Kebab(kind), AtRest, m.slug()))
@@ -97,6 +97,8 @@ func (l *learner) isItsOwnFault(s *sample) bool {
 	canRest := slices.ContainsFunc(l.bases(s.kind), isAsWritten) || l.after != nil && slices.ContainsFunc(l.after.bases(s.kind), isAsWritten)
 	wasRefused := len(verdict.RefusedWrites(l.Kinds[s.kind], s.calls)) > 0
 	switch {
+	case s.manifests[0].lostField && canRest:
+		return true
 	case s.manifests[0].isMadeUp:
 		return wasRefused || s.wasDeclined || s.hasMadeUpValue()
 	case s.wasDeclined && !wasRefused:

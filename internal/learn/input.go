@@ -54,8 +54,8 @@ type Input struct {
 type manifest struct {
 	position, kind, name, arn string
 	spec                      object
-	// isMadeUp means that nobody wrote it, and that it has no spec.
-	isMadeUp bool
+	// isMadeUp means that nobody wrote it, and that it has no spec. LostField means that it has one which the CRD lacks.
+	isMadeUp, lostField bool
 }
 
 // Read fails for a file that Paths names and that cannot be read. One that was only found in a folder gets a notice.
@@ -175,16 +175,22 @@ func (in *Input) readManifest(n *yamltree.Node) {
 		in.passOver(cmp.Or(n.Get("kind"), n).Unknown("kind", sortedKeys(in.Kinds)))
 		return
 	}
-	data, err := decoder{onUnknown: in.passOver}.decode(spec, described.Spec, kind+".spec")
+	lostField := false
+	passOverField := func(err error) {
+		lostField = true
+		in.passOver(err)
+	}
+	data, err := decoder{onUnknown: passOverField}.decode(spec, described.Spec, kind+".spec")
 	if err != nil {
 		in.passOver(err)
 		return
 	}
 	m := &manifest{
-		position: n.Position(),
-		kind:     kind,
-		name:     textIn(n.Get("metadata").Get("name")),
-		arn:      textIn(n.Get("status").Get("ackResourceMetadata").Get("arn")),
+		position:  n.Position(),
+		kind:      kind,
+		lostField: lostField,
+		name:      textIn(n.Get("metadata").Get("name")),
+		arn:       textIn(n.Get("status").Get("ackResourceMetadata").Get("arn")),
 	}
 	m.spec, _ = data.(object)
 	in.manifests = append(in.manifests, m)

@@ -49,6 +49,8 @@ type Result struct {
 	// Faults are the failing scenarios that are no field's own: for a resource that the controller cannot
 	// create or never leaves alone, and for an edit over which it panics.
 	Faults []Field
+	// Examples are for the lifecycle specs of the kinds that come to rest, and have no field with a scenario.
+	Examples []Field
 	// Notices say which manifests were of no use through no fault of the controller's.
 	Notices []string
 }
@@ -56,7 +58,7 @@ type Result struct {
 // Files returns the scenarios by name.
 func (r Result) Files() map[string][]byte {
 	files := map[string][]byte{}
-	for _, field := range slices.Concat(r.Fields, r.Faults) {
+	for _, field := range slices.Concat(r.Fields, r.Faults, r.Examples) {
 		if field.File != nil {
 			files[field.Scenario] = field.File
 		}
@@ -123,6 +125,10 @@ func (in *Input) Learn(ctx context.Context, opts Options) Result {
 		}
 		for _, l := range learners {
 			result.Faults = append(result.Faults, l.proveManifests(ctx, kind)...)
+		}
+		hasScenario := slices.ContainsFunc(result.Fields, func(f Field) bool { return f.Kind == kind && f.File != nil })
+		if i := slices.IndexFunc(learners, func(l *learner) bool { return len(l.bases(kind)) > 0 }); i >= 0 && !hasScenario && learners[i].isWanted(kind) {
+			result.Examples = append(result.Examples, learners[i].example(kind))
 		}
 	}
 	for _, l := range learners {

@@ -1,6 +1,7 @@
 package learn
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -61,4 +62,15 @@ func (s specMember) uniqueText() string {
 		}
 	}
 	return nameVariable
+}
+
+func exampleName(kind string) string { return path.Join(ack.Kebab(kind), "example") }
+
+// example returns a scenario that only creates a resource of a kind, and names itself as the one to stand for that.
+func (l *learner) example(kind string) Field {
+	prop := &proposal{resource: l.bases(kind)[0].resource, name: exampleName(kind)}
+	naming := encode(ordered{{"kinds", object{kind: object{string(ack.Example): prop.name}}}})
+	example := Field{Kind: kind, Scenario: prop.name, File: append(l.standaloneFile(prop), naming...)}
+	l.opts.OnField(example)
+	return example
 }

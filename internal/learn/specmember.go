@@ -57,6 +57,12 @@ func fieldShape(service *model.Service, kind, field string, of *model.Shape) *mo
 			best = shape
 		}
 	}
+	// A list may have an operation of its own for each item, as subscriptionFilters has PutSubscriptionFilter.
+	for _, action := range actions {
+		if best.Type == "" && of.Type == model.List && strings.EqualFold(action+"s", "Put"+field) {
+			return service.Operations[action].Input.Shape
+		}
+	}
 	return best
 }
 

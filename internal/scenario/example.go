@@ -21,8 +21,8 @@ func Examples(scenarios []*Scenario, kinds ack.Kinds) map[string][]*Scenario {
 		if s.EditOnly != nil || s.Adoption != "" || s.DriftDeletes {
 			example = s.resourceAlone("the resource of ", s.Resource, s.Uses)
 		}
-		// A scenario that only creates its resource is there because the controller cannot.
-		if s.Collision == nil && !s.CreateOnly {
+		// A scenario that only creates its resource is there because the controller cannot, unless it is named as the example.
+		if s.Collision == nil && (!s.CreateOnly || slices.Contains(kinds[s.Resource.Kind].Values(ack.Example), s.Name)) {
 			examples[s.Resource.Kind] = append(examples[s.Resource.Kind], example)
 		}
 		for _, f := range s.allFixtures() {

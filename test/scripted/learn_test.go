@@ -9,6 +9,7 @@ import (
 
 	. "github.com/onsi/gomega"
 
+	"github.com/ackdrift/ackdrift/internal/ack"
 	"github.com/ackdrift/ackdrift/internal/learn"
 	"github.com/ackdrift/ackdrift/internal/report"
 	"github.com/ackdrift/ackdrift/internal/verdict"
@@ -106,4 +107,12 @@ func TestOnlyAScenarioThatWasJustLearnedIsSkippedForNotFitting(t *testing.T) {
 
 	w.learned, w.config.Prefix = []string{dir}, "again"
 	w.Expect(unpassed(w.run("/reverted$", dir))).To(ConsistOf(ContainSubstring("skipped : what was learned does not fit this check")))
+}
+
+func TestAKindWithNoScenarioForAnyFieldStillHasItsLifecycleTested(t *testing.T) {
+	w := newWorld(t, script{controller: habits{neverDeletes: true}})
+	w.config.Kinds["Widget"].Add(ack.Immutable, ack.FromCRD, specFields...)
+	learned := w.learn(learn.Sources{AllKinds: true})
+	w.Expect(learned.Files()).To(And(HaveLen(1), HaveKey("widget/example")))
+	w.Expect(unpassed(w.run("^widget/|^feature/deleted-widget$", w.save(learned)))).To(ConsistOf(HavePrefix("feature/deleted-widget failed not-deleted")))
 }

@@ -14,7 +14,7 @@ import (
 var (
 	readVerb     = regexp.MustCompile(`^(Admin|Batch)?(Describe|Get|List|Head|Search|Lookup|Query|Scan)([A-Z]|$)`)
 	deletionVerb = regexp.MustCompile(`^(?:Delete|Terminate|Release|Deregister|Destroy)(\w+)$|^Schedule(\w+)Deletion$`)
-	notFoundCode = regexp.MustCompile(`(?i)NotFound|NoSuch|NonExistent|DoesNotExist`)
+	notFoundCode = regexp.MustCompile(`(?i)NotFound|NoSuch|NonExistent|DoesNotExist|UnknownResource`)
 )
 
 // IsRead reports whether an operation changes nothing. Every other call is a write. It goes by

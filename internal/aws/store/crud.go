@@ -34,9 +34,7 @@ func (c call) update() (document.Object, error) {
 		changes[i] = c.inFull(r, f)
 	}
 	label := r.label()
-	if err := c.write(r, changes, func() { r.merge(changes, n.namesIn(c.op.Input.Shape)) }); err != nil {
-		return nil, err
-	}
+	r.merge(changes, n.namesIn(c.op.Input.Shape))
 	if rest, goesByName := strings.CutPrefix(r.identity, label+"\n"); goesByName {
 		r.identity = r.label() + "\n" + rest
 	}
@@ -223,21 +221,4 @@ func (r *resource) set(f *field, rivals []name) {
 		}
 	}
 	r.fields.set(f)
-}
-
-// maxIdleWrites is how often a write may change nothing before the store asks whether it is itself the cause.
-const maxIdleWrites = 2
-
-// write makes a change. It fails if the caller keeps repeating one that the store cannot show, since AWS may well do so.
-func (c call) write(r *resource, given fields, change func()) error {
-	before := r.state()
-	change()
-	if r.state() != before || r.idleWrites == nil {
-		r.idleWrites = map[string]int{}
-		return nil
-	}
-	if r.idleWrites[c.op.Name]++; r.idleWrites[c.op.Name] < maxIdleWrites {
-		return nil
-	}
-	return c.findUnshown(r, given)
 }

@@ -33,7 +33,7 @@ func missingIn(name string) words {
 	if !cloud.IsNotFoundCode(name) {
 		return nil
 	}
-	return append(words{}, wordsOf(name).without("not", "found", "no", "such", "non", "existent", "nonexistent", "doe", "exist", "exception", "fault", "error")...)
+	return append(words{}, wordsOf(name).without("not", "found", "no", "such", "non", "existent", "nonexistent", "doe", "exist", "unknown", "exception", "fault", "error")...)
 }
 
 // notFoundError prefers the error that names the noun, which may be nil, to one for anything. It returns "" if there is neither.

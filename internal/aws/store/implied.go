@@ -34,6 +34,8 @@ func (v view) implied(member string, shape *model.Shape) any {
 		return r.parent.fields.get(defaultVersion).text() == r.fields.get("id").text()
 	case shape.Type != model.String:
 		return nil
+	case v.level == whole && own.exact == "version" && r.noun.written.get(own.exact) == nil && shape.Fits("1"):
+		return "1"
 	case isAccount(all, shape):
 		return cloud.StandInAccount
 	case r.noun.isAskedBack(own):

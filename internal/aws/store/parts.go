@@ -2,7 +2,6 @@ package store
 
 import (
 	"cmp"
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -46,7 +45,7 @@ func (s *service) findOwner(op *operation) {
 	for _, member := range op.Input.Shape.Fields() {
 		n, all := s.nounOf(member), wordsOf(member)
 		isAny := isGeneric(member) && idWords.has(all.last()) || all[0] == "resource" && idWords.has(all.without("list").last())
-		if shape := op.Input.Shape.Field(member); n == nil && !isAny || shape.Type != model.String {
+		if shape := op.Input.Shape.Field(member); n == nil && !isAny || shape.Type != model.String && (shape.Element().Type != model.String || !readVerbs.has(op.verb)) {
 			continue
 		}
 		if isGeneric(member) {
@@ -210,25 +209,23 @@ func (c call) writePart() (document.Object, error) {
 		member := strings.Join(c.op.topic, " ") + " enabled"
 		given = append(given, &field{name: r.noun.nameOf(member, model.Anything), member: member, shape: model.Anything, value: c.op.effect == enables})
 	}
-	err = c.write(r, given, func() {
-		if c.op.effect != writesPart && len(c.op.topic) == 0 {
-			r.fields = r.fields.without("state").without("status") // They now follow the flag.
-			r.fields.set(given[len(given)-1])
+	if c.op.effect != writesPart && len(c.op.topic) == 0 {
+		r.fields = r.fields.without("state").without("status") // They now follow the flag.
+		r.fields.set(given[len(given)-1])
+	}
+	part, rivals := r.parts[c.partKey()], r.noun.namesIn(c.op.Input.Shape)
+	if c.op.verb == "Put" {
+		part = nil
+	}
+	for _, f := range given {
+		if home := r.noun.home(c.op.topic, f.member, f.shape, rivals); home != nil {
+			r.set(home.with(f.shape, f.value), nil)
+		} else {
+			part.set(f)
 		}
-		part, rivals := r.parts[c.partKey()], r.noun.namesIn(c.op.Input.Shape)
-		if c.op.verb == "Put" {
-			part = nil
-		}
-		for _, f := range given {
-			if home := r.noun.home(c.op.topic, f.member, f.shape, rivals); home != nil {
-				r.set(home.with(f.shape, f.value), nil)
-			} else {
-				part.set(f)
-			}
-		}
-		r.parts[c.partKey()] = part
-	})
-	return c.partOf(r, given).output(), err
+	}
+	r.parts[c.partKey()] = part
+	return c.partOf(r, given).output(), nil
 }
 
 func (c call) deletePart() (document.Object, error) {
@@ -280,7 +277,7 @@ func (c call) readPart() (document.Object, error) {
 // items is the exact name of the list in a part that is one.
 const items = ""
 
-// changeItems adds to a list, or removes from it. The items are those of the input's list, or else its other members are one.
+// changeItems adds to a list, or removes from it. The items are those of the input's lists, or else its other members are one.
 func (c call) changeItems() (document.Object, error) {
 	r, given, err := c.owned()
 	if err != nil || len(given) == 0 {
@@ -291,10 +288,10 @@ func (c call) changeItems() (document.Object, error) {
 	for _, f := range given {
 		item[f.member] = f.value
 		if list, isList := f.value.([]any); isList {
-			changed = list
+			changed = append(changed, list...)
 		}
 	}
-	if changed == nil {
+	if !slices.ContainsFunc(given, func(f *field) bool { return f.shape.Type == model.List }) {
 		changed = []any{item}
 	}
 
@@ -313,7 +310,7 @@ func (c call) changeItems() (document.Object, error) {
 		change = withoutItems
 	}
 	holder.set(list.with(model.Anything, change(holder.get(list.name.exact), changed)))
-	r.parts[c.partKey()], r.idleWrites = part, nil
+	r.parts[c.partKey()] = part
 	return c.partOf(r, nil).output(), nil
 }
 
@@ -330,40 +327,6 @@ func (c call) listOfAddition(r *resource) *field {
 		}
 	}
 	return nil
-}
-
-// findUnshown fails if no reply about a resource has some value that was written to it, unless AWS is known to show none either.
-func (c call) findUnshown(r *resource, given fields) error {
-	var shown []document.Leaf
-	for _, op := range c.operations {
-		switch reading := (call{c.service, op, nil}); {
-		case op.effect == reads && op.noun == r.noun:
-			shown = append(shown, document.Leaves(document.Expand(reading.show(r)))...)
-		case op.effect == lists && op.noun == r.noun:
-			shown = append(shown, document.Leaves(document.Expand(reading.viewOf(r).structure(op.Output.Shape.Field(op.results()).Element(), 1)))...)
-		case op.effect == readsPart && (op.noun == r.noun || op.noun == nil):
-			shown = append(shown, document.Leaves(document.Expand(reading.partOf(r, nil).output()))...)
-		}
-	}
-	for _, f := range given {
-		isKey := r.noun.keys.get(f.name.exact) != nil
-		isHidden := isKey || slices.ContainsFunc(r.noun.published.WriteOnly, func(property string) bool { return strings.EqualFold(property, f.member) })
-		for _, leaf := range document.Leaves(document.Expand(document.Object{f.member: f.value})) {
-			if !isHidden && !r.noun.isTags(f.member, f.shape) && leaf.Text != "" && !slices.ContainsFunc(shown, func(other document.Leaf) bool { return shows(other, leaf) }) {
-				return fmt.Errorf("it finds no member in any reply for the input's %s, and the caller keeps writing that", leaf.Path[1:])
-			}
-		}
-	}
-	return nil
-}
-
-// shows takes a flag to be shown only by a member that has a word in common with it.
-func shows(shown, written document.Leaf) bool {
-	if flag, isFlag := flagIn(written.Text); isFlag {
-		same, showsFlag := flagIn(shown.Text)
-		return showsFlag && same == flag && wordsOf(shown.Path).has(wordsOf(written.Path)...)
-	}
-	return shown.Text == written.Text
 }
 
 // merged returns an object with some members replaced.

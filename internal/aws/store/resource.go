@@ -100,12 +100,12 @@ type resource struct {
 	identity string
 	// token is that of its creation.
 	token string
-	// idleWrites counts, for each operation, the calls since the last change that have changed nothing.
+	// idleWrites counts, for each operation and input, the calls since the last change that have changed nothing.
 	idleWrites map[string]int
 }
 
 func emptyResource(n *noun) *resource {
-	return &resource{noun: n, parts: map[string]fields{}, tags: map[string]string{}, created: time.Now()}
+	return &resource{noun: n, parts: map[string]fields{}, tags: map[string]string{}, idleWrites: map[string]int{}, created: time.Now()}
 }
 
 // isCalled reports whether a text is the resource's name, or one of its ids.
@@ -161,9 +161,13 @@ func (s *service) remove(r *resource) {
 
 // state is all that a write can change.
 func (r *resource) state() string {
+	return document.Text([]any{r.fields.object(), r.partValues(), r.tags})
+}
+
+func (r *resource) partValues() document.Object {
 	parts := document.Object{}
-	for topic, part := range r.parts {
-		parts[topic] = part.object()
+	for key, part := range r.parts {
+		parts[key] = part.object()
 	}
-	return document.ValueOf([]any{r.fields.object(), parts, r.tags}).String()
+	return parts
 }

@@ -110,7 +110,10 @@ func (s *service) call(action string, input document.Object) (document.Object, e
 	if err := c.validate(); err != nil {
 		return nil, c.invalid("%v", err)
 	}
-	return c.op.perform(c)
+	if readVerbs.has(c.op.verb) {
+		return c.op.perform(c)
+	}
+	return c.write()
 }
 
 // validate lets pass what the store has made up itself, since a pattern can ask for more than a model tells.

@@ -175,6 +175,10 @@ func TestShapesOfOperations(t *testing.T) {
 			UpdateRestApi {"restApiId":"$","patchOperations":[{"op":"replace","path":"/name","value":"b"}]}
 			UpdateRestApi {"restApiId":"$","patchOperations":[{"op":"replace","path":"/name","value":"b"}]}
 			UpdateRestApi {"restApiId":"$","patchOperations":[{"op":"replace","path":"/name","value":"b"}]} => NotImplemented: the store cannot answer UpdateRestApi: it finds no member`},
+		{"a value that it cannot show, which the caller goes on sending by another call", "ram", `
+			CreatePermission {"name":"p","resourceType":"a:B","policyTemplate":"t"} => permission.arn = $
+			CreatePermissionVersion {"permissionArn":"$","policyTemplate":"t"}
+			CreatePermissionVersion {"permissionArn":"$","policyTemplate":"t"} => NotImplemented`},
 		{"a needless write of what it does show", "eventbridge", `
 			CreateEventBus {"Name":"b","Description":"d"}
 			UpdateEventBus {"Name":"b","Description":"d"}
