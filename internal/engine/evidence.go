@@ -79,7 +79,7 @@ func (t *Trial) saveRecord() {
 func (e *Engine) Trials() []report.Trial {
 	trials := slices.Clone(e.records)
 	for _, stray := range e.Strays() {
-		trials = append(trials, report.Trial{ID: stray.ID, Resource: stray.Call.Resource, Failure: stray.Failure.Error(), Events: []report.Event{EventOf(stray.Call)}})
+		trials = append(trials, report.Trial{ID: stray.ID, Resource: stray.Resource, Failure: stray.Failure.Error(), Events: []report.Event{EventOf(stray.Call)}})
 	}
 	slices.SortStableFunc(trials, func(a, b report.Trial) int { return cmp.Compare(a.ID, b.ID) })
 	return trials

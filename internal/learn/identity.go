@@ -93,7 +93,8 @@ func (l *learner) uniqueLike(s specMember, text string) string {
 	case strings.Contains(text, "://"):
 		return strings.Replace(text, "://", "://"+nameVariable+".", 1)
 	case strings.Contains(text, "@"):
-		return nameVariable + text[strings.Index(text, "@"):]
+		_, domain, _ := strings.Cut(text, "@")
+		return nameVariable + "@" + domain
 	default:
 		return s.uniqueText()
 	}

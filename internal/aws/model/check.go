@@ -33,7 +33,7 @@ func (s *Shape) Check(value any) error {
 				return fmt.Errorf("item %d: %w", i+1, err)
 			}
 		}
-		return s.checkBounds("its length", len(value))
+		return s.checkLength(len(value))
 	case string:
 		return s.checkText(value)
 	case float64:
@@ -64,25 +64,25 @@ func (s *Shape) checkObject(object document.Object) error {
 			}
 		}
 	}
-	return s.checkBounds("its length", len(object))
+	return s.checkLength(len(object))
 }
 
 func (s *Shape) checkText(text string) error {
 	switch pattern := s.compiled(); {
 	case s.Type == Blob:
-		return s.checkBounds("its length", base64.RawStdEncoding.DecodedLen(len(strings.TrimRight(text, "="))))
+		return s.checkLength(base64.RawStdEncoding.DecodedLen(len(strings.TrimRight(text, "="))))
 	case len(s.Enum) > 0 && !slices.Contains(s.Enum, text):
 		return fmt.Errorf("it must be one of %.300s", strings.Join(s.Enum, ", "))
 	// Smithy's patterns are not anchored, though most services act as if they were.
 	case pattern != nil && !pattern.anywhere.MatchString(text):
 		return fmt.Errorf("it must match %s", s.Pattern)
 	default:
-		return s.checkBounds("its length", utf8.RuneCountInString(text))
+		return s.checkLength(utf8.RuneCountInString(text))
 	}
 }
 
-func (s *Shape) checkBounds(what string, length int) error {
-	return checkRange(what, float64(length), s.Min, s.Max)
+func (s *Shape) checkLength(length int) error {
+	return checkRange("its length", float64(length), s.Min, s.Max)
 }
 
 func checkRange(what string, number float64, least, most *float64) error {

@@ -21,7 +21,7 @@ func (c call) create() (document.Object, error) {
 	})
 	if i < 0 {
 		c.addIDs(r)
-		c.service.resources = append(c.resources, r)
+		c.resources = append(c.resources, r)
 		c.addVersion(r)
 		return c.show(r), nil
 	}
@@ -192,7 +192,7 @@ func (c call) addVersion(r *resource) {
 			first.fields.set(key.with(key.shape, r.fields.get(key.name.idWord).text()))
 		}
 		c.addIDs(first)
-		c.service.resources = append(c.service.resources, first)
+		c.resources = append(c.resources, first)
 		r = first
 	} else if asked := r.fields.get("setasdefault"); asked == nil || asked.value != true || r.parent == nil {
 		return

@@ -90,7 +90,7 @@ func (s *service) assignPart(op *operation, all []*operation) {
 		op.effect, op.perform = enables, call.writePart
 	case op.verb == "Disable":
 		op.effect, op.perform = disables, call.writePart
-	case op.takesItemAway(s):
+	case op.takesItemAway():
 		op.effect, op.perform = removes, call.changeItems
 	case opposites[op.verb] != nil:
 		op.effect, op.perform = deletesPart, call.deletePart
@@ -117,7 +117,7 @@ func (op *operation) findTopic(s *service) {
 }
 
 // takesItemAway reports whether a removal says which of several things it removes.
-func (op *operation) takesItemAway(s *service) bool {
+func (op *operation) takesItemAway() bool {
 	return opposites[op.verb] != nil && slices.ContainsFunc(op.Input.Shape.Fields(), func(member string) bool {
 		shape := op.Input.Shape.Field(member)
 		isKey := member == op.owner || op.noun != nil && op.noun.keys.get(op.noun.nameOf(member, shape).exact) != nil
@@ -131,7 +131,7 @@ func (op *operation) undoes(addition *operation, s *service) bool {
 		return false
 	}
 	op.findTopic(s)
-	return op.noun == addition.noun && op.topic.set() == addition.topic.set() && op.takesItemAway(s)
+	return op.noun == addition.noun && op.topic.set() == addition.topic.set() && op.takesItemAway()
 }
 
 // findPartKeys takes the texts that the part's read asks for besides the resource.

@@ -47,7 +47,7 @@ func (c call) write() (document.Object, error) {
 	return output, err
 }
 
-// findUnshown fails if the resource keeps one of some values, and no reply about it has that, unless AWS is known to show none either.
+// findUnshown fails if the resource keeps one of some values, and no reply about it has that, unless it is a secret that AWS does not show either.
 func (c call) findUnshown(r *resource, given fields) error {
 	var shown []document.Leaf
 	for _, op := range c.operations {
@@ -62,9 +62,10 @@ func (c call) findUnshown(r *resource, given fields) error {
 	}
 	kept := document.Texts(r.fields.object(), r.partValues())
 	for _, f := range given {
+		isSecret := f.shape.Sensitive && slices.ContainsFunc(r.noun.published.WriteOnly, func(property string) bool { return strings.EqualFold(property, f.member) })
 		isKey := r.noun.keys.get(f.name.exact) != nil
 		isKept := !slices.ContainsFunc(document.Texts(f.value), func(text string) bool { return !slices.Contains(kept, text) })
-		isHidden := isKey || !isKept || f.name.isOwnID() || slices.ContainsFunc(r.noun.published.WriteOnly, func(property string) bool { return strings.EqualFold(property, f.member) })
+		isHidden := isKey || !isKept || f.name.isOwnID() || isSecret
 		for _, leaf := range document.Leaves(document.Expand(document.Object{f.member: f.value})) {
 			if !isHidden && !r.noun.isTags(f.member, f.shape) && leaf.Text != "" && !slices.ContainsFunc(shown, func(other document.Leaf) bool { return shows(other, leaf) }) {
 				return fmt.Errorf("it finds no member in any reply for the input's %s, and the caller keeps writing that", leaf.Path[1:])

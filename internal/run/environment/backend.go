@@ -35,17 +35,17 @@ type backend struct {
 // chooseBackends returns the value of --aws, or what auto comes to, if that can serve the service.
 func chooseBackends(flags options.Flags, service services.Support, hasMoto bool) ([]string, error) {
 	unguarded := flags.AWS == options.Account && service.NewGuard == nil
-	switch storeErr := checkStore(service); {
+	switch {
 	case flags.AWS == options.Auto && service.NewEmulator != nil:
 		return []string{options.Emulator}, nil
-	case flags.AWS == options.Auto && storeErr != nil:
+	case flags.AWS == options.Auto && !store.Serves(service.Model()):
 		return []string{options.Moto}, nil
 	case flags.AWS == options.Auto && hasMoto:
 		return []string{options.Moto, options.Store}, nil
 	case flags.AWS == options.Auto:
 		return []string{options.Store}, nil
-	case flags.AWS == options.Store && storeErr != nil:
-		return nil, fmt.Errorf("--aws=store: %w; use --aws=moto", storeErr)
+	case flags.AWS == options.Store && !store.Serves(service.Model()):
+		return nil, fmt.Errorf("--aws=store: %w; use --aws=moto", checkStore(service))
 	case flags.AWS == options.Emulator && service.NewEmulator == nil:
 		return nil, fmt.Errorf("--aws=emulator: the tester has no emulator of %s; use --aws=auto", service.Name)
 	case unguarded && !flags.AWSUnguarded:
