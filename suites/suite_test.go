@@ -57,8 +57,8 @@ func TestACheckoutAddsAndReplacesScenarios(t *testing.T) {
 		"fixtures.yaml": header + "fixtures: {a-rule: {like: blue}}",
 	})
 	suite, before := load(t, sources), len(load(t, released).IDs())
-	if got := len(suite.IDs()); got != before+7 {
-		t.Errorf("%d specs became %d; want seven more", before, got)
+	if got := len(suite.IDs()); got != before+9 {
+		t.Errorf("%d specs became %d; want eight of the new scenario, and the edit that the built-in one turns off", before, got)
 	}
 	must(t, suite.Select("quiet", "", "mine"))
 	if got := suite.IDs(); !slices.Equal(got, []string{"listener/port/quiet", "new/port/quiet"}) {
@@ -70,7 +70,7 @@ func TestGivenScenariosRunAloneAndOnce(t *testing.T) {
 	_, dir := checkout(t, map[string]string{"1.yaml": named("z"), "2.yaml": named("a")})
 	sources, _ := checkout(t, map[string]string{"left-out.yaml": named("b")})
 	sources.Scenarios = []string{dir, dir + "/./1.yaml"}
-	if ids := load(t, sources).IDs(); len(ids) != 15 || ids[0] != "a/applied" || ids[13] != "z/resumed" || ids[14] != checks.ResyncID {
+	if ids := load(t, sources).IDs(); len(ids) != 17 || ids[0] != "a/applied" || ids[15] != "z/unset" || ids[16] != checks.ResyncID {
 		t.Errorf("got %q", ids)
 	}
 }

@@ -73,6 +73,11 @@ func TestStandInFailsAControllerThatLostAnUpdate(t *testing.T) {
 	// It never sends two fields that moto has no calls for.
 	replace("user/sdk.go", `if delta.DifferentAt("Spec.PermissionsBoundary") {`, "if false {")
 	replace("open_id_connect_provider/hooks.go", `if delta.DifferentAt("Spec.ClientIDs") {`, "if false {")
+	// It never takes a tag, an inline policy or the boundary away from a role.
+	for _, name := range []string{"removeTag", "removeInlinePolicy", "deleteRolePermissionsBoundary"} {
+		start := `exit := rlog.Trace("rm.` + name + `")`
+		replace("role/hooks.go", start, "if ctx != nil { return nil }; "+start)
+	}
 	run := func(exit int, args ...string) map[string]string {
 		s.startLocal(append([]string{unhurried, "--controller=" + checkout, "--focus-regex=^(instance-profile/tags|group/.*)/(reverted|edited)$"}, args...)...).exits(exit)
 		fails := map[string]string{}
@@ -87,6 +92,14 @@ func TestStandInFailsAControllerThatLostAnUpdate(t *testing.T) {
 	s.Expect(run(1, "--focus-regex=^(user/permissions-boundary|open-id-connect-provider/client-ids)/reverted$")).To(Equal(map[string]string{
 		"user/permissions-boundary/reverted":           "failed not-reverted",
 		"open-id-connect-provider/client-ids/reverted": "failed not-reverted",
+	}))
+
+	s.Expect(run(1, "--focus-regex=^role/(tags|inline-policies|permissions-boundary|description)/", "--label-filter=edit")).To(Equal(map[string]string{
+		"role/tags/item-added": "passed ", "role/tags/reordered": "passed ", "role/inline-policies/item-added": "passed ", "role/description/unset": "passed ",
+
+		"role/tags/item-removed": "failed edit-not-pushed", "role/tags/emptied": "failed edit-not-pushed", "role/tags/unset": "failed edit-not-pushed",
+		"role/inline-policies/item-removed": "failed edit-not-pushed", "role/inline-policies/emptied": "failed edit-not-pushed",
+		"role/inline-policies/unset": "failed edit-not-pushed", "role/permissions-boundary/unset": "failed edit-not-pushed",
 	}))
 
 	from := func(manifest string) string {

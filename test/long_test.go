@@ -68,7 +68,7 @@ func TestLongReleasedFiles(t *testing.T) {
 	} {
 		s := newSandbox(t)
 		s.startLocal(unhurried, "--skip-regex="+c.skip, "--scenarios="+s.released(c.release, c.scenarios), "--known-defects="+s.released(c.release, c.list)).exits(0)
-		specs := slices.DeleteFunc(s.report().Specs, func(spec report.Spec) bool { return spec.Scenario == "" })
+		specs := slices.DeleteFunc(s.report().Specs, func(spec report.Spec) bool { return spec.Scenario == "" || slices.Contains(spec.Labels, "edit") })
 		s.Expect(specs).To(HaveLen(c.specs))
 		for _, spec := range specs {
 			s.Expect(s.releasedLines(c.release, "verdicts.txt")).To(ContainElement(spec.ID + " " + string(spec.Outcome)))

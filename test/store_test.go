@@ -70,6 +70,9 @@ func TestStandInsAgreeOnSQS(t *testing.T) {
 	s.startLocal(unhurried, withSQS, "--aws=moto").exits(1)
 	onMoto, learnedOnMoto := s.report(), s.keep("scenarios/queue/delay-seconds.yaml", "on-moto.yaml")
 
+	// The controller never removes the policy, and writes for ever.
+	s.Expect(specOf(onMoto, "queue/redrive-policy/unset").Fails).To(Equal("wrote"))
+
 	s.withoutMoto()
 	s.startLocal(unhurried, withSQS).exits(1)
 	s.Expect(s.report().Proved).To(And(HaveField("Fields", 16), HaveField("OfFields", 16)))

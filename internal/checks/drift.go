@@ -111,7 +111,7 @@ func deletionSteps(s *scenario.Scenario) map[string][]step.Func {
 }
 
 // Names are the last words of a scenario's spec ids.
-var Names = []string{"applied", "quiet", "reverted", "ignored", "edit-retained", "unrelated-edit", "resumed", "edited", schedule.DeletedCheck}
+var Names = append([]string{"applied", "quiet", "reverted", "ignored", "edit-retained", "unrelated-edit", "resumed", "edited", schedule.DeletedCheck}, scenario.VariationNames...)
 
 // OfScenario returns a scenario's specs.
 func OfScenario(s *scenario.Scenario) []schedule.Spec {
@@ -123,12 +123,12 @@ func OfScenario(s *scenario.Scenario) []schedule.Spec {
 	case s.EditOnly != nil:
 		specs = []schedule.Spec{{Check: "edited", Scripts: alone(s, "edited", step.CatchingPanic(step.Create, step.EditOnly))}}
 	default:
-		specs = driftSpecs(s)
+		specs = append(driftSpecs(s), editSpecs(s)...)
 	}
 	for i := range specs {
 		spec := &specs[i]
 		spec.ID, spec.Scenario, spec.Kind = s.Name+"/"+spec.Check, s.Name, s.Resource.Kind
-		spec.Labels = append(slices.Clone(s.Labels), s.Resource.Kind, spec.Check)
+		spec.Labels = slices.Concat(s.Labels, []string{s.Resource.Kind, spec.Check}, spec.Labels)
 	}
 	return specs
 }
@@ -160,6 +160,21 @@ func driftSpecs(s *scenario.Scenario) []schedule.Spec {
 		if spec.Check == "applied" && s.Adoption == scenario.Adopt {
 			spec.Scripts = append(spec.Scripts, alone(s, "applied, adopted", step.Create, step.ExpectDescribed)...)
 		}
+	}
+	return specs
+}
+
+// editSpecs are a sequence of their own. A verdict can take a second resource, which a scenario with a fixed name cannot have.
+func editSpecs(s *scenario.Scenario) (specs []schedule.Spec) {
+	if s.Collision != nil {
+		return nil
+	}
+	for place, name := range s.Variations {
+		script := &schedule.Script{
+			ID: s.Name + "/" + name, Scenario: s, Steps: []step.Func{step.Vary(name)}, CatchesPanic: true,
+			Sequence: s.Name + ", edits", Place: place, StartsFrom: func(f *step.Field) bool { return f.CanVary(name) },
+		}
+		specs = append(specs, schedule.Spec{Check: name, Labels: []string{"edit"}, Scripts: []*schedule.Script{script}})
 	}
 	return specs
 }

@@ -66,6 +66,8 @@ type Config struct {
 	Fail func(error)
 	// Panics must be told of the controller's.
 	Panics *Panics
+	// Differences starts to follow what the controller's log says of KIND/NAME. It is health.Logbook's method of that name.
+	Differences func(resource string) func(ctx context.Context, generation int64) ([]string, error)
 	// Healthy ends when the environment has failed, and every wait then ends with it.
 	Healthy context.Context
 	// OnStatus is called whenever the controller has written a status.
@@ -111,6 +113,13 @@ func New(config Config) *Engine {
 		config.Fail = func(error) {}
 	}
 	config.Panics, config.Healthy = cmp.Or(config.Panics, &Panics{}), cmp.Or(config.Healthy, context.Background())
+	if config.Differences == nil {
+		config.Differences = func(string) func(context.Context, int64) ([]string, error) {
+			return func(context.Context, int64) ([]string, error) {
+				return nil, errors.New("it needs --controller-log-level=info or debug")
+			}
+		}
+	}
 	if config.OnStatus == nil {
 		config.OnStatus = func() {}
 	}

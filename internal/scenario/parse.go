@@ -35,7 +35,7 @@ type itemParser struct {
 var (
 	headerKeys   = []string{"formatVersion", "service", "fixtures", "kinds"}
 	scenarioKeys = []string{
-		"name", "labels", "standIn", "needs", "adoption", "resource", "field", "alsoIgnore", "observe", "declared", "drift", "edit", "unrelatedEdit", "editOnly", "createOnly",
+		"name", "labels", "standIn", "needs", "adoption", "resource", "field", "alsoIgnore", "observe", "declared", "drift", "edit", "unrelatedEdit", "edits", "editOnly", "createOnly",
 	}
 	validName  = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9._-]*(/[A-Za-z0-9][A-Za-z0-9._-]*)*$`)
 	validLabel = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9._-]*$`)
@@ -81,7 +81,7 @@ func (p *parser) scenario(document *yamltree.Node, fixtures scope) *Scenario {
 		p.Fail(resource.Errorf("a Secret can only be a fixture; the resource under test is one of the controller's"))
 	}
 	if s.CreateOnly = p.Flag(document.Get("createOnly")); s.CreateOnly {
-		p.refuseBeside(document, "createOnly", "field", "alsoIgnore", "adoption", "observe", "declared", "drift", "edit", "unrelatedEdit", "editOnly")
+		p.refuseBeside(document, "createOnly", "field", "alsoIgnore", "adoption", "observe", "declared", "drift", "edit", "unrelatedEdit", "edits", "editOnly")
 		return s
 	}
 	field := p.Need(document, "field")
@@ -100,6 +100,7 @@ func (p *parser) scenario(document *yamltree.Node, fixtures scope) *Scenario {
 	s.Drift, s.DriftDeletes = u.drift(p.Need(document, "drift"))
 	s.Edit = u.edit(document.Get("edit"), s)
 	s.UnrelatedEdit = u.unrelatedEdit(document.Get("unrelatedEdit"), s)
+	s.Variations = p.variations(document.Get("edits"), s)
 	return s
 }
 
@@ -242,7 +243,7 @@ func (u *itemParser) unrelatedEdit(n *yamltree.Node, s *Scenario) *Edit {
 
 // editOnly reads the key editOnly, which takes the place of the drift and of all that observes it.
 func (u *itemParser) editOnly(document *yamltree.Node, s *Scenario) *Template {
-	u.refuseBeside(document, "editOnly", "adoption", "observe", "declared", "drift", "edit", "unrelatedEdit")
+	u.refuseBeside(document, "editOnly", "adoption", "observe", "declared", "drift", "edit", "unrelatedEdit", "edits")
 	n := document.Get("editOnly")
 	u.Keys(n, "spec")
 	patch := u.specPatch(n, s)

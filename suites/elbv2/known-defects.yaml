@@ -1,7 +1,7 @@
 # The controller's known defects. docs/known-defects.md is generated from this file.
 formatVersion: 1
 controller: github.com/aws-controllers-k8s/elbv2-controller@v1.11.0
-edition: 2
+edition: 3
 defects:
   - title: tags of listeners, rules and target groups are never read
     cause: >-
@@ -27,11 +27,31 @@ defects:
       - {id: load-balancer/subnets/reverted, fails: not-reverted, cause: {leaves: [spec.subnets]}}
       - {id: load-balancer/subnets/edit-retained, fails: edit-not-pushed, cause: {leaves: [spec.subnets]}}
       - {id: load-balancer/subnets/resumed, fails: not-reverted, cause: {leaves: [spec.subnets]}}
+      - {id: load-balancer/subnets/item-added, fails: edit-not-pushed, cause: {leaves: [spec.subnets]}, since: 3}
+      - {id: load-balancer/subnets/item-removed, fails: edit-not-pushed, cause: {leaves: [spec.subnets]}, since: 3}
       - {id: load-balancer/subnet-mappings/reverted, fails: not-reverted, cause: {leaves: [spec.subnetMappings]}}
       - {id: load-balancer/subnet-mappings/edit-retained, fails: edit-not-pushed, cause: {leaves: [spec.subnetMappings]}}
       - {id: load-balancer/subnet-mappings/resumed, fails: not-reverted, cause: {leaves: [spec.subnetMappings]}}
       - {id: load-balancer/ipv6-source-nat/reverted, fails: not-reverted, cause: {leaves: [spec.enablePrefixForIPv6SourceNAT]}}
       - {id: load-balancer/ipv6-source-nat/resumed, fails: not-reverted, cause: {leaves: [spec.enablePrefixForIPv6SourceNAT]}}
+
+  - title: an attribute that is taken out of the spec keeps its value in AWS
+    cause: >-
+      attributesHaveChanged in pkg/resource/load_balancer/hooks.go and targetGroupAttributesHaveDrifted in
+      pkg/resource/target_group/hooks.go compare only the attributes that the spec has. So the same spec
+      gives AWS's default on a new resource, and the last value on an edited one, which stays Synced.
+    specs:
+      - {id: load-balancer/attributes/emptied, fails: edit-not-pushed, cause: {leaves: [spec.attributes]}, since: 3}
+      - {id: load-balancer/network-attributes/emptied, fails: edit-not-pushed, cause: {leaves: [spec.attributes]}, since: 3}
+      - {id: target-group/attributes/emptied, fails: edit-not-pushed, cause: {leaves: [spec.attributes]}, since: 3}
+
+  - title: a load balancer goes Terminal when its security groups are taken out of the spec
+    cause: >-
+      One that is created with none gets the VPC's default group. After an edit, updateLoadBalancerSecurityGroups
+      in pkg/resource/load_balancer/hooks.go sends the empty list, which AWS refuses.
+    specs:
+      - {id: load-balancer/security-groups/emptied, fails: refused, cause: {refusals: [{action: SetSecurityGroups, code: ValidationError}]}, since: 3}
+      - {id: load-balancer/security-groups/unset, fails: refused, cause: {refusals: [{action: SetSecurityGroups, code: ValidationError}]}, since: 3}
 
   - title: ignored attributes and targets are never applied
     cause: >-

@@ -1,5 +1,6 @@
 formatVersion: 1
 controller: github.com/aws-controllers-k8s/iam-controller@v1.12.0
+edition: 2
 defects:
   - title: policies, inline policies and an instance profile's role are never applied if they are ignored from the start
     cause: >-
@@ -39,6 +40,13 @@ defects:
       any delta that it has no hook for with UpdateRole, which takes only the description and the session's duration.
     specs:
       - {id: role/path/edited, fails: edit-not-pushed, cause: {calls: [UpdateRole], leaves: [spec.path]}}
+
+  - title: an OIDC provider never becomes Synced once its thumbprints are taken out of the spec
+    cause: >-
+      One can be created with none. After an edit, customUpdateOpenIDConnectProvider in pkg/resource/open_id_connect_provider/hooks.go
+      calls UpdateOpenIDConnectProviderThumbprint without the list, which the SDK refuses to send. Every reconcile then fails before it gets to the other fields.
+    specs:
+      - {id: open-id-connect-provider/thumbprints/unset, fails: not-synced, cause: {}, since: 2}
 
   - title: an adopted resource that is not in AWS gets no status
     cause: >-

@@ -31,6 +31,7 @@ type Logbook struct {
 	latest string
 	about  map[string][]report.Event
 	events int
+	trails map[string]*trail
 
 	divert func(name, cause string) (taken bool)
 }
@@ -47,6 +48,7 @@ type entry struct {
 	Time                     string `json:"ts"`
 	// ACK's runtime names a resource by kind, and controller-runtime by controllerKind.
 	Kind, ControllerKind, Name string
+	Generation                 int64
 	Diff                       json.RawMessage
 }
 
@@ -113,6 +115,7 @@ func (b *Logbook) remember(path, quote string, e entry) {
 		file.fatal = quote
 	}
 	b.rememberEvent(e)
+	b.follow(e)
 }
 
 // rememberEvent keeps a line that is about a resource, for About. It needs b.mu.

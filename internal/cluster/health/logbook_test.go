@@ -1,6 +1,7 @@
 package health
 
 import (
+	"context"
 	"fmt"
 	"slices"
 	"strings"
@@ -127,5 +128,24 @@ func TestClip(t *testing.T) {
 		if len(got) > maxLineBytes+len(" … ") || !utf8.ValidString(got) || !strings.HasPrefix(got, "start") || !strings.HasSuffix(got, "end") {
 			t.Errorf("clip gives %d bytes: %q", len(got), got)
 		}
+	}
+}
+
+func TestDifferencesAreThoseOfAGenerationUpToTheDeletion(t *testing.T) {
+	line := func(name string, generation int, field string) string {
+		return fmt.Sprintf(`{"level":"info","msg":"desired resource state has changed","kind":"Role","name":%q,"generation":%d,"diff":[{"Path":{"Parts":["Spec",%q]}}]}`, name, generation, field)
+	}
+	book := &Logbook{}
+	differences := book.Differences("Role/a")
+	write(book, "log", line("a", 1, "Policies"), line("a", 2, "Path"), line("b", 2, "Tags"))
+
+	ended, cancel := context.WithCancel(t.Context())
+	cancel()
+	if paths, err := differences(ended, 2); err == nil {
+		t.Errorf("got %q from a log that may have more to come", paths)
+	}
+	write(book, "log", `{"level":"info","msg":"deleted resource","kind":"Role","name":"a"}`, line("a", 3, "Name"))
+	if paths, err := differences(t.Context(), 2); err != nil || !slices.Equal(paths, []string{"Spec.Path"}) {
+		t.Errorf("got %q and %v; want only Spec.Path", paths, err)
 	}
 }

@@ -17,8 +17,8 @@ var signs = map[report.Outcome]struct{ sign, colour string }{
 
 type column struct{ name, letter string }
 
-// Few runs need these columns: the check of a scenario that has only an edit, and a deletion that failed.
-var rareChecks = []column{{"edited", "D"}, {"deleted", "X"}}
+// Not every run needs these columns: the edits that follow from a field's type, the check of a scenario that has only an edit, and a deletion that failed.
+var rareChecks = []column{{"item-added", "+"}, {"reordered", "O"}, {"item-removed", "M"}, {"emptied", "Y"}, {"unset", "N"}, {"edited", "D"}, {"deleted", "X"}}
 
 var checks = []column{
 	{"applied", "A"}, {"quiet", "Q"}, {"reverted", "R"}, {"ignored", "I"}, {"edit-retained", "E"}, {"unrelated-edit", "U"}, {"resumed", "S"},

@@ -16,7 +16,7 @@ func (e *Environment) EngineConfig() engine.Config {
 	for _, b := range e.backends {
 		backends = append(backends, b.Backend)
 	}
-	return engine.Config{
+	config := engine.Config{
 		Prefix:             "ad-" + e.ID,
 		Cluster:            e.cluster.API,
 		Namespace:          e.cluster.Namespace(),
@@ -42,6 +42,10 @@ func (e *Environment) EngineConfig() engine.Config {
 		Panics:   &e.panics,
 		Healthy:  e.ctx,
 	}
+	if level := e.opts.ControllerLogLevel; level == "debug" || level == "info" {
+		config.Differences = e.controller.Logbook.Differences
+	}
+	return config
 }
 
 // knownWorkers is 0 if the user has given the controller another number, with one of its own flags.

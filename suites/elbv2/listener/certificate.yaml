@@ -20,3 +20,5 @@ unrelatedEdit:
     input: {ListenerArns: ["${self.arn}"]}
     query: Listeners[0].Port
   expect: ${port2}
+# An HTTPS listener must have a certificate.
+edits: {emptied: false, unset: false}

@@ -26,3 +26,5 @@ unrelatedEdit:
     input: {ListenerArns: ["${self.arn}"]}
     query: Listeners[0].Port
   expect: ${port2}
+# This listener must have a protocol.
+edits: {unset: false}

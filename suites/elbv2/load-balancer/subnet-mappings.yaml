@@ -29,3 +29,5 @@ unrelatedEdit:
     input: {LoadBalancerArns: ["${self.arn}"]}
     query: LoadBalancers[0].SecurityGroups
   expect: ["${network.securityGroup2}"]
+# A load balancer must have subnets.
+edits: {emptied: false, unset: false}

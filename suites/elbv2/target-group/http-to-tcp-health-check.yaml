@@ -14,3 +14,5 @@ declared: HTTP
 drift:
   call: ModifyTargetGroup
   input: {TargetGroupArn: "${self.arn}", HealthCheckProtocol: TCP}
+# The default protocol takes no path.
+edits: {unset: false}
