@@ -85,6 +85,8 @@ type learner struct {
 	// running has room for as many tasks as may run side by side.
 	running chan struct{}
 	ended   atomic.Int64
+	// mustDeclare has the names of the scenarios without whose field the kind does not come to rest.
+	mustDeclare []string
 }
 
 // task is one field on its way to a scenario.

@@ -35,9 +35,12 @@ func (l *learner) repair(ctx context.Context, tried []*sample) (repaired []*samp
 				continue
 			}
 			l.opts.Progress("looking for a " + kind + " that comes to rest")
-			if base := l.repairOne(ctx, s); base != nil {
+			if base, declared := l.repairOne(ctx, s); base != nil {
 				mu.Lock()
 				defer mu.Unlock()
+				for _, field := range declared {
+					l.mustDeclare = append(l.mustDeclare, scenarioName(kind, field))
+				}
 				repaired, s.isReplaced = append(repaired, base), s.manifests[0].isMadeUp || !isControllers(s.err)
 				return
 			}
@@ -47,13 +50,18 @@ func (l *learner) repair(ctx context.Context, tried []*sample) (repaired []*samp
 	return repaired
 }
 
-// repairOne declares what AWS fills in. Failing that, it leaves out one optional field after another, and then all of them.
-func (l *learner) repairOne(ctx context.Context, s *sample) *sample {
-	if base := l.declareDefaults(ctx, s); base != nil {
-		added, _ := partition(sortedKeys(base.spec), func(field string) bool { return s.spec[field] == nil })
-		s.remedy = "; it comes to rest if spec." + strings.Join(added, " and spec.") + " is declared as AWS shows it"
-		return base
+// repairOne declares what AWS fills in, and returns those fields. Failing that, it tries other changes.
+func (l *learner) repairOne(ctx context.Context, s *sample) (base *sample, declared []string) {
+	if base = l.declareDefaults(ctx, s); base == nil {
+		return l.changeFields(ctx, s), nil
 	}
+	declared, _ = partition(sortedKeys(base.spec), func(field string) bool { return s.spec[field] == nil })
+	s.remedy = "; it comes to rest if spec." + strings.Join(declared, " and spec.") + " is declared as AWS shows it"
+	return base, declared
+}
+
+// changeFields adds a field to a made-up manifest. Of any other it leaves out one optional field after another, and then all of them.
+func (l *learner) changeFields(ctx context.Context, s *sample) *sample {
 	if s.manifests[0].isMadeUp {
 		return l.addOneField(ctx, s)
 	}

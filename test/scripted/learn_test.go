@@ -48,7 +48,8 @@ func TestTheLearnerTellsFieldsApart(t *testing.T) {
 
 	results := w.run("^widget/", w.save(learned))
 	w.Expect(results).To(ContainElements(HaveField("ID", "widget/color/edit-retained"), And(HaveField("ID", "widget/zone/edited"), HaveField("Outcome", report.Passed))))
-	w.Expect(unpassed(results)).To(ConsistOf(
+	// This controller has no log, so nothing says whether it means to leave an unset field alone.
+	w.Expect(unpassed(results)).To(ConsistOf(HavePrefix("widget/color/unset skipped"), HavePrefix("widget/description/unset skipped"),
 		HavePrefix("widget/material/edited failed edit-not-pushed: controller: "), HavePrefix("widget/origin/edited failed edit-not-pushed: controller: ")))
 
 	t.Log("silence is one finding for the kind")
@@ -61,7 +62,8 @@ func TestAFieldThatKeepsAKindFromRestingIsOneFinding(t *testing.T) {
 	learned := w.learn(learn.Sources{Paths: []string{w.folderWith("bare.yaml", "{apiVersion: athena.services.k8s.aws/v1alpha1, kind: Widget, spec: {name: a}}")}})
 	w.Expect(learned.Faults).To(ConsistOf(And(HaveField("Scenario", "widget/at-rest"), HaveField("Reason", ContainSubstring("if spec.color is declared")))))
 	w.Expect(learned.Files()).To(HaveKeyWithValue("widget/description", And(ContainSubstring("color: grey"), ContainSubstring("drift:"))))
-	w.Expect(unpassed(w.run("^widget/(description|color|at-rest)/", w.save(learned)))).To(ConsistOf(HavePrefix("widget/at-rest/edited failed wrote")))
+	w.Expect(unpassed(w.run("^widget/(description|color|at-rest)/", w.save(learned)))).To(ConsistOf(
+		HavePrefix("widget/at-rest/edited failed wrote"), HavePrefix("widget/description/unset failed wrote")))
 }
 
 func TestAKindWithNoManifestGetsTheSmallest(t *testing.T) {

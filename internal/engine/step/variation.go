@@ -24,29 +24,38 @@ func (f *Field) CanVary(name string) bool {
 // with AWS as it is for a resource that is created with the edited spec.
 func Vary(name string) Func {
 	return func(ctx context.Context, f *Field) error {
-		v, err := f.Scenario.Variation(name, f.Variable)
-		if err != nil {
-			return verdict.OfScenario(err)
+		err := f.vary(ctx, name)
+		// What moto cannot serve goes on to the store. After that, a failure would be one that nobody can mend or list.
+		if failure, failed := errors.AsType[*verdict.Failure](err); failed && failure.Fails == verdict.NotEmulated && f.Trial.Engine.Backend.Name == cloud.Store {
+			return verdict.Failf(verdict.NotRun, "%s", failure.Text())
 		}
-		if !f.WasApplied() {
-			if err := f.createWith(ctx, v.From); err != nil {
-				return err
-			}
-		}
-		if !f.AtRest() {
-			return verdict.Failf(verdict.NotRun, "with %s as %s, the resource is not at rest before the edit", f.Scenario.Field, v.From)
-		}
-		edit := varied{Field: f, name: name, Variation: v, before: f.reading(v), differences: f.Trial.Engine.Differences(f.String())}
-		f.Edited, f.editedAt = true, f.Calls().LastSequence()
-		if err := f.Edit(ctx, document.MergePatch(f.path(), f.Seen.At(f.Scenario.Field), v.To)); err != nil {
-			return notRun(err, "the API server does not take the edit")
-		}
-		edit.generation = f.Seen.GetGeneration()
-		if err := f.Settle(ctx); err != nil {
+		return err
+	}
+}
+
+func (f *Field) vary(ctx context.Context, name string) error {
+	v, err := f.Scenario.Variation(name, f.Variable)
+	if err != nil {
+		return verdict.OfScenario(err)
+	}
+	if !f.WasApplied() {
+		if err := f.createWith(ctx, v.From); err != nil {
 			return err
 		}
-		return edit.judge(ctx)
 	}
+	if !f.AtRest() {
+		return verdict.Failf(verdict.NotRun, "with %s as %s, the resource is not at rest before the edit", f.Scenario.Field, v.From)
+	}
+	edit := varied{Field: f, name: name, Variation: v, before: f.reading(v), differences: f.Trial.Engine.Differences(f.String())}
+	f.Edited, f.editedAt = true, f.Calls().LastSequence()
+	if err := f.Edit(ctx, document.MergePatch(f.path(), f.Seen.At(f.Scenario.Field), v.To)); err != nil {
+		return notRun(err, "the API server does not take the edit")
+	}
+	edit.generation = f.Seen.GetGeneration()
+	if err := f.Settle(ctx); err != nil {
+		return err
+	}
+	return edit.judge(ctx)
 }
 
 // path is that of the scenario's field inside the spec.
@@ -112,6 +121,10 @@ func (e varied) judge(ctx context.Context) error {
 	writes := since.Writes()
 	if difference != "" && len(writes.Accepted()) > 0 && e.mayRestOnTheStandIn() {
 		return verdict.Failf(verdict.NotRun, "the stand-in cannot tell whether %s takes away a value that it does not have", writes.Actions()[0])
+	}
+	if again := e.LastRound.Writes(); len(again) > 0 && e.Synced() {
+		failure := verdict.Failf(verdict.Wrote, "%s was edited from %s to %s, and the controller now calls %s on every reconcile", e.Scenario.Field, e.From, e.To, again)
+		return e.Blame(failure.About(e.Scenario.Field).Calling(again.Actions()...))
 	}
 	if err := e.Judge(ctx); err != nil || difference == "" {
 		return err

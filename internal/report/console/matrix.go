@@ -17,8 +17,8 @@ var signs = map[report.Outcome]struct{ sign, colour string }{
 
 type column struct{ name, letter string }
 
-// Not every run needs these columns: the edits that follow from a field's type, the check of a scenario that has only an edit, and a deletion that failed.
-var rareChecks = []column{{"item-added", "+"}, {"reordered", "O"}, {"item-removed", "M"}, {"emptied", "Y"}, {"unset", "N"}, {"edited", "D"}, {"deleted", "X"}}
+// Few runs need these columns: the check of a scenario that has only an edit, and a deletion that failed.
+var rareChecks = []column{{"edited", "D"}, {"deleted", "X"}}
 
 var checks = []column{
 	{"applied", "A"}, {"quiet", "Q"}, {"reverted", "R"}, {"ignored", "I"}, {"edit-retained", "E"}, {"unrelated-edit", "U"}, {"resumed", "S"},
@@ -37,7 +37,7 @@ const (
 func (c *Console) matrix(specs []report.Spec) []string {
 	var ofScenarios, others []report.Spec
 	for _, s := range specs {
-		if s.Scenario != "" {
+		if s.Scenario != "" && !slices.Contains(s.Labels, "edit") {
 			ofScenarios = append(ofScenarios, s)
 		} else {
 			others = append(others, s)
@@ -108,9 +108,9 @@ func (c *Console) groupRows(all []report.Spec) (lines []string) {
 	return lines
 }
 
-// groupOf names the row of a spec that is not a scenario's: by its label, or else by the start of its id.
+// groupOf names the row of a spec that is not in the matrix: by its label, or else by the start of its id.
 func groupOf(s report.Spec) string {
-	for _, label := range []string{"lifecycle", "fault"} {
+	for _, label := range []string{"lifecycle", "fault", "edit"} {
 		if slices.Contains(s.Labels, label) {
 			return label
 		}

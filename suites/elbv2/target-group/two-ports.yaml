@@ -18,3 +18,5 @@ declared: [9001, 9002]
 drift:
   call: DeregisterTargets
   input: {TargetGroupArn: "${self.arn}", Targets: [{Id: "${network.address1}", Port: 9002}]}
+# It never comes to rest, which is a known defect, and target-group/targets has these edits.
+edits: {emptied: false, unset: false}
