@@ -107,6 +107,7 @@ func newRigOf(t testing.TB, controllerGates gates.Gates, build func(binary strin
 		t.Cleanup(func() { owner.must(deployed.Close(ctx)) })
 	}
 	r.must(err)
+	r.config.Differences = deployed.Logbook.Differences
 	return r
 }
 

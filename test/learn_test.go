@@ -99,7 +99,9 @@ func TestStandInFailsAControllerThatLostAnUpdate(t *testing.T) {
 
 		"role/tags/item-removed": "failed edit-not-pushed", "role/tags/emptied": "failed edit-not-pushed", "role/tags/unset": "failed edit-not-pushed",
 		"role/inline-policies/item-removed": "failed edit-not-pushed", "role/inline-policies/emptied": "failed edit-not-pushed",
-		"role/inline-policies/unset": "failed edit-not-pushed", "role/permissions-boundary/unset": "failed edit-not-pushed",
+		"role/permissions-boundary/unset": "failed edit-not-pushed",
+		// IAM refuses to delete a role that still has a policy.
+		"role/inline-policies/unset": "failed not-deleted",
 	}))
 
 	from := func(manifest string) string {

@@ -140,10 +140,14 @@ func (p *parser) variations(edits *yamltree.Node, s *Scenario) (names []string) 
 }
 
 // allows reports whether a variation makes sense for a field of the CRD. A structure has members, and not items.
+// Without a field that tells resources apart, the gateway could not say whose a call is.
 func allows(kind *ack.Kind, field, variation string) bool {
 	key := document.LastKey(field)
 	parent, _ := fieldAt(kind.Name, strings.TrimSuffix(field, "."+key), "spec", kind.Spec)
 	shape := parent.Field(key)
-	takesAll := variation == Unset || variation == Emptied
-	return !(takesAll && slices.Contains(parent.Required, key)) && (variation == Unset || shape.Item != nil || shape.Value != nil)
+	isNeeded := slices.Contains(parent.Required, key) || kind.Is(ack.Unique, strings.TrimPrefix(field, "spec."))
+	if isNeeded && (variation == Unset || variation == Emptied) {
+		return false
+	}
+	return variation == Unset || shape.Item != nil || shape.Value != nil
 }

@@ -109,6 +109,9 @@ func (e varied) judge(ctx context.Context) error {
 		return e.neverShown()
 	case isHealthy && len(unmoved) == 0:
 		return nil
+	case isHealthy && e.name == scenario.Unset && e.Seen.At(e.Scenario.Field).Data() != nil:
+		e.Trial.Note(report.StepEvent, "the controller has copied AWS's value into the spec, as ACK lets it")
+		return nil
 	}
 	created, err := e.createdSo(ctx)
 	if err != nil {
@@ -158,7 +161,7 @@ func (e varied) neverShown() error {
 // createdSo makes a second resource, which has the edited spec from the start, and returns what AWS shows of that.
 func (e varied) createdSo(ctx context.Context) (verdict.Reading, error) {
 	twin, err := NewField(ctx, e.Trial, e.Scenario)
-	e.Trial.Record(func(record *report.Trial) { record.Resource = e.Field.String() })
+	e.Trial.Record(func(record *report.Trial) { record.Resource = e.String() })
 	if err != nil {
 		return verdict.Reading{}, err
 	}
@@ -172,12 +175,8 @@ func (e varied) createdSo(ctx context.Context) (verdict.Reading, error) {
 }
 
 // isManaged reports whether the controller holds that an unset field should have no value in AWS. ACK also lets it leave
-// such a field alone, or copy AWS's value into the spec. Only its log can tell, which is whole once it has deleted the resource.
+// such a field alone. Only its log can tell, which is whole once it has deleted the resource.
 func (e varied) isManaged(ctx context.Context) (bool, error) {
-	if e.Seen.At(e.Scenario.Field).Data() != nil {
-		e.Trial.Note(report.StepEvent, "the controller has copied AWS's value into the spec")
-		return false, nil
-	}
 	if err := e.Delete(ctx); err != nil {
 		return false, err
 	}

@@ -25,5 +25,3 @@ unrelatedEdit:
     input: {ListenerArns: ["${self.arn}"]}
     query: Listeners[0].DefaultActions[0].FixedResponseConfig.StatusCode
   expect: 410
-# This listener must have a port.
-edits: {unset: false}
