@@ -178,7 +178,8 @@ func (e *Engine) Explain(ctx context.Context, err error) *verdict.Failure {
 	case diagnosis != nil:
 		failure = verdict.Failf(verdict.Broken, "%w", diagnosis)
 		e.Fail(diagnosis)
-	case failure.Fails == verdict.Broken:
+	// A stand-in that only gives a second opinion may deny what the scenario's own allows, and that leaves the run sound.
+	case failure.Fails == verdict.Broken && !e.isSecond:
 		e.Fail(failure.Unwrap())
 	}
 	return failure

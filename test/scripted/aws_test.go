@@ -28,8 +28,8 @@ type awsHabits struct {
 	creatingAs, shelfStatus string
 	// notFound is the code for a widget that is not there.
 	notFound string
-	// lacks is an operation that it does not implement, and refuses one that it never accepts.
-	lacks, refuses string
+	// lacks is an operation that it does not implement, refuses one that it never accepts, and denies one that nobody may call.
+	lacks, refuses, denies string
 	// color is that of a widget which is created with none.
 	color string
 	// before, if set, is called ahead of each call.
@@ -90,6 +90,8 @@ func (a *fakeAWS) answer(action string, input document.Object) (output document.
 	switch {
 	case action == a.lacks:
 		return nil, cloud.NotImplemented
+	case action == a.denies:
+		return nil, "AccessDeniedException"
 	case action == a.refuses:
 		return nil, "InvalidRequestException"
 	case action == "DescribeShelf":

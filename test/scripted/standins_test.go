@@ -52,3 +52,10 @@ func TestAnEditWithNoWriteIsConfirmedWithoutAsking(t *testing.T) {
 	w.Expect(results).To(ConsistOf(And(HaveField("Fails", "edit-not-pushed"), HaveField("Confidence", report.Confirmed))))
 	w.Expect(w.store.widgets).To(BeEmpty())
 }
+
+// moto enforces a key's policy, and so denies what a scenario of the store's may do.
+func TestASecondOpinionNeverEndsTheRun(t *testing.T) {
+	w := newWorld(t, script{store: &awsHabits{denies: "CreateWidget"}, controller: habits{neverDeletes: true}})
+	w.config.Fail = func(err error) { t.Errorf("the run was ended: %v", err) }
+	w.Expect(w.run("^feature/deleted-widget$")).To(ConsistOf(And(HaveField("Blame", "controller"), HaveField("SecondOpinion", "it gets no verdict on store"))))
+}
