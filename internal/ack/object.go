@@ -66,8 +66,7 @@ func (o Object) Status() document.Object {
 
 // At returns the value at a dotted path, such as spec.port.
 func (o Object) At(path string) document.Value {
-	value, _, _ := unstructured.NestedFieldNoCopy(o.Object, strings.Split(path, ".")...)
-	return document.ValueOf(value)
+	return document.At(o.Object, path)
 }
 
 // Conditions returns them all.

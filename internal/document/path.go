@@ -1,7 +1,6 @@
 package document
 
 import (
-	"maps"
 	"strings"
 )
 
@@ -27,20 +26,28 @@ func Set(object Object, path string, value Value) {
 	}
 }
 
-// MergePatch returns the JSON merge patch that adds and removes whole items of the value at such a path, or removes that.
-func MergePatch(path string, from, to Value) Object {
+// Under returns an object that has only a value, at such a path.
+func Under(path string, value any) Object {
 	if key, rest, goesOn := strings.Cut(path, "."); goesOn {
-		return Object{key: MergePatch(rest, from, to)}
+		return Object{key: Under(rest, value)}
 	}
-	entries, isObject := to.data.(Object)
-	if !isObject {
-		return Object{path: to.data}
+	return Object{path: value}
+}
+
+// MergePatch returns the JSON merge patch that turns one value into another. Unlike a library's,
+// it repeats what stays the same, so that a scenario shows the whole new value.
+func MergePatch(from, to any) any {
+	old, wasObject := from.(Object)
+	next, isObject := to.(Object)
+	if !wasObject || !isObject {
+		return to
 	}
 	patch := Object{}
-	before, _ := from.data.(Object)
-	for key := range before {
+	for key := range old {
 		patch[key] = nil
 	}
-	maps.Copy(patch, entries)
-	return Object{path: patch}
+	for key, value := range next {
+		patch[key] = MergePatch(old[key], value)
+	}
+	return patch
 }

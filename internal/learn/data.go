@@ -59,24 +59,6 @@ func scalarsIn(data any) []string {
 	return texts
 }
 
-// mergePatch returns the JSON merge patch that turns one value into another. Unlike a library's,
-// it repeats what stays the same, so that a scenario shows the whole new value.
-func mergePatch(from, to any) any {
-	old, wasObject := from.(object)
-	next, isObject := to.(object)
-	if !wasObject || !isObject {
-		return to
-	}
-	patch := object{}
-	for key := range old {
-		patch[key] = nil
-	}
-	for key, value := range next {
-		patch[key] = mergePatch(old[key], value)
-	}
-	return patch
-}
-
 func variable(name string) string { return "${" + name + "}" }
 
 func containsFold(text, part string) bool {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/ackdrift/ackdrift/internal/aws/cloud"
 	"github.com/ackdrift/ackdrift/internal/aws/gateway"
+	"github.com/ackdrift/ackdrift/internal/document"
 	"github.com/ackdrift/ackdrift/internal/engine"
 	"github.com/ackdrift/ackdrift/internal/verdict"
 )
@@ -173,7 +174,7 @@ func (p *probe) edit(ctx context.Context, value any) (editOutcome, error) {
 		return editOutcome{}, err
 	}
 	outcome := editOutcome{generalizer: p.generalizer()}
-	patch := object{p.field.name: mergePatch(p.sent, rendered)}
+	patch := object{p.field.name: document.MergePatch(p.sent, rendered)}
 	p.sent = rendered
 	calls, refused, err := offer(ctx, p.resource, patch)
 	outcome.calls = calls

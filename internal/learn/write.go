@@ -102,7 +102,7 @@ func (prop *proposal) document() ordered {
 
 // editTo returns the patch that gives the proposal's field a value in some spec.
 func (prop *proposal) editTo(value any, spec object) entry {
-	return entry{"spec", object{prop.field: mergePatch(spec[prop.field], value)}}
+	return entry{"spec", object{prop.field: document.MergePatch(spec[prop.field], value)}}
 }
 
 func (prop *proposal) driftEntry() entry {

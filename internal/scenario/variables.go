@@ -28,8 +28,7 @@ const Status = "self.status"
 
 // In returns the value of a Status variable in a custom resource.
 func (v Variable) In(object *unstructured.Unstructured) (string, error) {
-	value, _, _ := unstructured.NestedFieldNoCopy(object.Object, strings.Split(v.path, ".")...)
-	text, single := document.ValueOf(value).Scalar()
+	text, single := document.At(object.Object, v.path).Scalar()
 	if !single {
 		return "", fmt.Errorf("the controller has set no %s on %s/%s", v.path, object.GetKind(), object.GetName())
 	}

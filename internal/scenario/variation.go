@@ -46,23 +46,19 @@ func variationsOf(path string, declared, edited document.Value) map[string]Varia
 		return nil
 	}
 	all := map[string]Variation{Unset: {From: declared}}
-	var longer document.Value
 	switch items := declared.Data().(type) {
 	case []any:
 		all[Emptied] = Variation{declared, document.ValueOf([]any{})}
 		if item, found := anotherItem(path, items, edited); found {
-			longer = document.ValueOf(append(slices.Clone(items), item))
-			all[ItemAdded] = Variation{declared, longer}
-			longer = document.ValueOf(append([]any{item}, items...))
-			all[Reordered] = Variation{all[ItemAdded].To, longer}
-			all[ItemRemoved] = Variation{longer, declared}
+			atEnd, inFront := document.ValueOf(append(slices.Clone(items), item)), document.ValueOf(append([]any{item}, items...))
+			all[ItemAdded], all[Reordered], all[ItemRemoved] = Variation{declared, atEnd}, Variation{atEnd, inFront}, Variation{inFront, declared}
 		}
 	case document.Object:
 		all[Emptied] = Variation{declared, document.ValueOf(document.Object{})}
 		if key, value, found := anotherEntry(path, items, edited); found {
 			entries := maps.Clone(items)
 			entries[key] = value
-			longer = document.ValueOf(entries)
+			longer := document.ValueOf(entries)
 			all[ItemAdded], all[ItemRemoved] = Variation{declared, longer}, Variation{longer, declared}
 		}
 	}

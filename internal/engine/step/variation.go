@@ -48,7 +48,8 @@ func (f *Field) vary(ctx context.Context, name string) error {
 	}
 	edit := varied{Field: f, name: name, Variation: v, before: f.reading(v), differences: f.Trial.Engine.Differences(f.String())}
 	f.Edited, f.editedAt = true, f.Calls().LastSequence()
-	if err := f.Edit(ctx, document.MergePatch(f.path(), f.Seen.At(f.Scenario.Field), v.To)); err != nil {
+	patch := document.MergePatch(f.Seen.At(f.Scenario.Field).Data(), v.To.Data())
+	if err := f.Edit(ctx, document.Under(f.path(), patch)); err != nil {
 		return notRun(err, "the API server does not take the edit")
 	}
 	edit.generation = f.Seen.GetGeneration()
