@@ -68,7 +68,7 @@ models: ## rewrite the models of AWS's services from botocore's and CloudFormati
 	botocore=$$($(TOOL) botocore) && cfnlint=$$($(TOOL) cfn-lint) && go run $(GO_FLAGS) ./hack/genmodels "$$botocore" "$$cfnlint"
 
 bench: build ## measure the figures of docs/benchmarks.md; BENCH picks some, and kind needs Docker
-	moto=$$($(TOOL) moto) && $(WITH_CONTROL_PLANE) MOTO_SERVER=$$moto go test $(GO_FLAGS) -tags=moto$$(docker ps >/dev/null 2>&1 && echo ,kind) -timeout=60m -run='^$$' -bench='$(or $(BENCH),.)' -benchtime=$(or $(RUNS),3)x ./test
+	moto=$$($(TOOL) moto) && $(WITH_CONTROL_PLANE) MOTO_SERVER=$$moto go test $(GO_FLAGS) -tags=moto$$(docker ps >/dev/null 2>&1 && echo ,kind) -timeout=60m -run='^$$' -bench='$(or $(BENCH),.)' -benchtime=$(or $(RUNS),3)x ./test ./test/scripted
 
 install: ## install the tester where kubetest2 can find it
 	go install $(GO_FLAGS) ./$(TESTER)

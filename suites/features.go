@@ -21,7 +21,7 @@ func (s *Suite) features(own func(map[string]*scenario.Scenario) []schedule.Spec
 	kinds := slices.Sorted(maps.Keys(byKind))
 	var drifting []*scenario.Scenario
 	for _, kind := range kinds {
-		specs = append(specs, checks.OfKind(kind, byKind[kind])...)
+		specs = append(specs, checks.OfKind(s.kinds[kind], s.model, byKind[kind])...)
 		drifting = append(drifting, slices.DeleteFunc(slices.Clone(byKind[kind]), func(each *scenario.Scenario) bool { return each.Field == "" })...)
 	}
 	switch {

@@ -9,7 +9,6 @@ import (
 
 	"github.com/ackdrift/ackdrift/internal/ack"
 	"github.com/ackdrift/ackdrift/internal/ack/controller"
-	"github.com/ackdrift/ackdrift/internal/aws/model"
 	"github.com/ackdrift/ackdrift/internal/learn"
 	"github.com/ackdrift/ackdrift/internal/report"
 	"github.com/ackdrift/ackdrift/internal/scenario"
@@ -27,12 +26,8 @@ func (s *Suite) LacksScenarios() bool {
 
 // ReadManifests reads what to learn from, with the hints in the controller's source. Without paths, it reads the controller's own manifests.
 func (s *Suite) ReadManifests(paths []string) (*learn.Input, error) {
-	service, err := model.Load(s.service)
-	if err != nil {
-		return nil, err
-	}
 	hints := filepath.Join(s.sources.Controller.Dir, controller.TestDir, scenario.HintsFile)
-	sources := learn.Sources{Paths: paths, Hints: hints, Service: service, Kinds: s.kinds}
+	sources := learn.Sources{Paths: paths, Hints: hints, Service: s.model, Kinds: s.kinds}
 	own := filepath.Join(s.sources.Controller.Dir, learn.ResourcesDir)
 	if _, err := os.Stat(own); err == nil && len(paths) == 0 {
 		sources.Paths = []string{own}

@@ -113,7 +113,7 @@ func (s *Suite) isMissing(id string) bool {
 	// One list may serve several sets of scenarios, and the default specs too. So this run can speak only
 	// for its own scenarios, and for an id that no run could have.
 	name, check := path.Dir(id), path.Base(id)
-	loaded := slices.ContainsFunc(s.scenarios, func(each *scenario.Scenario) bool { return each.Name == name })
+	loaded := slices.ContainsFunc(s.scenarios, func(each *scenario.Scenario) bool { return each.Name == name || each.Name == path.Dir(name) })
 	possible := slices.Contains(checks.Names, check) || name == "feature" || name == "traffic"
 	return loaded || !possible
 }
@@ -155,7 +155,40 @@ func (s *Suite) Proved(results []report.Spec) report.Proved {
 		}
 	}
 	proved.Kinds = len(kinds)
+	for _, field := range s.WithLeaves(s.Coverage(), results) {
+		if field.Leaves != nil {
+			proved.Leaves, proved.OfLeaves = proved.Leaves+field.Leaves.Proved, proved.OfLeaves+field.Leaves.Total
+		}
+	}
 	return proved
+}
+
+// WithLeaves says in some coverage which of each field's leaves have a verdict among results.
+func (s *Suite) WithLeaves(coverage []report.Coverage, results []report.Spec) []report.Coverage {
+	type leafOfKind struct{ kind, path string }
+	proved := map[leafOfKind]bool{}
+	for _, result := range results {
+		for _, path := range result.Leaves {
+			key := leafOfKind{result.Kind, path}
+			proved[key] = proved[key] || provesSomething(result)
+		}
+	}
+	for i := range coverage {
+		field, leaves := &coverage[i], &report.Leaves{}
+		for _, leaf := range s.kinds[field.Kind].Leaves() {
+			path := "spec." + leaf
+			switch {
+			case field.State == report.Immutable || !strings.HasPrefix(path+".", field.Field+"."):
+				continue
+			case proved[leafOfKind{field.Kind, path}]:
+				leaves.Proved++
+			default:
+				leaves.Unproved = append(leaves.Unproved, path)
+			}
+			leaves.Total, field.Leaves = leaves.Total+1, leaves
+		}
+	}
+	return coverage
 }
 
 // provesSomething reports whether a spec has passed, or has itself shown a fault of the controller's.

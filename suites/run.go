@@ -83,7 +83,7 @@ func (noTest) Fail() {}
 func (s *Suite) Unstarted() []report.Spec {
 	var specs []report.Spec
 	for _, spec := range s.specs {
-		specs = append(specs, spec.Unstarted(schedule.NotReached))
+		specs = append(specs, spec.Unstarted(report.NotReached))
 	}
 	return specs
 }

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/ackdrift/ackdrift/internal/ack"
+	"github.com/ackdrift/ackdrift/internal/aws/cloud"
 	"github.com/ackdrift/ackdrift/internal/run/options"
 )
 
@@ -22,7 +23,9 @@ func TestEachServicesFilesFitItsController(t *testing.T) {
 		t.Run(service, func(t *testing.T) {
 			source, manifests, err := fetch(release)
 			must(t, err)
-			suite := load(t, Sources{Controller: source, Kinds: ack.KindsOf(manifests.CRDs)})
+			kinds := ack.KindsOf(manifests.CRDs)
+			must(t, kinds.Fill(cloud.Service{Name: service}.Model(), source.Dir))
+			suite := load(t, Sources{Controller: source, Kinds: kinds})
 			must(t, suite.CheckCollisions(2))
 			if len(suite.scenarios) == 0 {
 				t.Error("it has no scenario")

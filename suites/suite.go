@@ -19,6 +19,7 @@ import (
 	"github.com/ackdrift/ackdrift/internal/checks"
 	"github.com/ackdrift/ackdrift/internal/engine/schedule"
 	"github.com/ackdrift/ackdrift/internal/scenario"
+	"github.com/ackdrift/ackdrift/internal/scenario/variation"
 	"github.com/ackdrift/ackdrift/internal/verdict"
 )
 
@@ -50,6 +51,7 @@ type Sources struct {
 type Suite struct {
 	sources   Sources
 	service   string
+	model     *model.Service
 	kinds     ack.Kinds
 	scenarios []*scenario.Scenario
 	// specs are the selected ones among all.
@@ -69,7 +71,7 @@ func Load(sources Sources) (*Suite, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &Suite{sources: sources, service: service.Name}
+	s := &Suite{sources: sources, service: service.Name, model: service}
 	library := scenario.NewLibrary(service, sources.Kinds)
 	fixtures, err := s.builtInFiles(func(name string) bool { return name == fixturesName })
 	if err != nil {
@@ -93,8 +95,12 @@ func Load(sources Sources) (*Suite, error) {
 		return nil, err
 	}
 	slices.SortFunc(s.scenarios, func(a, b *scenario.Scenario) int { return strings.Compare(a.Name, b.Name) })
+	variations, err := variation.Of(s.scenarios, s.kinds, service)
+	if err != nil {
+		return nil, err
+	}
 	for _, each := range s.scenarios {
-		s.all = append(s.all, checks.OfScenario(each)...)
+		s.all = append(s.all, checks.OfScenario(each, variations[each])...)
 	}
 	s.all = append(s.all, features...)
 	if len(s.all) > 0 {

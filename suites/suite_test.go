@@ -44,7 +44,7 @@ func TestEverySpecHasItsOwnIDAndItsScenarios(t *testing.T) {
 			t.Errorf("two specs are %s", spec.ID)
 		}
 		seen[spec.ID] = true
-		if len(spec.Scripts) == 0 || slices.ContainsFunc(spec.Scripts, func(s *schedule.Script) bool { return len(s.Steps) == 0 }) {
+		if len(spec.Scripts) == 0 || slices.ContainsFunc(spec.Scripts, func(s *schedule.Script) bool { return len(s.Steps) == 0 && s.Cases == nil }) {
 			t.Errorf("%s has no script to run", spec.ID)
 		}
 	}
@@ -57,8 +57,8 @@ func TestACheckoutAddsAndReplacesScenarios(t *testing.T) {
 		"fixtures.yaml": header + "fixtures: {a-rule: {like: blue}}",
 	})
 	suite, before := load(t, sources), len(load(t, released).IDs())
-	if got := len(suite.IDs()); got != before+9 {
-		t.Errorf("%d specs became %d; want eight of the new scenario, and the edit that the built-in one turns off", before, got)
+	if got := len(suite.IDs()); got != before+11 {
+		t.Errorf("%d specs became %d; want nine of the new scenario, and the two edits that the built-in one cannot have", before, got)
 	}
 	must(t, suite.Select("quiet", "", "mine"))
 	if got := suite.IDs(); !slices.Equal(got, []string{"listener/port/quiet", "new/port/quiet"}) {
@@ -70,7 +70,7 @@ func TestGivenScenariosRunAloneAndOnce(t *testing.T) {
 	_, dir := checkout(t, map[string]string{"1.yaml": named("z"), "2.yaml": named("a")})
 	sources, _ := checkout(t, map[string]string{"left-out.yaml": named("b")})
 	sources.Scenarios = []string{dir, dir + "/./1.yaml"}
-	if ids := load(t, sources).IDs(); len(ids) != 17 || ids[0] != "a/applied" || ids[15] != "z/unset" || ids[16] != checks.ResyncID {
+	if ids := load(t, sources).IDs(); len(ids) != 19 || ids[0] != "a/applied" || ids[17] != "z/set" || ids[18] != checks.ResyncID {
 		t.Errorf("got %q", ids)
 	}
 }
@@ -120,7 +120,7 @@ func TestAServiceWithNoFilesOfOursRunsTheUsers(t *testing.T) {
 		t.Errorf("got %q; want the scenario's checks alone", ids)
 	}
 	must(t, suite.Select("", "", "fault"))
-	want := []string{"feature/refused-create-queue", "feature/lost-create-queue", "feature/refused-delete-queue", "feature/lost-delete-queue"}
+	want := []string{"feature/refused-create-queue", "feature/lost-create-queue", "feature/refused-delete-queue", "feature/lost-delete-queue", "feature/refused-revert-queue"}
 	if ids := suite.IDs(); !slices.Equal(ids, want) {
 		t.Errorf("for a scenario with no edit, got %q; want %q", ids, want)
 	}

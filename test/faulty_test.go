@@ -2,13 +2,18 @@ package test
 
 import (
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
+	"regexp"
+	"slices"
 	"strings"
+	"testing"
 
 	. "github.com/onsi/gomega"
 
 	"github.com/ackdrift/ackdrift/internal/host/cache"
+	"github.com/ackdrift/ackdrift/internal/report"
 )
 
 // The faulty controller is the released one with every edit below. Each is behind a switch, so that one build serves all tests.
@@ -19,6 +24,8 @@ const (
 	pullRequest = "pull-request"
 	// portFix mends the edit of a target's port, and breaks an address that has two.
 	portFix = "port-fix"
+	// subtle has the faults in subtleEdits, none of which a replaced value shows.
+	subtle = "subtle"
 )
 
 // The port of a target group is a switch too.
@@ -32,7 +39,7 @@ const (
 	panickingUpdatePort
 )
 
-// sourceEdit replaces a text in a file of the target group's package.
+// sourceEdit replaces a text in a file under pkg/resource.
 type sourceEdit struct{ file, from, to string }
 
 func onPort(port int, file, before, object, code string) sourceEdit {
@@ -47,29 +54,75 @@ const (
 )
 
 var controllerEdits = []sourceEdit{
-	{"hooks.go", "if _, ok := bm[*v.ID]; !ok {",
+	{"target_group/hooks.go", "if _, ok := bm[*v.ID]; !ok {",
 		"if t, ok := bm[*v.ID]; !ok || pullRequest && t.Port != nil && *t.Port != *v.Port || portFix && areDifferentTarget(v, t) {"},
-	{"delta.go", "if *a.ko.Spec.HealthCheckPath != ", "if !pullRequest && *a.ko.Spec.HealthCheckPath != "},
-	{"sdk.go", afterRead, afterRead + `
+	{"target_group/delta.go", "if *a.ko.Spec.HealthCheckPath != ", "if !pullRequest && *a.ko.Spec.HealthCheckPath != "},
+	{"target_group/sdk.go", afterRead, afterRead + `
 		if pullRequest && err == nil && len(resp.TargetGroups) > 0 {
 			_, err = rm.sdkapi.DescribeTags(ctx, &svcsdk.DescribeTagsInput{ResourceArns: []string{*resp.TargetGroups[0].TargetGroupArn}})
 		}`},
-	{"sdk.go", newUpdate, newUpdate + "; if pullRequest { defer func() { res.HealthCheckEnabled = nil }() }"},
+	{"target_group/sdk.go", newUpdate, newUpdate + "; if pullRequest { defer func() { res.HealthCheckEnabled = nil }() }"},
 
-	onPort(restlessPort, "delta.go", endOfDelta, "a", `delta.Add("Spec.HealthCheckPath", nil, nil)`),
-	onPort(panickingPort, "delta.go", endOfDelta, "a", `if a.ko.DeletionTimestamp == nil { panic("over the port") }`),
-	onPort(uncreatablePort, "sdk.go", `exit := rlog.Trace("rm.sdkCreate")`, "desired", `return nil, errors.New("not today")`),
-	onPort(refusedUpdatePort, "sdk.go", startOfUpdate, "latest", `_, err = rm.sdkapi.ModifyTargetGroup(ctx, &svcsdk.ModifyTargetGroupInput{
+	onPort(restlessPort, "target_group/delta.go", endOfDelta, "a", `delta.Add("Spec.HealthCheckPath", nil, nil)`),
+	onPort(panickingPort, "target_group/delta.go", endOfDelta, "a", `if a.ko.DeletionTimestamp == nil { panic("over the port") }`),
+	onPort(uncreatablePort, "target_group/sdk.go", `exit := rlog.Trace("rm.sdkCreate")`, "desired", `return nil, errors.New("not today")`),
+	onPort(refusedUpdatePort, "target_group/sdk.go", startOfUpdate, "latest", `_, err = rm.sdkapi.ModifyTargetGroup(ctx, &svcsdk.ModifyTargetGroupInput{
 		TargetGroupArn: (*string)(latest.ko.Status.ACKResourceMetadata.ARN), HealthyThresholdCount: aws.Int32(99)}); return nil, err`),
-	onPort(destroyingUpdatePort, "sdk.go", startOfUpdate, "latest", `if _, err = rm.sdkDelete(ctx, latest); err != nil { return nil, err }; return rm.sdkCreate(ctx, desired)`),
-	onPort(panickingUpdatePort, "sdk.go", startOfUpdate, "latest", `panic("over an edit")`),
+	onPort(destroyingUpdatePort, "target_group/sdk.go", startOfUpdate, "latest", `if _, err = rm.sdkDelete(ctx, latest); err != nil { return nil, err }; return rm.sdkCreate(ctx, desired)`),
+	onPort(panickingUpdatePort, "target_group/sdk.go", startOfUpdate, "latest", `panic("over an edit")`),
 }
 
-const switchesFile = `package target_group
+// subtleEdit puts code before a text, and runs it only with that switch.
+func subtleEdit(file, before, code string) sourceEdit {
+	return sourceEdit{file, before, "if subtle {\n" + code + "\n}\n" + before}
+}
 
-import "os"
+// subtleEdits are by the spec that each must fail, and its way of failing.
+var subtleEdits = map[string]sourceEdit{
+	"listener/redirect/redirect-config.query/set edit-not-pushed": subtleEdit("listener/sdk.go", "var resp *svcsdk.ModifyListenerOutput",
+		`for _, action := range input.DefaultActions { if action.RedirectConfig != nil { action.RedirectConfig.Query = nil } }`),
+	"listener/fixed-response/fixed-response-config.message-body/changed edit-not-pushed": subtleEdit("listener/hooks.go", "normalizeForward(c)\n",
+		`if c.FixedResponseConfig != nil { c.FixedResponseConfig.MessageBody = nil }`),
+	"rule/conditions/source-ip/edited refused": subtleEdit("rule/sdk.go", "var resp *svcsdk.ModifyRuleOutput",
+		`for i := range input.Conditions { input.Conditions[i].SourceIpConfig = nil }`),
+	"load-balancer/tags/item-added clobbered": subtleEdit("load_balancer/hooks.go", `if delta.DifferentAt("Spec.Tags") {`,
+		`if len(desired.ko.Spec.Tags) > len(latest.ko.Spec.Tags) {
+			_, _ = rm.sdkapi.ModifyLoadBalancerAttributes(ctx, &svcsdk.ModifyLoadBalancerAttributesInput{LoadBalancerArn: (*string)(desired.ko.Status.ACKResourceMetadata.ARN),
+				Attributes: []svcsdktypes.LoadBalancerAttribute{{Key: aws.String("routing.http2.enabled"), Value: aws.String("false")}}})
+		}`),
+	"target-group/health-check-path/with-attributes/edited falsely-synced": subtleEdit("target_group/sdk.go", `if !delta.DifferentExcept("Spec.Targets", "Spec.Attributes") {`,
+		`if delta.DifferentAt("Spec.Attributes") { return desired, nil }`),
+	"target-group/targets/item-removed edit-not-pushed":           subtleEdit("target_group/sdk.go", "if len(removed) > 0 {", `if len(added) == 0 { removed = nil }`),
+	"listener/redirect/redirect-config.path/drifted not-reverted": subtleEdit("listener/sdk.go", "input, err := rm.newUpdateRequestPayload", `if wasUpdated(desired) { return desired, nil }`),
+	"load-balancer/security-groups/item-added-in-aws not-reverted": subtleEdit("load_balancer/hooks.go", `if delta.DifferentAt("Spec.SecurityGroups") {`,
+		`if delta.DifferentAt("Spec.SecurityGroups") && wasUpdated(desired) && len(latest.ko.Spec.SecurityGroups) > len(desired.ko.Spec.SecurityGroups) { return desired, nil }`),
+	"feature/adopt-fullest-target-group not-adopted": subtleEdit("target_group/sdk.go", "err = rm.describeTargets(ctx, &resource{ko})",
+		`if r.ko.Spec.HealthCheckPort == nil { ko.Spec.HealthCheckPort = nil }`),
+	"feature/adopt-barest-target-group panicked": subtleEdit("target_group/sdk.go", `exit := rlog.Trace("rm.sdkUpdate")`,
+		`if desired.ko.Annotations["services.k8s.aws/adoption-policy"] == "adopt-or-create" { desired.ko.Spec.HealthCheckPath = aws.String(*desired.ko.Spec.HealthCheckPath) }`),
+	"feature/refused-revert-load-balancer falsely-synced": subtleEdit("load_balancer/hooks.go", `if delta.DifferentAt("Spec.IPAddressType") {`,
+		`if delta.DifferentAt("Spec.IPAddressType") { _ = rm.updateLoadBalancerIPAddressType(ctx, desired); return desired, nil }`),
+	"feature/sparse-listener panicked": subtleEdit("listener/hooks.go", "normalizeCognito(c.AuthenticateCognitoConfig)",
+		`if config := c.AuthenticateCognitoConfig; config != nil && config.Scope != nil { config.UserPoolDomain = aws.String(*config.UserPoolDomain) }`),
+	"feature/deleted-target-group leaked": subtleEdit("target_group/sdk.go", "var resp *svcsdk.DeleteTargetGroupOutput",
+		`_, _ = rm.sdkapi.CreateLoadBalancer(ctx, &svcsdk.CreateLoadBalancerInput{Name: r.ko.Spec.Name, Subnets: []string{"subnet-0a1b2c3d4e5f60001", "subnet-0a1b2c3d4e5f60002"}})`),
+}
+
+const switchesFile = `package PACKAGE
+
+import ("fmt"; "os"; "sync")
 
 var pullRequest, portFix = os.Getenv("FAULT") == "` + pullRequest + `", os.Getenv("FAULT") == "` + portFix + `"
+
+var subtle = os.Getenv("FAULT") == "` + subtle + `"
+
+var updated sync.Map
+
+// wasUpdated reports whether an update has seen this generation of the spec before.
+func wasUpdated(r *resource) bool {
+	_, seen := updated.LoadOrStore(fmt.Sprint(r.ko.UID, r.ko.Generation), true)
+	return seen
+}
 `
 
 // faultyCheckout returns a fresh working copy of the faulty controller, which is the test's alone until it ends.
@@ -89,13 +142,39 @@ func (s *sandbox) faultyCheckout(fault string) string {
 		s.Expect(text).To(ContainSubstring(from))
 		s.writeIn(dir, name, strings.Replace(text, from, to, 1))
 	}
-	const folder = "pkg/resource/target_group/"
-	for _, edit := range controllerEdits {
+	const folder = "pkg/resource/"
+	for _, edit := range slices.Concat(controllerEdits, inOrder(subtleEdits)) {
 		replace(folder+edit.file, edit.from, edit.to)
 	}
-	s.writeIn(dir, folder+"switches.go", switchesFile)
+	for _, kind := range []string{"listener", "load_balancer", "rule", "target_group"} {
+		s.writeIn(dir, folder+kind+"/switches.go", strings.Replace(switchesFile, "PACKAGE", kind, 1))
+	}
 	replace("config/controller/deployment.yaml", " env:\n", fmt.Sprintf(" env:\n        - {name: FAULT, value: %q}\n", fault))
 	s.command("sh", "-ec", `cd "$0"; git init -q; git add go.mod; export GIT_AUTHOR_DATE="$1" GIT_COMMITTER_DATE="$1"
 		git -c user.name=test -c user.email=test@example.invalid -c commit.gpgsign=false commit -qm start`, dir, "2020-01-01T00:00:00Z").exits(0)
 	return dir
+}
+
+// inOrder keeps the source the same from one run to the next, for the build cache.
+func inOrder(edits map[string]sourceEdit) (ordered []sourceEdit) {
+	for _, key := range slices.Sorted(maps.Keys(edits)) {
+		ordered = append(ordered, edits[key])
+	}
+	return ordered
+}
+
+func TestEachSubtleFaultFailsTheSpecThatIsAboutIt(t *testing.T) {
+	t.Parallel()
+	s := newSandbox(t)
+	var ids, got []string
+	for key := range subtleEdits {
+		ids = append(ids, regexp.QuoteMeta(strings.Fields(key)[0]))
+	}
+	s.startLocal(unhurried, "--controller="+s.faultyCheckout(subtle), "--focus-regex=^("+strings.Join(ids, "|")+")$").exits(1)
+	for _, spec := range s.report().Specs {
+		if spec.Outcome == report.Failed && !spec.OnlyIfFailed {
+			got = append(got, spec.ID+" "+spec.Fails)
+		}
+	}
+	s.Expect(got).To(ConsistOf(slices.Collect(maps.Keys(subtleEdits))))
 }

@@ -22,7 +22,7 @@ func TestStandInRunsTheBuiltInScenariosOfIAM(t *testing.T) {
 	r := s.report()
 	s.Expect(r.Notices).To(BeEmpty())
 	s.Expect(r.Settings.Moto).To(Equal(moto.Version))
-	s.Expect(r.Proved).To(And(HaveField("Fields", 29), HaveField("OfFields", 29)))
+	s.Expect(r.Proved).To(And(HaveField("Fields", 29), HaveField("OfFields", 29), HaveField("Leaves", 34), HaveField("OfLeaves", 34)))
 	s.Expect(r.Specs).To(ContainElements(
 		And(HaveField("ID", "role/tags/reverted"), HaveField("StandIn", "moto")), And(HaveField("ID", "group/path/reverted"), HaveField("StandIn", "store"))))
 
@@ -38,9 +38,9 @@ func TestStandInRunsTheBuiltInScenariosOfIAM(t *testing.T) {
 	s.Expect(slices.Compact(covered)).To(Equal([]string{"Group", "InstanceProfile", "OpenIDConnectProvider", "Policy", "Role", "ServiceLinkedRole", "User"}))
 	s.Expect(r.Coverage).To(ContainElements(
 		report.Coverage{Kind: "Group", Field: "spec.policyRefs", State: report.Covered, Scenarios: []string{"group/policies"}},
-		report.Coverage{Kind: "Role", Field: "spec.path", State: report.EditOnly, Scenarios: []string{"role/path"}},
+		report.Coverage{Kind: "Role", Field: "spec.path", State: report.EditOnly, Scenarios: []string{"role/path"}, Leaves: &report.Leaves{Total: 1, Proved: 1}},
 		report.Coverage{Kind: "Role", Field: "spec.name", State: report.Immutable},
-		report.Coverage{Kind: "Group", Field: "spec.path", State: report.Covered, Scenarios: []string{"group/path"}},
+		report.Coverage{Kind: "Group", Field: "spec.path", State: report.Covered, Scenarios: []string{"group/path"}, Leaves: &report.Leaves{Total: 1, Proved: 1}},
 	))
 	// The check of a new name deletes the group that the controller leaves behind.
 	s.Expect(s.journal()).To(ContainElement(And(

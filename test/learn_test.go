@@ -78,6 +78,8 @@ func TestStandInFailsAControllerThatLostAnUpdate(t *testing.T) {
 		start := `exit := rlog.Trace("rm.` + name + `")`
 		replace("role/hooks.go", start, "if ctx != nil { return nil }; "+start)
 	}
+	// It compares a role's trust policy as text.
+	replace("role/delta.go", "err != nil || !equal {", "err != nil || !equal || *a.ko.Spec.AssumeRolePolicyDocument != *b.ko.Spec.AssumeRolePolicyDocument {")
 	run := func(exit int, args ...string) map[string]string {
 		s.startLocal(append([]string{unhurried, "--controller=" + checkout, "--focus-regex=^(instance-profile/tags|group/.*)/(reverted|edited)$"}, args...)...).exits(exit)
 		fails := map[string]string{}
@@ -94,8 +96,9 @@ func TestStandInFailsAControllerThatLostAnUpdate(t *testing.T) {
 		"open-id-connect-provider/client-ids/reverted": "failed not-reverted",
 	}))
 
-	s.Expect(run(1, "--focus-regex=^role/(tags|inline-policies|permissions-boundary|description)/", "--label-filter=edit")).To(Equal(map[string]string{
+	s.Expect(run(1, "--focus-regex=^role/(tags|inline-policies|permissions-boundary|description)/(item-added|item-removed|re.*ed|emptied|unset)$|^role/.*/respelled$", "--label-filter=edit")).To(Equal(map[string]string{
 		"role/tags/item-added": "passed ", "role/tags/reordered": "passed ", "role/inline-policies/item-added": "passed ", "role/description/unset": "passed ",
+		"role/tags/reversed": "passed ", "role/assume-role-policy-document/respelled": "failed wrote",
 
 		"role/tags/item-removed": "failed edit-not-pushed", "role/tags/emptied": "failed edit-not-pushed", "role/tags/unset": "failed edit-not-pushed",
 		"role/inline-policies/item-removed": "failed edit-not-pushed", "role/inline-policies/emptied": "failed edit-not-pushed",

@@ -18,6 +18,8 @@ const (
 	DeletionPolicyAnnotation = "services.k8s.aws/deletion-policy"
 	AdoptionPolicyAnnotation = "services.k8s.aws/adoption-policy"
 	AdoptionFieldsAnnotation = "services.k8s.aws/adoption-fields"
+	// AdoptedAnnotation is the runtime's own mark.
+	AdoptedAnnotation = "services.k8s.aws/adopted"
 )
 
 // The conditions that ACK's runtime sets.

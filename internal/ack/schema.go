@@ -1,6 +1,7 @@
 package ack
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -79,12 +80,89 @@ func pathsIn(shape *model.Shape, prefix string) (paths []string) {
 	return paths
 }
 
-// Leaves lists the Paths of the scalars, and of the lists and maps of scalars.
+// ShapeAt returns the CRD's schema of one of the Paths, or nil for any other text.
+func (k *Kind) ShapeAt(path string) *model.Shape {
+	shape := k.Spec
+	for key := range strings.SplitSeq(path, ".") {
+		member := inner(shape).Members[key]
+		if member == nil {
+			return nil
+		}
+		shape = member.Shape
+	}
+	return shape
+}
+
+// IsSecretReference reports whether one of the Paths names a key of a Secret.
+func (k *Kind) IsSecretReference(path string) bool {
+	shape := k.ShapeAt(path)
+	return shape != nil && slices.Equal(inner(shape).Fields(), []string{"key", "name", "namespace"})
+}
+
+// LeafOf returns the member that one of the Paths gives a value to. That is the path itself, unless it is part of a reference.
+func (k *Kind) LeafOf(path string) string {
+	keys := strings.Split(path, ".")
+	for i := range keys {
+		start := strings.Join(keys[:i+1], ".")
+		if k.IsSecretReference(start) {
+			return start
+		}
+		if target := k.Target(start); target != "" {
+			return target
+		}
+	}
+	return path
+}
+
+// Leaves lists the Paths of the scalars, of the lists and maps of scalars, and of the references to Secrets.
+// A reference to another resource is none, since it only fills in a leaf.
 func (k *Kind) Leaves() []string {
 	return slices.DeleteFunc(k.Paths(), func(path string) bool {
-		_, shape := find(k.Spec, path)
-		return inner(shape).Type == model.Structure
+		return k.LeafOf(path) != path || inner(k.ShapeAt(path)).Type == model.Structure && !k.IsSecretReference(path)
 	})
+}
+
+// LeafAt returns the leaf that a scalar of a spec belongs to, or "". The path is the scalar's, and so has the keys of maps in it.
+func (k *Kind) LeafAt(path string) string {
+	var members []string
+	shape := k.Spec
+	for key := range strings.SplitSeq(strings.TrimPrefix(path, "."), ".") {
+		for shape.Item != nil {
+			shape = shape.Element()
+		}
+		if shape.Members[key] != nil {
+			members = append(members, key)
+		}
+		if shape = shape.Field(key); shape == nil {
+			return ""
+		}
+	}
+	return k.LeafOf(strings.Join(members, "."))
+}
+
+// Needs reports whether the CRD requires a top-level field, or AWS does in the creation.
+// The CRD leaves a field optional if a reference can take its place.
+func (k *Kind) Needs(field string, service *model.Service) bool {
+	field = cmp.Or(k.Target(field), field)
+	isField := func(member string) bool { return k.IsNamedAs(member, field) }
+	return slices.Contains(k.Spec.Required, field) || slices.ContainsFunc(k.Values(Creation), func(action string) bool {
+		return service.Operations[action] != nil && slices.ContainsFunc(service.Operations[action].Input.Shape.Required, isField)
+	})
+}
+
+// IsNamedAs reports whether a member of a call is a field of the spec. ACK puts an underscore after a keyword of Go's.
+func (k *Kind) IsNamedAs(member, field string) bool {
+	field = strings.TrimSuffix(field, "_")
+	return strings.EqualFold(member, field) || strings.EqualFold(member, k.Name+field)
+}
+
+// IsRespelled reports whether AWS is known to give the document at a path back in a spelling of its own. It does so with the
+// policy of a resource, and with what the controller's authors or a file call a document. It keeps some others as they were sent.
+func (k *Kind) IsRespelled(path string) bool {
+	isDeclared := func(f Fact) bool {
+		return f.Topic == Documents && f.Source != FromCloudFormation && slices.Contains(f.Values, path)
+	}
+	return k.ShapeAt(path).Type == model.String && (endsIn(path, "policy") || slices.ContainsFunc(k.Facts(), isDeclared))
 }
 
 // SecretsIn returns the values that a spec has at the kind's secret paths. A reference to a Secret only says where one is.

@@ -1,19 +1,24 @@
 package ack
 
 import (
+	"cmp"
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/ackdrift/ackdrift/internal/aws/model"
 	"github.com/ackdrift/ackdrift/internal/document"
 )
 
 var (
 	stateMember = regexp.MustCompile(`(?i)(state|status)(\.name|\.code)?$`)
 	// Some services go on listing a resource for a while after its deletion.
-	goneByName    = regexp.MustCompile(`(?i)^(deleted|terminated|pendingdeletion)$`)
-	failedByName  = regexp.MustCompile(`(?i)fail|error`)
-	waitingByName = regexp.MustCompile(`(?i)^(pending.*|.*in.?progress|.*(creat|delet|updat|modify|provision|activat|abl|terminat|start|stopp)ing|shutting-down)$`)
+	goneByName     = regexp.MustCompile(`(?i)^(deleted|terminated|pendingdeletion)$`)
+	creatingByName = regexp.MustCompile(`(?i)^(creat|provision|pending$)`)
+	updatingByName = regexp.MustCompile(`(?i)^(updat|modify)`)
+	failedByName   = regexp.MustCompile(`(?i)fail|error`)
+	waitingByName  = regexp.MustCompile(`(?i)^(pending.*|.*in.?progress|.*(creat|delet|updat|modify|provision|activat|abl|terminat|start|stopp)ing|shutting-down)$`)
 )
 
 // StateOf returns what the leaves of one resource in a reply say of it: Gone, Waiting, or else Ready.
@@ -119,6 +124,57 @@ func Entries(reply document.Object, ids []string) (found [][]document.Leaf) {
 			found = append(found, leaves)
 		} else {
 			queue = append(queue, inner...)
+		}
+	}
+	return found
+}
+
+// Transitions are the states through which AWS says that a resource of a kind goes. Either may be empty.
+type Transitions struct {
+	// Member has the state. It is a dotted path in the resource, as the reply to Read has that.
+	Member, Read       string
+	Creating, Updating string
+}
+
+// Transitions goes by the outermost member of the kind's read that has a state: by its enum, and by the kind's waiting states.
+func (k *Kind) Transitions(service *model.Service) (t Transitions) {
+	for _, action := range k.Values(Read) {
+		if service.Operations[action] == nil {
+			continue
+		}
+		paths := stateMembers(service.Operations[action].Output.Shape, "")
+		if len(paths) == 0 {
+			continue
+		}
+		path := slices.MinFunc(slices.Sorted(maps.Keys(paths)), func(a, b string) int { return strings.Count(a, ".") - strings.Count(b, ".") })
+		t = Transitions{Member: path[1:], Read: action}
+		if _, inside, isWrapped := strings.Cut(t.Member, "."); isWrapped && stateMember.MatchString(inside) {
+			t.Member = inside
+		}
+		states := slices.Clone(paths[path].Enum)
+		for _, state := range k.Values(Waiting) {
+			states = append(states, state[strings.Index(state, "=")+1:])
+		}
+		for _, state := range states {
+			if topic, _ := k.StateOf([]document.Leaf{{Path: path, Text: state}}); topic == Waiting && creatingByName.MatchString(state) {
+				t.Creating = cmp.Or(t.Creating, state)
+			} else if topic == Waiting && updatingByName.MatchString(state) {
+				t.Updating = cmp.Or(t.Updating, state)
+			}
+		}
+	}
+	return t
+}
+
+// stateMembers returns the texts with a state in a reply, or in the resource that the reply wraps, by their paths.
+func stateMembers(shape *model.Shape, path string) map[string]*model.Shape {
+	found := map[string]*model.Shape{}
+	for _, name := range inner(shape).Fields() {
+		member, at := inner(shape).Field(name), path+"."+name
+		if member.Type == model.String && stateMember.MatchString(at) {
+			found[at] = member
+		} else if path == "" || stateMember.MatchString(at) && strings.Count(at, ".") < 3 {
+			maps.Copy(found, stateMembers(member, at))
 		}
 	}
 	return found

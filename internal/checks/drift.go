@@ -3,12 +3,14 @@
 package checks
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/ackdrift/ackdrift/internal/ack/gates"
 	"github.com/ackdrift/ackdrift/internal/engine/schedule"
 	"github.com/ackdrift/ackdrift/internal/engine/step"
 	"github.com/ackdrift/ackdrift/internal/scenario"
+	"github.com/ackdrift/ackdrift/internal/scenario/variation"
 )
 
 // check is a script that every scenario has. It also ends with Judge, as every script does.
@@ -111,10 +113,10 @@ func deletionSteps(s *scenario.Scenario) map[string][]step.Func {
 }
 
 // Names are the last words of a scenario's spec ids.
-var Names = append([]string{"applied", "quiet", "reverted", "ignored", "edit-retained", "unrelated-edit", "resumed", "edited", schedule.DeletedCheck}, scenario.VariationNames...)
+var Names = append([]string{"applied", "quiet", "reverted", "ignored", "edit-retained", "unrelated-edit", "resumed", schedule.DeletedCheck}, variation.Sorts...)
 
 // OfScenario returns a scenario's specs.
-func OfScenario(s *scenario.Scenario) []schedule.Spec {
+func OfScenario(s *scenario.Scenario, variations []*variation.Variation) []schedule.Spec {
 	var specs []schedule.Spec
 	// The values of a scenario with no drift may be made up, so a panic over them fails its spec, and does not end the run.
 	switch {
@@ -123,11 +125,12 @@ func OfScenario(s *scenario.Scenario) []schedule.Spec {
 	case s.EditOnly != nil:
 		specs = []schedule.Spec{{Check: "edited", Scripts: alone(s, "edited", step.CatchingPanic(step.Create, step.EditOnly))}}
 	default:
-		specs = append(driftSpecs(s), editSpecs(s)...)
+		specs = driftSpecs(s)
 	}
+	specs = append(specs, editSpecs(s, variations)...)
 	for i := range specs {
 		spec := &specs[i]
-		spec.ID, spec.Scenario, spec.Kind = s.Name+"/"+spec.Check, s.Name, s.Resource.Kind
+		spec.ID, spec.Scenario, spec.Kind = cmp.Or(spec.ID, s.Name+"/"+spec.Check), s.Name, s.Resource.Kind
 		spec.Labels = slices.Concat(s.Labels, []string{s.Resource.Kind, spec.Check}, spec.Labels)
 	}
 	return specs
@@ -160,21 +163,6 @@ func driftSpecs(s *scenario.Scenario) []schedule.Spec {
 		if spec.Check == "applied" && s.Adoption == scenario.Adopt {
 			spec.Scripts = append(spec.Scripts, alone(s, "applied, adopted", step.Create, step.ExpectDescribed)...)
 		}
-	}
-	return specs
-}
-
-// editSpecs are a sequence of their own. A verdict can take a second resource, which a scenario with a fixed name cannot have.
-func editSpecs(s *scenario.Scenario) (specs []schedule.Spec) {
-	if s.Collision != nil {
-		return nil
-	}
-	for place, name := range s.Variations {
-		script := &schedule.Script{
-			ID: s.Name + "/" + name, Scenario: s, Steps: []step.Func{step.Vary(name)}, CatchesPanic: true,
-			Sequence: s.Name + ", edits", Place: place, StartsFrom: func(f *step.Field) bool { return f.CanVary(name) },
-		}
-		specs = append(specs, schedule.Spec{Check: name, Labels: []string{"edit"}, Scripts: []*schedule.Script{script}})
 	}
 	return specs
 }

@@ -2,6 +2,7 @@ package checks
 
 import (
 	"context"
+	"slices"
 
 	"github.com/ackdrift/ackdrift/internal/aws/gateway"
 	"github.com/ackdrift/ackdrift/internal/engine/schedule"
@@ -59,7 +60,7 @@ func planFaults(stage step.Stage, calls gateway.Calls) (plan []plannedFault) {
 	return plan
 }
 
-func faultCases(stage step.Stage, wanted func(plannedFault) bool) func(context.Context, *step.Field) ([]*schedule.Script, error) {
+func faultCases(stage step.Stage, wanted func(plannedFault) bool) casesFunc {
 	return func(ctx context.Context, f *step.Field) (cases []*schedule.Script, err error) {
 		calls, err := f.CleanCalls(ctx, stage)
 		for _, fault := range planFaults(stage, calls) {
@@ -122,4 +123,17 @@ func expectAsInCleanRun(fails verdict.Fails, opening string) step.Func {
 		}
 		return f.Failf(fails, "%s %s", opening, difference)
 	}
+}
+
+// revertChecks refuse the calls of a reconcile that has a drift to revert. One scenario stands for all whose fields are written by one call.
+func (k kindSpecs) revertChecks() []kindCheck {
+	cases := func(context.Context, *step.Field) (cases []*schedule.Script, _ error) {
+		for _, s := range k.examples {
+			if hasField(s) && !slices.ContainsFunc(cases, func(other *schedule.Script) bool { return other.Scenario.IsWrittenLike(s) }) {
+				cases = append(cases, &schedule.Script{ID: s.Name, Scenario: s, Steps: []step.Func{step.RefuseEachCallOfRevert}})
+			}
+		}
+		return cases, nil
+	}
+	return []kindCheck{{name: "refused-revert", labels: []string{"fault"}, fits: hasField, madeUp: true, isLong: true, cases: cases}}
 }

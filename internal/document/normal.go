@@ -21,6 +21,12 @@ func Expand(data any) any {
 	})
 }
 
+// Decode returns the JSON object or list that a text holds, or nil. Unlike Expand, it leaves the texts inside that as they are.
+func Decode(text string) any {
+	decoded, _ := embeddedJSON(text)
+	return decoded
+}
+
 // embeddedJSON also takes a document that is URL-encoded, as IAM's policies are.
 func embeddedJSON(text string) (document any, embedded bool) {
 	if strings.HasPrefix(text, "%") {

@@ -1,6 +1,7 @@
 package document
 
 import (
+	"maps"
 	"strings"
 )
 
@@ -11,27 +12,6 @@ func At(object Object, path string) Value {
 		return At(inner, rest)
 	}
 	return Value{object[key]}
-}
-
-// Set replaces what an object has at such a path. A null removes it.
-func Set(object Object, path string, value Value) {
-	key, rest, goesOn := strings.Cut(path, ".")
-	switch inner, isObject := object[key].(Object); {
-	case goesOn && isObject:
-		Set(inner, rest, value)
-	case !goesOn && value.data != nil:
-		object[key] = value.data
-	case !goesOn:
-		delete(object, key)
-	}
-}
-
-// Under returns an object that has only a value, at such a path.
-func Under(path string, value any) Object {
-	if key, rest, goesOn := strings.Cut(path, "."); goesOn {
-		return Object{key: Under(rest, value)}
-	}
-	return Object{path: value}
 }
 
 // MergePatch returns the JSON merge patch that turns one value into another. Unlike a library's,
@@ -50,4 +30,21 @@ func MergePatch(from, to any) any {
 		patch[key] = MergePatch(old[key], value)
 	}
 	return patch
+}
+
+// Merge returns a copy of a value with a JSON merge patch applied.
+func Merge(data, patch any) any {
+	changes, isObject := patch.(Object)
+	if !isObject {
+		return patch
+	}
+	old, _ := data.(Object)
+	merged := Object{}
+	maps.Copy(merged, old)
+	for key, value := range changes {
+		if merged[key] = Merge(old[key], value); value == nil {
+			delete(merged, key)
+		}
+	}
+	return merged
 }

@@ -36,7 +36,7 @@ func (r *Resource) Create(ctx context.Context, manifest *unstructured.Unstructur
 	if r.Seen.Unresolved() {
 		return verdict.Failf(verdict.BadScenario, "%s refers to something that is not there: %s", r, r.Seen)
 	}
-	if err := r.roundsUntilAtRest(ctx); err != nil {
+	if err := r.Rest(ctx); err != nil {
 		return err
 	}
 	r.AllowWritesSoFar()
@@ -104,6 +104,9 @@ func (r *Resource) Reapply(ctx context.Context) error {
 // Annotate sets an annotation, or removes it if value is empty.
 func (r *Resource) Annotate(ctx context.Context, key, value string) error {
 	annotations := document.Object{key: value}
+	if key == ack.AdoptionPolicyAnnotation {
+		r.barrier.Adopting = value == scenario.Adopt
+	}
 	if value == "" {
 		annotations[key] = nil
 		r.Trial.Note(report.StepEvent, "remove %s", key)

@@ -3,12 +3,14 @@ package engine
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/ackdrift/ackdrift/internal/ack"
 	"github.com/ackdrift/ackdrift/internal/aws/gateway"
+	"github.com/ackdrift/ackdrift/internal/document"
 	"github.com/ackdrift/ackdrift/internal/report"
 	"github.com/ackdrift/ackdrift/internal/verdict"
 )
@@ -28,6 +30,31 @@ func (r *Resource) BeginDeletion(ctx context.Context) error {
 		return r.requestDeletion(ctx) // It goes at once, so no reconcile could be seen to end.
 	}
 	return r.Begin(ctx, r.requestDeletion)
+}
+
+// OtherFinalizer stands for that of any other controller. A manifest may have it, and Delete then takes it away after a while.
+const OtherFinalizer = "ackdrift.dev/another-controller"
+
+// outlast lets two reconciles see the deletion of a custom resource that has OtherFinalizer, and then takes that away.
+func (r *Resource) outlast(ctx context.Context) error {
+	waiting, cancel := r.Trial.Engine.Deadline(ctx)
+	defer cancel()
+	for seen := 0; seen < 2; {
+		reconcile, err := r.barrier.Round(waiting)
+		if err != nil {
+			break // The rest of the deletion says what is wrong.
+		}
+		if reconcile.Read == nil || reconcile.Read.GetDeletionTimestamp() != nil {
+			seen++
+		}
+	}
+	last, gone := r.current(ctx)
+	if gone {
+		return nil
+	}
+	r.Trial.Note(report.StepEvent, "remove the other finalizer")
+	kept := slices.DeleteFunc(last.GetFinalizers(), func(name string) bool { return name == OtherFinalizer })
+	return r.patch(ctx, document.Object{"metadata": document.Object{"finalizers": kept}})
 }
 
 func (r *Resource) requestDeletion(ctx context.Context) error {
@@ -53,6 +80,11 @@ func (r *Resource) delete(ctx context.Context) error {
 	before := r.Calls()
 	if err := r.requestDeletion(ctx); err != nil {
 		return err
+	}
+	if slices.Contains(r.Seen.GetFinalizers(), OtherFinalizer) {
+		if err := r.outlast(ctx); err != nil {
+			return err
+		}
 	}
 	if r.stuck {
 		return verdict.Failf(verdict.NoReconcile, "the controller gets nowhere with %s, so its deletion was not awaited", r)
@@ -118,9 +150,14 @@ func (r *Resource) current(ctx context.Context) (_ ack.Object, gone bool) {
 	return ack.Object{Unstructured: live}, false
 }
 
-// cleanUp gives the resource's share of the quotas back. If it cannot, the verdict of the trial
+// Remove gives the resource's share of the quotas back. If it cannot, the verdict of the trial
 // stands, and the schedule decides whether that is a failure of its own. The run's teardown removes the rest.
-func (r *Resource) cleanUp(ctx context.Context) {
+func (r *Resource) Remove(ctx context.Context) {
+	if r.removed || r.subject == nil {
+		return
+	}
+	r.removed = true
+	r.subject.Stage(nil)
 	if r.WasApplied() && !r.Deleted && ctx.Err() == nil {
 		wasStuck := r.stuck
 		var err error

@@ -59,6 +59,12 @@ func (t *Trial) Cite(id string) {
 // Cited returns the ids of those trials.
 func (t *Trial) Cited() []string { return t.cited }
 
+// Tested notes that the script has a verdict on a path of the spec, if it passes or finds a fault of the controller's.
+func (t *Trial) Tested(path string) { t.leaves = append(t.leaves, path) }
+
+// Leaves returns those paths.
+func (t *Trial) Leaves() []string { return t.leaves }
+
 // saveRecord merges the calls into the timeline, and hands the record to the engine.
 func (t *Trial) saveRecord() {
 	t.hideSecretsInRecord()

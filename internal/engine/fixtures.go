@@ -1,12 +1,14 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"encoding/base64"
 	"slices"
 	"strings"
 	"sync"
 
+	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -192,7 +194,7 @@ func (r *Resource) Aliases() map[string][]string {
 func (r *Resource) createSecret(ctx context.Context, api schema.GroupVersionResource, manifest *unstructured.Unstructured) error {
 	ctx, cancel := r.Trial.Engine.Deadline(ctx)
 	defer cancel()
-	r.Trial.record.Resource = r.String()
+	r.Trial.record.Resource = cmp.Or(r.Trial.record.Resource, r.String())
 	r.Trial.Note(report.StepEvent, "create %s", r)
 	r.client = r.Trial.Engine.Cluster.Dynamic.Resource(api).Namespace(r.Namespace)
 	manifest.SetName(r.Name)
@@ -200,7 +202,7 @@ func (r *Resource) createSecret(ctx context.Context, api schema.GroupVersionReso
 	if err != nil {
 		return err
 	}
-	r.Trial.Defer(func(ctx context.Context) {
+	r.Trial.deferLast(func(ctx context.Context) {
 		ctx, cancel := r.Trial.Engine.Deadline(ctx)
 		defer cancel()
 		_ = r.client.Delete(ctx, r.Name, metav1.DeleteOptions{}) // If this fails, it goes with the run's namespace.
@@ -213,6 +215,14 @@ func (r *Resource) createSecret(ctx context.Context, api schema.GroupVersionReso
 		r.Trial.Engine.Gateway.Redact(string(value), encoded)
 	}
 	return nil
+}
+
+// ApplySecret gives a Secret some texts, and returns its name. With no name it makes a new one, which goes after the trial's resources.
+func (r *Resource) ApplySecret(ctx context.Context, name string, texts document.Object) (string, error) {
+	secret := r.Trial.newResource("Secret")
+	secret.Name = cmp.Or(name, secret.Name)
+	manifest := &unstructured.Unstructured{Object: document.Object{"apiVersion": "v1", "kind": "Secret", "stringData": texts}}
+	return secret.Name, secret.createSecret(ctx, corev1.SchemeGroupVersion.WithResource("secrets"), manifest)
 }
 
 // secretHider returns a function that hides the secrets of the trial's own resources in text about the trial.

@@ -31,6 +31,9 @@ type Resource struct {
 	// CleanUpError says why it could not be deleted after its trial.
 	CleanUpError error
 
+	// StagedAt is the sequence number of the last call before Stage began a habit.
+	StagedAt int64
+
 	serial   int64
 	fixtures map[*scenario.Fixture]*Resource
 	// secretData has the decoded values of a fixture that is a Secret.
@@ -59,8 +62,8 @@ type Resource struct {
 	judged           bool
 	// stuck means that the controller gets nowhere with the resource, so its deletion is not worth a wait.
 	stuck bool
-	// gone means that its deletion has ended.
-	gone bool
+	// gone means that its deletion has ended, and removed that the trial is done with it.
+	gone, removed bool
 }
 
 // WasApplied reports whether the API server has accepted a manifest for the resource.

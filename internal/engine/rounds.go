@@ -3,6 +3,7 @@ package engine
 import (
 	"cmp"
 	"context"
+	"errors"
 	"slices"
 	"time"
 
@@ -68,11 +69,12 @@ func (r *Resource) Settle(ctx context.Context) error {
 	if err := r.Reconcile(ctx); err != nil {
 		return err
 	}
-	return r.roundsUntilAtRest(ctx)
+	return r.Rest(ctx)
 }
 
-func (r *Resource) roundsUntilAtRest(ctx context.Context) error {
-	for rounds := 0; !r.AtRest() && rounds < maxRounds; rounds++ {
+// Rest is the second half of Settle.
+func (r *Resource) Rest(ctx context.Context) error {
+	for rounds := 0; !r.AtRest() && !r.Seen.Terminal() && rounds < maxRounds; rounds++ {
 		if err := r.roundsWhileWaiting(ctx); err != nil {
 			return err
 		}
@@ -224,6 +226,9 @@ func (r *Resource) AwaitReconcile(ctx context.Context, timeout time.Duration) (s
 	return r.barrier.Await(ctx)
 }
 
+// ErrNotCalled is in the failure of Inject if the fault met no call.
+var ErrNotCalled = errors.New("and not in this one")
+
 // Inject makes one of the controller's calls fail. It returns at the end of the reconcile that met
 // the fault or, after a deletion, once the custom resource has gone.
 func (r *Resource) Inject(ctx context.Context, fault report.Fault) error {
@@ -237,11 +242,31 @@ func (r *Resource) Inject(ctx context.Context, fault report.Fault) error {
 	}
 	for rounds := 0; len(r.subject.Calls(start).Injected()) == 0; rounds++ {
 		if r.gone || rounds == 2*maxRounds {
-			return r.Failf(verdict.NoReconcile, "no verdict: the controller made call %d of %s in the clean run, and not in this one", fault.Skip+1, fault.Action)
+			r.subject.Inject(report.Fault{})
+			return r.Failf(verdict.NoReconcile, "no verdict: the controller made call %d of %s in the clean run, %w", fault.Skip+1, fault.Action, ErrNotCalled)
 		}
 		if err := proceed(ctx); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// Stage has AWS answer the controller by a habit, which the words in does describe. Nil ends that.
+func (r *Resource) Stage(habit gateway.Habit, does string) {
+	if r.subject.Stage(habit); habit != nil {
+		r.StagedAt = r.Calls().LastSequence()
+		r.Trial.Note(report.StepEvent, "from now on, AWS %s", does)
+	}
+}
+
+// ReconcileOrPanic is Reconcile under CatchPanic. A reconcile that panics writes no status, and is seen to end before its log has been read.
+func (r *Resource) ReconcileOrPanic(ctx context.Context) error {
+	if err := r.Reconcile(ctx); err != nil || !r.Failing {
+		return err
+	}
+	waiting, cancel := r.Trial.Engine.Deadline(ctx)
+	defer cancel()
+	<-waiting.Done()
+	return ctx.Err()
 }

@@ -32,6 +32,8 @@ type Trial struct {
 	cleanups, lastCleanups []func(context.Context)
 	// cited are the ids of other trials that are evidence for this one: its cases, or a fixture that failed.
 	cited []string
+	// leaves are the paths in the spec on which the script has reached a verdict.
+	leaves []string
 	// fault is the one that the script has injected.
 	fault report.Fault
 	// field is the path under test, if there is one.
@@ -75,9 +77,7 @@ func (t *Trial) Create(ctx context.Context, manifest *unstructured.Unstructured)
 	// The caller has this error as the verdict, so the trial must not fail of the resource again.
 	r.SkipJudge()
 	// If it stayed, it would keep one of the controller's workers, and the gateway could not tell a second attempt from it.
-	if r.subject != nil {
-		r.cleanUp(ctx)
-	}
+	r.Remove(ctx)
 	return r, err
 }
 
@@ -96,7 +96,7 @@ func (t *Trial) newResource(name string) *Resource {
 
 // add makes the trial judge a resource, and then delete it.
 func (t *Trial) add(r *Resource) {
-	t.Defer(r.cleanUp)
+	t.Defer(r.Remove)
 	r.subject.SetSpec(t.spec)
 	if t.onPanic != nil {
 		t.Engine.Panics.catchers.Store(r.Name, t.onPanic)
@@ -158,6 +158,7 @@ func (t *Trial) Conclude(ctx context.Context, err error) (failure *verdict.Failu
 func (t *Trial) Continue(id string) {
 	t.saveRecord()
 	before := t.record
+	t.leaves, t.cited = nil, nil
 	t.record = report.Trial{ID: id, Resource: before.Resource, Declared: before.Declared}
 	t.Note(report.StepEvent, report.Continued+"%s, as %s left it", before.Resource, before.ID)
 	for _, r := range t.resources {

@@ -1,8 +1,9 @@
 package learn
 
 import (
-	"regexp"
 	"slices"
+
+	"github.com/ackdrift/ackdrift/internal/aws/cloud"
 )
 
 // proposal is a scenario that is yet to be proved.
@@ -102,14 +103,12 @@ func (p *probe) wholeProposal() *proposal {
 	return nil
 }
 
-var removal = regexp.MustCompile(`^(Delete|Remove|Detach|Disassociate|Deregister|Revoke|Untag)`)
-
 // driftOf returns the writes that took the first state to the second. One that the next edit repeats
 // exactly has nothing to do with the value, unless it makes room for it.
 func driftOf(states []*state) (drift, repairs []call) {
 	repairs, drift = partition(states[1].writes, func(write call) bool {
 		isRepeated := len(states) > 2 && slices.ContainsFunc(states[2].writes, write.equal)
-		return isRepeated && !removal.MatchString(write.action)
+		return isRepeated && !cloud.IsRemoval(write.action)
 	})
 	if len(drift) == 0 {
 		return repairs, nil

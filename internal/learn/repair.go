@@ -66,7 +66,7 @@ func (l *learner) changeFields(ctx context.Context, s *sample) *sample {
 		return l.addOneField(ctx, s)
 	}
 	optional, _ := partition(sortedKeys(s.spec), func(field string) bool {
-		return !l.isNeeded(s.kind, field) && !hasUniqueVariable(object{field: s.spec[field]})
+		return !l.Kinds[s.kind].Needs(field, l.Service) && !hasUniqueVariable(object{field: s.spec[field]})
 	})
 	bare := s.spec
 	for _, field := range optional {
@@ -146,7 +146,7 @@ func (l *learner) shownValue(s *sample, field string) (found any) {
 	}
 	for _, reply := range s.replies {
 		document.Walk(reply, func(path string, value any) bool {
-			if found == nil && isNamedAs(document.LastKey(path), s.kind, field) {
+			if found == nil && l.Kinds[s.kind].IsNamedAs(document.LastKey(path), field) {
 				found = asDeclared(value, l.Kinds[s.kind].Spec.Field(field))
 			}
 			return found == nil

@@ -2,7 +2,6 @@ package learn
 
 import (
 	"path"
-	"slices"
 	"strings"
 
 	"github.com/ackdrift/ackdrift/internal/ack"
@@ -18,25 +17,6 @@ func (in *Input) addSmallestManifests() {
 	}
 }
 
-// isNeeded reports whether the CRD requires a top-level field, or AWS does in the creation.
-// The CRD leaves a field optional if a reference can take its place.
-func (in *Input) isNeeded(kind, field string) bool {
-	described := in.Kinds[kind]
-	if target := described.Target(field); target != "" {
-		field = target
-	}
-	isField := func(member string) bool { return isNamedAs(member, kind, field) }
-	return slices.Contains(described.Spec.Required, field) || slices.ContainsFunc(described.Values(ack.Creation), func(action string) bool {
-		return in.Service.Operations[action] != nil && slices.ContainsFunc(in.Service.Operations[action].Input.Shape.Required, isField)
-	})
-}
-
-// isNamedAs reports whether a member of a call is a field of a spec. ACK puts an underscore after a keyword of Go's.
-func isNamedAs(member, kind, field string) bool {
-	field = strings.TrimSuffix(field, "_")
-	return strings.EqualFold(member, field) || strings.EqualFold(member, kind+field)
-}
-
 // smallestSpec has the likeliest value for each field that is needed, and a name if the kind has one.
 func (l *learner) smallestSpec(kind string) object {
 	spec, described := object{}, l.Kinds[kind]
@@ -47,7 +27,7 @@ func (l *learner) smallestSpec(kind string) object {
 		switch {
 		case isName:
 			spec[field] = s.uniqueText()
-		case l.isNeeded(kind, field) && described.Target(field) == "":
+		case described.Needs(field, l.Service) && described.Target(field) == "":
 			spec = with(spec, field, l.firstValue(s))
 		}
 	}

@@ -36,9 +36,8 @@ func (l *learner) standaloneFile(prop *proposal) []byte {
 		document = append(document, entry{"standIn", name})
 	}
 	document = append(document, prop.document()...)
-	// The kind's own finding says already what becomes of a resource without the field.
-	if prop.isWhole() && slices.Contains(l.mustDeclare, prop.name) {
-		document = append(document, entry{"edits", object{scenario.Unset: false}})
+	if edits := l.editsOf(prop); len(edits) > 0 {
+		document = append(document, entry{"edits", edits})
 	}
 	if fixtures := l.fixturesFor(document); len(fixtures) > 0 {
 		document = append(document, entry{"fixtures", fixtures})

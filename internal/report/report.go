@@ -162,10 +162,20 @@ type Coverage struct {
 	Field     string        `json:"field"`
 	State     CoverageState `json:"state"`
 	Scenarios []string      `json:"scenarios,omitempty"`
+	// Leaves is absent from the reports of earlier releases, and for a field that has no leaf of its own that can change.
+	Leaves *Leaves `json:"leaves,omitempty"`
 	// Reason says why the field was not learned, or which fault left its learned scenario with only an edit.
 	Reason string `json:"reason,omitempty"`
 	// Unselected means that the run did not try to learn the field, because of its filters.
 	Unselected bool `json:"unselected,omitempty"`
+}
+
+// Leaves counts those of a field that can change, and those among them with a verdict.
+type Leaves struct {
+	Total  int `json:"total"`
+	Proved int `json:"proved"`
+	// Unproved has the paths of the others.
+	Unproved []string `json:"unproved,omitempty"`
 }
 
 // CoverageState is one of the constants below.
@@ -218,6 +228,9 @@ type Proved struct {
 	// Fields counts the top-level fields of the specs that can change, without the references that only fill in another.
 	Fields   int `json:"fields"`
 	OfFields int `json:"ofFields"`
+	// Leaves counts the scalars in those fields, at any depth, and their lists and maps of scalars.
+	Leaves   int `json:"leaves"`
+	OfLeaves int `json:"ofLeaves"`
 	// Faulty counts those among Fields that the controller mishandles, whether or not that is a known defect.
 	Faulty int `json:"faulty"`
 }
@@ -230,6 +243,9 @@ func (p *Proved) String() string {
 	text := fmt.Sprintf("proved %d of %d kinds and %d of %d fields", p.Kinds, p.OfKinds, p.Fields, p.OfFields)
 	if p.Faulty > 0 {
 		text += fmt.Sprintf(", %d of them faulty", p.Faulty)
+	}
+	if p.OfLeaves > 0 {
+		text += fmt.Sprintf("; %d of %d leaves", p.Leaves, p.OfLeaves)
 	}
 	return text
 }

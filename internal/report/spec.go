@@ -24,6 +24,9 @@ func (o Outcome) Fails(strict bool) bool {
 	return o == Failed || strict && (o == KnownDefect || o == Inconclusive)
 }
 
+// NotReached is the reason for a spec that the run did not get to.
+const NotReached = "the run ended before this spec started"
+
 // Spec is the result of one spec.
 type Spec struct {
 	ID      string  `json:"id"`
@@ -54,6 +57,8 @@ type Spec struct {
 	Scenario string   `json:"scenario,omitempty"`
 	Check    string   `json:"check,omitempty"`
 	Labels   []string `json:"labels,omitempty"`
+	// Leaves are the paths in the spec that it has edited or drifted, and judged.
+	Leaves []string `json:"leaves,omitempty"`
 	// Trials and Control are ids in Report.Trials. Several specs can share a control.
 	Trials  []string `json:"trials,omitempty"`
 	Control string   `json:"control,omitempty"`

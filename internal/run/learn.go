@@ -108,7 +108,8 @@ func (r *run) loadLearned(paths []string) error {
 // selects reports whether --focus-regex and --skip-regex could select a spec of a scenario. Both are known to be valid.
 func (r *run) selects(scenario string) bool {
 	// The specs of a kind's life take their manifest from its scenarios, so repeating one needs those too.
-	if strings.Contains(r.opts.FocusRegex, "feature/") {
+	// The names of a scenario's edits are not known before it is learned.
+	if strings.Contains(r.opts.FocusRegex, "feature/") || strings.Contains(r.opts.FocusRegex, scenario+"/") && r.opts.SkipRegex == "" {
 		return true
 	}
 	focus, skip := regexp.MustCompile(r.opts.FocusRegex), regexp.MustCompile(r.opts.SkipRegex)

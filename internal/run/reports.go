@@ -46,7 +46,7 @@ func (r *run) gather() *report.Report {
 	}
 	out.Proved = &report.Proved{}
 	if r.suite != nil {
-		*out.Proved = r.suite.Proved(out.Specs)
+		*out.Proved, out.Coverage = r.suite.Proved(out.Specs), r.suite.WithLeaves(out.Coverage, out.Specs)
 	}
 	return out
 }

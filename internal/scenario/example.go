@@ -9,6 +9,7 @@ import (
 	"github.com/ackdrift/ackdrift/internal/ack"
 	"github.com/ackdrift/ackdrift/internal/aws/cloud"
 	"github.com/ackdrift/ackdrift/internal/document"
+	"github.com/ackdrift/ackdrift/internal/document/yamltree"
 )
 
 // Examples returns, by kind, the scenarios that can stand for the kind as a whole, the best first.
@@ -34,16 +35,69 @@ func Examples(scenarios []*Scenario, kinds ack.Kinds) map[string][]*Scenario {
 		}
 	}
 	for kind, candidates := range examples {
-		// The lowest rank comes first. A scenario that asks less of the run is skipped less often, and is quicker.
-		rank := func(s *Scenario) []int {
-			isChosen := slices.Contains(kinds[kind].Values(ack.Example), s.Name)
-			return []int{oneIf(!isChosen), oneIf(s.Field == ""), oneIf(s.StandIn == cloud.Store), oneIf(s.Edit == nil), len(s.Network), len(s.allFixtures())}
-		}
 		slices.SortFunc(candidates, func(a, b *Scenario) int {
-			return cmp.Or(slices.Compare(rank(a), rank(b)), strings.Compare(a.Name, b.Name))
+			return cmp.Or(slices.Compare(a.Rank(kinds[kind]), b.Rank(kinds[kind])), strings.Compare(a.Name, b.Name))
 		})
 	}
 	return examples
+}
+
+// Rank is lowest for the scenario that best stands for its kind. One that asks less of the run is skipped less often, and is quicker.
+func (s *Scenario) Rank(kind *ack.Kind) []int {
+	isChosen := slices.Contains(kind.Values(ack.Example), s.Name)
+	return []int{oneIf(!isChosen), oneIf(s.Field == ""), oneIf(s.StandIn == cloud.Store), oneIf(s.Edit == nil), len(s.Network), len(s.allFixtures())}
+}
+
+// IsWrittenLike reports whether two scenarios are about one field, or their drifts have an operation in common.
+func (s *Scenario) IsWrittenLike(other *Scenario) bool {
+	return s.Field == other.Field || slices.ContainsFunc(s.Drift, func(own Call) bool {
+		return slices.ContainsFunc(other.Drift, func(call Call) bool { return call.Action == own.Action })
+	})
+}
+
+// Preview returns the spec of the scenario's resource, with some value for each variable.
+func (s *Scenario) Preview() document.Object {
+	spec, _ := s.Resource.Spec(func(Variable) (string, error) { return placeholder, nil }) // It was validated with the same values.
+	return spec
+}
+
+// Fields lists the top-level fields that the scenario's resource is declared with.
+func (s *Scenario) Fields() []string { return slices.Sorted(maps.Keys(s.Preview())) }
+
+// IsUniqueBy reports whether a top-level field has a single value that differs for each resource.
+func (s *Scenario) IsUniqueBy(field string) bool {
+	value := s.Resource.field(field)
+	return value != nil && value.Kind == yamltree.Scalar && !isSameForAll(value)
+}
+
+// Without returns only the scenario's resource, without some of its top-level fields.
+func (s *Scenario) Without(fields ...string) *Scenario {
+	fewer := s.resourceAlone("", s.Resource, s.Uses)
+	fewer.Name += " without " + strings.Join(fields, ", ")
+	fewer.Resource.layers = s.Resource.only(func(field string) bool { return !slices.Contains(fields, field) })
+	return fewer
+}
+
+// Plus returns only the scenario's resource, with the fields that it lacks and another has. It returns nil if there are none.
+func (s *Scenario) Plus(other *Scenario) *Scenario {
+	own := s.Fields()
+	added := slices.DeleteFunc(other.Fields(), func(field string) bool { return slices.Contains(own, field) })
+	more := s.resourceAlone("", s.Resource, Uses{})
+	more.Name += " with " + strings.Join(added, ", ")
+	more.Resource.layers = slices.Concat(s.Resource.layers, other.Resource.only(func(field string) bool { return slices.Contains(added, field) }))
+	if len(added) == 0 || s.StandIn != other.StandIn || more.add(s.Uses) != nil || more.add(other.Uses) != nil {
+		return nil
+	}
+	return more
+}
+
+// only returns the resource's layers with nothing but some fields of the spec.
+func (r Resource) only(keep func(field string) bool) (layers []layer) {
+	for _, each := range r.layers {
+		each.spec.node = each.spec.node.Filter(keep)
+		layers = append(layers, layer{spec: each.spec})
+	}
+	return layers
 }
 
 func (s *Scenario) resourceAlone(prefix string, resource Resource, uses Uses) *Scenario {
@@ -66,11 +120,7 @@ func (s *Scenario) Beside(other *Scenario) *Scenario {
 		return nil
 	}
 	both := *s
-	both.Resource.layers, both.Uses = slices.Clone(s.Resource.layers), Uses{}
-	for _, each := range other.Resource.layers {
-		each.spec.node = each.spec.node.Filter(func(key string) bool { return key == field })
-		both.Resource.layers = append(both.Resource.layers, layer{spec: each.spec})
-	}
+	both.Resource.layers, both.Uses = slices.Concat(s.Resource.layers, other.Resource.only(func(key string) bool { return key == field })), Uses{}
 	if both.add(s.Uses) != nil || both.add(other.Uses) != nil {
 		return nil
 	}
@@ -109,9 +159,8 @@ func (s *Scenario) References() []*Fixture {
 
 // StandsAlone reports whether the scenario's resource names no other object of its namespace, and so would work in any.
 func (s *Scenario) StandsAlone() bool {
-	spec, err := s.Resource.Spec(func(Variable) (string, error) { return placeholder, nil })
 	isSecret := func(f *Fixture) bool { return f.Resource.IsSecret() }
-	return err == nil && len(referencesIn(spec)) == 0 && !slices.ContainsFunc(s.Fixtures, isSecret)
+	return len(referencesIn(s.Preview())) == 0 && !slices.ContainsFunc(s.Fixtures, isSecret)
 }
 
 // referencesIn returns the `from` of each of ACK's references in a manifest, or in a part of one.

@@ -92,6 +92,7 @@ func (p *parser) scenario(document *yamltree.Node, fixtures scope) *Scenario {
 	s.Field, s.Paths = field.Text, p.paths(document, s.Resource)
 	if document.Get("editOnly") != nil {
 		s.EditOnly = u.editOnly(document, s)
+		s.Edits = u.edits(document.Get("edits"), s)
 		return s
 	}
 	s.Observe = u.observation(p.Need(document, "observe"))
@@ -100,7 +101,7 @@ func (p *parser) scenario(document *yamltree.Node, fixtures scope) *Scenario {
 	s.Drift, s.DriftDeletes = u.drift(p.Need(document, "drift"))
 	s.Edit = u.edit(document.Get("edit"), s)
 	s.UnrelatedEdit = u.unrelatedEdit(document.Get("unrelatedEdit"), s)
-	s.Variations = p.variations(document.Get("edits"), s)
+	s.Edits = u.edits(document.Get("edits"), s)
 	return s
 }
 
@@ -243,7 +244,7 @@ func (u *itemParser) unrelatedEdit(n *yamltree.Node, s *Scenario) *Edit {
 
 // editOnly reads the key editOnly, which takes the place of the drift and of all that observes it.
 func (u *itemParser) editOnly(document *yamltree.Node, s *Scenario) *Template {
-	u.refuseBeside(document, "editOnly", "adoption", "observe", "declared", "drift", "edit", "unrelatedEdit", "edits")
+	u.refuseBeside(document, "editOnly", "adoption", "observe", "declared", "drift", "edit", "unrelatedEdit")
 	n := document.Get("editOnly")
 	u.Keys(n, "spec")
 	patch := u.specPatch(n, s)

@@ -32,8 +32,10 @@ type Scenario struct {
 	Adoption string
 	// Edit changes the field, and UnrelatedEdit another one. Either may be nil.
 	Edit, UnrelatedEdit *Edit
-	// Variations names the edits that follow from its values, in the order of VariationNames.
-	Variations []string
+	// Edits add to those that follow from its values, or take some away.
+	Edits []EditLine
+	// NoEdits takes all of them away.
+	NoEdits bool
 	// EditOnly is a merge patch of the spec. A scenario that has it has no Observe, Declared, Drift or edits.
 	EditOnly *Template
 	// CreateOnly means that the resource is only created. The scenario then has no Field either.

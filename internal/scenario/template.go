@@ -37,6 +37,15 @@ func (t Template) Document(vars Variables) (document.Object, error) {
 	return object, err
 }
 
+// NamesSelf reports whether the template has a variable that is not known before its resource exists.
+func (t Template) NamesSelf() (found bool) {
+	_, _ = t.Value(func(v Variable) (string, error) { // It was validated with the same values.
+		found = found || v.Fixture == nil && (v.Name == SelfARN || v.Name == Status)
+		return placeholder, nil
+	})
+	return found
+}
+
 // render expands the variables in n, and converts it to the shape that is wanted. Errors call it path.
 func (t Template) render(n *yamltree.Node, want *model.Shape, path string, vars Variables) (any, error) {
 	if n == nil || n.Kind == yamltree.Null {

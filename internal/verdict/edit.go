@@ -48,8 +48,7 @@ func (e Edit) change() change { return changeOf(e.Field, e.From.Data(), e.To.Dat
 // isAll reports whether a topic has each member that the edit touches.
 func (e Edit) isAll(topic ack.Topic) bool {
 	field := strings.TrimPrefix(e.Field, "spec.")
-	from, to := document.Leaves(e.From.Data()), document.Leaves(e.To.Data())
-	touched := slices.Concat(without(from, to), without(to, from))
+	touched := Differing(e.From.Data(), e.To.Data())
 	return e.Kind.Is(topic, field) || len(touched) > 0 && !slices.ContainsFunc(touched, func(leaf document.Leaf) bool { return !e.Kind.Is(topic, field+leaf.Path) })
 }
 

@@ -39,6 +39,8 @@ const (
 	NotAdopted    Fails = "not-adopted"
 	NotResynced   Fails = "not-resynced"
 	Panicked      Fails = "panicked"
+	Clobbered     Fails = "clobbered"
+	Retried       Fails = "retried"
 )
 
 // Ways of reaching no verdict. No list can excuse them.
@@ -58,7 +60,7 @@ const NotRun Fails = "not-run"
 // Listable are the ways that a known-defect list may name.
 var Listable = []Fails{NotApplied, NeverRead, NotReverted, Wrote, Refused, Terminal, NotSynced,
 	SpecRewritten, DriftLost, EditPushed, EditNotPushed, NotDeleted, WrongTraffic,
-	Leaked, Destroyed, Duplicated, FalselySynced, Unreported, NotAdopted, NotResynced, Panicked}
+	Leaked, Destroyed, Duplicated, FalselySynced, Unreported, NotAdopted, NotResynced, Panicked, Clobbered, Retried}
 
 // IsVerdict reports whether the failure shows a fault of the controller's. Only such a one can be excused, by a list or a baseline.
 func (k Fails) IsVerdict() bool { return slices.Contains(Listable, k) }
@@ -122,6 +124,15 @@ func OfScenario(err error) error {
 		return Failf(BadScenario, "%w", err)
 	}
 	return nil
+}
+
+// OfMadeUpValue blames the stand-in for a call that it denied or failed. With a value of the tester's making, that says
+// nothing against the environment, and must not end the run.
+func OfMadeUpValue(err error) error {
+	if failure, classified := errors.AsType[*Failure](err); classified && failure.Fails == Broken && len(failure.cause.Calls) > 0 {
+		return failure.with(func(f *Failure) { f.Fails, f.Party = NotEmulated, StandIn })
+	}
+	return err
 }
 
 // Calling names the operations that a new failure blames.

@@ -1,7 +1,9 @@
 package verdict
 
 import (
+	"maps"
 	"slices"
+	"strings"
 
 	"github.com/ackdrift/ackdrift/internal/aws/gateway"
 	"github.com/ackdrift/ackdrift/internal/document"
@@ -11,17 +13,70 @@ import (
 type Reading struct {
 	change change
 	shown  []document.Leaf
+	// settings has the items of lists such as [{Key: KEY, Value: VALUE}] once more, each with its key at the end of its path.
+	settings []document.Leaf
 }
 
-// ReadingOf takes the edit with the resource's own names in it, and the calls of a reconcile.
-func ReadingOf(field string, from, to document.Value, aliases map[string][]string, round gateway.Calls) Reading {
-	return Reading{changeOf(field, from.Data(), to.Data(), aliases), leavesRead(round)}
+// ReadingOf takes the spec before and after the edit, with the resource's own names in it, the resource's ids, and the calls of a reconcile.
+func ReadingOf(from, to document.Object, aliases map[string][]string, ids []string, round gateway.Calls) Reading {
+	// A reconcile may make a read twice, as it does to fill in defaults, and its values must not count double.
+	last := map[string]*gateway.Call{}
+	keyOf := func(call *gateway.Call) string { return call.Action + document.Text(call.Parameters) }
+	for _, call := range round {
+		last[keyOf(call)] = call
+	}
+	r := Reading{change: changeOf("spec", from, to, aliases)}
+	for _, call := range round.Reads() {
+		if last[keyOf(call)] == call {
+			reply := withoutOthers(call.Reply, ids)
+			r.shown, r.settings = append(r.shown, textLeaves(call.Action, reply)...), append(r.settings, settingsIn(call.Action, reply)...)
+		}
+	}
+	return r
+}
+
+func settingsIn(action string, reply document.Object) (settings []document.Leaf) {
+	document.Walk(reply, func(path string, value any) bool {
+		if pair, _ := value.(document.Object); pair["Key"] != nil && pair["Value"] != nil {
+			settings = append(settings, document.Leaf{Path: strings.ToLower(action+path) + "." + document.Text(pair["Key"]), Text: document.Text(pair["Value"])})
+		}
+		return true
+	})
+	return settings
+}
+
+// withoutOthers returns a reply in which a listing that has the resource with some ids has no other.
+func withoutOthers(reply document.Object, ids []string) document.Object {
+	isOther := func(item any) bool {
+		members, _ := item.(document.Object)
+		for name, value := range members {
+			// A tag may have the resource's name as its value.
+			if text, isText := value.(string); isText && slices.Contains(ids, text) && !strings.HasSuffix(strings.ToLower(name), "value") {
+				return false
+			}
+		}
+		return true
+	}
+	own := maps.Clone(reply)
+	for name, value := range reply {
+		items, _ := value.([]any)
+		if kept := slices.DeleteFunc(slices.Clone(items), isOther); len(kept) > 0 {
+			own[name] = kept
+		}
+	}
+	return own
 }
 
 // values has those that are added, and then those that are removed. Two readings of one edit have them in the same places.
 func (r Reading) values() []document.Leaf { return slices.Concat(r.change.added, r.change.removed) }
 
 func (r Reading) count(i int) int { return r.change.count(r.values()[i], r.shown) }
+
+// Adds reports whether the edit brings any new value.
+func (r Reading) Adds() bool { return len(r.change.added) > 0 }
+
+// OnlyRemoves reports whether the edit takes values away, and adds none.
+func (r Reading) OnlyRemoves() bool { return len(r.change.added) == 0 && len(r.change.removed) > 0 }
 
 // ShowsNoneRemoved reports whether the edit removes values, none of which these reads have.
 func (r Reading) ShowsNoneRemoved() bool { return r.showsNone(r.change.removed) }
@@ -33,6 +88,19 @@ func (r Reading) showsNone(values []document.Leaf) bool {
 	return len(values) > 0 && !slices.ContainsFunc(values, func(value document.Leaf) bool { return r.change.count(value, r.shown) > 0 })
 }
 
+// IsSentIn reports whether the writes that AWS accepted among some calls have each value that the edit adds.
+func (r Reading) IsSentIn(calls gateway.Calls) bool { return r.change.isSentIn(calls) }
+
+// AddsOnlyFlags reports whether the values that the edit adds are all true or false, which a call may put in any number of ways.
+func (r Reading) AddsOnlyFlags() bool {
+	return !slices.ContainsFunc(r.change.added, func(value document.Leaf) bool { return value.Text != "true" && value.Text != "false" })
+}
+
+// IsRestoredIn reports whether a spec has a value again that the edit has removed.
+func (r Reading) IsRestoredIn(spec document.Object) bool {
+	return len(without(r.change.removed, textLeaves("spec", spec))) < len(r.change.removed)
+}
+
 // Unmoved returns the places of the values that these reads from after the edit show no differently than those from before it.
 func (r Reading) Unmoved(before Reading) (places []int) {
 	for i := range r.values() {
@@ -42,6 +110,16 @@ func (r Reading) Unmoved(before Reading) (places []int) {
 		}
 	}
 	return places
+}
+
+// HasMoved reports whether these reads show any part of the edit, compared with some from before it.
+func (r Reading) HasMoved(before Reading) bool {
+	for i := range r.values() {
+		if isAdded := i < len(r.change.added); isAdded && r.count(i) > before.count(i) || !isAdded && r.count(i) < before.count(i) {
+			return true
+		}
+	}
+	return false
 }
 
 // Unlike says how those values differ from what AWS shows for a resource that was created with the edited spec, or returns "".
@@ -60,4 +138,39 @@ func (r Reading) Unlike(created Reading, places []int) string {
 		}
 	}
 	return ""
+}
+
+// Lost returns what the reads from before the edit show, these no longer do, and the edit is not about. Besides the settings, only
+// a member that has the name of one of the spec's counts, since a version, a count or a time changes with any write.
+func (r Reading) Lost(before Reading, members []string) []document.Leaf {
+	isMember := func(leaf document.Leaf) bool {
+		return leaf.Key() != "key" && leaf.Key() != "value" && slices.ContainsFunc(members, func(member string) bool { return strings.EqualFold(document.LastKey(member), leaf.Key()) })
+	}
+	had, has := slices.DeleteFunc(slices.Clone(before.shown), func(leaf document.Leaf) bool { return !isMember(leaf) }), slices.Concat(r.shown, r.settings)
+	edited := map[string]bool{}
+	for _, leaf := range slices.Concat(had, before.settings, has) {
+		edited[leaf.Path] = edited[leaf.Path] || r.isAbout(leaf)
+	}
+	return slices.DeleteFunc(slices.Concat(had, before.settings), func(leaf document.Leaf) bool { return edited[leaf.Path] || slices.Contains(has, leaf) })
+}
+
+func (r Reading) isAbout(shown document.Leaf) bool {
+	return slices.ContainsFunc(r.values(), func(value document.Leaf) bool { return r.change.count(value, []document.Leaf{shown}) > 0 })
+}
+
+// Kept says which of some leaves these reads of a resource that was created with the edited spec have, or returns "".
+func (r Reading) Kept(lost []document.Leaf) string {
+	i := slices.IndexFunc(lost, func(leaf document.Leaf) bool {
+		return slices.Contains(r.shown, leaf) || slices.Contains(r.settings, leaf)
+	})
+	if i < 0 {
+		return ""
+	}
+	return "AWS no longer has " + document.ValueOf(lost[i].Text).String() + " as " + lost[i].Path + ", which it has for a resource that is created with that spec"
+}
+
+// Differing returns the scalars that only one of two values has.
+func Differing(from, to any) []document.Leaf {
+	before, after := document.Leaves(from), document.Leaves(to)
+	return slices.Concat(without(before, after), without(after, before))
 }

@@ -17,6 +17,9 @@ defects:
       - {id: target-group/tags/reverted, fails: never-read, cause: {leaves: [spec.tags]}}
       - {id: target-group/tags/edit-retained, fails: edit-not-pushed, cause: {leaves: [spec.tags]}}
       - {id: target-group/tags/resumed, fails: never-read, cause: {leaves: [spec.tags]}}
+      - {id: listener/tags/set, fails: edit-not-pushed, cause: {leaves: [spec.tags]}, since: 3}
+      - {id: rule/tags/set, fails: edit-not-pushed, cause: {leaves: [spec.tags]}, since: 3}
+      - {id: target-group/tags/set, fails: edit-not-pushed, cause: {leaves: [spec.tags]}, since: 3}
 
   - title: a load balancer's subnets are never set after its creation
     cause: >-
@@ -34,6 +37,8 @@ defects:
       - {id: load-balancer/subnet-mappings/resumed, fails: not-reverted, cause: {leaves: [spec.subnetMappings]}}
       - {id: load-balancer/ipv6-source-nat/reverted, fails: not-reverted, cause: {leaves: [spec.enablePrefixForIPv6SourceNAT]}}
       - {id: load-balancer/ipv6-source-nat/resumed, fails: not-reverted, cause: {leaves: [spec.enablePrefixForIPv6SourceNAT]}}
+      - {id: load-balancer/subnet-mappings/item-added, fails: edit-not-pushed, cause: {leaves: [spec.subnetMappings]}, since: 3}
+      - {id: load-balancer/subnet-mappings/item-removed, fails: edit-not-pushed, cause: {leaves: [spec.subnetMappings]}, since: 3}
 
   - title: an attribute that is taken out of the spec keeps its value in AWS
     cause: >-
@@ -44,6 +49,8 @@ defects:
       - {id: load-balancer/attributes/emptied, fails: edit-not-pushed, cause: {leaves: [spec.attributes]}, since: 3}
       - {id: load-balancer/network-attributes/emptied, fails: edit-not-pushed, cause: {leaves: [spec.attributes]}, since: 3}
       - {id: target-group/attributes/emptied, fails: edit-not-pushed, cause: {leaves: [spec.attributes]}, since: 3}
+      - {id: load-balancer/network-attributes/item-removed, fails: edit-not-pushed, cause: {leaves: [spec.attributes]}, since: 3}
+      - {id: target-group/attributes/item-removed, fails: edit-not-pushed, cause: {leaves: [spec.attributes]}, since: 3}
 
   - title: a load balancer goes Terminal when its security groups are taken out of the spec
     cause: >-
@@ -52,6 +59,7 @@ defects:
     specs:
       - {id: load-balancer/security-groups/emptied, fails: refused, cause: {refusals: [{action: SetSecurityGroups, code: ValidationError}]}, since: 3}
       - {id: load-balancer/security-groups/unset, fails: refused, cause: {refusals: [{action: SetSecurityGroups, code: ValidationError}]}, since: 3}
+      - {id: feature/adopt-barest-load-balancer, fails: not-synced, cause: {refusals: [{action: SetSecurityGroups, code: ValidationError}]}, since: 3}
 
   - title: ignored attributes and targets are never applied
     cause: >-
@@ -196,3 +204,42 @@ defects:
     specs:
       - {id: feature/restored-rule, fails: leaked, cause: {refusals: [{action: CreateRule, code: PriorityInUse}]}, since: 2}
       - {id: feature/lost-create-rule, fails: not-synced, cause: {fault: {kind: reply lost, action: CreateRule}, refusals: [{action: CreateRule, code: PriorityInUse}]}, since: 2}
+
+  - title: a new client secret of a listener's OIDC action never reaches AWS
+    cause: >-
+      normalizeActions in pkg/resource/listener leaves the secret out of the comparison, since AWS never shows it. Nothing else
+      remembers the last one, so the listener stays Synced with the old secret.
+    specs:
+      - {id: listener/oidc-action/authenticate-oidc-config.client-secret/changed, fails: edit-not-pushed, cause: {leaves: [spec.defaultActions.authenticateOIDCConfig.clientSecret]}, since: 3}
+
+  - title: the order of a condition's values counts as drift
+    cause: >-
+      pkg/resource/rule/hooks.go compares the values of a condition as lists. CloudFormation's schema says that they have no
+      order, so the rule is written again whenever AWS shows them in another.
+    specs:
+      - {id: rule/conditions/host-header-config.values/reversed, fails: wrote, cause: {calls: [ModifyRule], leaves: [spec.conditions.hostHeaderConfig.values]}, since: 3}
+      - {id: rule/conditions/http-header-config.values/reversed, fails: wrote, cause: {calls: [ModifyRule], leaves: [spec.conditions.httpHeaderConfig.values]}, since: 3}
+      - {id: rule/conditions/http-request-method-config.values/reversed, fails: wrote, cause: {calls: [ModifyRule], leaves: [spec.conditions.httpRequestMethodConfig.values]}, since: 3}
+      - {id: rule/conditions/source-ip-config.values/reversed, fails: wrote, cause: {calls: [ModifyRule], leaves: [spec.conditions.sourceIPConfig.values]}, since: 3}
+
+  - title: a load balancer is Synced while it is still provisioning
+    cause: >-
+      generator.yaml has no `synced` for the kind, so IsSynced in pkg/resource/load_balancer/manager.go is always true. The
+      controller then does not look again until its resync, and status.state stays as provisioning.
+    specs:
+      - {id: feature/slow-load-balancer, fails: falsely-synced, cause: {calls: [DescribeLoadBalancers]}, since: 3}
+
+  - title: an attribute with no key, or a target with no id, makes the controller panic
+    cause: >-
+      pkg/resource/load_balancer/hooks.go and pkg/resource/target_group/hooks.go read those members through their pointers, and
+      the CRDs do not require them.
+    specs:
+      - {id: feature/sparse-load-balancer, fails: panicked, cause: {leaves: [spec.attributes]}, since: 3}
+      - {id: feature/sparse-target-group, fails: panicked, cause: {leaves: [spec.targets]}, since: 3}
+
+  - title: a rule with a value that AWS refuses as invalid is tried for ever
+    cause: >-
+      generator.yaml does not have ValidationError among the terminal codes of a rule, as it does for a listener and a load
+      balancer.
+    specs:
+      - {id: feature/bad-value-rule, fails: retried, cause: {calls: [ModifyRule]}, since: 3}

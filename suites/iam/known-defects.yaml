@@ -96,3 +96,25 @@ defects:
       status.roleName, where adoption puts it, unless the spec names a service. GetRole then has no name, and is never sent.
     specs:
       - {id: feature/adopt-service-linked-role, fails: not-synced, cause: {}}
+
+  - title: a user's tags are read in an endless loop if AWS lists them in pages
+    cause: >-
+      getTags in pkg/resource/user/hooks.go goes on while the reply is truncated, and never passes its Marker on.
+    specs:
+      - {id: user/tags/paged, fails: retried, cause: {calls: [ListUserTags], leaves: [spec.tags]}, since: 2}
+
+  - title: a group, an instance profile or a service-linked role with a value that AWS refuses as invalid is tried for ever
+    cause: >-
+      generator.yaml does not have ValidationError among the terminal codes of these kinds, and their operations have no error of
+      their own for an invalid value.
+    specs:
+      - {id: feature/bad-value-group, fails: retried, cause: {calls: [CreateGroup]}, since: 2}
+      - {id: feature/bad-value-instance-profile, fails: retried, cause: {calls: [AddRoleToInstanceProfile]}, since: 2}
+      - {id: feature/bad-value-service-linked-role, fails: retried, cause: {calls: [UpdateRole]}, since: 2}
+
+  - title: an OIDC provider cannot be adopted after AWS has refused its creation as invalid
+    cause: >-
+      onError in pkg/resource/open_id_connect_provider/manager.go returns the runtime's Terminal error in the place of AWS's. So
+      createResource in the runtime keeps the finalizer, and a resource that has one is never adopted.
+    specs:
+      - {id: feature/adopt-after-refusal-open-id-connect-provider, fails: not-synced, cause: {refusals: [{action: CreateOpenIDConnectProvider, code: EntityAlreadyExists}]}, since: 2}

@@ -96,6 +96,12 @@ func (a *fakeAWS) answer(action string, input document.Object) (output document.
 		return nil, "InvalidRequestException"
 	case action == "DescribeShelf":
 		return document.Object{"ShelfName": input["ShelfName"], "Status": cmp.Or(a.shelfStatus, "ACTIVE")}, ""
+	case action == "ListAllWidgets":
+		all := []any{}
+		for _, each := range slices.DeleteFunc(slices.Clone(a.widgets), func(w *storedWidget) bool { return w.deleted }) {
+			all = append(all, document.Object{"Name": each.members["Name"], "WidgetId": each.members["WidgetId"]})
+		}
+		return document.Object{"Widgets": all}, ""
 	case action == "ListWidgets" && exists:
 		return document.Object{"Widgets": []any{document.Object{"Name": w.members["Name"], "WidgetId": w.members["WidgetId"]}}}, ""
 	case action == "ListWidgets":
@@ -137,6 +143,7 @@ func (a *fakeAWS) answer(action string, input document.Object) (output document.
 
 func (a *fakeAWS) show(w *storedWidget) document.Object {
 	members := maps.Clone(w.members)
+	delete(members, "Password")
 	if w.busyFor > 0 {
 		members["Status"] = w.state
 	} else if w.deleted {

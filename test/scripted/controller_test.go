@@ -7,6 +7,7 @@ import (
 	"errors"
 	"maps"
 	"net/http"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -54,6 +55,12 @@ type habits struct {
 	comparesUnset bool
 	// refusesMaterial goes Terminal over any widget that has one.
 	refusesMaterial bool
+	// These are each a fault that one spec is about.
+	takesOver, deletesUnmanaged, keepsFinalizer, retriesInvalid, staysTerminal bool
+	ignoresState, copiesWhileBusy, letsGoWhileBusy                             bool
+	readsFirstPage, sendsPasswordOnce                                          bool
+	// findsInListing looks for the widget among all of them.
+	findsInListing bool
 	// retryAfter, if set, is how long a failed reconcile waits.
 	retryAfter time.Duration
 }
@@ -64,8 +71,6 @@ var (
 	errGone     = errors.New("the object has been deleted")
 	errTerminal = errors.New("the zone of a widget cannot be changed")
 )
-
-const adoptedAnnotation = "services.k8s.aws/adopted"
 
 type controller struct {
 	habits
@@ -172,6 +177,9 @@ func (c *controller) reconcile(ctx context.Context, key types.NamespacedName) er
 	} else {
 		err = r.sync(ctx)
 	}
+	if hasCode(err, "ValidationException") && !c.retriesInvalid {
+		err = errors.Join(errTerminal, err)
+	}
 	if c.patchesStatus == nil || c.patchesStatus(err) {
 		r.patchStatus(ctx, err)
 	}
@@ -226,11 +234,20 @@ func (r *reconciliation) patchStatus(ctx context.Context, err error) {
 	_ = r.patch(ctx, patch, "status") // The object may have gone.
 }
 
-func (r *reconciliation) manage(ctx context.Context) error {
-	if len(r.GetFinalizers()) > 0 {
+const finalizer = "finalizers.athena.services.k8s.aws/Widget"
+
+func (r *reconciliation) isManaged() bool { return slices.Contains(r.GetFinalizers(), finalizer) }
+
+func (r *reconciliation) setManaged(ctx context.Context, managed bool) error {
+	if r.isManaged() == managed {
 		return nil
 	}
-	return r.patch(ctx, document.Object{"metadata": document.Object{"finalizers": []string{"finalizers.athena.services.k8s.aws/Widget"}}})
+	finalizers := slices.DeleteFunc(r.GetFinalizers(), func(name string) bool { return name == finalizer })
+	if managed {
+		finalizers = append(finalizers, finalizer)
+	}
+	r.SetFinalizers(finalizers)
+	return r.patch(ctx, document.Object{"metadata": document.Object{"finalizers": finalizers}})
 }
 
 func hasCode(err error, code string) bool {
@@ -243,6 +260,11 @@ func (r *reconciliation) read(ctx context.Context) (document.Object, error) {
 	input := document.Object{"Name": r.name}
 	if r.readsShelf {
 		if _, err := r.aws.Call(ctx, "DescribeShelf", document.Object{"ShelfName": "main"}); err != nil {
+			return nil, err
+		}
+	}
+	if r.findsInListing {
+		if listed, err := r.isListed(ctx); !listed {
 			return nil, err
 		}
 	}
@@ -268,6 +290,29 @@ func (r *reconciliation) read(ctx context.Context) (document.Object, error) {
 	return latest, err
 }
 
+func (r *reconciliation) isListed(ctx context.Context) (bool, error) {
+	for input := (document.Object{}); ; {
+		reply, err := r.aws.Call(ctx, "ListAllWidgets", input)
+		if listed := slices.Contains(document.Texts(reply), document.Text(r.name)); listed || reply["NextToken"] == nil || r.readsFirstPage {
+			return listed, err
+		}
+		input["NextToken"] = reply["NextToken"]
+	}
+}
+
+// password returns the value of the Secret that the spec names, or nil.
+func (r *reconciliation) password(ctx context.Context) any {
+	reference, _ := r.Spec()["password"].(document.Object)
+	if reference == nil {
+		return nil
+	}
+	secret, err := r.api.Resource(schema.GroupVersionResource{Version: "v1", Resource: "secrets"}).Namespace(r.GetNamespace()).Get(ctx, document.Text(reference["name"]), metav1.GetOptions{})
+	if err != nil {
+		return nil
+	}
+	return document.At(secret.Object, "stringData."+document.Text(reference["key"])).Data()
+}
+
 var specFields = []string{"name", "description", "color", "zone", "material", "origin"}
 
 func memberOf(field string) string { return strings.ToUpper(field[:1]) + field[1:] }
@@ -275,7 +320,10 @@ func memberOf(field string) string { return strings.ToUpper(field[:1]) + field[1
 func (r *reconciliation) sync(ctx context.Context) error {
 	annotations := r.GetAnnotations()
 	readOnly, adopts := annotations[ack.ReadOnlyAnnotation] == "true", annotations[ack.AdoptionPolicyAnnotation] == "adopt"
-	adoptsNow := adopts && annotations[adoptedAnnotation] == ""
+	adoptsNow := adopts && annotations[ack.AdoptedAnnotation] == "" && !r.isManaged()
+	if r.staysTerminal && r.Terminal() {
+		return errTerminal
+	}
 	if adoptsNow {
 		var fields document.Object
 		_ = json.Unmarshal([]byte(annotations[ack.AdoptionFieldsAnnotation]), &fields)
@@ -289,8 +337,12 @@ func (r *reconciliation) sync(ctx context.Context) error {
 		return errors.New("the widget is not in AWS")
 	case latest == nil:
 		return r.create(ctx)
+	case !r.isManaged() && !readOnly && annotations[ack.AdoptionPolicyAnnotation] == "" && !r.takesOver:
+		return errors.Join(errTerminal, errors.New("the widget exists already"))
+	case latest["Status"] != "ACTIVE" && r.copiesWhileBusy:
+		return cmp.Or(r.patch(ctx, document.Object{"spec": document.Object{"description": latest["Description"]}}), errBusy)
 	}
-	if err := cmp.Or(r.manage(ctx), r.noteState(latest)); err != nil || readOnly {
+	if err := cmp.Or(r.setManaged(ctx, true), r.noteState(latest)); err != nil || readOnly {
 		return err
 	}
 	if adoptsNow {
@@ -298,7 +350,7 @@ func (r *reconciliation) sync(ctx context.Context) error {
 		for _, field := range specFields {
 			spec[field] = latest[memberOf(field)]
 		}
-		return r.patch(ctx, document.Object{"spec": spec, "metadata": document.Object{"annotations": document.Object{adoptedAnnotation: "true"}}})
+		return r.patch(ctx, document.Object{"spec": spec, "metadata": document.Object{"annotations": document.Object{ack.AdoptedAnnotation: "true"}}})
 	}
 	return cmp.Or(r.update(ctx, latest), r.removePolicy(ctx))
 }
@@ -308,14 +360,14 @@ func (r *reconciliation) noteState(latest document.Object) error {
 	if !r.reportsNoARN {
 		r.status["ackResourceMetadata"] = document.Object{"arn": latest["WidgetArn"]}
 	}
-	if latest["Status"] != "ACTIVE" {
+	if latest["Status"] != "ACTIVE" && !r.ignoresState {
 		return errBusy
 	}
 	return nil
 }
 
 func (r *reconciliation) create(ctx context.Context) error {
-	if err := r.manage(ctx); err != nil {
+	if err := r.setManaged(ctx, true); err != nil {
 		return err
 	}
 	if r.refusesMaterial && r.Spec()["material"] != nil {
@@ -328,10 +380,15 @@ func (r *reconciliation) create(ctx context.Context) error {
 	for field, value := range r.Spec() {
 		input[memberOf(field)] = value
 	}
+	input["Password"] = r.password(ctx)
 	reply, err := r.aws.Call(ctx, action, input)
+	if _, refused := errors.AsType[*wire.Error](err); refused && !r.keepsFinalizer {
+		return errors.Join(err, r.setManaged(ctx, false))
+	}
 	if err != nil {
 		return err
 	}
+	r.status["password"] = input["Password"]
 	return r.noteState(reply["Widget"].(document.Object))
 }
 
@@ -352,6 +409,12 @@ func (r *reconciliation) update(ctx context.Context, latest document.Object) err
 		if differs(field) && (len(input) == 0 || !r.updatesOneAtATime) {
 			input[memberOf(field)] = r.Spec()[field]
 		}
+	}
+	if !document.ValueOf(r.Spec()["settings"]).Equal(document.ValueOf(latest["Settings"])) {
+		input["Settings"] = r.Spec()["settings"]
+	}
+	if password := r.password(ctx); password != r.status["password"] && !r.sendsPasswordOnce {
+		input["Password"], r.status["password"] = password, password
 	}
 	if len(input) == 0 {
 		return nil
@@ -382,8 +445,11 @@ func (r *reconciliation) removePolicy(ctx context.Context) error {
 func (r *reconciliation) delete(ctx context.Context) error {
 	annotations := r.GetAnnotations()
 	retains := annotations[ack.DeletionPolicyAnnotation] == "retain" || r.GetNamespace() == retainingNamespace || annotations[ack.ReadOnlyAnnotation] == "true"
-	if !retains {
+	if !retains && (r.isManaged() || r.deletesUnmanaged) {
 		latest, err := r.read(ctx)
+		if latest["Status"] == "CREATING" && r.letsGoWhileBusy {
+			return r.setManaged(ctx, false)
+		}
 		if err == nil && latest != nil && r.disablesInstead {
 			_, err = r.aws.Call(ctx, "UpdateWidget", document.Object{"Name": r.name, "Color": "off"})
 		} else if err == nil && latest != nil && latest["Status"] != "DELETING" && !r.neverDeletes {
@@ -396,5 +462,5 @@ func (r *reconciliation) delete(ctx context.Context) error {
 			return errBusy
 		}
 	}
-	return r.patch(ctx, document.Object{"metadata": document.Object{"finalizers": nil}})
+	return r.setManaged(ctx, false)
 }

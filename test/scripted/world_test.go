@@ -9,6 +9,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"net"
 	"net/http"
 	"net/http/httptest"
@@ -86,12 +87,14 @@ type script struct {
 	generator string
 	// unpublished leaves all that there is to know of the kind to the clean run.
 	unpublished bool
+	// fields are added to the CRD's spec.
+	fields map[string]apiextensionsv1.JSONSchemaProps
 }
 
 // world is a run's environment.
 type world struct {
 	*WithT
-	t *testing.T
+	t testing.TB
 	// ctx ends a test that hangs.
 	ctx        context.Context
 	api        *apiServer
@@ -105,7 +108,7 @@ type world struct {
 	learned []string
 }
 
-func newWorld(t *testing.T, s script) *world {
+func newWorld(t testing.TB, s script) *world {
 	ctx, cancel := context.WithTimeout(t.Context(), 3*patience)
 	t.Cleanup(cancel)
 	w := &world{WithT: NewWithT(t), t: t, ctx: ctx, api: newAPIServer(), aws: newFakeAWS(s.aws)}
@@ -151,6 +154,7 @@ func (w *world) kinds(s script) ack.Kinds {
 	w.must(err)
 	crds := make([]apiextensionsv1.CustomResourceDefinition, 1)
 	w.must(yaml.Unmarshal(text, &crds[0]))
+	maps.Copy(crds[0].Spec.Versions[0].Schema.OpenAPIV3Schema.Properties["spec"].Properties, s.fields)
 	kinds := ack.KindsOf(crds)
 	if !s.unpublished {
 		w.must(kinds.Fill(service.Model(), w.folderWith("generator.yaml", s.generator)))

@@ -14,6 +14,7 @@ import (
 var (
 	readVerb     = regexp.MustCompile(`^(Admin|Batch)?(Describe|Get|List|Head|Search|Lookup|Query|Scan)([A-Z]|$)`)
 	deletionVerb = regexp.MustCompile(`^(?:Delete|Terminate|Release|Deregister|Destroy)(\w+)$|^Schedule(\w+)Deletion$`)
+	removalVerb  = regexp.MustCompile(`^(Delete|Remove|Detach|Disassociate|Deregister|Revoke|Untag)`)
 	notFoundCode = regexp.MustCompile(`(?i)NotFound|NoSuch|NonExistent|DoesNotExist|UnknownResource`)
 )
 
@@ -26,6 +27,9 @@ func IsCreation(action string) bool {
 	hasVerb := func(verb string) bool { return strings.HasPrefix(action, verb) }
 	return action != "CreateTags" && slices.ContainsFunc([]string{"Create", "Allocate", "Run", "Subscribe", "Restore", "Copy"}, hasVerb)
 }
+
+// IsRemoval reports whether an operation's verb says that it takes something away.
+func IsRemoval(action string) bool { return removalVerb.MatchString(action) }
 
 // Undoes reports whether an operation's name says that it deletes a resource of some kind that another operation has created.
 func Undoes(action, creation, kind string) bool {

@@ -31,6 +31,9 @@ func (c Calls) Accepted() Calls { return c.Where(func(call *Call) bool { return 
 // Injected returns the calls that the tester made fail.
 func (c Calls) Injected() Calls { return c.Where(func(call *Call) bool { return call.Injected != "" }) }
 
+// Staged returns the calls that were answered by a habit.
+func (c Calls) Staged() Calls { return c.Where(func(call *Call) bool { return call.Staged }) }
+
 // Reads returns the controller's reads.
 func (c Calls) Reads() Calls {
 	return c.Where(func(call *Call) bool { return call.Caller == Controller && !call.IsWrite() })

@@ -7,7 +7,7 @@
 // A write of the controller's that is about no subject is a stray.
 //
 // It holds the controller's calls about a subject until the barrier admits them, which is how that
-// lets one reconcile through at a time. It can also make one of them fail (hold.go).
+// lets one reconcile through at a time. It can also make one of them fail (hold.go), or answer as only AWS would (habit.go).
 //
 // It writes each call, with its reply, to the journal (journal.go).
 //

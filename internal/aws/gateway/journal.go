@@ -42,6 +42,8 @@ type Call struct {
 	Error      string          `json:"error,omitempty"`
 	// Injected is set if the tester made the call fail. Status, Reply and Error of a lost reply are AWS's, which the caller never saw.
 	Injected report.FaultKind `json:"injected,omitempty"`
+	// Staged means that the reply is one of AWS's habits, and not the back end's own.
+	Staged bool `json:"staged,omitempty"`
 	// Undecoded says why Parameters or Reply could not be read in full. The call was forwarded all the same.
 	Undecoded string `json:"undecoded,omitempty"`
 	// Hidden is set if Parameters or Reply has a secret. Use Public for whatever is written or printed.

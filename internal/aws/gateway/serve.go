@@ -47,7 +47,12 @@ func (g *Gateway) serve(w http.ResponseWriter, r *http.Request) {
 	}
 
 	call.Start = time.Now()
-	reply := g.answer(r, request, call)
+	var reply wire.Reply
+	if habit := g.habitFor(call, subject); habit != nil {
+		reply = g.answerByHabit(habit, r, request, call)
+	} else {
+		reply = g.answer(r, request, call)
+	}
 	call.End = time.Now()
 	g.readReply(call, request, reply)
 	g.hideInRefusal(call, subject)

@@ -47,6 +47,7 @@ type Subject struct {
 	reads   int
 	written time.Time
 	fault   report.Fault
+	habit   Habit
 	// secrets are those of its specs and its calls, and secretFields are the top-level fields that have had one.
 	secrets, secretFields map[string]bool
 }

@@ -3,6 +3,7 @@
 package model
 
 import (
+	"slices"
 	"sync"
 
 	"github.com/ackdrift/ackdrift/internal/document"
@@ -92,6 +93,18 @@ type Pages struct {
 	OutputToken string `json:"output_token"`
 	Limit       string `json:"limit_key,omitempty"`
 	More        string `json:"more_results,omitempty"`
+}
+
+// PagedList names the list that an operation gives in pages. It returns "" if there is none, or no operation.
+func (o *Operation) PagedList() string {
+	if o == nil || o.Pages == nil || o.Input.Shape.Members[o.Pages.InputToken] == nil || o.Output.Shape.Members[o.Pages.OutputToken] == nil {
+		return ""
+	}
+	lists := slices.DeleteFunc(o.Output.Shape.Fields(), func(name string) bool { return o.Output.Shape.Field(name).Type != List })
+	if len(lists) != 1 {
+		return ""
+	}
+	return lists[0]
 }
 
 // Route is where a REST protocol sends an operation.

@@ -4,6 +4,7 @@ import (
 	"encoding/base64"
 	"encoding/json"
 	"fmt"
+	"net/url"
 	"time"
 
 	"github.com/aws/smithy-go"
@@ -24,6 +25,8 @@ type reader struct {
 	schema *smithy.Schema
 	// textual is set for XML, in which every scalar is text.
 	textual bool
+	// keepsText leaves an encoded document as the text that it is.
+	keepsText bool
 
 	from   smithy.ShapeDeserializer
 	depth  int
@@ -152,7 +155,9 @@ func (r *reader) scalar(member *model.Member, schema *smithy.Schema) (any, error
 		if err != nil {
 			return nil, err
 		}
-		if shape.EncodedJSON {
+		if unescaped, err := url.PathUnescape(text); shape.EncodedJSON && r.keepsText && err == nil {
+			return unescaped, nil
+		} else if shape.EncodedJSON {
 			return decodeEmbeddedJSON(text), nil
 		}
 		return parseScalar(member, text)

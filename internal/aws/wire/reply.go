@@ -66,10 +66,10 @@ func (r Reply) Send(w http.ResponseWriter) {
 	_, _ = w.Write(r.Body) // it fails only when the caller has gone
 }
 
-// Reply words an output in the protocol of the request, which must be neither REST-XML nor EC2's.
+// Reply words an output in the protocol of the request.
 func (r *Request) Reply(output document.Object) (Reply, error) {
 	codec := r.codec.protocols[r.protocol]
-	if r.protocol == model.Query {
+	if r.protocol == model.Query || r.protocol == model.EC2 {
 		codec = anyRoot
 	}
 	encoded, body, err := serialize(codec, r.operation.mirrored(), &writer{shape: r.operation.Output.Shape, input: output, isReply: true})
@@ -104,6 +104,13 @@ func (r *Request) DecodeReply(reply Reply) (document.Object, error) {
 		return nil, fmt.Errorf("decoding the reply to %s: %w", r.Action, err)
 	}
 	return output, nil
+}
+
+// Output is DecodeReply for an output that is to go through Reply again. It leaves a document as the text that it was.
+func (r *Request) Output(reply Reply) (document.Object, error) {
+	verbatim := *r
+	verbatim.keepsText = true
+	return verbatim.DecodeReply(reply)
 }
 
 // DecodeError returns the error in a reply that has failed. If the reply names no code, as that

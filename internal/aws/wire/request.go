@@ -42,6 +42,8 @@ type Request struct {
 	// Unknown are the form's parameters for members that the model lacks. The caller's SDK can be newer, so AWS may know them.
 	Unknown []string
 
+	// keepsText is set only in the copy that Output makes.
+	keepsText bool
 	received  *http.Request
 	body      []byte
 	codec     *Codec
@@ -200,7 +202,7 @@ func (r *Request) deserialize(schema *smithy.OperationSchema, shape *model.Shape
 		Body:          io.NopCloser(bytes.NewReader(message.Body)),
 		ContentLength: int64(len(message.Body)),
 	}}
-	into := &reader{shape: shape, schema: schema.Output, textual: !isJSON(r.protocol) && r.protocol != rpcV2CBOR, result: result}
+	into := &reader{shape: shape, schema: schema.Output, textual: !isJSON(r.protocol) && r.protocol != rpcV2CBOR, keepsText: r.keepsText, result: result}
 	codec := r.codec.protocols[r.protocol]
 	// EC2's own codec insists on the root element's name, which botocore ignores and moto can get wrong.
 	if r.protocol == model.EC2 && !message.Failed() {

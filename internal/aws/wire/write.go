@@ -76,7 +76,7 @@ func (w *writer) structure(shape *model.Shape, schema *smithy.Schema, object doc
 		}
 	}
 	for _, name := range shape.Required {
-		if object[name] == nil {
+		if object[name] == nil && !w.isReply {
 			return fmt.Errorf("%s is required", name)
 		}
 	}

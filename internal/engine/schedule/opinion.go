@@ -21,11 +21,11 @@ func (r *Run) askOtherStandIn(ctx context.Context, t *task) {
 	isUnserved := t.engine.Backend.Name == cloud.Moto && len(t.failures()) > 0 && !slices.ContainsFunc(t.failures(), isServed)
 	var opinion verdict.Opinion
 	if isUnserved || slices.ContainsFunc(t.failures(), func(f *verdict.Failure) bool { return isNews(f) && !f.RestsOnNoReply }) {
-		if second := r.repeat(ctx, t); second != nil {
+		if second := r.repeat(ctx, t, isUnserved); second != nil {
 			opinion = verdict.Opinion{StandIn: second.engine.Backend.Name, Failures: second.failures()}
 			if isUnserved && opinion.IsVerdict() {
 				opinion = verdict.Opinion{StandIn: cloud.Moto, Failures: t.failures()}
-				t.failure, t.caseFailures, t.trials, t.engine = second.failure, second.caseFailures, second.trials, second.engine
+				t.failure, t.caseFailures, t.trials, t.leaves, t.engine = second.failure, second.caseFailures, second.trials, second.leaves, second.engine
 			}
 			t.took += second.took
 		}
@@ -38,13 +38,16 @@ func (r *Run) askOtherStandIn(ctx context.Context, t *task) {
 	}
 }
 
-// repeat runs a task by itself on the other stand-in. It returns nil if there is none.
-func (r *Run) repeat(ctx context.Context, t *task) *task {
+// repeat runs a task by itself on the other stand-in. Unless it is to be whole, only the cases that failed run. It returns nil if there is no other.
+func (r *Run) repeat(ctx context.Context, t *task, whole bool) *task {
 	other := t.engine.Instead()
 	if other == nil || ctx.Err() != nil {
 		return nil
 	}
 	second, job := &task{Script: t.Script, spec: t.spec}, &jobRun{run: r, engine: other}
+	if !whole {
+		second.onlyCases = t.failedCases
+	}
 	job.runScript(ctx, second)
 	job.closeTrial(ctx)
 	return second

@@ -46,8 +46,12 @@ type task struct {
 	failure *verdict.Failure
 	// trials are the ids of the evidence. The first is the trial that gave the result.
 	trials []string
+	// leaves are the paths in the spec that the trials have tested.
+	leaves []string
 	// caseFailures are those of a script that runs cases.
 	caseFailures []*verdict.Failure
+	// failedCases has the ids of those cases. If onlyCases is set, the others do not run.
+	failedCases, onlyCases []string
 	// engine is the one that gave the result.
 	engine *engine.Engine
 }
@@ -196,10 +200,10 @@ func (r *Run) awaitVerdict(spec Spec, own []*task, control *task) report.Spec {
 		<-t.done
 		result.Trials = append(result.Trials, t.trials...)
 		result.Seconds += report.Seconds(t.took)
-		failures = append(failures, t.failures()...)
+		failures, result.Leaves = append(failures, t.failures()...), append(result.Leaves, t.leaves...)
 	}
 	if !own[0].started {
-		return spec.Unstarted(NotReached)
+		return spec.Unstarted(report.NotReached)
 	}
 
 	result.StandIn = own[0].engine.Backend.Name
@@ -212,11 +216,16 @@ func (r *Run) awaitVerdict(spec Spec, own []*task, control *task) report.Spec {
 		controlFailure = control.failure
 		if control.started {
 			result.Control = control.trials[0]
+			// Such a control is a check of the scenario's that has no spec of its own.
+			if spec.ControlListedAs == "" && spec.Scenario != "" && controlFailure == nil {
+				result.Leaves = append(result.Leaves, control.leaves...)
+			}
 		}
 	}
 	if reason := untested(spec, failures, controlFailure); reason != "" {
 		return spec.Unstarted(reason)
 	}
+	result.Leaves = slices.Compact(slices.Sorted(slices.Values(result.Leaves)))
 	r.Engine.Defects.Judge(&result, spec.controlID(), failures, controlFailure)
 	return result
 }
@@ -232,7 +241,7 @@ func untested(spec Spec, own []*verdict.Failure, control *verdict.Failure) strin
 	switch s := spec.Scripts[0].Scenario; {
 	case len(all) == 0:
 		return ""
-	case all[0].Fails == verdict.NotRun:
+	case all[0].Fails == verdict.NotRun, spec.Scripts[0].IsMadeUp && all[0].Party == verdict.StandIn:
 		return all[0].Text()
 	case s != nil && s.IsNew && !slices.ContainsFunc(all, isOthers):
 		return "what was learned does not fit this check, so correct it or leave it out before you store it: " + all[0].Text()

@@ -55,10 +55,11 @@ func (j *jobRun) runTask(ctx context.Context, t *task) {
 		j.closeTrial(ctx)
 	}
 	j.runScript(ctx, t)
-	if !j.failedUnlisted(t) {
+	if !j.failedUnlisted(t) || t.failure.Fails == verdict.NotRun {
 		return
 	}
-	j.isolate = true
+	// An edit looks for itself whether the resource is as it needs it, and a scenario may have hundreds.
+	j.isolate = j.isolate || !t.IsMadeUp
 	if continued && t.failure.Party != verdict.Environment {
 		j.runAgainAlone(ctx, t)
 	}
@@ -107,9 +108,12 @@ func (j *jobRun) runScript(ctx context.Context, t *task) {
 	default:
 		err = run(ctx)
 	}
+	if t.IsMadeUp && !t.engine.Backend.IsAccount {
+		err = verdict.OfMadeUpValue(err)
+	}
 	t.failure = j.trial.Conclude(ctx, err)
 	t.took += time.Since(start)
-	t.trials = append([]string{j.trial.ID()}, j.trial.Cited()...)
+	t.trials, t.leaves = append([]string{j.trial.ID()}, j.trial.Cited()...), j.trial.Leaves()
 }
 
 func (j *jobRun) runSteps(ctx context.Context, t *task, s *scenario.Scenario) (err error) {
@@ -126,26 +130,38 @@ func (j *jobRun) runSteps(ctx context.Context, t *task, s *scenario.Scenario) (e
 }
 
 // runCases runs a task's cases one after another. It keeps every failure for the spec's
-// verdict, so that one hides no other, and returns only one that ends the run.
+// verdict, so that one hides no other, and returns only one that ends the run, or says that no case could run.
 func (j *jobRun) runCases(ctx context.Context, t *task) error {
 	cases, err := t.Cases(ctx, j.field)
+	var skipped []*verdict.Failure
 	for _, script := range cases {
-		script.ID, script.CatchesPanic = t.ID+", "+script.ID, t.CatchesPanic
+		script.ID, script.CatchesPanic, script.IsMadeUp = t.ID+", "+script.ID, t.CatchesPanic, t.IsMadeUp
+		if t.onlyCases != nil && !slices.Contains(t.onlyCases, script.ID) {
+			continue
+		}
 		own, job := &task{Script: script, spec: t.spec}, &jobRun{run: j.run, engine: j.engine}
 		job.runScript(ctx, own)
 		job.closeTrial(ctx)
 		j.trial.Cite(own.trials[0])
+		for _, path := range own.leaves {
+			j.trial.Tested(path)
+		}
 		switch {
 		case own.failure == nil:
+		case own.failure.Fails == verdict.NotRun, t.IsMadeUp && (own.failure.Party == verdict.StandIn || own.failure.Party == verdict.ScenarioFile):
+			skipped = append(skipped, own.failure)
 		case own.failure.Party == verdict.Environment:
 			return own.failure
 		default:
-			t.caseFailures = append(t.caseFailures, own.failure)
+			t.caseFailures, t.failedCases = append(t.caseFailures, own.failure), append(t.failedCases, script.ID)
 			// The other cases would each wait as long, or meet the same obstacle, and no list can excuse this one.
 			if !own.failure.Fails.IsVerdict() {
 				return nil
 			}
 		}
+	}
+	if len(skipped) > 0 && len(skipped) == len(cases) {
+		return skipped[0]
 	}
 	return err
 }

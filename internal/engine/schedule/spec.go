@@ -24,6 +24,8 @@ type Script struct {
 
 	// CatchesPanic means that a panic over its resource is its failure. Any other ends the run.
 	CatchesPanic bool
+	// IsMadeUp means that the tester has chosen its values or its replies. So it is skipped if no stand-in can serve those: nobody could mend that.
+	IsMadeUp bool
 
 	// The rest is set only for a scenario's checks.
 
@@ -61,7 +63,7 @@ type Spec struct {
 	// Gates must not have been set otherwise.
 	Gates     gates.Gates
 	DataPlane bool
-	// Early means that the spec mostly waits, which costs nothing while others run.
+	// Early means that the spec takes long, and so starts before the others.
 	Early bool
 	// Skip, if set, is why the spec can never run.
 	Skip string
@@ -69,9 +71,6 @@ type Spec struct {
 
 // controlID is the spec id under which a defect of the control is listed.
 func (s Spec) controlID() string { return cmp.Or(s.ControlListedAs, s.ID) }
-
-// NotReached is the reason for a spec that the run did not get to.
-const NotReached = "the run ended before this spec started"
 
 // Unstarted is the result of a spec that did not run.
 func (s Spec) Unstarted(reason string) report.Spec {

@@ -10,7 +10,11 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/ackdrift/ackdrift/internal/ack"
+	"github.com/ackdrift/ackdrift/internal/aws/cloud"
+	"github.com/ackdrift/ackdrift/internal/aws/gateway"
+	"github.com/ackdrift/ackdrift/internal/aws/habit"
 	"github.com/ackdrift/ackdrift/internal/document"
+	"github.com/ackdrift/ackdrift/internal/engine"
 	"github.com/ackdrift/ackdrift/internal/scenario"
 	"github.com/ackdrift/ackdrift/internal/verdict"
 )
@@ -147,4 +151,69 @@ func undescribed(declared, spec document.Object, shown []document.Leaf) (field, 
 		}
 	}
 	return "", ""
+}
+
+// ExpectLeftAlone follows LeaveInAWS. It applies the same manifest with no word of adoption, and then deletes it while another
+// finalizer keeps it. The controller may make a resource of its own, and must neither write nor delete the one that is there.
+func ExpectLeftAlone(ctx context.Context, f *Field) error {
+	f.SkipJudge() // It may go Terminal, or try to create the resource and be refused.
+	start := f.Calls().LastSequence()
+	manifest, err := f.Render(f.Scenario.Resource)
+	if err != nil {
+		return err
+	}
+	manifest.SetFinalizers([]string{engine.OtherFinalizer})
+	if err := f.Apply(ctx, manifest); err != nil {
+		return err
+	}
+	if err := f.Run(ctx, Reconcile, Reconcile); err != nil {
+		return err
+	}
+	if writes := f.Calls().After(start).Writes().Accepted(); len(writes) > 0 && !verdict.CreatedAnother(f.Kind, f.Calls()) {
+		if f.Trial.Engine.Backend.Name == cloud.Store && f.Kind.Creates(writes[0].Action) {
+			return verdict.Failf(verdict.NotRun, "the store cannot tell whether AWS takes %s a second time", writes[0].Action)
+		}
+		failure := verdict.Failf(verdict.Wrote, "a %s of that name was in AWS already, and the controller took it over without being told to adopt it: it called %s", f.Kind, writes[0].Action)
+		return f.Blame(failure.Calling(writes[0].Action))
+	}
+	if err := f.Delete(ctx); err != nil {
+		return err
+	}
+	return ExpectOne(verdict.Destroyed, "after a custom resource of the same name was deleted, which had never adopted it")(ctx, f)
+}
+
+// ApplyDenied follows LeaveInAWS. It applies the same manifest, while AWS hides the resource and denies its creation.
+func ApplyDenied(ctx context.Context, f *Field) error { return f.applyRefused(ctx, habit.Deny) }
+
+// ApplyInvalid is ApplyDenied with a refusal over which a controller may go Terminal.
+func ApplyInvalid(ctx context.Context, f *Field) error { return f.applyRefused(ctx, f.refusal()) }
+
+func (f *Field) applyRefused(ctx context.Context, refusal gateway.Habit) error {
+	f.SkipJudge()
+	beforeCreation := untilWrite(f.Calls())
+	f.adoptionFields = f.AdoptionFields()
+	if err := Apply(ctx, f); err != nil {
+		return err
+	}
+	f.Stage(habit.Repeat(beforeCreation, refusal), "does not have the resource, and refuses to create it")
+	return Reconcile(ctx, f)
+}
+
+// AdoptNow follows either of those. It tells the same custom resource to adopt, and AWS shows the resource again.
+func AdoptNow(policy string) Func {
+	return func(ctx context.Context, f *Field) error {
+		annotate := func(ctx context.Context) error {
+			return f.Run(ctx, Annotate(ack.AdoptionFieldsAnnotation, f.adoptionFields), Annotate(ack.AdoptionPolicyAnnotation, policy))
+		}
+		if err := f.Begin(ctx, annotate); err != nil {
+			return err
+		}
+		if err := f.Run(ctx, EndHabit, SettleSynced("when it is to be adopted after AWS has refused its creation")); err != nil {
+			return err
+		}
+		if policy == scenario.Adopt && f.Seen.GetAnnotations()[ack.AdoptedAnnotation] == "" {
+			return f.Failf(verdict.NotAdopted, "after AWS has refused its creation, the controller passes over the adoption policy, and treats the resource as its own")
+		}
+		return nil
+	}
 }

@@ -163,10 +163,14 @@ func UnlessNameIsHeld(steps ...Func) Func {
 // DeleteAndExpectNone deletes the custom resource, and fails if anything stays in AWS.
 func DeleteAndExpectNone(fails verdict.Fails) Func {
 	return All(Delete, func(ctx context.Context, f *Field) error {
-		if left, err := f.Count(ctx); err != nil || left == 0 {
+		switch left, err := f.Count(ctx); {
+		case err != nil:
 			return err
+		case left > 0:
+			return f.Failf(fails, "the custom resource is gone, and its AWS resource is still there")
+		default:
+			return f.expectNothingElseLeft(ctx)
 		}
-		return f.Failf(fails, "the custom resource is gone, and its AWS resource is still there")
 	})
 }
 

@@ -12,14 +12,17 @@ import (
 )
 
 // Drift makes the scenario's calls, which change the field behind the controller's back.
-var Drift = DriftBy(func(ctx context.Context, f *Field) error {
+var Drift = DriftBy(SendDrift)
+
+// SendDrift only makes those calls. It does not ask that the controller be shown the result.
+func SendDrift(ctx context.Context, f *Field) error {
 	for _, call := range f.Scenario.Drift {
 		if _, err := f.Send(ctx, call); err != nil {
 			return err
 		}
 	}
 	return nil
-})
+}
 
 // DriftBy is Drift with a change of the script's own. It confirms that the field really differs.
 func DriftBy(change Func) Func {
@@ -136,6 +139,7 @@ func ExpectReverted(ctx context.Context, f *Field) error {
 	if err != nil {
 		return err
 	}
+	f.Trial.Tested(f.Scenario.Field)
 	if failure := revertFailure(f.lastDrift(), want, got, f.Calls().After(f.driftedAt).Writes()); failure != nil {
 		return f.Blame(failure.About(f.Scenario.Field))
 	}

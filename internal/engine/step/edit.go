@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ackdrift/ackdrift/internal/ack"
+	"github.com/ackdrift/ackdrift/internal/document"
 	"github.com/ackdrift/ackdrift/internal/report"
 	"github.com/ackdrift/ackdrift/internal/scenario"
 	"github.com/ackdrift/ackdrift/internal/verdict"
@@ -67,6 +69,9 @@ func (f *Field) expectPushed(ctx context.Context, edit *scenario.Edit) error {
 	}
 	f.Trial.Note(report.StepEvent, "after the edit AWS has %s", got)
 	spec, err := f.spec(edit.Spec)
+	if declared := (ack.Object{Unstructured: f.Manifest}).Spec(); edit == f.Scenario.Edit {
+		f.testedLeaves(declared, document.Merge(declared, spec))
+	}
 	if err != nil || got.Equal(want) {
 		return err
 	}
@@ -111,9 +116,11 @@ func (f *Field) EditOnly(ctx context.Context) (verdict.Effect, error) {
 	s := f.Scenario
 	edit := verdict.Edit{Kind: f.Kind, Field: s.Field, From: f.Seen.At(s.Field), Before: f.Calls(), RoundBefore: f.LastRound, OnStandIn: f.Trial.Engine.Lag == 0}
 	edit.Readable = f.Trial.Engine.Service.Model().OutputMembers(f.LastRound.Actions()...)
+	declared := f.Seen.Spec()
 	if err := f.patchSpec(ctx, *s.EditOnly); err != nil {
 		return "", err
 	}
+	edited := f.Seen.Spec()
 	if edit.To = f.Seen.At(s.Field); edit.To.Equal(edit.From) {
 		return "", verdict.Failf(verdict.BadScenario, "%s: the edit changes nothing: %s is %s before it", s.Position, s.Field, edit.From)
 	}
@@ -122,6 +129,7 @@ func (f *Field) EditOnly(ctx context.Context) (verdict.Effect, error) {
 	}
 	edit.Aliases, edit.Since, edit.RoundAfter, edit.Seen = f.Aliases(), f.Calls().After(f.editedAt), f.LastRound, f.Seen
 	effect, failure := edit.Judge()
+	f.testedLeaves(declared, edited)
 	if failure != nil {
 		return "", f.Blame(failure)
 	}

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/ackdrift/ackdrift/internal/ack"
+	"github.com/ackdrift/ackdrift/internal/aws/gateway"
 	"github.com/ackdrift/ackdrift/internal/document"
 	"github.com/ackdrift/ackdrift/internal/engine"
 	"github.com/ackdrift/ackdrift/internal/report"
@@ -33,6 +34,13 @@ type Field struct {
 	driftedAt, editedAt int64
 	// inSpec is the field's value in the spec at that time, which the controller must keep.
 	inSpec document.Value
+	// variedTo is the spec that a variation last gave the resource, and lastEdit that variation, unless it was undone.
+	variedTo document.Object
+	lastEdit *varied
+	// retried is a write that AWS refused as invalid, and over which the controller did not give up.
+	retried *gateway.Call
+	// adoptionFields are those of an earlier custom resource of the name.
+	adoptionFields string
 	// clean is set by GivenCleanRun.
 	clean *cleanRun
 	// remains is what said that the resource is deleted, if AWS still showed it when it was last counted.

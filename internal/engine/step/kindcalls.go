@@ -63,13 +63,7 @@ func usualDeletion(service *model.Service, kind *ack.Kind, creation *gateway.Cal
 		if !kind.Deletes(action, creation.Action) {
 			continue
 		}
-		required, input := service.Operations[action].Input.Shape.Required, document.Object{}
-		for _, leaf := range document.Leaves(creation.Parameters, creation.Reply) {
-			if slices.Contains(required, leaf.Key()) {
-				input[leaf.Key()] = leaf.Text
-			}
-		}
-		if len(input) > 0 && len(input) == len(required) {
+		if input, complete := requiredInput(service.Operations[action], document.Leaves(creation.Parameters, creation.Reply)); complete && len(input) > 0 {
 			return gateway.Calls{{Action: action, Parameters: input}}
 		}
 	}

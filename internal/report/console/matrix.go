@@ -31,6 +31,8 @@ const (
 	maxSingleColumn = 10
 	// A group with more specs than this has no spaces between their signs.
 	maxSpacedSigns = 20
+	// One with more than this has a tally in their place.
+	maxSigns = 60
 )
 
 // matrix draws scenarios against checks, and then a row for each group of the other specs.
@@ -99,6 +101,9 @@ func (c *Console) groupRows(all []report.Spec) (lines []string) {
 		}
 		label := "   " + groupOf(specs[0]) + " "
 		width := len(label) + len(row)*(1+len(gap))
+		if len(specs) > maxSigns {
+			row, width = []string{report.Tally(specs)}, len(label)+len(report.Tally(specs))
+		}
 		if width > room {
 			lines, room = append(lines, ""), cmp.Or(c.width, logWidth)
 		}

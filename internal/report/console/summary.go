@@ -64,9 +64,17 @@ func (c *Console) failures(r *report.Report) {
 	}
 }
 
+// skips gives a line to each reason. The edits share one, since each that has a made-up value may have a reason of its own.
 func (c *Console) skips(specs []report.Spec) {
 	skipped := slices.DeleteFunc(slices.Clone(specs), func(s report.Spec) bool { return s.Outcome != report.Skipped })
-	for _, same := range report.GroupBy(skipped, func(s report.Spec) string { return s.Reason }) {
+	reasonOf := func(s report.Spec) string { return s.Reason }
+	isEdit := func(s report.Spec) bool { return slices.Contains(s.Labels, "edit") && s.Reason != report.NotReached }
+	edits := slices.DeleteFunc(slices.Clone(skipped), func(s report.Spec) bool { return !isEdit(s) })
+	if reasons := report.GroupBy(edits, reasonOf); len(reasons) > 1 && !c.verbose {
+		skipped = slices.DeleteFunc(skipped, isEdit)
+		defer c.Printf("   %d edits skipped, for %d reasons, which -v lists", len(edits), len(reasons))
+	}
+	for _, same := range report.GroupBy(skipped, reasonOf) {
 		c.Printf("   %d skipped: %s", len(same), same[0].Reason)
 	}
 }

@@ -28,4 +28,7 @@ unrelatedEdit:
     query: Listeners[0].Port
   expect: ${port2}
 # A listener has one policy, and AWS does not document what an empty list does.
-edits: {item-added: false, reordered: false, item-removed: false, emptied: false}
+edits:
+  item-*: false
+  reordered: false
+  emptied: false

@@ -20,5 +20,10 @@ unrelatedEdit:
     input: {ListenerArns: ["${self.arn}"]}
     query: Listeners[0].Port
   expect: ${port2}
-# An HTTPS listener must have a certificate.
-edits: {emptied: false, unset: false}
+edits:
+  spec.certificates.certificateARN: ["${network.certificate2}"]
+  # An HTTPS listener must have a certificate.
+  set: false
+  unset: false
+  emptied: false
+  certificate-arn/*set: false

@@ -29,3 +29,6 @@ unrelatedEdit:
     input: {ListenerArns: ["${self.arn}"]}
     query: Listeners[0].Port
   expect: ${port2}
+edits:
+  spec.defaultActions.fixedResponseConfig.contentType: [text/html]
+  spec.defaultActions.fixedResponseConfig.messageBody: [one, two]

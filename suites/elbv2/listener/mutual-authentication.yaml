@@ -21,3 +21,10 @@ unrelatedEdit:
     input: {ListenerArns: ["${self.arn}"]}
     query: Listeners[0].Port
   expect: ${port2}
+edits:
+  verify: {spec: {mutualAuthentication: {mode: verify, trustStoreARN: "${network.trustStore1}"}}}
+  spec.mutualAuthentication.trustStoreARN: ["${network.trustStore2}"]
+  expired: {spec: {mutualAuthentication: {mode: verify, trustStoreARN: "${network.trustStore1}", ignoreClientCertificateExpiry: true}}}
+  spec.mutualAuthentication.ignoreClientCertificateExpiry: [false]
+  # AWS refuses these.
+  trust-store-arn/*set: false

@@ -50,3 +50,22 @@ unrelatedEdit:
     input: {ListenerArns: ["${self.arn}"]}
     query: Listeners[0].Port
   expect: ${port2}
+edits:
+  spec.defaultActions.authenticateOIDCConfig.authorizationEndpoint: [https://login.example.com/other-auth]
+  spec.defaultActions.authenticateOIDCConfig.clientID: [shop]
+  spec.defaultActions.authenticateOIDCConfig.clientSecret: [made-up-2]
+  spec.defaultActions.authenticateOIDCConfig.issuer: [https://other.example.com]
+  spec.defaultActions.authenticateOIDCConfig.tokenEndpoint: [https://login.example.com/other-token]
+  spec.defaultActions.authenticateOIDCConfig.userInfoEndpoint: [https://login.example.com/other-me]
+  spec.defaultActions.authenticateOIDCConfig.authenticationRequestExtraParams: [{display: page}]
+  spec.defaultActions.authenticateOIDCConfig.onUnauthenticatedRequest: [deny, allow]
+  spec.defaultActions.authenticateOIDCConfig.scope: [email, profile]
+  spec.defaultActions.authenticateOIDCConfig.sessionCookieName: [One, Two]
+  spec.defaultActions.authenticateOIDCConfig.sessionTimeout: [1800, 900]
+  # AWS refuses these.
+  item-*: false
+  reordered: false
+  order: false
+  authenticate-oidc-config.client-secret/*set: false
+  # No read shows it.
+  authenticate-oidc-config.client-secret/drifted: false

@@ -27,4 +27,4 @@ unrelatedEdit:
     query: Listeners[0].Port
   expect: ${port2}
 # This listener must have a protocol.
-edits: {unset: false}
+edits: false

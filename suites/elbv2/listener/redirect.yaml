@@ -34,3 +34,11 @@ unrelatedEdit:
     input: {ListenerArns: ["${self.arn}"]}
     query: Listeners[0].Port
   expect: ${port2}
+edits:
+  spec.defaultActions.redirectConfig.path: [/one, /two]
+  spec.defaultActions.redirectConfig.port: ["8443", "9443"]
+  spec.defaultActions.redirectConfig.protocol: [HTTPS, HTTP]
+  spec.defaultActions.redirectConfig.query: [one=1, two=2]
+  spec.defaultActions.redirectConfig.statusCode: [HTTP_301]
+  # AWS refuses these.
+  redirect-config.host: false

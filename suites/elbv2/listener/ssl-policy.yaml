@@ -22,3 +22,19 @@ unrelatedEdit:
     input: {ListenerArns: ["${self.arn}"]}
     query: Listeners[0].Port
   expect: ${port2}
+edits:
+  cognito:
+    spec:
+      defaultActions:
+        - type: authenticate-cognito
+          order: 10
+          authenticateCognitoConfig:
+            userPoolARN: ${network.userPool}
+            userPoolClientID: ${network.userPoolClient}
+            userPoolDomain: ${network.userPoolDomain}
+        - {type: fixed-response, order: 20, fixedResponseConfig: {statusCode: "200", contentType: text/plain}}
+  spec.defaultActions.authenticateCognitoConfig.authenticationRequestExtraParams: [{display: page}]
+  spec.defaultActions.authenticateCognitoConfig.onUnauthenticatedRequest: [deny, allow]
+  spec.defaultActions.authenticateCognitoConfig.scope: [email, profile]
+  spec.defaultActions.authenticateCognitoConfig.sessionCookieName: [One, Two]
+  spec.defaultActions.authenticateCognitoConfig.sessionTimeout: [1800, 900]

@@ -45,3 +45,10 @@ unrelatedEdit:
     input: {ListenerArns: ["${self.arn}"]}
     query: Listeners[0].Port
   expect: ${port2}
+edits:
+  spec.defaultActions.forwardConfig.targetGroupStickinessConfig.enabled: [false]
+  # AWS refuses these.
+  forward-config.target-group-stickiness-config.duration-seconds: false
+  forward-config.target-groups/*set: false
+  forward-config.target-groups/emptied: false
+  forward-config.target-groups.weight: false

@@ -2,6 +2,8 @@
 formatVersion: 1
 service: elbv2
 name: listener/udp
+# This listener must have one action, with a target group.
+edits: false
 fixtures:
   declared-group: &udp-group
     like: blue

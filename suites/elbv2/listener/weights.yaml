@@ -46,3 +46,5 @@ unrelatedEdit:
     input: {ListenerArns: ["${self.arn}"]}
     query: Listeners[0].Port
   expect: ${port2}
+# listener/stickiness has the same ones.
+edits: false

@@ -27,3 +27,9 @@ unrelatedEdit:
     input: {LoadBalancerArns: ["${self.arn}"]}
     query: LoadBalancers[0].SecurityGroups
   expect: ["${network.securityGroup2}"]
+edits:
+  spec.attributes: [[{key: load_balancing.cross_zone.enabled, value: "true"}]]
+  # Each of these would only repeat that the controller never takes an attribute away.
+  changed: false
+  drifted: false
+  item-removed-in-aws: false

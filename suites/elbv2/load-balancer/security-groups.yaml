@@ -25,3 +25,6 @@ unrelatedEdit:
     input: {ResourceArns: ["${self.arn}"]}
     query: TagDescriptions[0].Tags[?Key=='team'].Value | [0]
   expect: edited
+# AWS takes either subnets or their mappings.
+edits:
+  with-subnet-mappings: false

@@ -29,5 +29,9 @@ unrelatedEdit:
     input: {LoadBalancerArns: ["${self.arn}"]}
     query: LoadBalancers[0].SecurityGroups
   expect: ["${network.securityGroup2}"]
-# A load balancer must have subnets.
-edits: {emptied: false, unset: false}
+# A load balancer must have subnets, and the controller has no call that changes them.
+edits:
+  "*set": false
+  emptied: false
+  "*-in-aws": false
+  subnet-id: false

@@ -23,3 +23,6 @@ unrelatedEdit:
     input: {LoadBalancerArns: ["${self.arn}"]}
     query: LoadBalancers[0].SecurityGroups
   expect: ["${network.securityGroup2}"]
+# AWS takes either subnets or their mappings.
+edits:
+  with-subnet-mappings: false

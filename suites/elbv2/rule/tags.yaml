@@ -26,3 +26,10 @@ unrelatedEdit:
     input: {RuleArns: ["${self.arn}"]}
     query: Rules[0].Conditions[0].PathPatternConfig.Values
   expect: [/edited]
+# The controller never reads these tags, which is a known defect, so these could not be judged.
+edits:
+  item-*: false
+  unset: false
+  emptied: false
+  reversed: false
+  reordered: false

@@ -39,3 +39,7 @@ unrelatedEdit:
     input: {RuleArns: ["${self.arn}"]}
     query: Rules[0].Conditions[0].PathPatternConfig.Values
   expect: [/edited]
+edits:
+  spec.transforms.urlRewriteConfig.rewrites.regex: [^/other]
+  host-header: {spec: {transforms: [{type: host-header-rewrite, hostHeaderRewriteConfig: {rewrites: [{regex: ^one, replace: two}]}}]}}
+  spec.transforms.hostHeaderRewriteConfig.rewrites.replace: [three]

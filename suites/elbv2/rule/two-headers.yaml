@@ -25,3 +25,5 @@ drift:
         HttpHeaderConfig: {HttpHeaderName: X-Shop, Values: [south]}
       - Field: http-header
         HttpHeaderConfig: {HttpHeaderName: X-Channel, Values: [beta]}
+# It never comes to rest, which is a known defect, and rule/conditions has these edits.
+edits: false

@@ -27,3 +27,9 @@ unrelatedEdit:
     input: {TargetGroupArns: ["${self.arn}"]}
     query: TargetGroups[0].HealthCheckPath
   expect: /edited
+edits:
+  spec.attributes: [[{key: slow_start.duration_seconds, value: "45"}]]
+  # Each of these would only repeat that the controller never takes an attribute away.
+  changed: false
+  drifted: false
+  item-removed-in-aws: false

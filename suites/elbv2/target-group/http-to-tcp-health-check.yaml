@@ -15,4 +15,4 @@ drift:
   call: ModifyTargetGroup
   input: {TargetGroupArn: "${self.arn}", HealthCheckProtocol: TCP}
 # The default protocol takes no path.
-edits: {unset: false}
+edits: false

@@ -33,3 +33,5 @@ unrelatedEdit:
     input: {TargetGroupArns: ["${self.arn}"]}
     query: TargetGroups[0].HealthCheckPath
   expect: /edited
+# target-group/targets has the same ones.
+edits: false

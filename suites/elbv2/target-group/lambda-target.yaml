@@ -30,3 +30,5 @@ unrelatedEdit:
     input: {TargetGroupArns: ["${self.arn}"]}
     query: TargetGroups[0].HealthyThresholdCount
   expect: 3
+# target-group/targets has the same ones.
+edits: false

@@ -23,3 +23,10 @@ unrelatedEdit:
     input: {TargetGroupArns: ["${self.arn}"]}
     query: TargetGroups[0].HealthCheckPath
   expect: /edited
+# The controller never reads these tags, which is a known defect, so these could not be judged.
+edits:
+  item-*: false
+  unset: false
+  emptied: false
+  reversed: false
+  reordered: false

@@ -19,4 +19,4 @@ drift:
   call: DeregisterTargets
   input: {TargetGroupArn: "${self.arn}", Targets: [{Id: "${network.address1}", Port: 9002}]}
 # It never comes to rest, which is a known defect, and target-group/targets has these edits.
-edits: {emptied: false, unset: false}
+edits: false

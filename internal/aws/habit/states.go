@@ -1,0 +1,59 @@
+package habit
+
+import (
+	"strings"
+
+	"github.com/ackdrift/ackdrift/internal/aws/gateway"
+	"github.com/ackdrift/ackdrift/internal/aws/wire"
+	"github.com/ackdrift/ackdrift/internal/document"
+)
+
+// State is a value of the member that says whether a resource is ready.
+type State struct {
+	// Member is the end of a dotted path in the replies about the resource.
+	Member, Value string
+}
+
+func (s State) in(reply document.Object) any {
+	return document.Map(reply, func(path string, value any) any {
+		// One level may wrap the resource. Further down are the states of its parts.
+		if wrapper, isMember := strings.CutSuffix(path, "."+s.Member); isMember && strings.Count(wrapper, ".") <= 1 {
+			return s.Value
+		}
+		return value
+	})
+}
+
+// Stay shows a resource in a state.
+func Stay(state State) gateway.Habit { return rewriting(state.in) }
+
+// ForReads keeps to a habit for some reads of one operation.
+func ForReads(count int, read string, habit gateway.Habit) gateway.Habit {
+	return func(call *gateway.Call, forward func() document.Object) (document.Object, *wire.Error) {
+		if call.Action == read {
+			count--
+		}
+		if count < 0 {
+			return nil, nil
+		}
+		return habit(call, forward)
+	}
+}
+
+// StayAfterUpdate shows a resource in a state once it has been updated. Until then, a read has the values from before the update.
+func StayAfterUpdate(state State, read string, isUpdate func(action string) bool) gateway.Habit {
+	var before document.Object
+	isUpdating := false
+	return func(call *gateway.Call, forward func() document.Object) (document.Object, *wire.Error) {
+		isUpdating = isUpdating || isUpdate(call.Action) && forward() != nil
+		switch {
+		case !isUpdating && call.Action == read:
+			before = forward()
+		case isUpdating && call.Action == read && before != nil:
+			return state.in(before).(document.Object), nil
+		case isUpdating:
+			return Stay(state)(call, forward)
+		}
+		return nil, nil
+	}
+}

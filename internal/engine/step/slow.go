@@ -1,0 +1,85 @@
+package step
+
+import (
+	"context"
+	"strings"
+
+	"github.com/ackdrift/ackdrift/internal/ack"
+	"github.com/ackdrift/ackdrift/internal/aws/habit"
+	"github.com/ackdrift/ackdrift/internal/verdict"
+)
+
+// slowRounds is how many reconciles a state lasts: the one in which it begins, and one that reads it.
+const slowRounds = 2
+
+func (f *Field) transitions() ack.Transitions {
+	return f.Kind.Transitions(f.Trial.Engine.Service.Model())
+}
+
+// ApplySlowly makes the custom resource, and keeps what it stands for in its first state until EndHabit.
+func ApplySlowly(ctx context.Context, f *Field) error {
+	if err := Apply(ctx, f); err != nil {
+		return err
+	}
+	t := f.transitions()
+	f.Stage(habit.Stay(habit.State{Member: t.Member, Value: t.Creating}), "shows the resource as "+t.Creating)
+	return f.roundsInState(ctx)
+}
+
+// EditSlowly makes the scenario's edit, after which AWS shows the old values, and that it is updating them, until EndHabit.
+func EditSlowly(ctx context.Context, f *Field) error {
+	if err := f.begin(ctx, Update); err != nil {
+		return err
+	}
+	// A change of the tags, or of anything else with an operation of its own, leaves a resource in the state that it has.
+	isUpdate := func(action string) bool {
+		return strings.EqualFold(action, "Update"+f.Kind.Name) || strings.EqualFold(action, "Modify"+f.Kind.Name)
+	}
+	t := f.transitions()
+	f.Stage(habit.StayAfterUpdate(habit.State{Member: t.Member, Value: t.Updating}, t.Read, isUpdate), "shows the resource as "+t.Updating+" after an update")
+	return f.roundsInState(ctx)
+}
+
+func (f *Field) roundsInState(ctx context.Context) error {
+	for range slowRounds {
+		if err := f.Round(ctx); err != nil {
+			return err
+		}
+	}
+	if len(f.LastRound.Staged()) == 0 {
+		return verdict.Failf(verdict.NotRun, "no reply to the controller has a state that AWS could keep the resource in")
+	}
+	return nil
+}
+
+// ExpectNotSyncedYet fails if the resource is Synced, although the last reconcile was shown that AWS is still busy with it.
+func ExpectNotSyncedYet(_ context.Context, f *Field) error {
+	if leaf, isBusy := f.Kind.Awaited(f.LastRound.Staged().Replies()); isBusy && f.Synced() {
+		return f.Blame(verdict.Failf(verdict.FalselySynced, "AWS shows the resource as %s, and it is Synced", leaf.Text).Calling(f.transitions().Read))
+	}
+	return nil
+}
+
+// EditMeanwhile makes the scenario's edit, and lets a reconcile see it, without waiting for the resource to leave its state.
+func EditMeanwhile(ctx context.Context, f *Field) error {
+	if err := f.begin(ctx, Update); err != nil {
+		return err
+	}
+	return f.Round(ctx)
+}
+
+// DeleteMeanwhile deletes the custom resource, and has AWS leave its state a few reads later.
+func DeleteMeanwhile(ctx context.Context, f *Field) error {
+	if err := f.BeginDeletion(ctx); err != nil {
+		return err
+	}
+	t := f.transitions()
+	f.Stage(habit.ForReads(slowRounds, t.Read, habit.Stay(habit.State{Member: t.Member, Value: t.Creating})), "goes on showing that for a few reads")
+	return nil
+}
+
+// EndHabit lets the back end answer for itself again.
+func EndHabit(_ context.Context, f *Field) error {
+	f.Stage(nil, "")
+	return nil
+}

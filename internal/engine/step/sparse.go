@@ -1,0 +1,86 @@
+package step
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"strings"
+
+	"github.com/ackdrift/ackdrift/internal/document"
+	"github.com/ackdrift/ackdrift/internal/scenario/variation"
+	"github.com/ackdrift/ackdrift/internal/verdict"
+)
+
+// TrySparseValues gives a field one value after another, in a stage of the resource's life, and fails if the controller panics.
+// AWS refuses every write meanwhile. So no stand-in has to make sense of the values, and one resource serves for all of them.
+func TrySparseValues(stage Stage, values []variation.Sparse) Func {
+	return func(ctx context.Context, f *Field) error {
+		start := Apply
+		if stage == Update {
+			start = Create
+		}
+		if err := start(ctx, f); err != nil {
+			return notRun(err, "no resource can be created", isControllers(err))
+		}
+		f.SkipJudge()
+		f.Stage(f.refusal(), "refuses each write as invalid")
+		defer f.Stage(nil, "")
+		field := strings.Split(values[0].Path, ".")[1]
+		declared := document.ValueOf(f.Seen.Spec()[field])
+		var last variation.Sparse
+		err := f.Trial.CatchPanic(ctx, func(ctx context.Context) error {
+			for _, last = range values {
+				if err := f.tryValue(ctx, field, last.Value); err != nil {
+					return err
+				}
+			}
+			return nil
+		})
+		if failure, failed := errors.AsType[*verdict.Failure](err); failed && failure.Fails == verdict.Panicked {
+			err = verdict.Failf(verdict.Panicked, "in the %s of a %s with spec.%s as %s, %s", stage.noun(), f.Kind, field, last.Value, failure.Text()).About(last.Path)
+		}
+		// The controller may not get as far as a deletion with the last value.
+		if restoring := f.replace(ctx, field, declared); err != nil || restoring != nil {
+			return cmp.Or(err, restoring)
+		}
+		if stage == Creation {
+			return f.Delete(ctx) // AWS still refuses, or it would now be created.
+		}
+		return nil
+	}
+}
+
+func (s Stage) noun() string {
+	if s == Creation {
+		return "creation"
+	}
+	return string(s)
+}
+
+// replace passes over a value that the API server does not take.
+func (f *Field) replace(ctx context.Context, field string, value document.Value) error {
+	err := f.Edit(ctx, document.Object{field: document.MergePatch(f.Seen.Spec()[field], value.Data())})
+	if failure, failed := errors.AsType[*verdict.Failure](err); failed && failure.Fails == verdict.BadScenario {
+		return nil
+	}
+	return err
+}
+
+func (f *Field) tryValue(ctx context.Context, field string, value document.Value) error {
+	if err := f.replace(ctx, field, value); err != nil {
+		return err
+	}
+	return f.ReconcileOrPanic(ctx)
+}
+
+// ExpectNoPanic follows Apply, for a manifest that AWS or the controller may refuse. If neither does, the resource must come to rest.
+func ExpectNoPanic(ctx context.Context, f *Field) error {
+	if err := f.ReconcileOrPanic(ctx); err != nil {
+		return err
+	}
+	if !f.Synced() {
+		f.SkipJudge()
+		return nil
+	}
+	return f.Settle(ctx)
+}
