@@ -67,7 +67,8 @@ func (s *Suite) isFixedIn(results []report.Spec) func(verdict.Entry) bool {
 		usesAnnotation := path.Base(entry.ID) == "applied" || strings.HasPrefix(entry.ID, "feature/deleted-")
 		untested := s.gateOff && usesAnnotation || s.isolated && entry.OnlyInSequence
 		// The built-in lists are from stand-ins that know more of AWS's ways than the store does.
-		untested = untested || entry.BuiltIn && byID[entry.ID].StandIn == cloud.Store
+		standIn := byID[entry.ID].StandIn
+		untested = untested || entry.StandIn != standIn && (entry.StandIn != "" || entry.BuiltIn && standIn == cloud.Store)
 		return byID[entry.ID].Outcome == report.Passed && !untested
 	}
 }

@@ -27,7 +27,7 @@ func TestStandInRunsTheBuiltInScenariosOfIAM(t *testing.T) {
 		And(HaveField("ID", "role/tags/reverted"), HaveField("StandIn", "moto")), And(HaveField("ID", "group/path/reverted"), HaveField("StandIn", "store"))))
 
 	// With no notice, each listed spec has failed as listed.
-	s.Expect(report.Tally(r.Specs)).To(Equal("248 passed, 18 known-defect, 3 skipped"))
+	s.Expect(report.Tally(r.Specs)).To(Equal("344 passed, 19 known-defect, 5 skipped"))
 
 	var covered []string
 	for _, field := range r.Coverage {

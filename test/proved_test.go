@@ -33,7 +33,7 @@ func TestARunThatProvesNothingIsNotGreen(t *testing.T) {
 	t.Parallel()
 	s := newSandbox(t)
 	s.Expect(lastLine(s.startLocal("--focus-regex=^listener/tags/ignored$").exits(options.ExitFailed))).To(
-		Equal("FAIL 1 inconclusive, and nothing was proved about any field or lifecycle; proved 0 of 4 kinds and 0 of 32 fields"))
+		Equal("FAIL 1 inconclusive, and nothing was proved about any field or lifecycle; proved 0 of 4 kinds and 0 of 32 fields; 0 of 134 leaves"))
 	s.Expect(lastLine(s.startLocal("--focus-regex=^listener/(tags|port)/reverted$").exits(options.ExitPassed))).To(
-		Equal("PASS 1 passed, 1 known-defect; proved 1 of 4 kinds and 2 of 32 fields, 1 of them faulty"))
+		Equal("PASS 1 passed, 1 known-defect; proved 1 of 4 kinds and 2 of 32 fields, 1 of them faulty; 1 of 134 leaves"))
 }

@@ -51,7 +51,7 @@ func (k kindSpecs) editChecks() []kindCheck {
 
 // sparseCases try each sparse value in an update, where most of a controller's own code is, and the empty structures in a creation too.
 func (k kindSpecs) sparseCases(ctx context.Context, f *step.Field) ([]*schedule.Script, error) {
-	barest := &schedule.Script{ID: "the barest manifest", Scenario: f.Scenario.Without(k.optionalFields(f.Scenario)...), Steps: []step.Func{step.Apply, step.ExpectNoPanic}}
+	barest := &schedule.Script{ID: "the barest manifest", Scenario: f.Scenario.Without(k.optionalFields(f.Scenario)...), Steps: []step.Func{step.NotIfUnguarded, step.Apply, step.ExpectNoPanic}}
 	created, _ := k.sparseIn(step.Creation, func(v variation.Sparse) bool { return v.IsEmpty })(ctx, f)
 	updated, _ := k.sparseIn(step.Update, func(variation.Sparse) bool { return true })(ctx, f)
 	return slices.Concat([]*schedule.Script{barest}, created, updated), nil
@@ -62,8 +62,15 @@ func (k kindSpecs) sparseIn(stage step.Stage, wanted func(variation.Sparse) bool
 	return func(_ context.Context, f *step.Field) (cases []*schedule.Script, _ error) {
 		for _, field := range k.kind.Fields() {
 			values := slices.DeleteFunc(variation.SparseValues(k.kind, field), func(v variation.Sparse) bool { return !wanted(v) })
-			if len(values) > 0 {
-				cases = append(cases, &schedule.Script{ID: string(stage) + " spec." + field, Scenario: f.Scenario, Steps: []step.Func{step.TrySparseValues(stage, values)}})
+			// An immutable field needs a resource for each value.
+			isFixed, size := k.kind.Is(ack.Immutable, field), max(1, len(values))
+			if isFixed {
+				size = 1
+			}
+			for some := range slices.Chunk(values, size) {
+				if !isFixed || stage == step.Creation {
+					cases = append(cases, &schedule.Script{ID: string(stage) + " " + some[0].Path, Scenario: f.Scenario, Steps: []step.Func{step.TrySparseValues(stage, some)}})
+				}
 			}
 		}
 		return cases, nil
@@ -94,9 +101,13 @@ func (k kindSpecs) secretPaths(s *scenario.Scenario) (paths []string) {
 func (k kindSpecs) hasSecret(s *scenario.Scenario) bool { return len(k.secretPaths(s)) > 0 }
 
 func (k kindSpecs) secretCases(change func(path string) step.Func) casesFunc {
-	return func(_ context.Context, f *step.Field) (cases []*schedule.Script, _ error) {
-		for _, path := range k.secretPaths(f.Scenario) {
-			cases = append(cases, &schedule.Script{ID: "spec." + path, Scenario: f.Scenario, Steps: []step.Func{change(path)}})
+	return func(context.Context, *step.Field) (cases []*schedule.Script, _ error) {
+		for _, s := range k.examples {
+			for _, path := range k.secretPaths(s) {
+				if !slices.ContainsFunc(cases, func(other *schedule.Script) bool { return other.ID == "spec."+path }) {
+					cases = append(cases, &schedule.Script{ID: "spec." + path, Scenario: s, Steps: []step.Func{change(path)}})
+				}
+			}
 		}
 		return cases, nil
 	}

@@ -23,7 +23,7 @@ func (k kindSpecs) ownershipChecks() []kindCheck {
 			step.ExpectLeftAlone,
 		}},
 		{name: "adopt-after-refusal", gates: adoptionGate, cases: k.adoptAfterRefusalCases},
-		{name: "adopt-barest", gates: adoptionGate, choose: k.barest, madeUp: true, cases: k.adoptionCases},
+		{name: "adopt-barest", gates: adoptionGate, choose: k.barest, madeUp: true, steps: []step.Func{step.NotIfUnguarded}, cases: k.adoptionCases},
 		{name: "adopt-fullest", gates: adoptionGate, choose: k.fullest, isLong: true, madeUp: true, cases: k.adoptionCases},
 	}
 }
@@ -37,7 +37,9 @@ var adoptions = map[string]step.Func{
 	),
 	scenario.AdoptOrCreate: step.All(
 		step.ApplyAdopting(scenario.AdoptOrCreate, withSpec),
-		step.SettleSynced("with adopt-or-create"),
+		step.Settle,
+		step.ExpectNotCreatedAgain,
+		step.ExpectSyncedWhen("with adopt-or-create"),
 		step.ExpectSpecDeclared,
 	),
 }
@@ -78,7 +80,7 @@ func (k kindSpecs) isNamed(s *scenario.Scenario) bool {
 // barest takes away each field that the resource comes to rest without.
 func (k kindSpecs) barest(ctx context.Context, e *engine.Engine, s *scenario.Scenario) *scenario.Scenario {
 	for _, field := range k.optionalFields(s) {
-		if fewer := s.Without(field); comesToRest(ctx, e, fewer) {
+		if fewer := s.Without(field); !e.Backend.IsUnguarded && comesToRest(ctx, e, fewer) {
 			s = fewer
 		}
 	}

@@ -16,8 +16,8 @@ type Backend struct {
 	Network cloud.Network
 	// DataPlane is nil if it has none.
 	DataPlane cloud.DataPlane
-	// IsAccount means that it is no stand-in.
-	IsAccount bool
+	// IsAccount means that it is no stand-in, and IsUnguarded that nothing keeps the run to its own resources and network there.
+	IsAccount, IsUnguarded bool
 }
 
 func (s *shared) newEngine(backend Backend, once *sync.Map) *Engine {

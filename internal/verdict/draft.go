@@ -81,7 +81,8 @@ func (d *Defects) YAML() []byte {
 				Cause          *report.Cause `yaml:",omitempty"`
 				Match          string        `yaml:",omitempty"`
 				OnlyInSequence bool          `yaml:"onlyInSequence,omitempty"`
-			}{s.ID, s.Fails, s.Cause, s.Match, s.OnlyInSequence})
+				StandIn        string        `yaml:"standIn,omitempty"`
+			}{s.ID, s.Fails, s.Cause, s.Match, s.OnlyInSequence, s.StandIn})
 			line.Style = yaml.FlowStyle
 			written.Specs = append(written.Specs, &line)
 		}

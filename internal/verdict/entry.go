@@ -21,6 +21,8 @@ type Entry struct {
 	Match string
 	// OnlyInSequence means that the spec passes on a fresh resource, so a run with --isolate says nothing of the entry.
 	OnlyInSequence bool
+	// StandIn, if set, is the only one that shows the defect, so a pass on another says nothing of the entry.
+	StandIn string
 	// Since is the edition of the built-in list that first had the entry.
 	Since    int
 	BuiltIn  bool
@@ -65,10 +67,11 @@ func (s Entry) names(refused *gateway.Call) bool {
 
 // readEntry takes the explanation of the entry's defect.
 func readEntry(r *yamltree.Reader, n *yamltree.Node, explanation string) Entry {
-	r.Keys(n, "id", "fails", "cause", "match", "onlyInSequence", "since")
+	r.Keys(n, "id", "fails", "cause", "match", "onlyInSequence", "standIn", "since")
 	fails := r.Need(n, "fails")
 	s := Entry{ID: r.Text(r.Need(n, "id")), Fails: Fails(r.Text(fails)), Match: r.Text(n.Get("match")), Position: n.Position()}
 	s.Since = readEdition(r, n.Get("since"))
+	s.StandIn = r.Text(n.Get("standIn"))
 	s.OnlyInSequence = r.Flag(n.Get("onlyInSequence"))
 	if fails != nil && !s.Fails.IsVerdict() {
 		r.Fail(fails.Errorf("%q is not a way to fail that can be listed; want one of %v", fails.Text, Listable))

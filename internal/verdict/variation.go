@@ -96,6 +96,16 @@ func (r Reading) AddsOnlyFlags() bool {
 	return !slices.ContainsFunc(r.change.added, func(value document.Leaf) bool { return value.Text != "true" && value.Text != "false" })
 }
 
+// AddsOnlyZeros reports whether those values are all false, 0 or empty, which the SDK and AWS may each leave out.
+func (r Reading) AddsOnlyZeros() bool {
+	return !slices.ContainsFunc(r.change.added, func(value document.Leaf) bool { return !slices.Contains([]string{"false", "0", ""}, value.Text) })
+}
+
+// ShowsMember reports whether these reads have a value under a key.
+func (r Reading) ShowsMember(key string) bool {
+	return slices.ContainsFunc(r.shown, func(leaf document.Leaf) bool { return strings.EqualFold(leaf.Key(), strings.TrimSuffix(key, "_")) })
+}
+
 // IsRestoredIn reports whether a spec has a value again that the edit has removed.
 func (r Reading) IsRestoredIn(spec document.Object) bool {
 	return len(without(r.change.removed, textLeaves("spec", spec))) < len(r.change.removed)

@@ -243,3 +243,10 @@ defects:
       balancer.
     specs:
       - {id: feature/bad-value-rule, fails: retried, cause: {calls: [ModifyRule]}, since: 3}
+
+  - title: a listener is not adopted after AWS has refused its creation as invalid
+    cause: >-
+      onError in each kind's manager.go returns the runtime's Terminal error in the place of AWS's. So createResource in the
+      runtime keeps the finalizer, and a resource that has one is never adopted: the controller calls the creation again.
+    specs:
+      - {id: feature/adopt-after-refusal-listener, fails: not-adopted, cause: {calls: [CreateListener]}, since: 3}

@@ -47,6 +47,8 @@ defects:
       calls UpdateOpenIDConnectProviderThumbprint without the list, which the SDK refuses to send. Every reconcile then fails before it gets to the other fields.
     specs:
       - {id: open-id-connect-provider/thumbprints/unset, fails: not-synced, cause: {}, since: 2}
+      # AWS fills a thumbprint in, and moto does not.
+      - {id: feature/adopt-barest-open-id-connect-provider, fails: not-synced, cause: {}, standIn: store, since: 2}
 
   - title: an adopted resource that is not in AWS gets no status
     cause: >-
@@ -112,9 +114,10 @@ defects:
       - {id: feature/bad-value-instance-profile, fails: retried, cause: {calls: [AddRoleToInstanceProfile]}, since: 2}
       - {id: feature/bad-value-service-linked-role, fails: retried, cause: {calls: [UpdateRole]}, since: 2}
 
-  - title: an OIDC provider cannot be adopted after AWS has refused its creation as invalid
+  - title: an OIDC provider or a service-linked role is not adopted after AWS has refused its creation as invalid
     cause: >-
-      onError in pkg/resource/open_id_connect_provider/manager.go returns the runtime's Terminal error in the place of AWS's. So
-      createResource in the runtime keeps the finalizer, and a resource that has one is never adopted.
+      onError in each kind's manager.go returns the runtime's Terminal error in the place of AWS's. So createResource in the
+      runtime keeps the finalizer, and a resource that has one is never adopted: the controller calls the creation again.
     specs:
-      - {id: feature/adopt-after-refusal-open-id-connect-provider, fails: not-synced, cause: {refusals: [{action: CreateOpenIDConnectProvider, code: EntityAlreadyExists}]}, since: 2}
+      - {id: feature/adopt-after-refusal-open-id-connect-provider, fails: not-adopted, cause: {calls: [CreateOpenIDConnectProvider]}, since: 2}
+      - {id: feature/adopt-after-refusal-service-linked-role, fails: not-adopted, cause: {calls: [CreateServiceLinkedRole]}, since: 2}

@@ -48,7 +48,7 @@ func TestEachFaultFailsTheSpecThatIsAboutIt(t *testing.T) {
 		{spec: "secret-repointed", fields: login, lines: secret, faulty: habits{sendsPasswordOnce: true}, want: "edit-not-pushed: .*points at another key"},
 		{spec: "secret-rotated", fields: login, lines: secret, faulty: habits{sendsPasswordOnce: true}, want: "edit-not-pushed: .*whose value has changed"},
 	} {
-		t.Run(c.spec+" "+c.want[:strings.Index(c.want, ":")], func(t *testing.T) {
+		t.Run(c.spec+" "+strings.Fields(c.want)[0], func(t *testing.T) {
 			t.Parallel()
 			run := func(h habits) []report.Spec {
 				w := newWorld(t, script{controller: h, fields: properties{"password": {Type: "object", Properties: properties{"name": text, "namespace": text, "key": text}}}})

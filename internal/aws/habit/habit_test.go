@@ -67,7 +67,7 @@ func TestAListingThatAsksForTheResourceKeepsItOnTheFirstPage(t *testing.T) {
 }
 
 func TestAnUpdateShowsTheOldValuesAndLeavesTheStatesOfPartsAlone(t *testing.T) {
-	habit, g := StayAfterUpdate(State{"Status", "UPDATING"}, "GetTable", func(action string) bool { return action == "UpdateTable" }), NewWithT(t)
+	habit, g := StayAfterUpdate(State{"Status", "UPDATING", "GetTable"}, func(action string) bool { return action == "UpdateTable" }), NewWithT(t)
 	const old = `{"Table":{"Indexes":[{"Status":"ACTIVE"}],"Size":1,"Status":"ACTIVE"}}`
 	answer(t, habit, "TagResource", nil, "{}")
 	g.Expect(document.Text(answer(t, habit, "GetTable", nil, old))).To(Equal(old))

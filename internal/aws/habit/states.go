@@ -12,6 +12,8 @@ import (
 type State struct {
 	// Member is the end of a dotted path in the replies about the resource.
 	Member, Value string
+	// Read is the operation that asks for the resource itself.
+	Read string
 }
 
 func (s State) in(reply document.Object) any {
@@ -25,7 +27,14 @@ func (s State) in(reply document.Object) any {
 }
 
 // Stay shows a resource in a state.
-func Stay(state State) gateway.Habit { return rewriting(state.in) }
+func Stay(state State) gateway.Habit {
+	return func(call *gateway.Call, forward func() document.Object) (document.Object, *wire.Error) {
+		if !call.IsWrite() && call.Action != state.Read {
+			return nil, nil // Any other read has the state of something else.
+		}
+		return rewriting(state.in)(call, forward)
+	}
+}
 
 // ForReads keeps to a habit for some reads of one operation.
 func ForReads(count int, read string, habit gateway.Habit) gateway.Habit {
@@ -41,15 +50,15 @@ func ForReads(count int, read string, habit gateway.Habit) gateway.Habit {
 }
 
 // StayAfterUpdate shows a resource in a state once it has been updated. Until then, a read has the values from before the update.
-func StayAfterUpdate(state State, read string, isUpdate func(action string) bool) gateway.Habit {
+func StayAfterUpdate(state State, isUpdate func(action string) bool) gateway.Habit {
 	var before document.Object
 	isUpdating := false
 	return func(call *gateway.Call, forward func() document.Object) (document.Object, *wire.Error) {
 		isUpdating = isUpdating || isUpdate(call.Action) && forward() != nil
 		switch {
-		case !isUpdating && call.Action == read:
+		case !isUpdating && call.Action == state.Read:
 			before = forward()
-		case isUpdating && call.Action == read && before != nil:
+		case isUpdating && call.Action == state.Read && before != nil:
 			return state.in(before).(document.Object), nil
 		case isUpdating:
 			return Stay(state)(call, forward)

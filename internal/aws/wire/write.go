@@ -11,6 +11,7 @@ import (
 	"path"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/aws/smithy-go"
 	smithydocument "github.com/aws/smithy-go/document"
@@ -127,7 +128,7 @@ func (w *writer) scalar(shape *model.Shape, schema *smithy.Schema, value any) er
 	case shape.Type == model.String && isText && shape.LastSegment && text != "":
 		w.to.WriteString(schema, path.Base(text))
 	case shape.EncodedJSON && isText && w.isReply:
-		w.to.WriteString(schema, url.PathEscape(text))
+		w.to.WriteString(schema, strings.ReplaceAll(url.PathEscape(text), "+", "%2B"))
 	case shape.Type == model.String && isText:
 		w.to.WriteString(schema, text)
 	case shape.Type == model.Boolean && isBool:

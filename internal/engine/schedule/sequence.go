@@ -78,7 +78,7 @@ func (j *jobRun) runAgainAlone(ctx context.Context, t *task) {
 	j.trial.Record(func(record *report.Trial) { record.ID = firstTrial })
 	j.closeTrial(ctx)
 	j.runScript(ctx, t)
-	if first.Party == verdict.Controller && !j.failedUnlisted(t) {
+	if first.Party == verdict.Controller && (!j.failedUnlisted(t) || t.failure.Fails == verdict.NotRun) {
 		t.failure, t.trials = first.InSequence(), []string{firstTrial, t.ID}
 	}
 }

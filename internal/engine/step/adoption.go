@@ -1,6 +1,7 @@
 package step
 
 import (
+	"cmp"
 	"context"
 	"go/token"
 	"maps"
@@ -169,6 +170,13 @@ func ExpectLeftAlone(ctx context.Context, f *Field) error {
 	if err := f.Run(ctx, Reconcile, Reconcile); err != nil {
 		return err
 	}
+	if err := cmp.Or(f.expectNotTakenOver(start), f.Delete(ctx)); err != nil {
+		return err
+	}
+	return cmp.Or(ExpectOne(verdict.Destroyed, "after a custom resource of the same name was deleted, which had never adopted it")(ctx, f), f.expectNotTakenOver(start))
+}
+
+func (f *Field) expectNotTakenOver(start int64) error {
 	if writes := f.Calls().After(start).Writes().Accepted(); len(writes) > 0 && !verdict.CreatedAnother(f.Kind, f.Calls()) {
 		if f.Trial.Engine.Backend.Name == cloud.Store && f.Kind.Creates(writes[0].Action) {
 			return verdict.Failf(verdict.NotRun, "the store cannot tell whether AWS takes %s a second time", writes[0].Action)
@@ -176,10 +184,7 @@ func ExpectLeftAlone(ctx context.Context, f *Field) error {
 		failure := verdict.Failf(verdict.Wrote, "a %s of that name was in AWS already, and the controller took it over without being told to adopt it: it called %s", f.Kind, writes[0].Action)
 		return f.Blame(failure.Calling(writes[0].Action))
 	}
-	if err := f.Delete(ctx); err != nil {
-		return err
-	}
-	return ExpectOne(verdict.Destroyed, "after a custom resource of the same name was deleted, which had never adopted it")(ctx, f)
+	return nil
 }
 
 // ApplyDenied follows LeaveInAWS. It applies the same manifest, while AWS hides the resource and denies its creation.
@@ -199,6 +204,18 @@ func (f *Field) applyRefused(ctx context.Context, refusal gateway.Habit) error {
 	return Reconcile(ctx, f)
 }
 
+// ExpectNotCreatedAgain fails if the controller has created the resource that it was to adopt, or has got no further than trying to.
+func ExpectNotCreatedAgain(_ context.Context, f *Field) error {
+	action, writes := f.clean.creation.Action, f.Calls().After(f.AppliedAt).Writes()
+	if f.Synced() {
+		writes = writes.Accepted()
+	}
+	if slices.Contains(writes.Actions(), action) {
+		return verdict.Failf(verdict.NotAdopted, "the resource to adopt is in AWS, and the controller called %s", action).Calling(action)
+	}
+	return nil
+}
+
 // AdoptNow follows either of those. It tells the same custom resource to adopt, and AWS shows the resource again.
 func AdoptNow(policy string) Func {
 	return func(ctx context.Context, f *Field) error {
@@ -208,7 +225,8 @@ func AdoptNow(policy string) Func {
 		if err := f.Begin(ctx, annotate); err != nil {
 			return err
 		}
-		if err := f.Run(ctx, EndHabit, SettleSynced("when it is to be adopted after AWS has refused its creation")); err != nil {
+		f.AppliedAt = f.Calls().LastSequence()
+		if err := f.Run(ctx, EndHabit, Settle, ExpectNotCreatedAgain, ExpectSyncedWhen("when it is to be adopted after AWS has refused its creation")); err != nil {
 			return err
 		}
 		if policy == scenario.Adopt && f.Seen.GetAnnotations()[ack.AdoptedAnnotation] == "" {

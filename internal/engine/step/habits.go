@@ -22,11 +22,11 @@ func ShowOtherwise(v *variation.Variation) Func {
 		if v.Sort() == variation.Respelled {
 			return e.expectRespellingIgnored(ctx, document.Text(declared.Data()))
 		}
+		if v.Sort() == variation.Reversed {
+			return e.expectOrderIgnored(ctx, f.itemsOf(declared))
+		}
 		if err := e.start(ctx); err != nil {
 			return err
-		}
-		if v.Sort() == variation.Reversed {
-			return f.expectAtRestWhile(ctx, habit.Reverse(f.itemsOf(declared)), "shows "+v.Paths[0]+" in another order", v.Paths...)
 		}
 		return f.expectAtRestWhile(ctx, habit.OnePerPage(f.Trial.Engine.Service.Model(), f.itemsOf(declared)), "lists "+v.Paths[0]+" in pages of one", v.Paths...)
 	}
@@ -38,6 +38,19 @@ func (e *varied) expectRespellingIgnored(ctx context.Context, declared string) e
 		return err
 	}
 	return e.expectAtRestWhile(ctx, habit.Respell(declared), "spells the same "+e.Paths[0]+" in another way", e.Paths...)
+}
+
+// expectOrderIgnored allows for a back end that has an order of its own, over which the controller already writes.
+// It must then rest when it is shown the spec's order, or else something other than the order is wrong.
+func (e *varied) expectOrderIgnored(ctx context.Context, items habit.Items) error {
+	if err := e.start(ctx); err != nil {
+		backwards := slices.Clone(items)
+		slices.Reverse(backwards)
+		if !e.WasApplied() || !e.Synced() || e.expectAtRestWhile(ctx, habit.Reverse(backwards), "shows "+e.Paths[0]+" in the spec's order") != nil {
+			return err
+		}
+	}
+	return e.expectAtRestWhile(ctx, habit.Reverse(items), "shows "+e.Paths[0]+" in another order", e.Paths...)
 }
 
 // itemsOf returns, for each item of a list or a map, the texts that no other has.

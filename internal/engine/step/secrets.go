@@ -2,8 +2,8 @@ package step
 
 import (
 	"context"
+	"crypto/rand"
 	"encoding/base64"
-	"slices"
 	"strings"
 
 	"github.com/ackdrift/ackdrift/internal/ack"
@@ -11,8 +11,8 @@ import (
 	"github.com/ackdrift/ackdrift/internal/verdict"
 )
 
-// Each has every class of character that a password policy may ask for.
-const firstSecret, secondSecret = "Made-up-1-first", "Made-up-2-second"
+// Each has every class of character that a password policy may ask for. They are random, since the resource may be real.
+var firstSecret, secondSecret = "Aa1-" + rand.Text(), "Aa2-" + rand.Text()
 
 // RepointSecret points the reference at a path to another key of its Secret. A write must carry the new value.
 func RepointSecret(path string) Func {
@@ -55,8 +55,12 @@ func (f *Field) createWithOwnSecret(ctx context.Context, path string) (name stri
 	if err := f.Create(ctx, manifest); err != nil {
 		return "", notRun(err, "no resource can be created with a made-up spec."+path, false)
 	}
-	if f.editedAt = f.Calls().LastSequence(); !f.hasSent(0, firstSecret) || !f.AtRest() {
-		return "", verdict.Failf(verdict.NotRun, "the controller does not send spec.%s as it is and then come to rest", path)
+	if f.editedAt = f.Calls().LastSequence(); !f.AtRest() {
+		return "", verdict.Failf(verdict.NotRun, "with a made-up spec.%s, the resource is not at rest", path)
+	}
+	if !f.hasSent(0, firstSecret) {
+		f.Trial.Tested("spec." + path)
+		return "", f.Blame(verdict.Failf(verdict.NotApplied, "spec.%s names a Secret, and the resource is Synced although no write has had its value", path).About("spec." + path))
 	}
 	return name, nil
 }
@@ -76,8 +80,8 @@ func pointedAt(spec document.Object, path, name, key string) document.Object {
 
 func (f *Field) hasSent(after int64, secret string) bool {
 	for _, write := range f.Calls().After(after).Writes().Accepted() {
-		texts := document.Texts(write.Parameters)
-		if slices.Contains(texts, secret) || slices.Contains(texts, base64.StdEncoding.EncodeToString([]byte(secret))) {
+		sent := document.Text(write.Parameters)
+		if strings.Contains(sent, secret) || strings.Contains(sent, base64.StdEncoding.EncodeToString([]byte(secret))) {
 			return true
 		}
 	}

@@ -12,8 +12,16 @@ import (
 // slowRounds is how many reconciles a state lasts: the one in which it begins, and one that reads it.
 const slowRounds = 2
 
+// maxSlowReads ends it for a controller that waits inside one reconcile.
+const maxSlowReads = 12
+
 func (f *Field) transitions() ack.Transitions {
 	return f.Kind.Transitions(f.Trial.Engine.Service.Model())
+}
+
+func (f *Field) state(value string) habit.State {
+	t := f.transitions()
+	return habit.State{Member: t.Member, Value: value, Read: t.Read}
 }
 
 // ApplySlowly makes the custom resource, and keeps what it stands for in its first state until EndHabit.
@@ -22,7 +30,7 @@ func ApplySlowly(ctx context.Context, f *Field) error {
 		return err
 	}
 	t := f.transitions()
-	f.Stage(habit.Stay(habit.State{Member: t.Member, Value: t.Creating}), "shows the resource as "+t.Creating)
+	f.Stage(habit.ForReads(maxSlowReads, t.Read, habit.Stay(f.state(t.Creating))), "shows the resource as "+t.Creating)
 	return f.roundsInState(ctx)
 }
 
@@ -36,7 +44,7 @@ func EditSlowly(ctx context.Context, f *Field) error {
 		return strings.EqualFold(action, "Update"+f.Kind.Name) || strings.EqualFold(action, "Modify"+f.Kind.Name)
 	}
 	t := f.transitions()
-	f.Stage(habit.StayAfterUpdate(habit.State{Member: t.Member, Value: t.Updating}, t.Read, isUpdate), "shows the resource as "+t.Updating+" after an update")
+	f.Stage(habit.ForReads(maxSlowReads, t.Read, habit.StayAfterUpdate(f.state(t.Updating), isUpdate)), "shows the resource as "+t.Updating+" after an update")
 	return f.roundsInState(ctx)
 }
 
@@ -74,7 +82,7 @@ func DeleteMeanwhile(ctx context.Context, f *Field) error {
 		return err
 	}
 	t := f.transitions()
-	f.Stage(habit.ForReads(slowRounds, t.Read, habit.Stay(habit.State{Member: t.Member, Value: t.Creating})), "goes on showing that for a few reads")
+	f.Stage(habit.ForReads(slowRounds, t.Read, habit.Stay(f.state(t.Creating))), "goes on showing that for a few reads")
 	return nil
 }
 

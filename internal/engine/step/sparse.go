@@ -6,6 +6,7 @@ import (
 	"errors"
 	"strings"
 
+	"github.com/ackdrift/ackdrift/internal/ack"
 	"github.com/ackdrift/ackdrift/internal/document"
 	"github.com/ackdrift/ackdrift/internal/scenario/variation"
 	"github.com/ackdrift/ackdrift/internal/verdict"
@@ -15,17 +16,12 @@ import (
 // AWS refuses every write meanwhile. So no stand-in has to make sense of the values, and one resource serves for all of them.
 func TrySparseValues(stage Stage, values []variation.Sparse) Func {
 	return func(ctx context.Context, f *Field) error {
-		start := Apply
-		if stage == Update {
-			start = Create
-		}
-		if err := start(ctx, f); err != nil {
+		field := strings.Split(values[0].Path, ".")[1]
+		if err := f.startSparse(ctx, stage, field, values[0].Value); err != nil {
 			return notRun(err, "no resource can be created", isControllers(err))
 		}
 		f.SkipJudge()
 		f.Stage(f.refusal(), "refuses each write as invalid")
-		defer f.Stage(nil, "")
-		field := strings.Split(values[0].Path, ".")[1]
 		declared := document.ValueOf(f.Seen.Spec()[field])
 		var last variation.Sparse
 		err := f.Trial.CatchPanic(ctx, func(ctx context.Context) error {
@@ -39,15 +35,25 @@ func TrySparseValues(stage Stage, values []variation.Sparse) Func {
 		if failure, failed := errors.AsType[*verdict.Failure](err); failed && failure.Fails == verdict.Panicked {
 			err = verdict.Failf(verdict.Panicked, "in the %s of a %s with spec.%s as %s, %s", stage.noun(), f.Kind, field, last.Value, failure.Text()).About(last.Path)
 		}
-		// The controller may not get as far as a deletion with the last value.
-		if restoring := f.replace(ctx, field, declared); err != nil || restoring != nil {
-			return cmp.Or(err, restoring)
-		}
+		// AWS goes on refusing until no reconcile is left that has read a made-up value.
 		if stage == Creation {
-			return f.Delete(ctx) // AWS still refuses, or it would now be created.
+			return cmp.Or(err, f.Trial.CatchPanic(ctx, f.Delete))
 		}
-		return nil
+		return cmp.Or(err, f.replace(ctx, field, declared), f.Reconcile(ctx))
 	}
+}
+
+// startSparse gives a creation its first value at once, since the field may be immutable.
+func (f *Field) startSparse(ctx context.Context, stage Stage, field string, first document.Value) error {
+	if stage == Update {
+		return Create(ctx, f)
+	}
+	manifest, err := f.Render(f.Scenario.Resource)
+	if err != nil {
+		return err
+	}
+	ack.Object{Unstructured: manifest}.Spec()[field] = first.Data()
+	return f.Apply(ctx, manifest)
 }
 
 func (s Stage) noun() string {
@@ -71,6 +77,14 @@ func (f *Field) tryValue(ctx context.Context, field string, value document.Value
 		return err
 	}
 	return f.ReconcileOrPanic(ctx)
+}
+
+// NotIfUnguarded skips a script that leaves out what a scenario declares, since that may be what keeps a real resource safe.
+func NotIfUnguarded(_ context.Context, f *Field) error {
+	if f.Trial.Engine.Backend.IsUnguarded {
+		return verdict.Failf(verdict.NotRun, "it leaves out values that are declared, which in an account may be what keeps the resource safe")
+	}
+	return nil
 }
 
 // ExpectNoPanic follows Apply, for a manifest that AWS or the controller may refuse. If neither does, the resource must come to rest.

@@ -1,6 +1,7 @@
 package step
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -32,6 +33,9 @@ type varied struct {
 }
 
 func (f *Field) varied(ctx context.Context, v *variation.Variation) (*varied, error) {
+	if v.DropsDeclared && f.Trial.Engine.Backend.IsUnguarded {
+		return nil, verdict.Failf(verdict.NotRun, "it leaves out a value that is declared, which in an account may be what keeps the resource safe")
+	}
 	for _, name := range v.Network {
 		if _, err := f.Trial.Engine.NetworkVariable(name); err != nil {
 			return nil, verdict.Failf(verdict.NotRun, "%s", scenario.NetworkLacks(name))
@@ -85,7 +89,8 @@ func (e *varied) narrow(ctx context.Context, failure error) error {
 			return notRun(err, "the edit of "+part.Paths[0]+" does not pass by itself", isControllers(err))
 		}
 	}
-	if e.Instead != nil && e.lastEdit == e && e.AtRest() && len(e.writes) == 0 && e.onTwin(ctx, Vary(e.Instead)) == nil {
+	mayBeDefault := e.lastEdit == e && e.AtRest() && len(e.writes) == 0 && !e.before.ShowsMember(document.LastKey(e.Paths[0]))
+	if e.Instead != nil && mayBeDefault && e.onTwin(ctx, All(Vary(e.Instead), expectEditWritten)) == nil {
 		e.variedTo = nil
 		return e.pass("the controller sets another value, so it takes this one for AWS's default")
 	}
@@ -93,6 +98,13 @@ func (e *varied) narrow(ctx context.Context, failure error) error {
 		e.testedLeaves(e.from, e.to)
 	}
 	return failure
+}
+
+func expectEditWritten(_ context.Context, f *Field) error {
+	if len(f.lastEdit.writes) == 0 {
+		return errors.New("the edit brought no write")
+	}
+	return nil
 }
 
 func (f *Field) onTwin(ctx context.Context, run Func) error {
@@ -141,6 +153,12 @@ func notRun(err error, why string, always bool) error {
 func (e *varied) run(ctx context.Context) error {
 	if err := e.start(ctx); err != nil {
 		return err
+	}
+	// What a habit has shown, such as pages, cannot be compared with the back end's own replies.
+	if len(e.LastRound.Staged()) > 0 {
+		if err := e.Reconcile(ctx); err != nil {
+			return err
+		}
 	}
 	e.before, e.differences = e.reading(e.LastRound), e.Trial.Engine.Differences(e.String())
 	if err := e.editTo(ctx, e.to); err != nil {
@@ -239,7 +257,8 @@ func (e *varied) judge(ctx context.Context) error {
 		return err
 	}
 	created := twin.reading(twin.LastRound)
-	if created.ShowsNoneAdded() {
+	// If the new value is one that goes without saying, the loss of the old one shows the edit.
+	if created.ShowsNoneAdded() && (!created.AddsOnlyZeros() || !e.before.ShowsMember(document.LastKey(e.Paths[0]))) {
 		return e.judgeUnshown(ctx, twin)
 	}
 	return e.judgeDifference(ctx, after.Unlike(created, unmoved), created.Kept(lost))
@@ -249,7 +268,8 @@ func (e *varied) judge(ctx context.Context) error {
 func (e *varied) judgeUnshown(ctx context.Context, twin *varied) error {
 	isSentAtCreation := twin.reading(nil).IsSentIn(twin.Calls())
 	switch reading := e.reading(nil); {
-	case isSentAtCreation && e.hasPlaceInReads():
+	// With no write at all, the controller may only have kept the spec's value for lack of one in the reply.
+	case isSentAtCreation && e.hasPlaceInReads() && (len(e.writes) == 0 || reading.IsSentIn(e.writes)):
 		return verdict.Failf(verdict.NotEmulated, "the stand-in for AWS accepts %s as %s, and does not show it", e.Paths[0], e.In(e.to))
 	case reading.IsSentIn(e.writes):
 		_ = e.pass(string(verdict.Sent))
@@ -259,8 +279,8 @@ func (e *varied) judgeUnshown(ctx context.Context, twin *varied) error {
 			return err
 		}
 		return e.fail(verdict.EditNotPushed, e.writes, "%s: it sends that value only when it creates a resource", e.did())
-	case reading.AddsOnlyFlags():
-		return e.neverShown()
+	case (reading.AddsOnlyFlags() || reading.AddsOnlyZeros()) && !e.before.ShowsMember(document.LastKey(e.Paths[0])):
+		return cmp.Or(e.Judge(ctx), e.neverShown())
 	default:
 		return e.fail(verdict.EditNotPushed, e.writes, "%s: it sends that value neither then nor when it creates a resource", e.did())
 	}

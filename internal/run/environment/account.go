@@ -11,8 +11,6 @@ import (
 	"github.com/ackdrift/ackdrift/internal/run/options"
 )
 
-var account = engine.Backend{Name: options.Account, IsAccount: true}
-
 // unguarded reports whether the run is in an account, with no rules for its service.
 func (e *Environment) unguarded() bool { return e.opts.Account() && e.Target.Service.NewGuard == nil }
 
@@ -33,7 +31,7 @@ func (e *Environment) connectGuarded(progress func(string)) (string, error) {
 		return "", err
 	}
 	key, value := guard.Tag()
-	added := &backend{Backend: account, handler: guard, region: s.Config.Region, controllerTag: key + "=" + value, cleanUp: func(ctx context.Context) error {
+	added := &backend{Backend: engine.Backend{Name: options.Account, IsAccount: true}, handler: guard, region: s.Config.Region, controllerTag: key + "=" + value, cleanUp: func(ctx context.Context) error {
 		defer s.Close()
 		return guard.Cleanup(ctx)
 	}}
@@ -59,7 +57,7 @@ func (e *Environment) connectUnguarded() (string, error) {
 		s.Close()
 		return "", err
 	}
-	added := &backend{Backend: account, handler: unguarded, region: s.Config.Region, cleanUp: func(context.Context) error {
+	added := &backend{Backend: engine.Backend{Name: options.Account, IsAccount: true, IsUnguarded: true}, handler: unguarded, region: s.Config.Region, cleanUp: func(context.Context) error {
 		s.Close()
 		left := unguarded.Left()
 		if len(left) == 0 {

@@ -40,6 +40,11 @@ func withLists(text any) any {
 	if action, isSingle := first["Action"].(string); isSingle {
 		first["Action"] = []any{action}
 	}
-	first["Condition"] = document.Merge(first["Condition"], document.Object{"StringEquals": document.Object{"aws:UserAgent": []any{"one", "two"}}})
+	// The condition must not allow more, nor deny much less.
+	operator := "StringEquals"
+	if first["Effect"] == "Deny" {
+		operator = "StringNotEquals"
+	}
+	first["Condition"] = document.Merge(first["Condition"], document.Object{operator: document.Object{"aws:UserAgent": []any{"one", "two"}}})
 	return document.Text(policy)
 }

@@ -47,7 +47,8 @@ func (p *planner) itemsOf(t target) (fewer, more value, found bool) {
 func (p *planner) varyItems(t target, fewer, more value) {
 	if p.shapeAt(t.path).Type == model.List {
 		reversed := more.then(func(spec any) any {
-			items := slices.Clone(t.in(spec).([]any))
+			items, _ := t.in(spec).([]any) // It has none if a variable has no value yet.
+			items = slices.Clone(items)
 			slices.Reverse(items)
 			return t.with(spec, items)
 		})

@@ -52,6 +52,7 @@ type target struct {
 func (p *planner) plan() error {
 	p.addRespelled()
 	// The lines go first, since they give more of a place's edits than its declared value does.
+	taken := map[string]string{}
 	for _, line := range p.scenario.Edits {
 		if line.Patch != nil {
 			patched := p.declared.and(p.preview.valueOf(line.Patch.Value, line.Uses), document.Merge)
@@ -62,7 +63,12 @@ func (p *planner) plan() error {
 			p.add(path.Join(line.Key.Text, Edited), p.declared, patched, fields...)
 			p.bases = append(p.bases, patched)
 		} else if line.Values != nil {
-			p.vary(p.writtenTarget(line))
+			t := p.writtenTarget(line)
+			if other := taken[p.nameAt(t, "")]; other != "" {
+				return line.Key.Errorf("the edits of %s would have the same ids as those of %s; put one of them in another scenario", t.path, other)
+			}
+			taken[p.nameAt(t, "")] = t.path
+			p.vary(t)
 		}
 	}
 	// What follows from a field's values would only repeat the fault for which its scenario has no more than an edit.
@@ -118,15 +124,21 @@ func (p *planner) declaredPaths() []string {
 
 // canGoAlone reports whether a nested member is declared, and its structure would still make sense without it.
 func (p *planner) canGoAlone(path string) bool {
-	at, parent := placeOf(p.kind, path), p.shapeAt(path[:strings.LastIndex(path, ".")])
-	if parent.Item != nil {
-		parent = parent.Element()
-	}
+	at, parent := placeOf(p.kind, path), p.structureAround(path)
 	// A member such as type says which of the structures beside it must be there.
 	selector, _ := parent.Find("type", "field")
 	isSelected := selector != "" && (selector == document.LastKey(path) || p.shapeAt(path).Type == model.Structure)
 	hasSiblings := len(document.Leaves(at.parent().in(at.without(p.declared.preview)))) > 0
 	return !isEmpty(at.in(p.declared.preview)) && hasSiblings && !isPair(parent) && !isSelected
+}
+
+// structureAround returns the shape of which a nested path is a member.
+func (p *planner) structureAround(path string) *model.Shape {
+	shape := p.shapeAt(path[:strings.LastIndex(path, ".")])
+	for shape.Element() != model.Anything {
+		shape = shape.Element()
+	}
+	return shape
 }
 
 func (p *planner) shapeAt(path string) *model.Shape {
@@ -194,7 +206,7 @@ func (p *planner) makeRoom(t target) value {
 	for at := t.place; len(at.keys) > 1; at = at.parent() {
 		isUnion := slices.ContainsFunc(p.shapesInAWS(at.parent().keys), func(shape *model.Shape) bool { return shape.Union })
 		if isUnion && at.in(base.preview) == nil {
-			base = base.then(func(spec any) any { return at.withoutSiblings(spec) })
+			base = base.then(at.withoutSiblings)
 		}
 	}
 	return base
@@ -221,18 +233,15 @@ func (p *planner) shapesInAWS(keys []string) []*model.Shape {
 // the gateway could then not say whose a call is.
 func (p *planner) isOptional(path string) bool {
 	keys := strings.Split(path, ".")[1:]
-	last, parent := keys[len(keys)-1], p.kind.Spec
+	last := keys[len(keys)-1]
 	if len(keys) == 1 {
 		return !p.kind.Needs(last, p.service) && !p.kind.Is(ack.Unique, last)
-	}
-	for parent = p.shapeAt(strings.TrimSuffix(path, "."+last)); parent.Item != nil; {
-		parent = parent.Element()
 	}
 	requires := func(shape *model.Shape) bool {
 		name, _ := shape.Find(last)
 		return slices.Contains(shape.Required, name)
 	}
-	return !requires(parent) && !slices.ContainsFunc(p.shapesInAWS(keys[:len(keys)-1]), requires)
+	return !requires(p.structureAround(path)) && !slices.ContainsFunc(p.shapesInAWS(keys[:len(keys)-1]), requires)
 }
 
 // nameAt names an edit by its place inside the scenario's field, as in redirect-config.path/set.
@@ -265,5 +274,7 @@ func (p *planner) newVariation(name string, from, to value, paths ...string) *Va
 	at := placeOf(p.kind, paths[0])
 	// Whichever spec has more values has the member in the item that is edited.
 	at.guide = slices.MaxFunc([]any{from.preview, to.preview}, func(a, b any) int { return len(document.Leaves(a)) - len(document.Leaves(b)) })
-	return &Variation{Name: name, Paths: paths, Uses: bothUses(from.Uses, to.Uses), place: at, from: from, to: to}
+	declared := len(document.Leaves(at.in(p.declared.preview)))
+	drops := path.Base(name) != Edited && min(len(document.Leaves(at.in(from.preview))), len(document.Leaves(at.in(to.preview)))) < declared
+	return &Variation{DropsDeclared: drops, Name: name, Paths: paths, Uses: bothUses(from.Uses, to.Uses), place: at, from: from, to: to}
 }

@@ -24,7 +24,7 @@ type Sparse struct {
 func SparseValues(kind *ack.Kind, field string) (values []Sparse) {
 	leaves := kind.Leaves()
 	for _, path := range kind.Paths() {
-		isInside := strings.HasPrefix(path+".", field+".") && kind.LeafOf(path) == path && !kind.Is(ack.Immutable, path)
+		isInside := strings.HasPrefix(path+".", field+".") && kind.LeafOf(path) == path
 		if isInside {
 			value := alone(kind.Spec.Field(field), strings.Split(path, ".")[1:])
 			values = append(values, Sparse{"spec." + path, document.ValueOf(value), !slices.Contains(leaves, path)})

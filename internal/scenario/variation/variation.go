@@ -51,6 +51,8 @@ type Variation struct {
 	Name string
 	// Paths are the places that it edits, as in spec.port.
 	Paths []string
+	// DropsDeclared means that one of its specs lacks a value that the scenario declares, with none in its place.
+	DropsDeclared bool
 	// Parts are the two edits of a pair, each by itself.
 	Parts []*Variation
 	// Instead sets the same place to another value. It may be nil.
@@ -123,6 +125,8 @@ func (p *planner) isOff(name string) bool {
 
 // isAbout reports whether a key is the name of an edit, or that of its leaf. A star in it stands for any text without a slash.
 func isAbout(key, name string) bool {
-	matches, _ := path.Match(key, name) // A bad pattern is about nothing.
-	return matches || key == path.Dir(name)
+	// A bad pattern is about nothing.
+	isEdit, _ := path.Match(key, name)
+	isLeaf, _ := path.Match(key, path.Dir(name))
+	return isEdit || isLeaf
 }

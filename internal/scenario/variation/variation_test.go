@@ -32,6 +32,7 @@ spec:
                 name: {type: string}
                 size: {type: integer}
                 policy: {type: string}
+                source: {type: object, properties: {url: {type: string}, file: {type: string}}}
                 zones: {type: array, items: {type: string}}
                 labels: {type: object, additionalProperties: {type: string}}
                 tags: {type: array, items: {type: object, properties: {key: {type: string}, value: {type: string}}}}
@@ -45,6 +46,10 @@ spec:
                       weight: {type: integer}
                       retry: {type: object, properties: {attempts: {type: integer}, delay: {type: integer}}}
 `
+
+const serviceModel = `{"operations": {"GetBucketTagging": {}, "PutBucketTagging": {}, "PutBucketAcl": {"input": {"shape": "Input"}}}, "shapes": {
+	"Input": {"type": "structure", "members": {"Source": {"shape": "Source"}}},
+	"Source": {"type": "structure", "union": true}}}`
 
 func kinds(t *testing.T) ack.Kinds {
 	crds := make([]apiextensionsv1.CustomResourceDefinition, 1)
@@ -60,7 +65,7 @@ observe: {call: GetBucketTagging, query: a}, declared: 1, drift: {call: %[3]s}, 
 
 // plan gives a line for each variation of the first of some scenarios: its name, and the field after it.
 func plan(t *testing.T, files ...string) ([]string, error) {
-	service, err := model.Load("s3")
+	service, err := model.Parse("s3", strings.NewReader(serviceModel))
 	NewWithT(t).Expect(err).NotTo(HaveOccurred())
 	all := kinds(t)
 	loaded, err := scenario.NewLibrary(service, all).Load([]scenario.File{{FS: fstest.MapFS{"a": {Data: []byte(strings.Join(files, "\n---\n"))}}, Path: "a", Shown: "a.yaml"}})
@@ -86,15 +91,16 @@ func TestTheEditsOfAScenario(t *testing.T) {
 		"a map has no item but AWS's own":  {"labels", "{k: a}", "edit: {spec: {labels: {k: b}}, expect: 2}", "unset null; set {k:a}; emptied {}"},
 		"a tag gets another key": {"tags", "[{key: k, value: a}]", `edit: {spec: {tags: [{key: k, value: b}]}, expect: 2}, edits: {"item-*": false, "*set": false}`,
 			"reversed [{key:another,value:b},{key:k,value:a}]; reordered [{key:k,value:a},{key:another,value:b}]; emptied []"},
-		"a declared member, unless it is required": {"routes", "[{id: a, weight: 1}]", `edits: {"*": false}`, "weight/unset [{id:a}]; weight/set [{id:a,weight:1}]"},
-		"the item that has the member":             {"routes", "[{id: a}, {id: b, weight: 1}]", `edits: {"*": false, weight/set: false}`, "weight/unset [{id:a},{id:b}]"},
-		"a line of values": {"routes", "[{id: a}]", `edits: {"*": false, spec.routes.retry.delay: [1, 2]}`,
+		"a declared member, unless it is required": {"routes", "[{id: a, weight: 1}]", `edits: {set: false, unset: false, emptied: false}`, "weight/unset [{id:a}]; weight/set [{id:a,weight:1}]"},
+		"the item that has the member":             {"routes", "[{id: a}, {id: b, weight: 1}]", `edits: {set: false, unset: false, emptied: false, "item-*": false, reordered: false, weight/set: false}`, "weight/unset [{id:a},{id:b}]"},
+		"a line of values": {"routes", "[{id: a}]", `edits: {set: false, unset: false, emptied: false, spec.routes.retry.delay: [1, 2]}`,
 			"retry.delay/set [{id:a,retry:{delay:1}}]; retry.delay/changed [{id:a,retry:{delay:2}}]; retry.delay/drifted [{id:a,retry:{delay:2}}]; retry.delay/unset [{id:a}]"},
-		"a line builds on a patch": {"routes", "[{id: a}]", `edits: {"*": false, "*/drifted": false, slow: {spec: {routes: [{id: b, retry: {attempts: 3}}]}}, spec.routes.retry.attempts: [4]}`,
+		"a line builds on a patch": {"routes", "[{id: a}]", `edits: {set: false, unset: false, emptied: false, "*/drifted": false, slow: {spec: {routes: [{id: b, retry: {attempts: 3}}]}}, spec.routes.retry.attempts: [4]}`,
 			"slow/edited [{id:b,retry:{attempts:3}}]; retry.attempts/changed [{id:b,retry:{attempts:4}}]"},
 		"a policy gets lists": {"policy", `'{"Statement": {"Action": "s3:*"}}'`, `edits: {"*set": false}`,
 			"respelled {Statement:{Action:[s3:*],Condition:{StringEquals:{aws:UserAgent:[one,two]}}}}"},
-		"none at all": {"size", "1", "edits: false", ""},
+		"a branch of a union": {"source", "{url: a}", `edits: {set: false, unset: false, spec.source.file: [b]}`, "file/set {file:b}; file/unset {url:a}"},
+		"none at all":         {"size", "1", "edits: false", ""},
 	} {
 		got, err := plan(t, file(c.field, c.declared, "PutBucketTagging", c.rest))
 		if text := strings.Join(got, "; "); err != nil || text != c.want {
@@ -105,7 +111,7 @@ func TestTheEditsOfAScenario(t *testing.T) {
 
 func TestFieldsArePairedOnlyIfTheirCallsDiffer(t *testing.T) {
 	got, err := plan(t,
-		file("labels", "{k: a}", "PutBucketTagging", `edit: {spec: {labels: {k: b}}, expect: 2}, edits: {"*": false}`),
+		file("labels", "{k: a}", "PutBucketTagging", `edit: {spec: {labels: {k: b}}, expect: 2}, edits: {set: false, unset: false, emptied: false}`),
 		file("size", "1", "PutBucketAcl", "edit: {spec: {size: 2}, expect: 2}"),
 		file("zones", "[a]", "PutBucketTagging", "edit: {spec: {zones: [b]}, expect: 2}"))
 	NewWithT(t).Expect(got, err).To(ConsistOf("with-size/edited {k:b}"))
@@ -113,11 +119,12 @@ func TestFieldsArePairedOnlyIfTheirCallsDiffer(t *testing.T) {
 
 func TestAMistakeInALineIsNamed(t *testing.T) {
 	for line, want := range map[string]string{
-		"unsett: false":                     `a.yaml:2: unknown edit "unsett"; did you mean "unset"?`,
-		"spec.routes.wieght: [1]":           `unknown field "routes.wieght"; did you mean "routes.weight"?`,
-		"spec.routes.weight: 1":             "needs a list of one or two values",
-		"spec.routes.weight: [heavy]":       `want a whole number, found "heavy"`,
-		"spec.routes.weight: [null]":        "cannot be set to null",
+		"unsett: false":               `a.yaml:2: unknown edit "unsett"; did you mean "unset"?`,
+		"spec.routes.wieght: [1]":     `unknown field "routes.wieght"; did you mean "routes.weight"?`,
+		"spec.routes.weight: 1":       "needs a list of one or two values",
+		"spec.routes.weight: [heavy]": `want a whole number, found "heavy"`,
+		"spec.routes.weight: [null]":  "cannot be set to null",
+		"spec.routes.weight: [1], spec.routes.id: [b], 'wei*': false, 'x*': false": `unknown edit "x*"`,
 		"routes.weight: [1]":                "as in spec.routes.weight",
 		"my edit: {spec: {size: 1}}":        "cannot name an edit",
 		"mine: {size: 1}":                   `unknown key "size"`,

@@ -34,10 +34,11 @@ function coverageSection(coverage) {
     const rows = fields.map((field) => el('tr',
       rowHeader(el('code', field.field)),
       el('td', decoration(el('span', coverageMarks.get(field.state))), field.state),
+      el('td', field.leaves ? `${field.leaves.proved} of ${field.leaves.total}` : ''),
       el('td', [field.scenarios?.join(', '), field.reason].filter(Boolean).join(': '))));
     return el('details',
       el('summary', el('strong', kind), ' ', el('span.muted', counts.join(', '))),
-      table('table.fields', ['Field', 'State', 'Scenarios'], rows));
+      table('table.fields', ['Field', 'State', 'Leaves proved', 'Scenarios'], rows));
   });
   return section('coverage', 'Field coverage', kinds);
 }
