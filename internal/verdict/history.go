@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/ackdrift/ackdrift/internal/ack"
 	"github.com/ackdrift/ackdrift/internal/aws/cloud"
@@ -138,9 +139,10 @@ func CreatedAnother(kind *ack.Kind, calls gateway.Calls) bool {
 		}
 		return ids
 	}
-	isNew := func(id string) bool { return !slices.Contains(idsOf(first), id) }
+	known := sync.OnceValue(func() []string { return idsOf(first) })
+	isNew := func(id string) bool { return !slices.Contains(known(), id) }
 	return slices.ContainsFunc(calls.Writes().Accepted(), func(call *gateway.Call) bool {
-		return call.Action == first.Action && slices.ContainsFunc(idsOf(call), isNew)
+		return call != first && call.Action == first.Action && slices.ContainsFunc(idsOf(call), isNew)
 	})
 }
 

@@ -1,16 +1,14 @@
 package step
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
-	"github.com/ackdrift/ackdrift/internal/ack"
-	"github.com/ackdrift/ackdrift/internal/aws/cloud"
 	"github.com/ackdrift/ackdrift/internal/aws/gateway"
+	"github.com/ackdrift/ackdrift/internal/aws/model"
 	"github.com/ackdrift/ackdrift/internal/document"
 	"github.com/ackdrift/ackdrift/internal/report"
 	"github.com/ackdrift/ackdrift/internal/scenario"
@@ -48,10 +46,13 @@ func (f *Field) varied(ctx context.Context, v *variation.Variation) (*varied, er
 	return &varied{Field: f, Variation: v, from: from, to: to}, verdict.OfScenario(err)
 }
 
+// maxCallsShared ends the sharing of a resource. Each verdict goes through its whole life, so its edits would otherwise get ever slower.
+const maxCallsShared = 400
+
 // CanVary reports whether the resource rests with the spec from which a variation starts, or has just had the same edit.
 func (f *Field) CanVary(v *variation.Variation) bool {
 	from, to, err := v.Specs(f.Variable)
-	return err == nil && !f.Deleted && f.AtRest() && (isSame(f.variedTo, from) || isInAWS(v) && f.hasJustHad(from, to))
+	return err == nil && !f.Deleted && f.AtRest() && len(f.Calls()) < maxCallsShared && (isSame(f.variedTo, from) || isInAWS(v) && f.hasJustHad(from, to))
 }
 
 func (f *Field) hasJustHad(from, to document.Object) bool {
@@ -94,10 +95,19 @@ func (e *varied) narrow(ctx context.Context, failure error) error {
 		e.variedTo = nil
 		return e.pass("the controller sets another value, so it takes this one for AWS's default")
 	}
+	if e.Instead == nil && mayBeDefault && e.Sort() == variation.Set && e.isEnum() {
+		return verdict.Failf(verdict.NotRun, "%s may be AWS's default for %s, and the scenario has no other value to try", e.In(e.to), e.Paths[0])
+	}
 	if len(e.Parts) == 0 {
 		e.testedLeaves(e.from, e.to)
 	}
 	return failure
+}
+
+// isEnum reports whether the edit is of a top-level field that has one of a few values.
+func (e *varied) isEnum() bool {
+	place := e.Trial.Engine.Service.Model().FieldPlace(e.Kind.Name, strings.TrimPrefix(e.Paths[0], "spec."))
+	return slices.ContainsFunc(place.Shapes, func(shape *model.Shape) bool { return len(shape.Enum) > 0 })
 }
 
 func expectEditWritten(_ context.Context, f *Field) error {
@@ -235,126 +245,6 @@ func (e *varied) pass(how string) error {
 	return nil
 }
 
-func (e *varied) judge(ctx context.Context) error {
-	after := e.reading(e.LastRound)
-	unmoved, lost := after.Unmoved(e.before), after.Lost(e.before, e.Kind.Paths())
-	isHealthy := e.Failure(e.Calls()) == nil
-	switch {
-	case e.Seen.Terminal() && e.Seen.Problem() != "" && !e.Calls().After(e.editedAt).Wrote():
-		e.Trial.Note(report.StepEvent, "%s", verdict.Rejected)
-		e.SkipJudge()
-		return nil
-	case isHealthy && after.OnlyRemoves() && e.before.ShowsNoneRemoved():
-		return e.neverShown()
-	case isHealthy && len(unmoved) == 0 && len(lost) == 0:
-		return e.pass(string(verdict.ShownByAWS))
-	case isHealthy && e.Sort() == variation.Unset && len(unmoved) > 0 && after.IsRestoredIn(e.Seen.Spec()) && e.In(e.Seen.Spec()).Data() != nil:
-		e.variedTo = nil // No edit can go on from a spec that is not the tester's.
-		return e.pass("the controller has copied AWS's value into the spec, as ACK lets it")
-	}
-	twin, err := e.createdSo(ctx)
-	if err != nil {
-		return err
-	}
-	created := twin.reading(twin.LastRound)
-	// If the new value is one that goes without saying, the loss of the old one shows the edit.
-	if created.ShowsNoneAdded() && (!created.AddsOnlyZeros() || !e.before.ShowsMember(document.LastKey(e.Paths[0]))) {
-		return e.judgeUnshown(ctx, twin)
-	}
-	return e.judgeDifference(ctx, after.Unlike(created, unmoved), created.Kept(lost))
-}
-
-// judgeUnshown goes by the writes, for a value that no read shows even after a creation.
-func (e *varied) judgeUnshown(ctx context.Context, twin *varied) error {
-	isSentAtCreation := twin.reading(nil).IsSentIn(twin.Calls())
-	switch reading := e.reading(nil); {
-	// With no write at all, the controller may only have kept the spec's value for lack of one in the reply.
-	case isSentAtCreation && e.hasPlaceInReads() && (len(e.writes) == 0 || reading.IsSentIn(e.writes)):
-		return verdict.Failf(verdict.NotEmulated, "the stand-in for AWS accepts %s as %s, and does not show it", e.Paths[0], e.In(e.to))
-	case reading.IsSentIn(e.writes):
-		_ = e.pass(string(verdict.Sent))
-		return e.Judge(ctx)
-	case isSentAtCreation:
-		if err := e.Judge(ctx); err != nil {
-			return err
-		}
-		return e.fail(verdict.EditNotPushed, e.writes, "%s: it sends that value only when it creates a resource", e.did())
-	case (reading.AddsOnlyFlags() || reading.AddsOnlyZeros()) && !e.before.ShowsMember(document.LastKey(e.Paths[0])):
-		return cmp.Or(e.Judge(ctx), e.neverShown())
-	default:
-		return e.fail(verdict.EditNotPushed, e.writes, "%s: it sends that value neither then nor when it creates a resource", e.did())
-	}
-}
-
-// isOnGenericStandIn reports whether the back end may take a write, and then pass over a part of it.
-func (f *Field) isOnGenericStandIn() bool {
-	return slices.Contains([]string{cloud.Moto, cloud.Store}, f.Trial.Engine.Backend.Name)
-}
-
-// ids returns the texts by which a reply may name the resource.
-func (f *Field) ids() []string {
-	if !f.WasApplied() {
-		return nil
-	}
-	ids := slices.Concat(f.Kind.IDsIn(f.Seen.Spec()), f.Kind.IDsInReply(f.Seen.Status()), []string{f.Name, f.Seen.ARN()})
-	return slices.DeleteFunc(ids, func(id string) bool { return id == "" })
-}
-
-// hasPlaceInReads reports whether a stand-in, unlike AWS, may have left the edited member out of the controller's reads.
-func (e *varied) hasPlaceInReads() bool {
-	path := strings.TrimPrefix(e.Paths[0], "spec.")
-	isMember := func(member string) bool { return e.Kind.IsNamedAs(member, document.LastKey(path)) }
-	return e.isOnGenericStandIn() && !e.Kind.Is(ack.WriteOnly, path) &&
-		(slices.ContainsFunc(e.Trial.Engine.Service.Model().OutputMembers(e.LastRound.Reads().Actions()...), isMember) || !e.AtRest())
-}
-
-// judgeDifference takes how AWS differs from what it has after a creation: in the edited values, and in others.
-func (e *varied) judgeDifference(ctx context.Context, inEdit, inOthers string) error {
-	if wentWrong := inEdit != "" || !e.AtRest(); wentWrong && len(e.writes) > 0 && e.mayRestOnTheStandIn() {
-		return verdict.Failf(verdict.NotRun, "the stand-in cannot tell whether %s takes away a value that it does not have", e.writes[0].Action)
-	}
-	if after := e.reading(e.LastRound); e.isOnGenericStandIn() && after.Adds() && after.IsSentIn(e.writes) && !after.HasMoved(e.before) && inEdit != "" {
-		return verdict.Failf(verdict.NotEmulated, "the stand-in for AWS accepts %s with %s as %s, and does not show that", e.writes[0].Action, e.Paths[0], e.In(e.to))
-	}
-	if again := e.LastRound.Writes(); len(again) > 0 && e.Synced() {
-		return e.fail(verdict.Wrote, again, "now calls %s on every reconcile", again)
-	}
-	if err := e.Judge(ctx); err != nil {
-		return err
-	}
-	if inEdit == "" && inOthers == "" {
-		return e.pass("AWS is as it is for a resource that is created with that spec")
-	}
-	if inEdit == "" {
-		return e.fail(verdict.Clobbered, e.writes, "%s: %s", e.did(), inOthers)
-	}
-	failure := e.fail(verdict.EditNotPushed, e.writes, "%s: %s", e.did(), inEdit)
-	if e.Sort() == variation.Unset {
-		return e.unlessUnmanaged(ctx, failure)
-	}
-	return failure
-}
-
-func (e *varied) did() string {
-	if len(e.writes) == 0 {
-		return "made no write"
-	}
-	return "called " + e.writes.String()
-}
-
-// mayRestOnTheStandIn reports whether AWS might have dropped a value that the stand-in has kept after a write without it. No model says
-// that of an operation. The other stand-ins know it of a member that is left out, but seldom of an empty list that they then hand back.
-func (e *varied) mayRestOnTheStandIn() bool {
-	backend := e.Trial.Engine.Backend
-	wasHandedBack := e.Sort() == variation.Emptied && e.In(e.Seen.Spec()).Equal(e.In(e.from))
-	return e.In(e.to).Equal(document.Value{}) && (backend.Name == cloud.Store || !backend.IsAccount && wasHandedBack)
-}
-
-// neverShown skips the spec, since the controller's reads cannot tell whether it has made the edit.
-func (e *varied) neverShown() error {
-	return verdict.Failf(verdict.NotRun, "nothing that the controller reads shows %s", e.Paths[0])
-}
-
 // twin returns a second resource of the scenario in the same trial, which is yet to be created.
 func (f *Field) twin(ctx context.Context) (*Field, error) {
 	twin, err := NewField(ctx, f.Trial, f.Scenario)
@@ -376,30 +266,6 @@ func (e *varied) createdSo(ctx context.Context) (*varied, error) {
 	// A sequence may need any number of these, and each would hold one of the controller's workers.
 	defer twin.Remove(ctx)
 	return twin, twin.createWith(ctx, twin.to)
-}
-
-// unlessUnmanaged drops a failure unless the controller holds that an unset member should have no value in AWS. ACK also lets it
-// leave such a one alone. Only its log can tell, which is whole once it has deleted the resource.
-func (e *varied) unlessUnmanaged(ctx context.Context, failure error) error {
-	if err := e.Delete(ctx); err != nil {
-		return err
-	}
-	ctx, cancel := e.Trial.Engine.Deadline(ctx)
-	defer cancel()
-	paths, err := e.differences(ctx, e.generation)
-	if err != nil {
-		return verdict.Failf(verdict.NotRun, "AWS keeps the value, and only the controller's log can say whether that is meant: %w", err)
-	}
-	// The log spells a path as Go does.
-	member := strings.ToLower(strings.ReplaceAll(e.Paths[0], "_", "")) + "."
-	isManaged := slices.ContainsFunc(paths, func(path string) bool {
-		path = strings.ToLower(path) + "."
-		return strings.HasPrefix(path, member) || strings.HasPrefix(member, path)
-	})
-	if isManaged {
-		return failure
-	}
-	return e.pass("AWS keeps the value, and the controller sees no difference, so it does not manage the member while that is unset")
 }
 
 // testedLeaves notes that the trial has a verdict on the leaves in which two specs differ.
