@@ -107,7 +107,8 @@ func newRigOf(t testing.TB, controllerGates gates.Gates, build func(binary strin
 		t.Cleanup(func() { owner.must(deployed.Close(ctx)) })
 	}
 	r.must(err)
-	r.config.Differences = deployed.Logbook.Differences
+	r.config.Differences, r.config.Panics = deployed.Logbook.Differences, &engine.Panics{}
+	deployed.Logbook.DivertPanics(r.config.Panics.Report)
 	return r
 }
 

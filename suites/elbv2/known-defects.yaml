@@ -18,8 +18,11 @@ defects:
       - {id: target-group/tags/edit-retained, fails: edit-not-pushed, cause: {leaves: [spec.tags]}}
       - {id: target-group/tags/resumed, fails: never-read, cause: {leaves: [spec.tags]}}
       - {id: listener/tags/set, fails: edit-not-pushed, cause: {leaves: [spec.tags]}, since: 3}
+      - {id: listener/tags/item-added, fails: edit-not-pushed, cause: {leaves: [spec.tags]}, since: 3}
       - {id: rule/tags/set, fails: edit-not-pushed, cause: {leaves: [spec.tags]}, since: 3}
+      - {id: rule/tags/item-added, fails: edit-not-pushed, cause: {leaves: [spec.tags]}, since: 3}
       - {id: target-group/tags/set, fails: edit-not-pushed, cause: {leaves: [spec.tags]}, since: 3}
+      - {id: target-group/tags/item-added, fails: edit-not-pushed, cause: {leaves: [spec.tags]}, since: 3}
 
   - title: a load balancer's subnets are never set after its creation
     cause: >-
@@ -141,6 +144,7 @@ defects:
       - {id: rule/two-headers/quiet, fails: wrote, cause: {calls: [ModifyRule]}, since: 2}
       - {id: rule/two-headers/reverted, fails: wrote, cause: {calls: [ModifyRule]}, since: 2}
       - {id: rule/two-headers/resumed, fails: wrote, cause: {calls: [ModifyRule]}, since: 2}
+      - {id: rule/two-headers/item-added, fails: wrote, cause: {calls: [ModifyRule], leaves: [spec.conditions]}, since: 3}
 
   - title: an address with two ports is registered again on every reconcile
     cause: >-
@@ -151,6 +155,9 @@ defects:
       - {id: target-group/two-ports/quiet, fails: wrote, cause: {calls: [RegisterTargets]}, since: 2}
       - {id: target-group/two-ports/reverted, fails: wrote, cause: {calls: [RegisterTargets]}, since: 2}
       - {id: target-group/two-ports/resumed, fails: wrote, cause: {calls: [RegisterTargets]}, since: 2}
+      - {id: target-group/two-ports/set, fails: wrote, cause: {calls: [RegisterTargets], leaves: [spec.targets]}, since: 3}
+      - {id: target-group/two-ports/item-added, fails: wrote, cause: {calls: [RegisterTargets], leaves: [spec.targets]}, since: 3}
+      - {id: target-group/two-ports/port/set, fails: wrote, cause: {calls: [RegisterTargets], leaves: [spec.targets.port]}, since: 3}
 
   - title: an attribute that is declared empty is never restored
     cause: >-

@@ -120,4 +120,4 @@ defects:
       runtime keeps the finalizer, and a resource that has one is never adopted: the controller calls the creation again.
     specs:
       - {id: feature/adopt-after-refusal-open-id-connect-provider, fails: not-adopted, cause: {calls: [CreateOpenIDConnectProvider]}, since: 2}
-      - {id: feature/adopt-after-refusal-service-linked-role, fails: not-adopted, cause: {calls: [CreateServiceLinkedRole]}, since: 2}
+      - {id: feature/adopt-after-refusal-service-linked-role, fails: not-adopted, cause: {calls: [CreateServiceLinkedRole]}, standIn: store, since: 2}

@@ -28,7 +28,8 @@ unrelatedEdit:
   expect: [/edited]
 # The controller never reads these tags, which is a known defect, so these could not be judged.
 edits:
-  item-*: false
+  item-removed: false
+  item-*-in-aws: false
   unset: false
   emptied: false
   reversed: false

@@ -25,5 +25,10 @@ drift:
         HttpHeaderConfig: {HttpHeaderName: X-Shop, Values: [south]}
       - Field: http-header
         HttpHeaderConfig: {HttpHeaderName: X-Channel, Values: [beta]}
-# It never comes to rest, which is a known defect, and rule/conditions has these edits.
-edits: false
+# It never comes to rest, which is a known defect, so these could not be judged.
+edits:
+  item-removed: false
+  item-*-in-aws: false
+  reversed: false
+  reordered: false
+  http-header-config.*/*: false

@@ -18,5 +18,12 @@ declared: [9001, 9002]
 drift:
   call: DeregisterTargets
   input: {TargetGroupArn: "${self.arn}", Targets: [{Id: "${network.address1}", Port: 9002}]}
-# It never comes to rest, which is a known defect, and target-group/targets has these edits.
-edits: false
+# It never comes to rest, which is a known defect, so these could not be judged.
+edits:
+  item-removed: false
+  item-*-in-aws: false
+  reversed: false
+  reordered: false
+  unset: false
+  emptied: false
+  port/unset: false
