@@ -28,9 +28,10 @@ func editSpecs(s *scenario.Scenario, variations []*variation.Variation) (specs [
 }
 
 func stepOf(v *variation.Variation) step.Func {
-	switch v.Sort() {
-	case variation.Drifted, variation.ItemAddedInAWS, variation.ItemRemovedInAWS:
+	if v.IsInAWS() {
 		return step.VaryInAWS(v)
+	}
+	switch v.Sort() {
 	case variation.Reversed, variation.Paged, variation.Respelled:
 		return step.ShowOtherwise(v)
 	default:

@@ -19,7 +19,7 @@ func (e *varied) judge(ctx context.Context) error {
 	unmoved, lost := after.Unmoved(e.before), after.Lost(e.before, e.Kind.Paths())
 	isHealthy := e.Failure(e.Calls()) == nil
 	switch {
-	case e.Seen.Terminal() && e.Seen.Problem() != "" && !e.Calls().After(e.editedAt).Wrote():
+	case e.hasRejectedEdit():
 		e.Trial.Note(report.StepEvent, "%s", verdict.Rejected)
 		e.SkipJudge()
 		return nil
@@ -41,6 +41,11 @@ func (e *varied) judge(ctx context.Context) error {
 		return e.judgeUnshown(ctx, twin)
 	}
 	return e.judgeDifference(ctx, after.Unlike(created, unmoved), created.Kept(lost))
+}
+
+// hasRejectedEdit reports whether the controller has gone Terminal with a reason, before any write of the edit.
+func (f *Field) hasRejectedEdit() bool {
+	return f.Seen.Terminal() && f.Seen.Problem() != "" && !f.Calls().After(f.editedAt).Wrote()
 }
 
 // judgeUnshown goes by the writes, for a value that no read shows even after a creation.

@@ -3,17 +3,12 @@ package step
 import (
 	"context"
 	"maps"
-	"slices"
 
 	"github.com/ackdrift/ackdrift/internal/aws/gateway"
 	"github.com/ackdrift/ackdrift/internal/report"
 	"github.com/ackdrift/ackdrift/internal/scenario/variation"
 	"github.com/ackdrift/ackdrift/internal/verdict"
 )
-
-func isInAWS(v *variation.Variation) bool {
-	return slices.Contains([]string{variation.Drifted, variation.ItemAddedInAWS, variation.ItemRemovedInAWS}, v.Sort())
-}
 
 // VaryInAWS makes an edit behind the controller's back, which must revert it. The controller has first shown the calls that this takes.
 func VaryInAWS(v *variation.Variation) Func {

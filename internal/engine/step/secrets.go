@@ -97,7 +97,7 @@ func (f *Field) expectSecretSent(ctx context.Context, path, change string) error
 	switch {
 	case f.hasSent(f.editedAt, secondSecret):
 		return nil
-	case f.Seen.Terminal() && f.Seen.Problem() != "" && !f.Calls().After(f.editedAt).Wrote():
+	case f.hasRejectedEdit():
 		f.SkipJudge()
 		return nil
 	default:

@@ -52,7 +52,7 @@ const maxCallsShared = 400
 // CanVary reports whether the resource rests with the spec from which a variation starts, or has just had the same edit.
 func (f *Field) CanVary(v *variation.Variation) bool {
 	from, to, err := v.Specs(f.Variable)
-	return err == nil && !f.Deleted && f.AtRest() && len(f.Calls()) < maxCallsShared && (isSame(f.variedTo, from) || isInAWS(v) && f.hasJustHad(from, to))
+	return err == nil && !f.Deleted && f.AtRest() && len(f.Calls()) < maxCallsShared && (isSame(f.variedTo, from) || v.IsInAWS() && f.hasJustHad(from, to))
 }
 
 func (f *Field) hasJustHad(from, to document.Object) bool {

@@ -66,6 +66,11 @@ type Variation struct {
 // Sort returns one of Sorts.
 func (v *Variation) Sort() string { return path.Base(v.Name) }
 
+// IsInAWS reports whether the edit is made behind the controller's back.
+func (v *Variation) IsInAWS() bool {
+	return slices.Contains([]string{Drifted, ItemAddedInAWS, ItemRemovedInAWS}, v.Sort())
+}
+
 // Specs returns the spec before the edit and after it, with a resource's own variables.
 func (v *Variation) Specs(vars scenario.Variables) (from, to document.Object, err error) {
 	r := &rendering{vars: vars}
