@@ -104,6 +104,8 @@ var subtleEdits = map[string]sourceEdit{
 		`if delta.DifferentAt("Spec.IPAddressType") { _ = rm.updateLoadBalancerIPAddressType(ctx, desired); return desired, nil }`),
 	"feature/sparse-listener panicked": subtleEdit("listener/hooks.go", "normalizeCognito(c.AuthenticateCognitoConfig)",
 		`if config := c.AuthenticateCognitoConfig; config != nil && config.Scope != nil { config.UserPoolDomain = aws.String(*config.UserPoolDomain) }`),
+	"feature/sparse-target-group panicked": subtleEdit("target_group/sdk.go", `exit := rlog.Trace("rm.sdkCreate")`,
+		`if spec := desired.ko.Spec; spec.Port == nil && spec.VPCID == nil && spec.TargetType == nil { desired.ko.Spec.Protocol = aws.String(*spec.Protocol) }`),
 	"feature/deleted-target-group leaked": subtleEdit("target_group/sdk.go", "var resp *svcsdk.DeleteTargetGroupOutput",
 		`_, _ = rm.sdkapi.CreateLoadBalancer(ctx, &svcsdk.CreateLoadBalancerInput{Name: r.ko.Spec.Name, Subnets: []string{"subnet-0a1b2c3d4e5f60001", "subnet-0a1b2c3d4e5f60002"}})`),
 }
@@ -174,6 +176,9 @@ func TestEachSubtleFaultFailsTheSpecThatIsAboutIt(t *testing.T) {
 	for _, spec := range s.report().Specs {
 		if spec.Outcome == report.Failed && !spec.OnlyIfFailed {
 			got = append(got, spec.ID+" "+spec.Fails)
+		}
+		if spec.ID == "feature/sparse-target-group" {
+			s.Expect(s.report().Evidence(spec)).To(ContainElement(And(HaveField("ID", HaveSuffix("the barest manifest")), HaveField("Failure", ContainSubstring("panicked")))))
 		}
 	}
 	s.Expect(got).To(ConsistOf(slices.Collect(maps.Keys(subtleEdits))))

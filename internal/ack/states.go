@@ -17,6 +17,7 @@ var (
 	goneByName     = regexp.MustCompile(`(?i)^(deleted|terminated|pendingdeletion)$`)
 	creatingByName = regexp.MustCompile(`(?i)^(creat|provision|pending$)`)
 	updatingByName = regexp.MustCompile(`(?i)^(updat|modify)`)
+	deletingByName = regexp.MustCompile(`(?i)^(deleting|delete.?in.?progress|terminating)$`)
 	failedByName   = regexp.MustCompile(`(?i)fail|error`)
 	waitingByName  = regexp.MustCompile(`(?i)^(pending.*|.*in.?progress|.*(creat|delet|updat|modify|provision|activat|abl|terminat|start|stopp)ing|shutting-down)$`)
 )
@@ -129,11 +130,11 @@ func Entries(reply document.Object, ids []string) (found [][]document.Leaf) {
 	return found
 }
 
-// Transitions are the states through which AWS says that a resource of a kind goes. Either may be empty.
+// Transitions are the states through which AWS says that a resource of a kind goes. Each may be empty.
 type Transitions struct {
 	// Member has the state. It is a dotted path in the resource, as the reply to Read has that.
-	Member, Read       string
-	Creating, Updating string
+	Member, Read                 string
+	Creating, Updating, Deleting string
 }
 
 // Transitions goes by the outermost member of the kind's read that has a state: by its enum, and by the kind's waiting states.
@@ -160,6 +161,8 @@ func (k *Kind) Transitions(service *model.Service) (t Transitions) {
 				t.Creating = cmp.Or(t.Creating, state)
 			} else if topic == Waiting && updatingByName.MatchString(state) {
 				t.Updating = cmp.Or(t.Updating, state)
+			} else if topic == Waiting && deletingByName.MatchString(state) {
+				t.Deleting = cmp.Or(t.Deleting, state)
 			}
 		}
 	}

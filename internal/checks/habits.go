@@ -1,6 +1,7 @@
 package checks
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -14,7 +15,9 @@ import (
 // habitChecks have AWS answer as it does, and as no stand-in does by itself.
 func (k kindSpecs) habitChecks() []kindCheck {
 	transitions := k.kind.Transitions(k.service)
-	isSlow := func(*scenario.Scenario) bool { return transitions.Creating != "" || transitions.Updating != "" }
+	isSlow := func(*scenario.Scenario) bool {
+		return cmp.Or(transitions.Creating, transitions.Updating, transitions.Deleting) != ""
+	}
 	return []kindCheck{
 		{name: "slow", fits: isSlow, madeUp: true, cases: slowCases(transitions)},
 		{name: "paged", fits: k.isFoundInAListing, madeUp: true, steps: []step.Func{
@@ -49,6 +52,7 @@ func slowCases(transitions ack.Transitions) casesFunc {
 		add("edited meanwhile", creates && edits, step.ApplySlowly, step.EditMeanwhile, step.ExpectEditInSpec, onceAWSIsDone, step.ExpectEditPushed)
 		add("deleted meanwhile", creates, step.GivenCleanRun, step.SkipJudge, step.ApplySlowly, step.DeleteMeanwhile, step.DeleteAndExpectNone(verdict.Leaked))
 		add("updated", updates && edits, step.Create, step.EditSlowly, step.ExpectEditInSpec, step.ExpectNotSyncedYet, onceAWSIsDone, step.ExpectEditPushed)
+		add("deleted", transitions.Deleting != "", created, step.DeleteSlowly, step.DeleteAndExpectNone(verdict.Leaked))
 		return cases, nil
 	}
 }

@@ -57,7 +57,7 @@ type habits struct {
 	refusesMaterial bool
 	// These are each a fault that one spec is about.
 	takesOver, deletesUnmanaged, keepsFinalizer, retriesInvalid, staysTerminal bool
-	ignoresState, copiesWhileBusy, letsGoWhileBusy                             bool
+	ignoresState, copiesWhileBusy, letsGoWhileBusy, stopsWhileDeleting         bool
 	readsFirstPage, sendsPasswordOnce                                          bool
 	// findsInListing looks for the widget among all of them.
 	findsInListing bool
@@ -449,6 +449,9 @@ func (r *reconciliation) delete(ctx context.Context) error {
 		latest, err := r.read(ctx)
 		if latest["Status"] == "CREATING" && r.letsGoWhileBusy {
 			return r.setManaged(ctx, false)
+		}
+		if latest["Status"] == "DELETING" && r.stopsWhileDeleting {
+			return errTerminal
 		}
 		if err == nil && latest != nil && r.disablesInstead {
 			_, err = r.aws.Call(ctx, "UpdateWidget", document.Object{"Name": r.name, "Color": "off"})

@@ -25,7 +25,7 @@ func (w *world) description(fields, lines string) string {
 
 func TestEachFaultFailsTheSpecThatIsAboutIt(t *testing.T) {
 	const (
-		states  = "kinds: {Widget: {waiting: [CREATING, UPDATING]}}\n"
+		states  = "kinds: {Widget: {waiting: [CREATING, UPDATING, DELETING]}}\n"
 		listing = "kinds: {Widget: {read: ListAllWidgets}}\n"
 		secret  = "fixtures: {login: {apiVersion: v1, kind: Secret, stringData: {password: made-up}}}\n"
 		login   = `, password: {name: "${login.name}", key: password}`
@@ -43,6 +43,7 @@ func TestEachFaultFailsTheSpecThatIsAboutIt(t *testing.T) {
 		{spec: "slow", lines: states, faulty: habits{ignoresState: true}, want: "falsely-synced: .*AWS shows the resource as CREATING, and it is Synced"},
 		{spec: "slow", lines: states, faulty: habits{copiesWhileBusy: true}, want: `spec-rewritten: .*spec.description was edited to "edited", and now is "declared"`},
 		{spec: "slow", lines: states, faulty: habits{letsGoWhileBusy: true}, want: "leaked: .*its AWS resource is still there"},
+		{spec: "slow", lines: states, sound: habits{awaitsDeletion: true}, faulty: habits{awaitsDeletion: true, stopsWhileDeleting: true}, want: "not-deleted: .*cannot delete Widget"},
 		{spec: "paged", lines: listing, sound: habits{findsInListing: true, assumesRoles: true}, faulty: habits{findsInListing: true, assumesRoles: true, readsFirstPage: true},
 			want: "wrote: .*on a second page, and the controller takes that for a change: it calls CreateWidget"},
 		{spec: "secret-repointed", fields: login, lines: secret, faulty: habits{sendsPasswordOnce: true}, want: "edit-not-pushed: .*points at another key"},

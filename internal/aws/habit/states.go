@@ -66,3 +66,24 @@ func StayAfterUpdate(state State, isUpdate func(action string) bool) gateway.Hab
 		return nil, nil
 	}
 }
+
+// StayAfterDeletion goes on showing a resource, in a state, once AWS has taken its deletion. Meanwhile AWS takes the deletion
+// again. All else is answered as it was last, since the back end no longer has the resource.
+func StayAfterDeletion(state State, isDeletion func(action string) bool, earlier gateway.Calls) gateway.Habit {
+	replies, isDeleting := map[string]document.Object{}, false
+	for _, call := range earlier.Reads().Accepted() {
+		replies[call.Action] = call.Reply
+	}
+	return func(call *gateway.Call, forward func() document.Object) (document.Object, *wire.Error) {
+		switch reply := replies[call.Action]; {
+		case !isDeleting && isDeletion(call.Action):
+			replies[call.Action] = forward()
+			isDeleting = replies[call.Action] != nil
+		case isDeleting && call.Action == state.Read && reply != nil:
+			return state.in(reply).(document.Object), nil
+		case isDeleting:
+			return reply, nil
+		}
+		return nil, nil
+	}
+}

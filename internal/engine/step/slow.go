@@ -86,6 +86,19 @@ func DeleteMeanwhile(ctx context.Context, f *Field) error {
 	return nil
 }
 
+// DeleteSlowly deletes the custom resource, and has AWS show the resource as being deleted for a few reads after it has taken that.
+func DeleteSlowly(ctx context.Context, f *Field) error {
+	if err := f.BeginDeletion(ctx); err != nil {
+		return err
+	}
+	t := f.transitions()
+	isDeletion := func(action string) bool { return f.Kind.Deletes(action, f.clean.creation.Action) }
+	// The first read comes before the deletion.
+	deleting := habit.ForReads(1+slowRounds, t.Read, habit.StayAfterDeletion(f.state(t.Deleting), isDeletion, f.LastRound))
+	f.Stage(deleting, "shows the resource as "+t.Deleting+" for a few reads after its deletion")
+	return nil
+}
+
 // EndHabit lets the back end answer for itself again.
 func EndHabit(_ context.Context, f *Field) error {
 	f.Stage(nil, "")
