@@ -39,9 +39,9 @@ test-long: ## the end-to-end tests that run a whole suite, or need many runs
 test-kind: ## the end-to-end tests on kind; NODE_IMAGE picks the node image
 	$(WITH_CONTROL_PLANE) $(GO_TEST) -p=1 -tags=kind -run='^Test(On)?Kind' ./test ./internal/cluster/podlogs
 
-test-moto: ## the tests that need moto: the wire formats, IAM and SQS on it and on the store, the installed tester, and moto as an account
+test-moto: ## the tests that need moto or the AWS CLI: the wire formats, IAM and SQS, a finding's commands, the installed tester, and moto as an account
 	moto=$$($(TOOL) moto) && $(WITH_CONTROL_PLANE) MOTO_SERVER=$$moto $(GO_TEST) -tags=moto ./internal/aws/... ./internal/services/elbv2/account ./test/mototest
-	moto=$$($(TOOL) moto) && sqs=$$($(TOOL) sqs-controller) && $(WITH_CONTROL_PLANE) MOTO_SERVER=$$moto SQS_CONTROLLER=$$sqs $(GO_TEST) -tags=moto -run='^Test(Account|Installed|StandIn)' ./test
+	moto=$$($(TOOL) moto) && sqs=$$($(TOOL) sqs-controller) && clients=$$($(TOOL) clients) && $(WITH_CONTROL_PLANE) MOTO_SERVER=$$moto SQS_CONTROLLER=$$sqs CLIENTS=$$clients $(GO_TEST) -tags=moto -run='^Test(Account|Commands|Installed|StandIn)' ./test
 
 test-browser: ## the tests of report.html; needs chromium
 	$(GO_TEST) -tags=browser ./internal/report/page

@@ -20,6 +20,7 @@ import (
 	"github.com/ackdrift/ackdrift/internal/cluster/health"
 	"github.com/ackdrift/ackdrift/internal/cluster/kindcluster"
 	"github.com/ackdrift/ackdrift/internal/document/redact"
+	"github.com/ackdrift/ackdrift/internal/report"
 )
 
 const (
@@ -34,7 +35,7 @@ const (
 
 var (
 	ownFiles = []string{junitFile, journalFile, reportFile, pageFile, eventsFile, deploymentFile, podsFile,
-		controlplane.EtcdLog, controlplane.APIServerLog, kindcluster.LogDir, moto.Log, DraftFile}
+		controlplane.EtcdLog, controlplane.APIServerLog, kindcluster.LogDir, moto.Log, DraftFile, report.FindingsFile}
 	// A log is listed by its pod's prefix before it exists, since a run can be killed at any moment.
 	logName = regexp.MustCompile(`^[a-z0-9-]+\.\d+\.log$`)
 )

@@ -76,7 +76,7 @@ func TestASecondRunClearsOnlyTheTestersFiles(t *testing.T) {
 	wholeRun(t, dir)
 	if diff := cmp.Diff([]string{
 		"aws_calls.jsonl", "cluster/deployment.yaml", "cluster/events.txt", "cluster/pods.yaml",
-		"junit_ackdrift.xml", "metadata.json", "report.html", "report.json",
+		"findings.md", "junit_ackdrift.xml", "metadata.json", "report.html", "report.json",
 		"specs/listener/port/ignored.log", "specs/rule/tags/ignored.log", "specs/rule/tags/reverted.log",
 	}, slices.Sorted(maps.Keys(contents(t, dir)))); diff != "" {
 		t.Errorf("the first run's files (-want +got):\n%s", diff)

@@ -12,9 +12,10 @@ import (
 
 	"github.com/ackdrift/ackdrift/internal/report"
 	"github.com/ackdrift/ackdrift/internal/report/page"
+	"github.com/ackdrift/ackdrift/internal/report/recipe"
 )
 
-// WriteReports writes JUnit, report.json, report.html, the specs' logs and the tester's keys in metadata.json.
+// WriteReports writes JUnit, report.json, report.html, findings.md, the specs' logs and the tester's keys in metadata.json.
 // It can be called again as the run goes on.
 func (f *Folder) WriteReports(r *report.Report) error {
 	if err := f.reclaim(); err != nil {
@@ -27,6 +28,7 @@ func (f *Folder) WriteReports(r *report.Report) error {
 		f.write(junitFile, junit(r)),
 		f.writeFrom(reportFile, r.WriteJSON),
 		pageErr, f.write(pageFile, html.Bytes()),
+		f.write(report.FindingsFile, recipe.Markdown(r)),
 		f.mergeMetadata(r),
 		f.writeSpecLogs(r),
 	)

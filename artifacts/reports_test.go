@@ -76,14 +76,16 @@ func TestOneUnwritableReportDoesNotStopTheOthers(t *testing.T) {
 	f := open(t, t.TempDir())
 	must(t, os.Mkdir(f.path(junitFile), 0o755))
 	err := f.WriteReports(reportV1(t))
-	if files := contents(t, f.Dir); !strings.HasPrefix(fmt.Sprint(err), "writing "+junitFile) || len(files) != 6 || files[reportFile] == "" {
-		t.Errorf("got %v and %d files; want the error and the three others and three specs' logs", err, len(files))
+	if files := contents(t, f.Dir); !strings.HasPrefix(fmt.Sprint(err), "writing "+junitFile) || len(files) != 7 || files[reportFile] == "" {
+		t.Errorf("got %v and %d files; want the error and the four others and three specs' logs", err, len(files))
 	}
 }
 
 func TestNoReportHasASecret(t *testing.T) {
 	r := reportV1(t)
 	r.Specs[1].Reason, r.Phases[1].Error, r.Notices[0], r.Instances[0].Gaps[0] = secret, secret, secret, secret
+	r.Findings = []report.Finding{{Title: secret, Happened: secret, Recipe: &report.Recipe{Commands: secret}}}
+	r.Gaps = []report.Gap{{Reason: secret, Remedy: secret}}
 	for name, text := range written(t, r) {
 		unaffected := name == metadataFile || isSpecLog(name) && name != specLog(r.Specs[1].ID)
 		if strings.Contains(text, "s3cr3t") || !unaffected && !strings.Contains(text, redact.Mark) {

@@ -24,6 +24,38 @@ func (s *Suite) LacksScenarios() bool {
 	return len(s.scenarios) == 0 || !s.hasOwn && count[report.Covered]+count[report.EditOnly] < count[report.NotCovered]
 }
 
+// Unseen lists, by kind, the fields that have no scenario and that the known-defect list does not state as gaps. Those have been
+// added since the scenarios were stored. A kind with no field that can change is in it if it has no scenario.
+func (s *Suite) Unseen() map[string][]string {
+	unseen, isKnown := map[string][]string{}, map[string]bool{}
+	for _, each := range s.scenarios {
+		isKnown[each.Resource.Kind] = true
+	}
+	for _, field := range s.Coverage() {
+		name := strings.TrimPrefix(field.Field, "spec.")
+		_, stated := s.defects.GapOf(field.ID())
+		isKnown[field.Kind] = isKnown[field.Kind] || stated
+		if field.State == report.NotCovered && !stated && s.kinds[field.Kind].Target(name) == "" {
+			unseen[field.Kind] = append(unseen[field.Kind], name)
+		}
+	}
+	for kind := range s.kinds {
+		if !isKnown[kind] && unseen[kind] == nil {
+			unseen[kind] = []string{}
+		}
+	}
+	return unseen
+}
+
+// ReadUnseen is ReadManifests for only those fields. The scenarios that the suite has are not learned again.
+func (s *Suite) ReadUnseen() (*learn.Input, error) {
+	input, err := s.ReadManifests(nil)
+	if err == nil {
+		input.Only, input.Stored = s.Unseen(), s.scenarios
+	}
+	return input, err
+}
+
 // ReadManifests reads what to learn from, with the hints in the controller's source. Without paths, it reads the controller's own manifests.
 func (s *Suite) ReadManifests(paths []string) (*learn.Input, error) {
 	hints := filepath.Join(s.sources.Controller.Dir, controller.TestDir, scenario.HintsFile)
@@ -45,14 +77,17 @@ func (s *Suite) LearnedCoverage(learned learn.Result) []report.Coverage {
 		fields[fieldOfKind{field.Kind, field.Name}] = field
 	}
 	// A run that learned nothing has kept the default scenarios, and ran none of them.
-	learnedNothing := len(learned.Files()) == 0
+	learnedNothing := len(learned.Files()) == 0 && !learned.IsPartial
 	all := s.Coverage()
 	for i := range all {
 		c := &all[i]
 		kind, name := s.kinds[c.Kind], strings.TrimPrefix(c.Field, "spec.")
 		name = cmp.Or(kind.Target(name), name)
-		field := fields[fieldOfKind{c.Kind, name}]
-		c.Reason, c.Unselected = field.Reason, field.Unselected
+		field, wasTried := fields[fieldOfKind{c.Kind, name}]
+		if !wasTried && learned.IsPartial {
+			continue
+		}
+		c.Reason, c.Remedy, c.Unselected = field.Reason, field.Remedy, field.Unselected
 		if learnedNothing {
 			c.Scenarios = nil
 		}
@@ -67,12 +102,12 @@ func (s *Suite) LearnedCoverage(learned learn.Result) []report.Coverage {
 	return all
 }
 
-// DraftDefects returns the known-defect list that would have made a run with these results green.
-func (s *Suite) DraftDefects(results []report.Spec) []byte {
+// DraftDefects returns the known-defect list that would have made a run green.
+func (s *Suite) DraftDefects(r *report.Report) []byte {
 	// A list for a checkout names no version, since it changes with the code.
-	draft := verdict.Defects{Edition: s.defects.Edition, List: s.defects.List}
+	draft := verdict.Defects{Edition: s.defects.Edition, List: s.defects.List, Gaps: s.defects.Gaps}
 	if s.sources.Controller.Version != "" {
 		draft.Controller = s.sources.Controller.String()
 	}
-	return draft.Amended(results, s.isFixedIn(results)).YAML()
+	return draft.Amended(verdict.Draft{Findings: slices.Concat(r.Findings, r.Known), Specs: r.Specs, Coverage: r.Coverage, IsFixed: s.isFixedIn(r.Specs)}).YAML()
 }

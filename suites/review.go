@@ -49,11 +49,16 @@ func (s *Suite) coverageOf(kind, field string) report.Coverage {
 			c.State = report.EditOnly
 		}
 	}
+	if reason, stated := s.defects.GapOf(c.ID()); stated && c.State == report.NotCovered {
+		c.Reason, c.Remedy = reason, "deal with that, and take the field out of `gaps` in the known-defect list, so that it is learned again"
+	}
 	return c
 }
 
 // KnownDefects gives the list in force, with all that it inherits, as a file that stands by itself.
-func (s *Suite) KnownDefects() []byte { return s.defects.Amended(nil, s.isFixedIn(nil)).YAML() }
+func (s *Suite) KnownDefects() []byte {
+	return s.defects.Amended(verdict.Draft{IsFixed: s.isFixedIn(nil)}).YAML()
+}
 
 // isFixedIn returns the test of whether results show that an entry no longer holds. A spec that passed
 // without what its entry needs does not.
@@ -167,11 +172,12 @@ func (s *Suite) Proved(results []report.Spec) report.Proved {
 // WithLeaves says in some coverage which of each field's leaves have a verdict among results.
 func (s *Suite) WithLeaves(coverage []report.Coverage, results []report.Spec) []report.Coverage {
 	type leafOfKind struct{ kind, path string }
-	proved := map[leafOfKind]bool{}
+	proved, faulty := map[leafOfKind]bool{}, map[leafOfKind]bool{}
 	for _, result := range results {
 		for _, path := range result.Leaves {
 			key := leafOfKind{result.Kind, path}
 			proved[key] = proved[key] || provesSomething(result)
+			faulty[key] = faulty[key] || provesSomething(result) && result.Outcome != report.Passed
 		}
 	}
 	for i := range coverage {
@@ -181,12 +187,14 @@ func (s *Suite) WithLeaves(coverage []report.Coverage, results []report.Spec) []
 			switch {
 			case field.State == report.Immutable || !strings.HasPrefix(path+".", field.Field+"."):
 				continue
+			case faulty[leafOfKind{field.Kind, path}]:
+				leaves.Faulty = append(leaves.Faulty, path)
 			case proved[leafOfKind{field.Kind, path}]:
-				leaves.Proved++
+				leaves.Sound = append(leaves.Sound, path)
 			default:
 				leaves.Unproved = append(leaves.Unproved, path)
 			}
-			leaves.Total, field.Leaves = leaves.Total+1, leaves
+			leaves.Total, leaves.Proved, field.Leaves = leaves.Total+1, len(leaves.Sound)+len(leaves.Faulty), leaves
 		}
 	}
 	return coverage

@@ -182,7 +182,7 @@ defects:
 		suite := load(t, sources)
 		suite.gateOff, suite.isolated = tc.gateOff, tc.isolated
 		var kept []string
-		for _, match := range regexp.MustCompile(`id: rule/tags/(\w+)`).FindAllSubmatch(suite.DraftDefects(passed), -1) {
+		for _, match := range regexp.MustCompile(`id: rule/tags/(\w+)`).FindAllSubmatch(suite.DraftDefects(&report.Report{Specs: passed}), -1) {
 			kept = append(kept, string(match[1]))
 		}
 		if notices := suite.Notices(passed); !slices.Equal(kept, tc.kept) || len(notices) != len(passed)-len(kept) {

@@ -27,7 +27,7 @@ type Results struct {
 // Start has the engine run the selected specs.
 func (s *Suite) Start(ctx context.Context, config engine.Config) *schedule.Run {
 	config.Kinds = s.kinds
-	config.Defects = s.defects
+	config.Defects = s.defects.On(config.Runtime)
 	s.gateOff, s.isolated = !config.Gates[gates.IgnoreFieldDrift], config.Isolate
 	return schedule.Start(ctx, engine.New(config), s.specs)
 }

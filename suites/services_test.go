@@ -36,7 +36,7 @@ func TestEachServicesFilesFitItsController(t *testing.T) {
 					t.Errorf("%s is named %s", each.Position, each.Name)
 				}
 			}
-			if len(suite.defects.List) > 0 && suite.defects.Controller != release {
+			if suite.defects.Controller != "" && suite.defects.Controller != release {
 				t.Errorf("the known defects are those of %s", suite.defects.Controller)
 			}
 			for _, symptom := range suite.defects.Entries(func(id string) bool { return !slices.Contains(suite.IDs(), id) }) {

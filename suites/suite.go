@@ -28,6 +28,9 @@ import (
 //go:embed */*.yaml */*/*.yaml
 var builtIn embed.FS
 
+//go:embed runtime-defects.yaml
+var ofRuntime embed.FS
+
 // BuiltIn returns the built-in files, in a folder for each service.
 func BuiltIn() fs.FS { return builtIn }
 
@@ -84,7 +87,6 @@ func Load(sources Sources) (*Suite, error) {
 	if len(sources.Scenarios) > 0 {
 		s.scenarios, err = loadPaths(library, sources.Scenarios)
 		s.kinds, s.named = library.Kinds(), byName(s.scenarios)
-		s.markLearned()
 		if sources.Lifecycle {
 			features = s.features(nil)
 		}
@@ -106,9 +108,17 @@ func Load(sources Sources) (*Suite, error) {
 	if len(s.all) > 0 {
 		s.all = append(s.all, checks.OfResync(s.simplestExamples()))
 	}
+	s.markNewSpecs()
 	s.specs = s.all
-	s.defects, err = s.loadDefects()
-	return s, err
+	if s.defects, err = s.loadDefects(); err != nil {
+		return nil, err
+	}
+	runtimes, err := verdict.ReadDefects(ofRuntime, "runtime-defects.yaml", "built-in runtime-defects.yaml")
+	if err != nil {
+		return nil, err
+	}
+	s.defects.AddRuntimes(runtimes)
+	return s, nil
 }
 
 // Kinds returns the controller's kinds, with what the suite's files say of them.
@@ -166,7 +176,6 @@ func (s *Suite) loadDefault(library *scenario.Library) ([]schedule.Spec, error) 
 		return nil, err
 	}
 	s.kinds, s.hasOwn = fork.Kinds(), len(s.scenarios) > 0
-	s.markLearned()
 
 	files, err := s.builtInFiles(func(name string) bool {
 		replaced := slices.ContainsFunc(s.scenarios, func(own *scenario.Scenario) bool { return own.Name == name })
@@ -189,10 +198,16 @@ func (s *Suite) loadDefault(library *scenario.Library) ([]schedule.Spec, error) 
 	return s.features(ownSpecs[s.service]), nil
 }
 
-// markLearned relies on a run that learns having no other scenarios of the user's.
-func (s *Suite) markLearned() {
+// markNewSpecs marks those of the scenarios that this run has learned, and those without a scenario if it has learned any of their kind.
+func (s *Suite) markNewSpecs() {
+	scenarios, kinds := map[string]bool{}, map[string]bool{}
 	for _, each := range s.scenarios {
-		each.IsNew = len(s.sources.Learned) > 0
+		if slices.ContainsFunc(s.sources.Learned, func(path string) bool { return strings.HasPrefix(each.Position, path) }) {
+			scenarios[each.Name], kinds[each.Resource.Kind], kinds[""] = true, true, true
+		}
+	}
+	for i, spec := range s.all {
+		s.all[i].IsNew = scenarios[spec.Scenario] || spec.Scenario == "" && kinds[spec.Kind]
 	}
 }
 

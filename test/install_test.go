@@ -18,10 +18,17 @@ import (
 	"github.com/ackdrift/ackdrift/internal/run/options"
 )
 
-// expectInstalled runs both built-in services from an empty folder, far from this repository's files.
+// expectInstalled runs both built-in services from an empty folder, far from this repository's files, with only Go and git on the PATH.
 func (s *sandbox) expectInstalled(binary, version string) {
 	s.t.Helper()
 	s.Expect(s.glob(s.work, "*")).To(BeEmpty())
+	s.must(os.Mkdir(s.path("path"), 0o755))
+	for _, program := range []string{"go", "git"} {
+		found, err := exec.LookPath(program)
+		s.must(err)
+		s.must(os.Symlink(found, s.path("path", program)))
+	}
+	s.setenv("MOTO_SERVER=", "PATH="+s.path("path"))
 	s.Expect(s.command(binary, "--version").exits(0)).To(Equal(options.Program + " " + version + "\n"))
 	s.command(binary, "--cluster=local", weights).exits(0)
 	s.expectWeightsProven(s.report())
@@ -29,6 +36,7 @@ func (s *sandbox) expectInstalled(binary, version string) {
 
 	s.command(binary, "--cluster=local", unhurried, withIAM, "--focus-regex=^role/policies/(applied|reverted)$").exits(0)
 	s.Expect(verdicts(s.report())).To(Equal(map[string]report.Outcome{"role/policies/applied": report.KnownDefect, "role/policies/reverted": report.Passed}))
+	s.Expect(s.report().Settings.AWS).To(Equal("store"))
 }
 
 func TestInstalledFromAGitURL(t *testing.T) {

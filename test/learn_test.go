@@ -31,7 +31,7 @@ func (s *sandbox) iamSource() string {
 func TestStandInLearnsTheBuiltInScenariosOfIAMAgain(t *testing.T) {
 	s := newSandbox(t)
 	resources := filepath.Join(s.iamSource(), learn.ResourcesDir)
-	output := s.startLocal(unhurried, withIAM, "--learn="+resources, "--focus-regex=^(instance-profile|policy)/.*/(reverted|edited)$").exits(0)
+	output := s.startLocal(unhurried, withIAM, "-v", "--learn="+resources, "--focus-regex=^(instance-profile|policy)/.*/(reverted|edited)$").exits(0)
 	s.Expect(output).To(ContainSubstring("learned      Policy.spec.policyDocument"))
 
 	files := func(root string) map[string]string {

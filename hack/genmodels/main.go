@@ -101,6 +101,7 @@ func run(botocore, cfnLint string) error {
 		if err != nil {
 			return fmt.Errorf("%s: %w", name, err)
 		}
+		service.Metadata.Command = cmp.Or(service.Metadata.Command, from.Botocore)
 		var members []string
 		for _, shape := range service.Shapes {
 			members = append(members, shape.Fields()...)

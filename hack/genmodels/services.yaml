@@ -109,7 +109,7 @@ route53:
 route53resolver: {}
 s3:
   patch:
-    metadata: {bareErrors: true}
+    metadata: {bareErrors: true, command: s3api}
     operations:
       GetBucketLocation: {unwrappedOutput: true}
 s3control: {cloudformation: S3}

@@ -7,6 +7,7 @@ import (
 
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 
+	"github.com/ackdrift/ackdrift/internal/aws/cloud"
 	"github.com/ackdrift/ackdrift/internal/aws/model"
 	"github.com/ackdrift/ackdrift/internal/document"
 )
@@ -148,6 +149,31 @@ func (k *Kind) Needs(field string, service *model.Service) bool {
 	return slices.Contains(k.Spec.Required, field) || slices.ContainsFunc(k.Values(Creation), func(action string) bool {
 		return service.Operations[action] != nil && slices.ContainsFunc(service.Operations[action].Input.Shape.Required, isField)
 	})
+}
+
+// IsInCreation reports whether a call that creates the kind may take a top-level field. It does if no such call is known.
+func (k *Kind) IsInCreation(field string, service *model.Service) bool {
+	field = cmp.Or(k.Target(field), field)
+	// ACK drops some words from a member's name, which leaves its shape as it is.
+	shapes := service.FieldPlace(k.Name, field).Shapes
+	return len(k.Values(Creation)) == 0 || slices.ContainsFunc(k.Values(Creation), func(action string) bool {
+		operation := service.Operations[action]
+		return operation == nil || slices.ContainsFunc(operation.Input.Shape.Fields(), func(member string) bool {
+			isAlike := strings.Contains(strings.ToLower(member), strings.ToLower(strings.TrimSuffix(field, "s")))
+			return k.IsNamedAs(member, field) || isAlike && (len(shapes) == 0 || slices.Contains(shapes, operation.Input.Shape.Field(member)))
+		})
+	})
+}
+
+// HasUpdate reports whether the service has any write that is named after the kind, and that neither creates nor removes one.
+func (k *Kind) HasUpdate(service *model.Service) bool {
+	for action := range service.Operations {
+		removes := slices.Contains([]string{"delete", "revoke", "retire", "deregister"}, model.Words(action)[0])
+		if strings.Contains(strings.ToLower(action), strings.ToLower(k.Name)) && !cloud.IsRead(action) && !k.Creates(action) && !removes {
+			return true
+		}
+	}
+	return false
 }
 
 // IsNamedAs reports whether a member of a call is a field of the spec. ACK puts an underscore after a keyword of Go's.

@@ -12,9 +12,9 @@ func TestTransitionsComeFromTheModelOfTheRead(t *testing.T) {
 		ready         []string
 		want          Transitions
 	}{
-		{"dynamodb", "DescribeTable", nil, Transitions{"TableStatus", "DescribeTable", "CREATING", "UPDATING"}},
-		{"dynamodb", "DescribeTable", []string{"TableStatus=UPDATING"}, Transitions{"TableStatus", "DescribeTable", "CREATING", ""}},
-		{"elbv2", "DescribeLoadBalancers", nil, Transitions{"State.Code", "DescribeLoadBalancers", "provisioning", ""}},
+		{"dynamodb", "DescribeTable", nil, Transitions{"TableStatus", "DescribeTable", "CREATING", "UPDATING", "DELETING"}},
+		{"dynamodb", "DescribeTable", []string{"TableStatus=UPDATING"}, Transitions{"TableStatus", "DescribeTable", "CREATING", "", "DELETING"}},
+		{"elbv2", "DescribeLoadBalancers", nil, Transitions{"State.Code", "DescribeLoadBalancers", "provisioning", "", ""}},
 		{"iam", "GetRole", nil, Transitions{}},
 	} {
 		service, err := model.Load(c.service)

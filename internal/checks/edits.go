@@ -45,14 +45,14 @@ func (k kindSpecs) editChecks() []kindCheck {
 		{name: "sparse", labels: editLabels, madeUp: true, isLong: true, cases: k.sparseCases},
 		{name: "sparse-created", labels: []string{"edit", Exhaustive}, madeUp: true, fits: k.hasStructure,
 			cases: k.sparseIn(step.Creation, func(v variation.Sparse) bool { return !v.IsEmpty })},
-		{name: "secret-repointed", labels: editLabels, madeUp: true, fits: k.hasSecret, cases: k.secretCases(step.RepointSecret)},
-		{name: "secret-rotated", labels: editLabels, madeUp: true, fits: k.hasSecret, cases: k.secretCases(step.RotateSecret)},
+		{name: "secret-repointed", when: "when its reference to a Secret points at another key", labels: editLabels, madeUp: true, fits: k.hasSecret, cases: k.secretCases(step.RepointSecret)},
+		{name: "secret-rotated", when: "when the value in its Secret changes", labels: editLabels, madeUp: true, fits: k.hasSecret, cases: k.secretCases(step.RotateSecret)},
 	}
 }
 
 // sparseCases try each sparse value in an update, where most of a controller's own code is, and the empty structures in a creation too.
 func (k kindSpecs) sparseCases(ctx context.Context, f *step.Field) ([]*schedule.Script, error) {
-	barest := &schedule.Script{ID: "the barest manifest", Scenario: f.Scenario.Without(k.optionalFields(f.Scenario)...), Steps: []step.Func{step.NotIfUnguarded, step.Apply, step.ExpectNoPanic}}
+	barest := &schedule.Script{ID: "the barest manifest", Scenario: f.Scenario.Without(f.Scenario.Optional(k.kind, k.service)...), Steps: []step.Func{step.NotIfUnguarded, step.Apply, step.ExpectNoPanic}}
 	created, _ := k.sparseIn(step.Creation, func(v variation.Sparse) bool { return v.IsEmpty })(ctx, f)
 	updated, _ := k.sparseIn(step.Update, func(variation.Sparse) bool { return true })(ctx, f)
 	return slices.Concat([]*schedule.Script{barest}, created, updated), nil
@@ -80,13 +80,6 @@ func (k kindSpecs) sparseIn(stage step.Stage, wanted func(variation.Sparse) bool
 
 func (k kindSpecs) hasStructure(*scenario.Scenario) bool {
 	return slices.ContainsFunc(k.kind.Fields(), func(field string) bool { return len(variation.SparseValues(k.kind, field)) > 0 })
-}
-
-// optionalFields lists those of a scenario's resource that nothing published requires, and that do not tell it from others.
-func (k kindSpecs) optionalFields(s *scenario.Scenario) []string {
-	return slices.DeleteFunc(s.Fields(), func(field string) bool {
-		return k.kind.Needs(field, k.service) || k.kind.IsID(field) || k.kind.Is(ack.Unique, field) || s.IsUniqueBy(field)
-	})
 }
 
 // secretPaths lists the references to Secrets that a scenario's resource has.

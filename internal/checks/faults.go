@@ -20,8 +20,14 @@ func faultChecks() (checks []kindCheck) {
 	for _, stage := range []step.Stage{step.Creation, step.Update, step.Deletion} {
 		add := func(name string, wanted func(plannedFault) bool, labels ...string) {
 			c := kindCheck{name: name + "-" + string(stage), labels: append(labels, "fault"), steps: []step.Func{step.GivenCleanRun}, cases: faultCases(stage, wanted)}
-			if stage == step.Update {
+			c.when = "when a call of its " + stage.Noun() + " fails"
+			switch {
+			case stage == step.Update:
 				c.fits = hasEdit
+			case name == "lost" && stage == step.Creation:
+				c.topic = report.LostID
+			case name == "lost":
+				c.topic = report.Vanished
 			}
 			checks = append(checks, c)
 		}
@@ -90,9 +96,18 @@ var recovers = step.All(
 	expectTrueStatus,
 	step.ExpectRetry,
 	step.SettleSynced(afterwards),
+	finishOwnPatch,
 	step.ExpectOne(verdict.NotApplied, afterwards),
 	expectAsInCleanRun(verdict.NotApplied, afterwards+","),
 )
+
+// finishOwnPatch lets the reconcile through that a controller brings on by patching the spec, since that may complete the status.
+func finishOwnPatch(ctx context.Context, f *step.Field) error {
+	if !f.PatchedItself {
+		return nil
+	}
+	return f.Settle(ctx)
+}
 
 // expectTrueStatus looks at the resource as the reconcile that met the fault has left it.
 func expectTrueStatus(ctx context.Context, f *step.Field) error {
@@ -135,5 +150,5 @@ func (k kindSpecs) revertChecks() []kindCheck {
 		}
 		return cases, nil
 	}
-	return []kindCheck{{name: "refused-revert", labels: []string{"fault"}, fits: hasField, madeUp: true, isLong: true, cases: cases}}
+	return []kindCheck{{name: "refused-revert", when: "when a call fails while it reverts a drift", labels: []string{"fault"}, fits: hasField, madeUp: true, isLong: true, cases: cases}}
 }

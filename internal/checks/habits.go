@@ -19,13 +19,13 @@ func (k kindSpecs) habitChecks() []kindCheck {
 		return cmp.Or(transitions.Creating, transitions.Updating, transitions.Deleting) != ""
 	}
 	return []kindCheck{
-		{name: "slow", fits: isSlow, madeUp: true, cases: slowCases(transitions)},
+		{name: "slow", when: "while AWS is busy with it", fits: isSlow, madeUp: true, cases: slowCases(transitions)},
 		{name: "paged", fits: k.isFoundInAListing, madeUp: true, steps: []step.Func{
 			step.Create,
 			step.Judge,
 			step.ExpectFoundOnSecondPage,
 		}},
-		{name: "bad-value", labels: []string{"fault"}, fits: hasEdit, madeUp: true, cases: badValueCases},
+		{name: "bad-value", when: "when AWS refuses a value as invalid", labels: []string{"fault"}, fits: hasEdit, madeUp: true, cases: badValueCases},
 	}
 }
 

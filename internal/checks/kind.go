@@ -10,12 +10,16 @@ import (
 	"github.com/ackdrift/ackdrift/internal/engine"
 	"github.com/ackdrift/ackdrift/internal/engine/schedule"
 	"github.com/ackdrift/ackdrift/internal/engine/step"
+	"github.com/ackdrift/ackdrift/internal/report"
 	"github.com/ackdrift/ackdrift/internal/scenario"
 )
 
 // kindCheck is a spec that is written once, for any kind. Its id is feature/NAME-KIND.
 type kindCheck struct {
 	name string
+	// when ends the title of a finding, and topic joins the checks that one fault usually fails together.
+	when  string
+	topic report.Topic
 	// labels are "lifecycle" unless they are set.
 	labels []string
 	gates  gates.Gates
@@ -60,6 +64,7 @@ func OfKind(kind *ack.Kind, service *model.Service, examples []*scenario.Scenari
 			c.labels = []string{"lifecycle"}
 		}
 		script := &schedule.Script{ID: id(c.name), Scenario: examples[i], Steps: c.steps, Cases: c.cases, CatchesPanic: true, IsMadeUp: c.madeUp}
+		script.Situation = report.Situation{Words: c.when, Topic: c.topic}
 		if c.choose != nil {
 			script.Choose = func(ctx context.Context, e *engine.Engine) (*scenario.Scenario, error) {
 				return c.choose(ctx, e, examples[i]), nil

@@ -9,6 +9,7 @@ import (
 	"github.com/ackdrift/ackdrift/internal/engine"
 	"github.com/ackdrift/ackdrift/internal/engine/schedule"
 	"github.com/ackdrift/ackdrift/internal/engine/step"
+	"github.com/ackdrift/ackdrift/internal/report"
 	"github.com/ackdrift/ackdrift/internal/scenario"
 	"github.com/ackdrift/ackdrift/internal/verdict"
 )
@@ -16,15 +17,15 @@ import (
 // ownershipChecks test that the controller takes over a resource that is in AWS already when it is told to, and only then.
 func (k kindSpecs) ownershipChecks() []kindCheck {
 	return []kindCheck{
-		{name: "foreign", control: "deleted", fits: k.isNamed, steps: []step.Func{
+		{name: "foreign", when: "when AWS has another's resource of that name", topic: report.Ownership, control: "deleted", fits: k.isNamed, steps: []step.Func{
 			created,
 			step.LeaveInAWS,
 			ifItHasAField(step.SendDrift),
 			step.ExpectLeftAlone,
 		}},
-		{name: "adopt-after-refusal", gates: adoptionGate, cases: k.adoptAfterRefusalCases},
-		{name: "adopt-barest", gates: adoptionGate, choose: k.barest, madeUp: true, steps: []step.Func{step.NotIfUnguarded}, cases: k.adoptionCases},
-		{name: "adopt-fullest", gates: adoptionGate, choose: k.fullest, isLong: true, madeUp: true, cases: k.adoptionCases},
+		{name: "adopt-after-refusal", when: "when it is to be adopted after AWS refused its creation", gates: adoptionGate, cases: k.adoptAfterRefusalCases},
+		{name: "adopt-barest", when: "when it is adopted with no optional field", topic: report.Adoption, gates: adoptionGate, choose: k.barest, madeUp: true, steps: []step.Func{step.NotIfUnguarded}, cases: k.adoptionCases},
+		{name: "adopt-fullest", when: "when it is adopted with all its fields", topic: report.Adoption, gates: adoptionGate, choose: k.fullest, isLong: true, madeUp: true, cases: k.adoptionCases},
 	}
 }
 
@@ -79,7 +80,7 @@ func (k kindSpecs) isNamed(s *scenario.Scenario) bool {
 
 // barest takes away each field that the resource comes to rest without.
 func (k kindSpecs) barest(ctx context.Context, e *engine.Engine, s *scenario.Scenario) *scenario.Scenario {
-	for _, field := range k.optionalFields(s) {
+	for _, field := range s.Optional(k.kind, k.service) {
 		if fewer := s.Without(field); !e.Backend.IsUnguarded && comesToRest(ctx, e, fewer) {
 			s = fewer
 		}

@@ -48,3 +48,32 @@ func Merge(data, patch any) any {
 	}
 	return merged
 }
+
+// Narrow goes into two values for as long as they differ in only one member or item, and returns the path and the parts that it ends at.
+func Narrow(from, to any) (path string, was, is Value) {
+	var keys []string
+	var pairs [][2]any
+	note := func(key string, a, b any) {
+		if Text(a) != Text(b) {
+			keys, pairs = append(keys, key), append(pairs, [2]any{a, b})
+		}
+	}
+	oldObject, wasObject := from.(Object)
+	newObject, isObject := to.(Object)
+	oldList, _ := from.([]any)
+	newList, _ := to.([]any)
+	if wasObject && isObject {
+		for key := range MergePatch(from, to).(Object) {
+			note("."+key, oldObject[key], newObject[key])
+		}
+	} else if len(oldList) == len(newList) {
+		for i := range oldList {
+			note("", oldList[i], newList[i])
+		}
+	}
+	if len(keys) != 1 {
+		return "", Value{from}, Value{to}
+	}
+	path, was, is = Narrow(pairs[0][0], pairs[0][1])
+	return keys[0] + path, was, is
+}

@@ -3,26 +3,31 @@ package document
 import (
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 )
 
 // Walk visits data and every value inside it, each before its members, and keys in their sorted order.
 // A path is as in .rules.status: it has the keys that lead to the value, and not the positions in lists.
 // Nothing inside a value is visited if visit returns false for it.
-func Walk(data any, visit func(path string, value any) (enter bool)) { walk("", data, visit) }
+func Walk(data any, visit func(path string, value any) (enter bool)) { walk("", data, false, visit) }
 
-func walk(path string, data any, visit func(string, any) bool) {
+func walk(path string, data any, withPositions bool, visit func(string, any) bool) {
 	if !visit(path, data) {
 		return
 	}
 	switch data := data.(type) {
 	case []any:
-		for _, item := range data {
-			walk(path, item, visit)
+		for i, item := range data {
+			at := path
+			if withPositions {
+				at += "[" + strconv.Itoa(i) + "]"
+			}
+			walk(at, item, withPositions, visit)
 		}
 	case Object:
 		for _, key := range slices.Sorted(maps.Keys(data)) {
-			walk(path+"."+key, data[key], visit)
+			walk(path+"."+key, data[key], withPositions, visit)
 		}
 	}
 }
@@ -77,4 +82,15 @@ func Texts(values ...any) (texts []string) {
 		texts = append(texts, leaf.Text)
 	}
 	return texts
+}
+
+// Places returns the strings in an object, with paths that do have the positions in lists, as in .rules[0].status.
+func Places(object Object) (leaves []Leaf) {
+	walk("", object, true, func(path string, value any) bool {
+		if text, isText := value.(string); isText {
+			leaves = append(leaves, Leaf{path, text})
+		}
+		return true
+	})
+	return leaves
 }

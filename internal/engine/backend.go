@@ -12,8 +12,9 @@ import (
 // Backend is a stand-in for AWS, or an account. A trial and its fixtures use one throughout.
 type Backend struct {
 	// Name is as --aws has it.
-	Name    string
-	Network cloud.Network
+	Name            string
+	Account, Region string
+	Network         cloud.Network
 	// DataPlane is nil if it has none.
 	DataPlane cloud.DataPlane
 	// IsAccount means that it is no stand-in, and IsUnguarded that nothing keeps the run to its own resources and network there.

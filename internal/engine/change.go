@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
+	"slices"
 	"strings"
 	"time"
 
@@ -40,6 +41,7 @@ func (r *Resource) Create(ctx context.Context, manifest *unstructured.Unstructur
 		return err
 	}
 	r.AllowWritesSoFar()
+	r.firstReads = r.LastRound.Reads()
 	if !r.Seen.Synced() && verdict.Creation(r.Kind, r.Calls()) == nil {
 		hint := verdict.ManifestHint(r.Kind, ack.Object{Unstructured: manifest}.Spec(), r.Calls())
 		return r.Failf(verdict.NotSynced, "the controller cannot create %s: %s%s", r, r.Seen, hint)
@@ -49,6 +51,10 @@ func (r *Resource) Create(ctx context.Context, manifest *unstructured.Unstructur
 
 // Apply makes the custom resource, for the first time or after its deletion, and lets no reconcile through.
 func (r *Resource) Apply(ctx context.Context, manifest *unstructured.Unstructured) error {
+	if spec := maps.Clone(ack.Object{Unstructured: manifest}.Spec()); spec != nil && len(r.Omitted) > 0 {
+		maps.DeleteFunc(spec, func(field string, _ any) bool { return slices.Contains(r.Omitted, field) })
+		manifest.Object["spec"] = spec
+	}
 	if err := r.register(ctx, ack.Object{Unstructured: manifest}.Spec()); err != nil {
 		return err
 	}
@@ -60,6 +66,7 @@ func (r *Resource) Apply(ctx context.Context, manifest *unstructured.Unstructure
 	defer cancel()
 	manifest.SetGroupVersionKind(r.Kind.Resource.GroupVersion().WithKind(r.Kind.Name))
 	manifest.SetName(r.Name)
+	r.didApply(manifest)
 	manifest.SetNamespace(r.Namespace)
 	if err := r.selectRole(ctx, manifest); err != nil {
 		return err
@@ -98,6 +105,7 @@ func (r *Resource) register(ctx context.Context, spec document.Object) (err erro
 // Reapply applies the first manifest again, as a GitOps tool would.
 func (r *Resource) Reapply(ctx context.Context) error {
 	r.Trial.Note(report.StepEvent, "apply the declared spec again")
+	r.didApply(r.Manifest)
 	return r.change(ctx, func(ctx context.Context) (ack.Object, error) { return r.apply(ctx, r.Manifest) })
 }
 
@@ -119,6 +127,10 @@ func (r *Resource) Annotate(ctx context.Context, key, value string) error {
 // Edit changes the spec by a JSON merge patch.
 func (r *Resource) Edit(ctx context.Context, spec document.Object) error {
 	r.Trial.Note(report.StepEvent, "edit the spec: %s", document.ValueOf(r.subject.HideSpec(spec)))
+	before := r.subject.HideSpec(r.Seen.Spec())
+	if path, from, to := document.Narrow(before, document.Merge(before, r.subject.HideSpec(spec))); !from.Equal(to) || path != "" {
+		r.LastEdit = report.Edit{Path: "spec" + path, From: from.String(), To: to.String()}
+	}
 	if len(spec) == 0 {
 		spec = document.Object{} // A null would remove the whole spec.
 	}
@@ -136,6 +148,13 @@ func (r *Resource) patch(ctx context.Context, patch document.Object, subresource
 	if err != nil {
 		return err
 	}
+	step := report.Step{Verb: report.Patch, Input: maps.Clone(patch)}
+	if spec, edits := patch["spec"].(document.Object); edits {
+		step.Input["spec"] = r.subject.HideSpec(spec)
+	} else if len(subresource) > 0 {
+		step.Verb = report.PatchStatus
+	}
+	r.did(step)
 	return r.change(ctx, func(ctx context.Context) (ack.Object, error) {
 		patched, err := r.client.Patch(ctx, r.Name, types.MergePatchType, body, metav1.PatchOptions{FieldManager: kube.Name}, subresource...)
 		return r.result("patching", patched, err)

@@ -63,6 +63,7 @@ func (r *Resource) requestDeletion(ctx context.Context) error {
 	}
 	ctx, cancel := r.Trial.Engine.Deadline(ctx)
 	defer cancel()
+	r.did(report.Step{Verb: report.Delete})
 	r.subject.HoldAgain() // A fixture has been released.
 	r.barrier.SetDeleting(true)
 	return r.barrier.Change(func() (triggers bool, err error) {

@@ -36,6 +36,8 @@ type Config struct {
 	RetainingNamespace string
 	Kinds              ack.Kinds
 	Gates              gates.Gates
+	// Runtime is the version of ACK's runtime in the controller, or empty if that is not known.
+	Runtime string
 
 	Service cloud.Service
 	Gateway *gateway.Gateway

@@ -141,6 +141,7 @@ func (r *Resource) createFixture(ctx context.Context, definition *scenario.Fixtu
 		return err
 	}
 	if definition.Resource.IsSecret() {
+		defer r.didApplySecret(r)
 		return r.createSecret(ctx, definition.Resource.API, manifest)
 	}
 	if err := r.Create(ctx, manifest); err != nil {
@@ -155,6 +156,7 @@ func (r *Resource) createFixture(ctx context.Context, definition *scenario.Fixtu
 func (r *Resource) WithholdFixtures(definitions []*scenario.Fixture) (create func(context.Context) error) {
 	copies := r.Trial.Engine.NewTrial(r.Trial.ID() + ", references")
 	r.Trial.Cite(copies.ID())
+	r.Staged("what the resource refers to is created only after it")
 	r.Trial.deferLast(copies.Close) // They must outlive the resource.
 	for _, definition := range definitions {
 		r.fixtures[definition] = copies.newResource(definition.Resource.Kind)
@@ -222,6 +224,7 @@ func (r *Resource) ApplySecret(ctx context.Context, name string, texts document.
 	secret := r.Trial.newResource("Secret")
 	secret.Name = cmp.Or(name, secret.Name)
 	manifest := &unstructured.Unstructured{Object: document.Object{"apiVersion": "v1", "kind": "Secret", "stringData": texts}}
+	defer r.didApplySecret(secret)
 	return secret.Name, secret.createSecret(ctx, corev1.SchemeGroupVersion.WithResource("secrets"), manifest)
 }
 

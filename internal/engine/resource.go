@@ -26,13 +26,25 @@ type Resource struct {
 	Namespace string
 	// Manifest is the one from which the custom resource was made.
 	Manifest *unstructured.Unstructured
+	// Omitted are the top-level fields that are taken out of each manifest before it is applied.
+	Omitted []string
 	// Sweep, if set, deletes what is left in AWS once the custom resource has been cleaned up.
 	Sweep func(context.Context)
 	// CleanUpError says why it could not be deleted after its trial.
 	CleanUpError error
 
+	// PatchedItself means that the last reconcile changed the spec, which brings another.
+	PatchedItself bool
 	// StagedAt is the sequence number of the last call before Stage began a habit.
 	StagedAt int64
+	// LastEdit is the last change that the current script has made to the spec, or to AWS in its place.
+	LastEdit report.Edit
+
+	// steps are what the tester has done to it, without the calls to AWS, and habit says what is staged now.
+	steps []report.Step
+	habit string
+	// firstReads are the controller's once the resource had been created.
+	firstReads gateway.Calls
 
 	serial   int64
 	fixtures map[*scenario.Fixture]*Resource
@@ -95,7 +107,7 @@ func (r *Resource) Blame(failure *verdict.Failure) error {
 	if failure.Fails == verdict.NotSynced && r.Trial.Engine.Backend.Name == cloud.Store && r.awaitsDefault() {
 		return verdict.Failf(verdict.NotEmulated, "%s waits for AWS to fill in a default or a state that the store does not know: %s", r, r.Seen)
 	}
-	return verdict.Blame(failure, r.Kind, r.Calls())
+	return verdict.Blame(failure, r.Kind, r.Calls()).At(r.scene)
 }
 
 // awaitsDefault reports whether all that keeps the resource from being Synced is a field or a state that AWS has not filled in.

@@ -155,6 +155,10 @@ func (r *Resource) admitReconcile(ctx context.Context) (gateway.Calls, error) {
 		r.Trial.Note(report.BarrierEvent, "the controller wrote no status")
 		r.Seen, _ = r.current(ctx)
 	}
+	r.PatchedItself = reconcile.Read != nil && r.Seen.GetGeneration() > reconcile.Read.GetGeneration()
+	if !r.Deleted {
+		r.did(report.Step{Verb: report.Reconcile, Output: r.Seen.Status(), Synced: r.Synced()})
+	}
 	if read := reconcile.Read; read != nil && r.changedAt != "" {
 		if order, err := resourceversion.CompareResourceVersion(read.GetResourceVersion(), r.changedAt); err == nil && order >= 0 {
 			r.changedAt = ""
@@ -216,6 +220,7 @@ func (r *Resource) AwaitCall(ctx context.Context, action string) error {
 		return r.noReconcile(ctx, "did not call "+action+" for")
 	}
 	r.Trial.Note(report.BarrierEvent, "%s is in flight", action)
+	r.Staged("the next step comes while the controller's " + action + " is in flight")
 	return nil
 }
 
@@ -234,6 +239,7 @@ var ErrNotCalled = errors.New("and not in this one")
 func (r *Resource) Inject(ctx context.Context, fault report.Fault) error {
 	r.Trial.Record(func(*report.Trial) { r.Trial.fault = fault })
 	r.Trial.Note(report.StepEvent, "inject a fault into call %d of %s: %s", fault.Skip+1, fault.Action, fault.Kind)
+	r.Staged("the controller meets a " + fault.String())
 	start := r.Calls().LastSequence()
 	r.subject.Inject(fault)
 	proceed := r.Round
@@ -254,7 +260,9 @@ func (r *Resource) Inject(ctx context.Context, fault report.Fault) error {
 
 // Stage has AWS answer the controller by a habit, which the words in does describe. Nil ends that.
 func (r *Resource) Stage(habit gateway.Habit, does string) {
-	if r.subject.Stage(habit); habit != nil {
+	r.subject.Stage(habit)
+	if r.habit = does; habit != nil {
+		r.Staged("AWS " + does)
 		r.StagedAt = r.Calls().LastSequence()
 		r.Trial.Note(report.StepEvent, "from now on, AWS %s", does)
 	}

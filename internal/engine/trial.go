@@ -3,17 +3,13 @@ package engine
 import (
 	"cmp"
 	"context"
-	"errors"
 	"maps"
 	"slices"
-	"strings"
 	"sync"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/ackdrift/ackdrift/internal/ack"
-	"github.com/ackdrift/ackdrift/internal/aws/cloud"
-	"github.com/ackdrift/ackdrift/internal/aws/model"
 	"github.com/ackdrift/ackdrift/internal/document/yamltree"
 	"github.com/ackdrift/ackdrift/internal/report"
 	"github.com/ackdrift/ackdrift/internal/scenario"
@@ -36,6 +32,8 @@ type Trial struct {
 	leaves []string
 	// fault is the one that the script has injected.
 	fault report.Fault
+	// situation is what the script puts its resource through.
+	situation report.Situation
 	// field is the path under test, if there is one.
 	field string
 	// onPanic, if set, stops the script.
@@ -61,6 +59,9 @@ func (t *Trial) SetSpec(id string) {
 		r.subject.SetSpec(id)
 	}
 }
+
+// SetSituation says what the script is about, for the title of a finding.
+func (t *Trial) SetSituation(situation report.Situation) { t.situation = situation }
 
 // Create applies a manifest, and returns once its resource is at rest. One without a name is given one.
 func (t *Trial) Create(ctx context.Context, manifest *unstructured.Unstructured) (*Resource, error) {
@@ -99,7 +100,7 @@ func (t *Trial) add(r *Resource) {
 	t.Defer(r.Remove)
 	r.subject.SetSpec(t.spec)
 	if t.onPanic != nil {
-		t.Engine.Panics.catchers.Store(r.Name, t.onPanic)
+		t.Engine.Panics.catchers.Store(r.Name, catcher{r, t.onPanic})
 	}
 	t.Record(func(record *report.Trial) {
 		t.resources = append(t.resources, r)
@@ -138,7 +139,7 @@ func (t *Trial) Explain(ctx context.Context, err error) *verdict.Failure {
 	if len(t.resources) == 0 {
 		return failure
 	}
-	return failure.Hiding(t.Engine.Gateway.HideText).Hiding(t.secretHider())
+	return failure.At(t.resources[0].scene).Hiding(t.Engine.Gateway.HideText).Hiding(t.secretHider())
 }
 
 // Conclude records the error that ended the trial as its failure, and returns nil if there was none.
@@ -148,7 +149,7 @@ func (t *Trial) Conclude(ctx context.Context, err error) (failure *verdict.Failu
 	}
 	failure = t.Explain(ctx, err)
 	t.Record(func(record *report.Trial) {
-		failure = failure.After(t.fault)
+		failure = failure.After(t.fault).InTrial(record.ID, t.situation)
 		record.Failure = failure.Error()
 	})
 	return failure
@@ -162,7 +163,7 @@ func (t *Trial) Continue(id string) {
 	t.record = report.Trial{ID: id, Resource: before.Resource, Declared: before.Declared}
 	t.Note(report.StepEvent, report.Continued+"%s, as %s left it", before.Resource, before.ID)
 	for _, r := range t.resources {
-		r.judged = false
+		r.judged, r.LastEdit = false, report.Edit{}
 	}
 }
 
@@ -175,56 +176,4 @@ func (t *Trial) Close(ctx context.Context) {
 		cleanup(ctx)
 	}
 	t.saveRecord()
-}
-
-// Panics hands a panic that the controller has recovered from to the trial whose resource caused it.
-// The zero value is ready for use, by any number of engines.
-type Panics struct {
-	// catchers has a context.CancelCauseFunc for each name. It keeps them, since the controller
-	// goes on panicking over a resource that it then cannot delete.
-	catchers sync.Map
-}
-
-// Report takes the name of the custom resource, from any goroutine. It returns false if no trial expects a panic over that.
-func (p *Panics) Report(name, cause string) (caught bool) {
-	stop, caught := p.catchers.Load(name)
-	if caught {
-		stop.(context.CancelCauseFunc)(verdict.Failf(verdict.Panicked, "the controller panicked: %s", cause))
-	}
-	return caught
-}
-
-// CatchPanic calls run, and stops it with a failure as soon as the controller panics over one of the trial's resources.
-func (t *Trial) CatchPanic(ctx context.Context, run func(context.Context) error) error {
-	ctx, stop := context.WithCancelCause(ctx)
-	defer stop(nil)
-	t.onPanic = stop
-	for _, r := range t.resources {
-		t.Engine.Panics.catchers.Store(r.Name, stop)
-	}
-	err := run(ctx)
-	if failure, isFailure := errors.AsType[*verdict.Failure](context.Cause(ctx)); isFailure && failure.Fails == verdict.Panicked {
-		return cmp.Or(t.incompleteReply(failure), failure)
-	}
-	return err
-}
-
-// incompleteReply blames the stand-in for a panic over its last reply about a resource, or returns nil.
-// A controller may count on all that AWS's model requires, which moto can lack, and on what AWS always fills in, which the store does not know.
-func (t *Trial) incompleteReply(panicked *verdict.Failure) *verdict.Failure {
-	for _, r := range t.resources {
-		calls := r.Calls().ByController()
-		if len(calls) == 0 || len(calls.Injected()) > 0 || calls[len(calls)-1].Error != "" {
-			continue
-		}
-		last := calls[len(calls)-1]
-		operation := t.Engine.Service.Model().Operations[last.Action]
-		switch name := t.Engine.Backend.Name; {
-		case operation == nil:
-		case name == cloud.Moto && errors.Is(operation.Output.Shape.Check(last.Reply), model.ErrRequired),
-			name == cloud.Store && !r.WasSynced && r.AppliedAt == 0 && strings.Contains(panicked.Text(), "nil pointer"):
-			return verdict.Failf(verdict.NotEmulated, "the reply to %s lacks something that AWS's may have, and %s", last.Action, panicked.Text()).Calling(last.Action)
-		}
-	}
-	return nil
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/ackdrift/ackdrift/internal/ack/controller"
 	"github.com/ackdrift/ackdrift/internal/aws/cloud"
@@ -15,13 +16,17 @@ import (
 // This file says what to write when something is not learned. Each advice is a YAML document on one line, so that
 // any number of them can be added to one file.
 
+func (t *task) explain(reason, remedy string) {
+	t.Reason, t.Remedy = strings.TrimSuffix(reason+"; "+remedy, "; "), remedy
+}
+
 // giveUp gives the reason why a field is not learned, and what would help.
 func (l *learner) giveUp(t *task, err error) {
 	if t.isSettled {
 		return
 	}
 	if t.isUnserved = failsAs(err, verdict.NotEmulated); t.isUnserved {
-		t.Reason = fmt.Sprintf("%v; %s", err, l.standInAdvice(err))
+		t.explain(err.Error(), l.standInAdvice(err))
 		return
 	}
 	values := slices.Clone(t.offered)
@@ -32,7 +37,7 @@ func (l *learner) giveUp(t *task, err error) {
 		values = append(values, nil)
 	}
 	hint := fmt.Sprintf("values: {%s.%s: %s}", t.Kind, t.Name, jsonOf(firstOf(values, len(roles))))
-	t.Reason = fmt.Sprintf("%v; %s", err, l.addLine(scenario.HintsFile, "values that suit it", hint))
+	t.explain(err.Error(), l.addLine(scenario.HintsFile, "values that suit it", hint))
 }
 
 // manifestAdvice is for a kind of which no manifest came to rest.

@@ -43,6 +43,9 @@ type Input struct {
 	Sources
 	// Used are the paths of the files that had manifests or hints.
 	Used []string
+	// Only, if set, has the kinds to learn, each with its fields. Stored are then the scenarios that the controller has already.
+	Only   map[string][]string
+	Stored []*scenario.Scenario
 
 	manifests []*manifest
 	hints     hints

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"sync/atomic"
 
 	"golang.org/x/sync/errgroup"
@@ -37,7 +38,8 @@ type Field struct {
 	Scenario string
 	File     []byte
 	// Reason says why the field was not learned, or which fault left its scenario with only an edit.
-	Reason string
+	// Remedy is the end of that, if it says what would help.
+	Reason, Remedy string
 	// Unselected means that the field was not tried, because the run has no use for its kind.
 	Unselected bool
 }
@@ -53,6 +55,8 @@ type Result struct {
 	Examples []Field
 	// Notices say which manifests were of no use through no fault of the controller's.
 	Notices []string
+	// IsPartial means that only some fields were to be learned, and that Fields has no others.
+	IsPartial bool
 }
 
 // Files returns the scenarios by name.
@@ -98,6 +102,8 @@ type task struct {
 	firstPanic *proposal
 	// refused is the first edit that AWS or the controller refused.
 	refused *proposal
+	// isHelper means that the field is only probed, to give the others an unrelated edit.
+	isHelper bool
 	// isSettled means that an earlier stand-in has given the field its scenario, and isUnserved that this one cannot.
 	isSettled, isUnserved bool
 	// offered are the values that were tried.
@@ -120,10 +126,16 @@ func (in *Input) Learn(ctx context.Context, opts Options) Result {
 		l.learnKinds(ctx)
 	}
 
-	result := Result{Notices: in.notices}
+	result := Result{Notices: in.notices, IsPartial: in.Only != nil}
 	for _, kind := range sortedKeys(in.Kinds) {
 		for _, t := range learners[len(learners)-1].tasks[kind] {
-			result.Fields, result.Faults = append(result.Fields, t.Field), append(result.Faults, t.faults...)
+			if !t.isHelper {
+				result.Fields, result.Faults = append(result.Fields, t.Field), append(result.Faults, t.faults...)
+			}
+		}
+		// What is wrong with the whole of a kind that has scenarios is stored with those.
+		if slices.ContainsFunc(in.Stored, func(s *scenario.Scenario) bool { return s.Resource.Kind == kind }) {
+			continue
 		}
 		for _, l := range learners {
 			result.Faults = append(result.Faults, l.proveManifests(ctx, kind)...)
@@ -135,6 +147,9 @@ func (in *Input) Learn(ctx context.Context, opts Options) Result {
 	}
 	for _, l := range learners {
 		result.Notices = slices.Concat(result.Notices, l.manifestNotices())
+	}
+	if result.IsPartial {
+		result.Notices = nil // They were given when the rest was learned.
 	}
 	return result
 }
@@ -170,16 +185,19 @@ func (l *learner) isLeftOver(kind string) bool {
 // learnFields probes all of a kind's fields before it proves any, since a proof takes its unrelated edit from another field.
 func (l *learner) learnFields(ctx context.Context, kind string, tasks []*task) {
 	open := slices.DeleteFunc(slices.Clone(tasks), func(t *task) bool { return t.isSettled })
-	if reason := l.whyKindIsLeftOut(kind); reason != "" {
+	if reason, remedy := l.whyKindIsLeftOut(kind); reason != "" {
 		for _, t := range open {
-			t.Reason, t.Unselected = reason, l.hasManifest(kind) && !l.isWanted(kind)
+			t.explain(reason, remedy)
+			t.Unselected = l.hasManifest(kind) && !l.isWanted(kind)
 			t.isUnserved = len(l.samplesOf(kind)) > 0 && failsAs(l.samplesOf(kind)[0].err, verdict.NotEmulated)
 			l.chooseReason(t)
 		}
 		return
 	}
 	// Tags that are settled are probed again, since they make the best unrelated edit.
-	probed := slices.DeleteFunc(slices.Clone(tasks), func(t *task) bool { return t.isSettled && (t.File == nil || !isTags(t.Name) || len(open) == 0) })
+	probed := slices.DeleteFunc(slices.Clone(tasks), func(t *task) bool {
+		return t.isSettled && (t.File == nil && !t.isHelper || !isTags(t.Name) || len(open) == 0)
+	})
 	l.runTasks(probed, func(t *task) { l.findProposals(ctx, t) })
 	if l.before == nil || len(open) == len(tasks) {
 		keepRefusedEdit(open)
@@ -201,7 +219,7 @@ func (l *learner) chooseReason(t *task) {
 	}
 	for _, earlier := range l.before.tasks[t.Kind] {
 		if earlier.Name == t.Name && !earlier.isUnserved {
-			t.Reason = earlier.Reason
+			t.Reason, t.Remedy = earlier.Reason, earlier.Remedy
 		}
 	}
 }
@@ -234,7 +252,9 @@ func inParallel[T any](limit int, items []T, do func(T)) {
 func (in *Input) ScenarioNames() (names []string) {
 	for _, kind := range in.kindsWithManifests() {
 		for _, field := range in.mutableFields(kind) {
-			names = append(names, scenarioName(kind, field))
+			if in.isAsked(kind, field) {
+				names = append(names, scenarioName(kind, field))
+			}
 		}
 	}
 	return names
@@ -249,7 +269,13 @@ func (in *Input) KindScenarioNames() (names []string) {
 }
 
 func (in *Input) kindsWithManifests() []string {
-	return slices.DeleteFunc(sortedKeys(in.Kinds), func(kind string) bool { return !in.hasManifest(kind) })
+	return slices.DeleteFunc(sortedKeys(in.Kinds), func(kind string) bool { return !in.hasManifest(kind) || in.Only != nil && in.Only[kind] == nil })
+}
+
+// isAsked reports whether a field is to be learned. One whose scenario's name is taken cannot be.
+func (in *Input) isAsked(kind, field string) bool {
+	isTaken := slices.ContainsFunc(in.Stored, func(s *scenario.Scenario) bool { return strings.HasPrefix(s.Name+"/", scenarioName(kind, field)+"/") })
+	return in.Only == nil || slices.Contains(in.Only[kind], field) && !isTaken
 }
 
 func (in *Input) hasManifest(kind string) bool {
@@ -267,7 +293,9 @@ func (l *learner) tasksOf(kind string) []*task {
 	var tasks []*task
 	for i, field := range l.mutableFields(kind) {
 		t := &task{Field: Field{Kind: kind, Name: field, Scenario: scenarioName(kind, field)}}
-		if reason, skipped := l.hints.skip[kind+"."+field]; skipped {
+		if !l.isAsked(kind, field) {
+			t.isHelper, t.isSettled = true, true
+		} else if reason, skipped := l.hints.skip[kind+"."+field]; skipped {
 			t.Reason, t.isSettled = "the hints skip it: "+reason, true
 			if l.before == nil && l.isWanted(kind) {
 				l.opts.OnField(t.Field)
@@ -284,21 +312,21 @@ func (l *learner) tasksOf(kind string) []*task {
 
 func (l *learner) isWanted(kind string) bool {
 	wantsField := slices.ContainsFunc(l.mutableFields(kind), func(field string) bool { return l.opts.Wanted(scenarioName(kind, field)) })
-	return wantsField || slices.ContainsFunc(l.faultNames(kind), l.opts.Wanted)
+	return (l.Only == nil || l.Only[kind] != nil) && (wantsField || slices.ContainsFunc(l.faultNames(kind), l.opts.Wanted))
 }
 
 // whyKindIsLeftOut returns "" if the kind's fields can be probed.
-func (l *learner) whyKindIsLeftOut(kind string) string {
+func (l *learner) whyKindIsLeftOut(kind string) (reason, remedy string) {
 	switch {
 	case !l.hasManifest(kind):
-		return fmt.Sprintf("there is no manifest of a %s; give one with --learn, or put one in %s", kind, scenario.HintsFile)
+		return "there is no manifest of a " + kind, "give one with --learn, or put one in " + scenario.HintsFile
 	case !l.isWanted(kind):
-		return "the filters select no spec of its kind"
+		return "the filters select no spec of its kind", ""
 	case len(l.bases(kind)) == 0:
 		first := l.samplesOf(kind)[0]
-		return fmt.Sprintf("no %s came to rest. %s: %v; %s", kind, first.manifests[0].position, first.err, l.manifestAdvice(first))
+		return fmt.Sprintf("no %s came to rest. %s: %v", kind, first.manifests[0].position, first.err), l.manifestAdvice(first)
 	default:
-		return ""
+		return "", ""
 	}
 }
 

@@ -25,7 +25,7 @@ func (l *learner) chooseScenario(ctx context.Context, t *task, ofKind []*task) {
 	for _, prop := range attemptsOf(t, ofKind) {
 		fault, err := l.prove(ctx, prop)
 		if err == nil {
-			t.File, t.Reason = l.standaloneFile(prop), fault
+			t.File, t.Reason, t.Remedy = l.standaloneFile(prop), fault, ""
 			return
 		}
 		l.giveUp(t, fmt.Errorf("on a fresh resource: %w", err))

@@ -11,6 +11,7 @@ import (
 
 	"github.com/ackdrift/ackdrift/internal/ack"
 	"github.com/ackdrift/ackdrift/internal/aws/gateway"
+	"github.com/ackdrift/ackdrift/internal/document"
 	"github.com/ackdrift/ackdrift/internal/engine"
 	"github.com/ackdrift/ackdrift/internal/verdict"
 )
@@ -96,6 +97,16 @@ func (l *learner) resolveAll() (resolved, unresolved []*sample) {
 // errShared marks a spec from which two resources cannot be made. That is no fault of the controller's.
 var errShared = errors.New("each check needs one of its own")
 
+// areOne reports whether two custom resources stand for the same one in AWS. Not every controller has the ARN in its usual place.
+func areOne(a, b *engine.Resource) bool {
+	if a.Seen.ARN() != "" {
+		return a.Seen.ARN() == b.Seen.ARN()
+	}
+	first, second := verdict.Creation(a.Kind, a.Calls()), verdict.Creation(b.Kind, b.Calls())
+	return first != nil && second != nil && len(a.Kind.IDsInReply(first.Reply)) > 0 &&
+		document.Text(first.Parameters) == document.Text(second.Parameters) && document.Text(first.Reply) == document.Text(second.Reply)
+}
+
 // trySpec creates two resources from a spec, and notes in the sample how that went.
 func (l *learner) trySpec(ctx context.Context, s *sample, spec object) {
 	s.spec = spec
@@ -118,7 +129,7 @@ func (l *learner) trySpec(ctx context.Context, s *sample, spec object) {
 		switch {
 		case err != nil:
 			return fmt.Errorf("%w, and a second cannot exist beside the first: %s", errShared, err.Error())
-		case first.Seen.ARN() != "" && first.Seen.ARN() == second.Seen.ARN():
+		case areOne(first, second):
 			return fmt.Errorf("%w, and AWS takes a second for the first", errShared)
 		default:
 			return nil

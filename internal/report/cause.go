@@ -21,6 +21,8 @@ type Cause struct {
 	Annotated bool `json:"annotated,omitempty" yaml:"annotated,omitempty"`
 	// CreateOnly means that the controller passed over an edit that AWS cannot take or cannot show. All such failures of a kind are one defect.
 	CreateOnly bool `json:"createOnly,omitempty" yaml:"-"`
+	// NotInCreation means that the call which creates the kind has no place for the field of an annotated resource.
+	NotInCreation bool `json:"-" yaml:"-"`
 	// Fault is the injected one after which the spec failed.
 	Fault Fault `json:"fault,omitzero" yaml:"fault,omitempty"`
 	// Calls are the operations that the failure blames, sorted and each once.

@@ -37,7 +37,14 @@ type Report struct {
 	Diagnoses []Diagnosis `json:"diagnoses,omitempty"`
 	Notices   []string    `json:"notices,omitempty"`
 	// Repeat is a shell command that repeats a failed run.
-	Repeat string  `json:"repeat,omitempty"`
+	Repeat string `json:"repeat,omitempty"`
+	// Findings are the causes that fail the run, and Known those that a list or the baseline excuses. Each list starts with the worst.
+	Findings []Finding `json:"findings"`
+	Known    []Finding `json:"knownFindings,omitempty"`
+	// Gaps starts with the largest.
+	Gaps []Gap `json:"gaps,omitempty"`
+	// Next says what to do now, with a command if there is one.
+	Next   string  `json:"next,omitempty"`
 	Phases []Phase `json:"phases"`
 	Specs  []Spec  `json:"specs"`
 	Trials []Trial `json:"trials,omitempty"`
@@ -63,6 +70,12 @@ type Settings struct {
 	Strict     bool   `json:"strict"`
 	// Generation is that of the controller's Deployment when the run ended.
 	Generation int64 `json:"deploymentGeneration,omitempty"`
+}
+
+// GivenGates are the feature gates without those that the tester has added.
+func (s Settings) GivenGates() string {
+	added := strings.Split(s.AddedGates, ",")
+	return strings.Join(slices.DeleteFunc(strings.Split(s.FeatureGates, ","), func(gate string) bool { return slices.Contains(added, gate) }), ",")
 }
 
 // Selection is how the specs were chosen. The zero value is all of the default ones.
@@ -166,15 +179,22 @@ type Coverage struct {
 	Leaves *Leaves `json:"leaves,omitempty"`
 	// Reason says why the field was not learned, or which fault left its learned scenario with only an edit.
 	Reason string `json:"reason,omitempty"`
+	// Remedy is the end of a Reason that says what would help.
+	Remedy string `json:"-"`
 	// Unselected means that the run did not try to learn the field, because of its filters.
 	Unselected bool `json:"unselected,omitempty"`
 }
+
+// ID gives KIND.spec.FIELD.
+func (c Coverage) ID() string { return c.Kind + "." + c.Field }
 
 // Leaves counts those of a field that can change, and those among them with a verdict.
 type Leaves struct {
 	Total  int `json:"total"`
 	Proved int `json:"proved"`
-	// Unproved has the paths of the others.
+	// Each leaf's path is in one of these. A faulty one has a verdict that is not a pass.
+	Sound    []string `json:"sound,omitempty"`
+	Faulty   []string `json:"faulty,omitempty"`
 	Unproved []string `json:"unproved,omitempty"`
 }
 

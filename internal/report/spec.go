@@ -62,24 +62,10 @@ type Spec struct {
 	// Trials and Control are ids in Report.Trials. Several specs can share a control.
 	Trials  []string `json:"trials,omitempty"`
 	Control string   `json:"control,omitempty"`
-	// Unlisted are the entries that a known-defect list would need to excuse the spec.
-	Unlisted []Unlisted `json:"-"`
-}
-
-// Confidence says whether a failure could be the doing of one stand-in.
-type Confidence string
-
-// The confidences.
-const (
-	Confirmed   Confidence = "confirmed"
-	Unconfirmed Confidence = "unconfirmed"
-)
-
-// Unlisted is a fault of the controller's that the known-defect list lacks.
-type Unlisted struct {
-	ID, Text       string
-	Cause          Cause
-	OnlyInSequence bool
+	// IsGap means that it was skipped because no stand-in serves it, or because its scenario does not fit it.
+	IsGap bool `json:"isGap,omitempty"`
+	// Failures has one for each of the causes, and for each trial that reached no verdict.
+	Failures []Failure `json:"-"`
 }
 
 // Causes returns all of the spec's failures, starting with the one that stands for it.
@@ -112,6 +98,8 @@ type Event struct {
 	// Caller and Sequence are those of an AWS call in the journal.
 	Caller   string `json:"caller,omitempty"`
 	Sequence int64  `json:"sequence,omitempty"`
+	// Differences are those in a line of the log.
+	Differences []Difference `json:"-"`
 }
 
 // EventType is one of the constants below.

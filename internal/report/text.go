@@ -78,7 +78,18 @@ func (r *Report) MapText(f func(string) string) {
 			each(&texts[i])
 		}
 	}
-	each(&r.Verdict, &r.Repeat)
+	each(&r.Verdict, &r.Repeat, &r.Next)
+	for _, findings := range [][]Finding{r.Findings, r.Known} {
+		for i := range findings {
+			f := &findings[i]
+			if each(&f.Title, &f.Expected, &f.Happened, &f.Explanation); f.Recipe != nil {
+				each(&f.Recipe.Commands)
+			}
+		}
+	}
+	for i := range r.Gaps {
+		each(&r.Gaps[i].Reason, &r.Gaps[i].Remedy)
+	}
 	list(r.Notices)
 	if c := r.Command; c != nil {
 		each(&c.Line, &c.Output)

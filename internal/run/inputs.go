@@ -44,7 +44,10 @@ func loadInputs(opts *options.Options, target *environment.Target) (in inputs, e
 		return in, err
 	}
 	in.manifests, err = manifestsToLearn(opts, in.suite)
-	if target.NeedsNetwork = in.manifests != nil; err != nil || in.manifests != nil {
+	if target.NeedsNetwork = in.manifests != nil; err == nil && in.manifests != nil && !opts.PrintKnownDefects && !opts.Prepare {
+		err = target.Provide(in.manifests.Stored)
+	}
+	if err != nil || in.manifests != nil {
 		return in, err
 	}
 	if err := selectSpecs(opts, in.suite); err != nil || opts.List || opts.PrintKnownDefects || opts.Prepare {

@@ -26,13 +26,22 @@ func manifestsToLearn(opts *options.Options, suite *suites.Suite) (*learn.Input,
 		}
 		return input, nil
 	}
-	if len(opts.Scenarios) > 0 || opts.Account() || opts.List || !suite.LacksScenarios() {
+	switch {
+	case len(opts.Scenarios) > 0 || opts.Account() || opts.List:
+		return nil, nil
+	case suite.LacksScenarios():
+		return suite.ReadManifests(nil)
+	case len(suite.Unseen()) == 0:
 		return nil, nil
 	}
-	return suite.ReadManifests(nil)
+	input, err := suite.ReadUnseen()
+	if err != nil || !slices.ContainsFunc(slices.Concat(input.ScenarioNames(), input.KindScenarioNames()), selector(opts)) {
+		return nil, err
+	}
+	return input, nil
 }
 
-// learn replaces the run's suite with one that has the learned scenarios. If there are none, the run has failed.
+// learn replaces the run's suite with one that has the learned scenarios. If it then has none, the run has failed.
 func (r *run) learn() {
 	start := time.Now()
 	detail, err := r.learnScenarios()
@@ -64,7 +73,7 @@ func (r *run) learnScenarios() (detail string, err error) {
 	if err != nil {
 		return "", err
 	}
-	if len(paths) == 0 {
+	if len(paths) == 0 && !learned.IsPartial {
 		r.failure = "no scenario could be learned"
 		return detail, nil
 	}
@@ -78,7 +87,7 @@ func (r *run) runLearner(saved *savedScenarios) learn.Result {
 	config.Prefix, config.OnStatus = config.Prefix+"-l", heard
 	return r.manifests.Learn(r.env.Context(), learn.Options{
 		Engine: config,
-		Wanted: r.selects,
+		Wanted: selector(r.opts),
 		OnField: func(field learn.Field) {
 			saved.add(field)
 			r.showField(field)
@@ -92,7 +101,7 @@ func (r *run) loadLearned(paths []string) error {
 	sources := sourcesOf(r.opts, &r.env.Target)
 	sources.Learned = paths
 	if len(r.opts.Learn) > 0 {
-		sources.Scenarios, sources.Lifecycle = paths, r.opts.LabelFilter != ""
+		sources.Scenarios, sources.Lifecycle = paths, true
 	}
 	suite, err := suites.Load(sources)
 	if err != nil {
@@ -105,17 +114,21 @@ func (r *run) loadLearned(paths []string) error {
 	return nil
 }
 
-// selects reports whether --focus-regex and --skip-regex could select a spec of a scenario. Both are known to be valid.
-func (r *run) selects(scenario string) bool {
+// selector returns the test of whether --focus-regex and --skip-regex could select a spec of a scenario. Both are known to be valid.
+func selector(opts *options.Options) func(scenario string) bool {
+	return func(scenario string) bool { return selects(opts, scenario) }
+}
+
+func selects(opts *options.Options, scenario string) bool {
 	// The specs of a kind's life take their manifest from its scenarios, so repeating one needs those too.
 	// The names of a scenario's edits are not known before it is learned.
-	if strings.Contains(r.opts.FocusRegex, "feature/") || strings.Contains(r.opts.FocusRegex, scenario+"/") && r.opts.SkipRegex == "" {
+	if strings.Contains(opts.FocusRegex, "feature/") || strings.Contains(opts.FocusRegex, scenario+"/") && opts.SkipRegex == "" {
 		return true
 	}
-	focus, skip := regexp.MustCompile(r.opts.FocusRegex), regexp.MustCompile(r.opts.SkipRegex)
+	focus, skip := regexp.MustCompile(opts.FocusRegex), regexp.MustCompile(opts.SkipRegex)
 	return slices.ContainsFunc(checks.Names, func(check string) bool {
 		id := scenario + "/" + check
-		return focus.MatchString(id) && (r.opts.SkipRegex == "" || !skip.MatchString(id))
+		return focus.MatchString(id) && (opts.SkipRegex == "" || !skip.MatchString(id))
 	})
 }
 
@@ -125,7 +138,7 @@ func (r *run) showField(field learn.Field) {
 		name += ".spec." + field.Name
 	}
 	switch {
-	case r.env.Context().Err() != nil:
+	case r.env.Context().Err() != nil || !r.opts.Verbose:
 	case field.File == nil:
 		r.out.Printf("   not learned  %s: %s", name, field.Reason)
 	case field.Reason != "":

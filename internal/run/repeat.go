@@ -18,8 +18,8 @@ import (
 	"github.com/ackdrift/ackdrift/internal/run/prow"
 )
 
-// More failed specs than this would make a command too long to read. The run's own filters repeat them too.
-const maxFocused = 40
+// More specs than this would make a command too long to read. The run's own filters repeat them too.
+const maxFocused = 8
 
 // repeatCommand is a shell command with the run's controller, gates and seed, for its failed specs.
 func (r *run) repeatCommand(result *report.Report) string {
@@ -109,18 +109,19 @@ func (r *run) gatesToRepeat(settings report.Settings) string {
 	if r.baseline.controller != nil {
 		return r.opts.UserGates.String()
 	}
-	added := strings.Split(settings.AddedGates, ",")
-	named := slices.DeleteFunc(strings.Split(settings.FeatureGates, ","), func(gate string) bool { return slices.Contains(added, gate) })
-	return strings.Join(named, ",")
+	return settings.GivenGates()
 }
 
-// failedSpecs is a regex for them, or empty if the environment failed, which any spec may have caused.
+// failedSpecs is a regex for them, or for one of each finding if they are many. It is empty if the environment failed, which any spec may have caused.
 func failedSpecs(result *report.Report) string {
+	failed := slices.DeleteFunc(slices.Clone(result.Specs), func(spec report.Spec) bool { return !spec.FailsRun(result.Settings.Strict) })
+	if len(failed) > maxFocused {
+		failed = slices.DeleteFunc(failed, func(spec report.Spec) bool {
+			return !slices.ContainsFunc(result.Findings, func(f report.Finding) bool { return f.Specs[0] == spec.ID })
+		})
+	}
 	var ids []string
-	for _, spec := range result.Specs {
-		if !spec.FailsRun(result.Settings.Strict) {
-			continue
-		}
+	for _, spec := range failed {
 		// Any spec may have caused a stray write.
 		if strings.HasPrefix(spec.ID, engine.StrayWritePrefix) {
 			return ""

@@ -2,13 +2,21 @@ package run
 
 import (
 	"cmp"
+	"path/filepath"
 	"runtime/debug"
 	"slices"
 	"sort"
 	"strings"
 
+	"al.essio.dev/pkg/shellescape"
+
+	"github.com/ackdrift/ackdrift/artifacts"
+	"github.com/ackdrift/ackdrift/internal/ack/controller"
 	"github.com/ackdrift/ackdrift/internal/report"
 	"github.com/ackdrift/ackdrift/internal/run/options"
+	"github.com/ackdrift/ackdrift/internal/scenario"
+	"github.com/ackdrift/ackdrift/internal/verdict"
+	"github.com/ackdrift/ackdrift/internal/verdict/findings"
 )
 
 // writeReports writes what is known so far, and returns it.
@@ -19,7 +27,7 @@ func (r *run) writeReports() *report.Report {
 	current := r.report()
 	err := r.env.Folder().WriteReports(current)
 	if err == nil && r.results != nil {
-		err = r.env.Folder().WriteDraft(r.suite.DraftDefects(r.results.Specs))
+		err = r.env.Folder().WriteDraft(r.suite.DraftDefects(current))
 	}
 	if err != nil {
 		r.env.Fail(err)
@@ -68,10 +76,41 @@ func (r *run) report() *report.Report {
 	default:
 		out.Verdict = cmp.Or(report.Tally(out.Specs), "the command succeeded")
 	}
+	out.Findings, out.Gaps = []report.Finding{}, findings.Gaps(out)
+	if r.results != nil {
+		out.Findings, out.Known = findings.Of(out, r.env.Controller())
+		out.Next = r.nextStep(out)
+	}
 	if out.ExitCode != options.ExitPassed {
 		out.Repeat = r.repeatCommand(out)
 	}
 	return out
+}
+
+// nextStep gives the copies that take a checkout from this run to a green one, or "" if there is nothing to copy or nowhere to put it.
+func (r *run) nextStep(result *report.Report) string {
+	source := r.env.Target.Source
+	isListable := func(f report.Finding) bool {
+		return slices.ContainsFunc(f.Failures, func(f report.Failure) bool {
+			return f.Known == nil && (f.MayBeGap || verdict.Fails(f.Cause.Fails).IsVerdict())
+		})
+	}
+	hasLearned := r.learned != nil && len(r.learned.Files()) > 0
+	if len(result.Diagnoses) > 0 || r.learned == nil && (result.Comparison != nil || !slices.ContainsFunc(result.Findings, isListable)) {
+		return ""
+	}
+	draft := filepath.Join(r.opts.Artifacts, artifacts.DraftFile)
+	if source.Version != "" || r.opts.KnownDefects != "" {
+		return "to accept what you cannot fix yet, keep a copy of " + draft + ", and give that to --known-defects"
+	}
+	// The flag is as the user typed it, which is shorter than the folder's whole path.
+	dir := filepath.Join(r.opts.Controller, controller.TestDir)
+	commands := []string{shellescape.QuoteCommand([]string{"mkdir", "-p", dir})}
+	if hasLearned {
+		commands = append(commands, shellescape.QuoteCommand([]string{"cp", "-r", filepath.Join(r.opts.Artifacts, artifacts.ScenariosDir) + "/.", dir}))
+	}
+	commands = append(commands, shellescape.QuoteCommand([]string{"cp", draft, filepath.Join(dir, scenario.DefectsFile)}))
+	return "fix what you can, and store the rest, so that the next run is green:\n  " + strings.Join(commands, " && ")
 }
 
 // trialsWithLogs gives each line of the controller's about a resource to the trial that had the resource at the time.

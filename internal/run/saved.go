@@ -87,9 +87,13 @@ func (s *savedScenarios) retire(isStale func(service, name string) bool) error {
 }
 
 // triedKinds lists the kinds that have a manifest and that the filters select, by the first part of their scenarios' names.
+// A run that learns only the new fields has tried no whole kind.
 func (r *run) triedKinds() (kinds []string) {
+	if r.manifests.Only != nil {
+		return nil
+	}
 	for _, name := range slices.Concat(r.manifests.ScenarioNames(), r.manifests.KindScenarioNames()) {
-		if r.selects(name) {
+		if selects(r.opts, name) {
 			kind, _, _ := strings.Cut(name, "/")
 			kinds = append(kinds, kind)
 		}

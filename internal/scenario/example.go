@@ -8,6 +8,7 @@ import (
 
 	"github.com/ackdrift/ackdrift/internal/ack"
 	"github.com/ackdrift/ackdrift/internal/aws/cloud"
+	"github.com/ackdrift/ackdrift/internal/aws/model"
 	"github.com/ackdrift/ackdrift/internal/document"
 	"github.com/ackdrift/ackdrift/internal/document/yamltree"
 )
@@ -101,7 +102,7 @@ func (r Resource) only(keep func(field string) bool) (layers []layer) {
 }
 
 func (s *Scenario) resourceAlone(prefix string, resource Resource, uses Uses) *Scenario {
-	return &Scenario{Name: prefix + s.Name, StandIn: s.StandIn, BuiltIn: s.BuiltIn, IsNew: s.IsNew, Resource: resource, Uses: uses}
+	return &Scenario{Name: prefix + s.Name, StandIn: s.StandIn, BuiltIn: s.BuiltIn, Resource: resource, Uses: uses}
 }
 
 func oneIf(condition bool) int {
@@ -172,4 +173,11 @@ func referencesIn(part document.Object) (references []document.Object) {
 		return true
 	})
 	return references
+}
+
+// Optional lists the fields of the scenario's resource that nothing published requires, and that do not tell it from others.
+func (s *Scenario) Optional(kind *ack.Kind, service *model.Service) []string {
+	return slices.DeleteFunc(s.Fields(), func(field string) bool {
+		return kind.Needs(field, service) || kind.IsID(field) || kind.Is(ack.Unique, field) || s.IsUniqueBy(field)
+	})
 }

@@ -16,9 +16,9 @@ type Scenario struct {
 	Labels   []string
 	// StandIn is the one on which it runs, unless --aws names a back end. It may be empty.
 	StandIn string
-	// BuiltIn means that it is one of the tester's own, and IsNew that this run has learned it.
-	BuiltIn, IsNew bool
-	Resource       Resource
+	// BuiltIn means that it is one of the tester's own.
+	BuiltIn  bool
+	Resource Resource
 	// Field is the dotted path under test. Paths is what the annotation lists: Field, then alsoIgnore.
 	Field string
 	Paths []string
@@ -36,7 +36,7 @@ type Scenario struct {
 	Edits []EditLine
 	// NoEdits takes all of them away.
 	NoEdits bool
-	// EditOnly is a merge patch of the spec. A scenario that has it has no Observe, Declared, Drift or edits.
+	// EditOnly is a merge patch of the spec. A scenario that has it has no Observe, Declared, Drift, Edit or UnrelatedEdit.
 	EditOnly *Template
 	// CreateOnly means that the resource is only created. The scenario then has no Field either.
 	CreateOnly bool

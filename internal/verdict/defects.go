@@ -24,12 +24,19 @@ type Defects struct {
 	// Extends says that the list has all of the built-in one too, except the entries with the ids in Remove.
 	Extends bool
 	Remove  []Entry
+	Gaps    []Gap
+	// removed is Remove as it was read.
+	removed []Entry
 }
 
 // Defect is one fault of the controller, with the specs that show it.
 type Defect struct {
 	Title, Cause string
-	Specs        []Entry
+	// Unconfirmed means that it may be the doing of one stand-in, and nobody has traced it to the controller.
+	Unconfirmed bool
+	// Runtimes is set for a defect of ACK's runtime.
+	Runtimes *Runtimes
+	Specs    []Entry
 }
 
 // ReadDefects reads a list. Errors call the file shown.
@@ -45,19 +52,31 @@ func ReadDefects(fsys fs.FS, path, shown string) (*Defects, error) {
 	document := documents[0]
 	defects := &Defects{}
 	r.Version(document, DefectsFormatVersion)
-	r.Keys(document, "formatVersion", "controller", "edition", "extends", "remove", "defects")
+	r.Keys(document, "formatVersion", "controller", "edition", "extends", "remove", "defects", "gaps")
 	defects.Controller = r.Text(document.Get("controller"))
 	defects.Edition = readEdition(&r, document.Get("edition"))
 	list := defects.readExtension(&r, document)
 	for _, n := range list.OneOrMany() {
-		r.Keys(n, "title", "cause", "specs")
+		r.Keys(n, "title", "confidence", "cause", "runtimes", "specs")
 		defect := Defect{Title: r.Text(r.Need(n, "title")), Cause: strings.TrimSpace(r.Text(r.Need(n, "cause")))}
+		defect.Unconfirmed, defect.Runtimes = readUnconfirmed(&r, n.Get("confidence")), readRuntimes(&r, n.Get("runtimes"))
 		for _, spec := range r.Need(n, "specs").OneOrMany() {
 			defect.Specs = append(defect.Specs, readEntry(&r, spec, defect.Cause))
 		}
 		defects.List = append(defects.List, defect)
 	}
+	for _, n := range document.Get("gaps").OneOrMany() {
+		defects.Gaps = append(defects.Gaps, readGap(&r, n))
+	}
 	return defects, r.Err
+}
+
+func readUnconfirmed(r *yamltree.Reader, n *yamltree.Node) bool {
+	known := []string{string(report.Confirmed), string(report.Unconfirmed)}
+	if n != nil && !slices.Contains(known, r.Text(n)) {
+		r.Fail(n.Unknown("confidence", known))
+	}
+	return r.Text(n) == string(report.Unconfirmed)
 }
 
 // readExtension reads `extends` and `remove`, and returns `defects`, which only a list that extends may lack.
@@ -98,9 +117,9 @@ func readEdition(r *yamltree.Reader, n *yamltree.Node) int {
 func (d *Defects) Inherit(builtIn *Defects) {
 	leftOut := func(s Entry) bool { return s.Since <= d.Edition }
 	if d.Extends {
-		removed := slices.Clone(d.Remove)
+		d.removed = slices.Clone(d.Remove)
 		leftOut = func(s Entry) bool {
-			return slices.ContainsFunc(removed, func(gone Entry) bool { return gone.ID == s.ID })
+			return slices.ContainsFunc(d.removed, func(gone Entry) bool { return gone.ID == s.ID })
 		}
 		d.Edition = builtIn.Edition
 		d.Remove = slices.DeleteFunc(d.Remove, func(gone Entry) bool { return builtIn.lists(gone.ID) })
@@ -123,8 +142,11 @@ func (d *Defects) Find(id string, f *Failure) *Defect {
 		return nil
 	}
 	for i, defect := range d.List {
+		if defect.Runtimes != nil && slices.ContainsFunc(d.removed, func(gone Entry) bool { return gone.ID == id }) {
+			continue
+		}
 		for _, s := range defect.Specs {
-			if s.ID == id && s.fits(f) {
+			if defect.excuses(s, id, f) {
 				return &d.List[i]
 			}
 		}
@@ -141,67 +163,15 @@ func (d *Defects) MarkBuiltIn() {
 	}
 }
 
-// Entries returns the entries whose spec id satisfies match.
+// Entries returns the entries whose spec id satisfies match, without the runtime's.
 func (d *Defects) Entries(match func(id string) bool) []Entry {
 	var found []Entry
 	for _, defect := range d.List {
 		for _, s := range defect.Specs {
-			if match(s.ID) {
+			if defect.Runtimes == nil && match(s.ID) {
 				found = append(found, s)
 			}
 		}
 	}
 	return found
-}
-
-// listed is one failure of a spec or of its control, with the known defect that excuses it, if any.
-type listed struct {
-	failure *Failure
-	// listedAs is the spec id under which a list has, or would have, its entry.
-	listedAs string
-	defect   *Defect
-}
-
-// Judge gives a result the verdict that follows from the failures of the spec's own trials, and of its control, which may be nil.
-// A defect of the control is listed under controlID.
-func (d *Defects) Judge(result *report.Spec, controlID string, own []*Failure, control *Failure) {
-	var all []listed
-	for _, failure := range own {
-		all = append(all, listed{failure, result.ID, d.Find(result.ID, failure)})
-	}
-	if control != nil {
-		all = append(all, listed{control.inControl(), controlID, d.Find(controlID, control)})
-	}
-	if len(all) == 0 {
-		result.Outcome = report.Passed
-		return
-	}
-
-	// The first failure that is not listed stands for the spec, so that a known defect hides nothing.
-	decisive := all[max(0, slices.IndexFunc(all, func(f listed) bool { return f.defect == nil }))]
-	failure := decisive.failure
-	result.Fails, result.Blame, result.Reason = string(failure.Fails), string(failure.Party), failure.Error()
-	result.Cause = new(failure.Cause())
-	result.OnlyInSequence = failure.onlyInSequence
-	switch {
-	case decisive.defect == nil:
-		result.Outcome, result.Confidence, result.SecondOpinion = report.Failed, failure.confidence, failure.secondOpinion
-	case failure.cause.Control:
-		result.Outcome = report.Inconclusive
-	default:
-		result.Outcome = report.KnownDefect
-	}
-	if decisive.defect != nil {
-		result.Reason += " (known defect: " + decisive.defect.Title + ")"
-	}
-
-	for _, f := range all {
-		cause := f.failure.Cause()
-		if !cause.IsAmong(result.Causes()) {
-			result.OtherCauses = append(result.OtherCauses, cause)
-		}
-		if f.defect == nil && f.failure.Fails.IsVerdict() {
-			result.Unlisted = append(result.Unlisted, report.Unlisted{ID: f.listedAs, Cause: cause, Text: f.failure.Text(), OnlyInSequence: f.failure.onlyInSequence})
-		}
-	}
 }

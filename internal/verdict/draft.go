@@ -2,9 +2,8 @@ package verdict
 
 import (
 	"bytes"
-	"cmp"
-	"path"
 	"slices"
+	"strings"
 
 	"go.yaml.in/yaml/v3"
 
@@ -12,66 +11,72 @@ import (
 	"github.com/ackdrift/ackdrift/internal/report"
 )
 
-// Amended returns the list without the entries that are fixed, and with one more defect for each scenario that has unlisted failures.
-func (d *Defects) Amended(results []report.Spec, isFixed func(Entry) bool) *Defects {
-	amended := &Defects{Controller: d.Controller, Edition: max(d.Edition, 1)}
+// Draft is what a run has found out about a list.
+type Draft struct {
+	// Findings are all of the run's. Those that no list explains each become a defect.
+	Findings []report.Finding
+	Specs    []report.Spec
+	Coverage []report.Coverage
+	// IsFixed reports whether an entry no longer holds.
+	IsFixed func(Entry) bool
+}
+
+// Amended returns the list that makes such a run green: without the entries that are fixed, and with the new findings and gaps.
+func (d *Defects) Amended(run Draft) *Defects {
+	amended := &Defects{Controller: d.Controller, Edition: max(d.Edition, 1), Gaps: d.amendedGaps(run)}
 	for _, defect := range d.List {
-		// The entries that were inherited are now the list's own.
+		// The entries that were inherited are now the list's own. Those of the runtime apply whatever a list says.
 		for _, s := range defect.Specs {
 			amended.Edition = max(amended.Edition, s.Since)
 		}
-		defect.Specs = slices.DeleteFunc(slices.Clone(defect.Specs), isFixed)
-		if len(defect.Specs) > 0 {
+		if defect.Runtimes == nil {
+			defect.Specs = slices.DeleteFunc(slices.Clone(defect.Specs), run.IsFixed)
 			amended.List = append(amended.List, defect)
 		}
 	}
-	amended.List = append(amended.List, unexplained(results)...)
+	for _, finding := range run.Findings {
+		amended.List = append(amended.List, unexplained(finding))
+	}
+	amended.List = slices.DeleteFunc(amended.List, func(defect Defect) bool { return len(defect.Specs) == 0 })
 	return amended
 }
 
-// unexplained makes one defect of the unlisted failures of each scenario, of each spec that has no scenario, and
-// of the edits of create-only fields that the controller passes over in each kind.
-func unexplained(results []report.Spec) []Defect {
-	var defects []Defect
-	places := map[string]int{}
-	for _, result := range results {
-		for _, entry := range result.Unlisted {
-			group := cmp.Or(result.Scenario, entry.ID)
-			title := group + " fails as " + entry.Cause.Fails
-			if entry.Cause.CreateOnly {
-				group = result.Kind + ", create-only"
-				title = result.Kind + " says nothing when a create-only or write-only field is edited"
-			}
-			if _, started := places[group]; !started {
-				places[group] = len(defects)
-				defects = append(defects, Defect{
-					Title: title,
-					Cause: "Not explained yet. The run said, of " + path.Base(entry.ID) + ": " + document.OneLine(entry.Text),
-				})
-			}
-			defect := &defects[places[group]]
-			if !slices.ContainsFunc(defect.Specs, func(s Entry) bool { return s.ID == entry.ID && s.Cause.Covers(entry.Cause) }) {
-				defect.Specs = append(defect.Specs, Entry{ID: entry.ID, Fails: Fails(entry.Cause.Fails), Cause: &entry.Cause, OnlyInSequence: entry.OnlyInSequence})
-			}
+// unexplained has an entry for each of a finding's failures that a list can excuse, and that none does.
+func unexplained(finding report.Finding) Defect {
+	defect := Defect{Title: finding.Title, Cause: "Not explained yet. The run said: " + document.OneLine(finding.Happened)}
+	if defect.Unconfirmed = finding.Confidence == report.Unconfirmed; defect.Unconfirmed {
+		defect.Cause = "This may be the stand-in's doing: " + finding.SecondOpinion + ". " + defect.Cause
+	}
+	for _, f := range finding.Failures {
+		isListed := func(s Entry) bool { return s.ID == f.ListedAs && s.Cause.Covers(f.Cause) }
+		if fails := Fails(f.Cause.Fails); f.Known == nil && fails.IsVerdict() && !slices.ContainsFunc(defect.Specs, isListed) {
+			defect.Specs = append(defect.Specs, Entry{ID: f.ListedAs, Fails: fails, Cause: &f.Cause, OnlyInSequence: f.OnlyInSequence})
 		}
 	}
-	return defects
+	slices.SortStableFunc(defect.Specs, func(a, b Entry) int { return strings.Compare(a.ID, b.ID) })
+	return defect
 }
 
 // YAML gives the list as ReadDefects reads it.
 func (d *Defects) YAML() []byte {
 	type defect struct {
-		Title, Cause string
-		Specs        []*yaml.Node
+		Title      string
+		Confidence report.Confidence `yaml:",omitempty"`
+		Cause      string
+		Specs      []*yaml.Node
 	}
 	file := struct {
 		FormatVersion int    `yaml:"formatVersion"`
 		Controller    string `yaml:",omitempty"`
 		Edition       int
 		Defects       []defect
-	}{DefectsFormatVersion, d.Controller, d.Edition, []defect{}}
+		Gaps          []Gap `yaml:",omitempty"`
+	}{DefectsFormatVersion, d.Controller, d.Edition, []defect{}, d.Gaps}
 	for _, each := range d.List {
 		written := defect{Title: each.Title, Cause: each.Cause}
+		if each.Unconfirmed {
+			written.Confidence = report.Unconfirmed
+		}
 		for _, s := range each.Specs {
 			var line yaml.Node
 			// Encoding fails only for a type that YAML cannot hold.

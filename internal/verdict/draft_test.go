@@ -1,6 +1,7 @@
 package verdict
 
 import (
+	"strings"
 	"testing"
 	"testing/fstest"
 
@@ -33,20 +34,20 @@ func TestDraftExcusesAllThatAListCan(t *testing.T) {
 			after(report.Fault{Kind: report.ReplyLost, Action: "CreateRule"}), after(report.Fault{Kind: report.CallRefused, Action: "DescribeRules", Skip: 1}),
 		}, nil, report.KnownDefect},
 	}
-	var results []report.Spec
+	finding := report.Finding{Title: "all of it", Confidence: report.Unconfirmed, SecondOpinion: "it passes on store"}
 	for _, run := range runs {
 		result := report.Spec{ID: run.spec.id, Scenario: "a"}
-		inForce.Judge(&result, run.spec.controlID, run.own, run.control)
-		results = append(results, result)
+		inForce.Judge(&result, Trials{Own: run.own, Control: run.control, ControlID: run.spec.controlID})
+		finding.Failures = append(finding.Failures, result.Failures...)
 	}
-	text := inForce.Amended(results, func(s Entry) bool { return s.ID == "a/quiet" }).YAML()
+	text := inForce.Amended(Draft{Findings: []report.Finding{finding}, IsFixed: func(s Entry) bool { return s.ID == "a/quiet" }}).YAML()
 	draft, err := ReadDefects(fstest.MapFS{"draft": {Data: text}}, "draft", "draft")
 	if err != nil {
 		t.Fatalf("%v in\n%s", err, text)
 	}
 	for _, run := range runs {
 		got := report.Spec{ID: run.spec.id}
-		if draft.Judge(&got, run.spec.controlID, run.own, run.control); got.Outcome != run.want {
+		if draft.Judge(&got, Trials{Own: run.own, Control: run.control, ControlID: run.spec.controlID}); got.Outcome != run.want {
 			t.Errorf("%s is %s, want %s, with\n%s", run.spec.id, got.Outcome, run.want, text)
 		}
 	}
@@ -55,6 +56,9 @@ func TestDraftExcusesAllThatAListCan(t *testing.T) {
 	}
 	if draft.Find("a/reverted", Blame(Failf(NeverRead, "no"), rule, gatewaytest.Calls(t, "ModifyRule ValidationError"))) != nil {
 		t.Error("the draft excuses a call that AWS has come to refuse")
+	}
+	if got := judge(draft, "a/applied", false, annotated).Reason; !strings.HasSuffix(got, "(listed as unconfirmed: all of it)") {
+		t.Errorf("an unconfirmed finding is called %q", got)
 	}
 	if len(draft.List) != 2 || draft.List[0].Specs[0].Match != "a: [b]" || draft.Edition != 3 {
 		t.Errorf("want the inherited defect and one new one, in edition 3:\n%s", text)

@@ -1,6 +1,7 @@
 package verdict
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -26,6 +27,8 @@ type Edit struct {
 	// Seen is the custom resource after that round.
 	Seen      ack.Object
 	OnStandIn bool
+	// HasNoUpdate means that the service has no operation that changes a resource of the kind.
+	HasNoUpdate bool
 }
 
 // Effect is what became of an edit that did not fail.
@@ -68,6 +71,8 @@ func (e Edit) Judge() (Effect, *Failure) {
 	// AWS can change a write-only member, so its refusal of that is the controller's fault.
 	case fixed && e.Seen.Terminal() && e.Seen.Problem() != "" && (e.isAll(ack.CreateOnly) || Refusal(e.Kind, e.Since) == nil):
 		return Rejected, nil
+	case e.HasNoUpdate && e.Seen.Terminal() && e.Seen.Problem() != "" && !e.Since.Wrote():
+		return Rejected, nil
 	case e.Seen.Terminal() || len(RefusedWrites(e.Kind, e.Since)) > 0:
 		return "", nil
 	case e.Since.Wrote():
@@ -77,8 +82,21 @@ func (e Edit) Judge() (Effect, *Failure) {
 	}
 	failure := e.failure(EditNotPushed, "%s was edited from %s to %s, and the controller made no write; %s", e.Field, e.From, e.To, e.Seen)
 	failure.RestsOnNoReply = e.Seen.Synced()
-	failure.cause.CreateOnly = fixed
+	if failure.cause.CreateOnly = fixed; fixed && e.mayOnlySteerTheRequest() {
+		failure.Doubted("no read has the field, so it may only steer the request, as dryRun does")
+	}
 	return "", failure
+}
+
+// mayOnlySteerTheRequest reports whether nothing says that AWS keeps the field. It keeps a secret, although it never shows one.
+func (e Edit) mayOnlySteerTheRequest() bool {
+	members := slices.Clone(e.Readable)
+	for _, leaf := range e.RoundBefore.Replies() {
+		members = append(members, leaf.Key())
+	}
+	field := strings.Split(e.Field, ".")[1]
+	field = cmp.Or(e.Kind.Target(field), field)
+	return !e.isAll(ack.Secret) && !e.Kind.IsID(field) && !slices.ContainsFunc(members, func(member string) bool { return e.Kind.IsNamedAs(member, field) })
 }
 
 func (e Edit) judgeWrites() (Effect, *Failure) {

@@ -5,12 +5,9 @@ import (
 	"slices"
 	"testing"
 
-	. "github.com/onsi/gomega"
-
 	"github.com/ackdrift/ackdrift/internal/ack"
 	"github.com/ackdrift/ackdrift/internal/aws/gateway/gatewaytest"
 	"github.com/ackdrift/ackdrift/internal/document"
-	"github.com/ackdrift/ackdrift/internal/report"
 )
 
 func TestEditEffect(t *testing.T) {
@@ -180,18 +177,4 @@ func TestEditsThatAWSCannotFollowOrHasAlready(t *testing.T) {
 			t.Errorf("%s: got %q and %v; want %q and %q", name, effect, failure, tc.effect, tc.fails)
 		}
 	}
-}
-
-func TestSilenceOverCreateOnlyFieldsIsOneDefectOfTheKind(t *testing.T) {
-	var results []report.Spec
-	for _, field := range []string{"a", "b"} {
-		failure := Failf(EditNotPushed, "no write").About("spec." + field)
-		failure.cause.CreateOnly = true
-		result := report.Spec{ID: "thing/" + field + "/edited", Scenario: "thing/" + field, Kind: "Thing"}
-		new(Defects).Judge(&result, result.ID, []*Failure{failure}, nil)
-		results = append(results, result)
-	}
-	g := NewWithT(t)
-	g.Expect(report.GroupByCause(results)).To(HaveLen(1))
-	g.Expect(new(Defects).Amended(results, nil).List).To(ConsistOf(HaveField("Specs", HaveLen(2))))
 }

@@ -86,8 +86,9 @@ func readEntry(r *yamltree.Reader, n *yamltree.Node, explanation string) Entry {
 }
 
 func readCause(r *yamltree.Reader, n *yamltree.Node, fails Fails) *report.Cause {
-	r.Keys(n, "annotated", "fault", "calls", "refusals", "leaves")
+	r.Keys(n, "annotated", "notInCreation", "fault", "calls", "refusals", "leaves")
 	cause := &report.Cause{Fails: string(fails), Annotated: r.Flag(n.Get("annotated")), Calls: readSet(r, n.Get("calls")), Leaves: readSet(r, n.Get("leaves"))}
+	cause.NotInCreation = r.Flag(n.Get("notInCreation"))
 	if fault := n.Get("fault"); fault != nil {
 		cause.Fault = readFault(r, fault)
 	}

@@ -43,7 +43,7 @@ const (
 	Retried       Fails = "retried"
 )
 
-// Ways of reaching no verdict. No list can excuse them.
+// Ways of reaching no verdict. A list can only state them as gaps in coverage.
 const (
 	NoReconcile Fails = "no-reconcile"
 	NoFixture   Fails = "no-fixture"
@@ -103,11 +103,13 @@ type Failure struct {
 	TimedOut bool
 	// RestsOnNoReply means that the controller would do the same whatever AWS answered.
 	RestsOnNoReply bool
-	// confidence and secondOpinion are set by Beside.
+	// confidence and secondOpinion are set by Beside or by Doubted.
 	confidence    report.Confidence
 	secondOpinion string
 	// onlyInSequence means that the script failed after others on one resource, and passed on a fresh one.
 	onlyInSequence bool
+	// scene is empty until the engine has described it.
+	scene report.Scene
 }
 
 // Failf blames the party that is usual for that way of failing.
@@ -153,6 +155,12 @@ func (f *Failure) Annotated(annotated bool) *Failure {
 	return f
 }
 
+// NotInCreation says whether AWS can take the field of a new failure only after the creation.
+func (f *Failure) NotInCreation(so bool) *Failure {
+	f.cause.NotInCreation = so
+	return f
+}
+
 // OfTimeout says that a new failure rests on a wait that ran out.
 func (f *Failure) OfTimeout() *Failure {
 	f.TimedOut = true
@@ -191,7 +199,36 @@ func (f *Failure) InFixture(name string) *Failure {
 }
 
 // InSequence is the failure of a script that has since passed on a fresh resource.
-func (f *Failure) InSequence() *Failure { return f.with(func(f *Failure) { f.onlyInSequence = true }) }
+// Its trial then has another id.
+func (f *Failure) InSequence(trial string) *Failure {
+	return f.with(func(f *Failure) { f.onlyInSequence, f.scene.Trial = true, trial })
+}
+
+// At gives the failure its scene, unless it has one. What a script does after a failure is no part of that.
+func (f *Failure) At(describe func() report.Scene) *Failure {
+	if f.scene.Kind != "" {
+		return f
+	}
+	return f.with(func(f *Failure) { f.scene = describe() })
+}
+
+// InTrial says which trial has the evidence, and what its script was about. A failure that another trial has handed on keeps its own.
+func (f *Failure) InTrial(id string, situation report.Situation) *Failure {
+	if f.scene.Trial != "" {
+		return f
+	}
+	return f.with(func(f *Failure) { f.scene.Trial, f.scene.Situation = id, situation })
+}
+
+// ShownBy is the failure with the scene of another that has the same cause.
+func (f *Failure) ShownBy(other *Failure) *Failure {
+	return f.with(func(f *Failure) { f.scene = other.scene })
+}
+
+// Within is the failure with some words before its message, and about some paths in the spec.
+func (f *Failure) Within(words string, paths ...string) *Failure {
+	return f.with(func(f *Failure) { f.detail, f.cause.Leaves = fmt.Errorf("%s, %w", words, f.detail), paths })
+}
 
 // After is the failure of a trial that has injected a fault, which may be none.
 func (f *Failure) After(fault report.Fault) *Failure {

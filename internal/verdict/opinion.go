@@ -18,9 +18,18 @@ func (o Opinion) IsVerdict() bool {
 	return o.StandIn != "" && !slices.ContainsFunc(o.Failures, func(f *Failure) bool { return !f.Fails.IsVerdict() })
 }
 
+// Doubted says why a new failure is unconfirmed, whatever another stand-in shows.
+func (f *Failure) Doubted(why string) *Failure {
+	f.confidence, f.secondOpinion = report.Unconfirmed, why
+	return f
+}
+
+// NeedsOpinion reports whether another stand-in could settle the failure's confidence.
+func (f *Failure) NeedsOpinion() bool { return !f.RestsOnNoReply && f.confidence == "" }
+
 // Beside returns a failure of the controller's with the confidence that an opinion gives it, and any other as it is.
 func (f *Failure) Beside(o Opinion) *Failure {
-	if !f.Fails.IsVerdict() {
+	if !f.Fails.IsVerdict() || f.confidence != "" {
 		return f
 	}
 	// Two stand-ins may refuse a call with different codes.

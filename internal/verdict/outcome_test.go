@@ -44,7 +44,7 @@ func TestVerdictOn(t *testing.T) {
 		{"only the control as listed", ignored, stuck, unread, report.Failed, NoReconcile, "timed out"},
 	} {
 		got := report.Spec{ID: tc.spec.id}
-		defects.Judge(&got, tc.spec.controlID, slices.DeleteFunc([]*Failure{tc.own}, func(f *Failure) bool { return f == nil }), tc.control)
+		defects.Judge(&got, Trials{ControlID: tc.spec.controlID, Own: slices.DeleteFunc([]*Failure{tc.own}, func(f *Failure) bool { return f == nil }), Control: tc.control})
 		if tc.reason != "" {
 			tc.reason = "controller: " + tc.reason
 		}

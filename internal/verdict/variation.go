@@ -45,6 +45,16 @@ func settingsIn(action string, reply document.Object) (settings []document.Leaf)
 	return settings
 }
 
+// OwnPart returns copies of some reads, in whose listings the resource with some ids stands alone.
+func OwnPart(reads gateway.Calls, ids []string) (own gateway.Calls) {
+	for _, read := range reads {
+		part := *read
+		part.Reply = withoutOthers(read.Reply, ids)
+		own = append(own, &part)
+	}
+	return own
+}
+
 // withoutOthers returns a reply in which a listing that has the resource with some ids has no other.
 func withoutOthers(reply document.Object, ids []string) document.Object {
 	isOther := func(item any) bool {

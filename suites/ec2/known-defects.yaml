@@ -1,14 +1,6 @@
 formatVersion: 1
 controller: github.com/aws-controllers-k8s/ec2-controller@v1.25.1
 defects:
-  - title: an adopted resource that is not in AWS gets no status
-    cause: >-
-      Sync in the runtime's pkg/runtime/reconciler.go returns no resource with AdoptedResourceNotFound, and
-      HandleReconcileError writes a status only if it has one. So the error reaches the log alone.
-    specs:
-      - {id: feature/adopt-missing-vpc, fails: unreported}
-      - {id: feature/adopt-vanished-vpc, fails: falsely-synced}
-
   - title: a VPC whose id is lost is created again, and the first one leaks
     cause: >-
       sdkFind in pkg/resource/vpc/sdk.go looks a VPC up only by the id in its status. Without it, after a restore or a

@@ -1,4 +1,4 @@
-# The controller's known defects. docs/known-defects.md is generated from this file.
+# The controller's known defects.
 formatVersion: 1
 controller: github.com/aws-controllers-k8s/elbv2-controller@v1.11.0
 edition: 3
@@ -63,21 +63,6 @@ defects:
       - {id: load-balancer/security-groups/emptied, fails: refused, cause: {refusals: [{action: SetSecurityGroups, code: ValidationError}]}, since: 3}
       - {id: load-balancer/security-groups/unset, fails: refused, cause: {refusals: [{action: SetSecurityGroups, code: ValidationError}]}, since: 3}
       - {id: feature/adopt-barest-load-balancer, fails: not-synced, cause: {refusals: [{action: SetSecurityGroups, code: ValidationError}]}, since: 3}
-
-  - title: ignored attributes and targets are never applied
-    cause: >-
-      AWS's create calls do not take these fields, so the controller leaves them to the first update. The
-      runtime's applyIgnoredFields (pkg/runtime/ignore_field_drift.go) takes ignored fields out of every
-      update, the first included.
-    specs:
-      - {id: load-balancer/attributes/applied, fails: not-applied, cause: {annotated: true, leaves: [spec.attributes]}}
-      - {id: load-balancer/network-attributes/applied, fails: not-applied, cause: {annotated: true, leaves: [spec.attributes]}}
-      - {id: target-group/attributes/applied, fails: not-applied, cause: {annotated: true, leaves: [spec.attributes]}}
-      - {id: target-group/instance-targets/applied, fails: not-applied, cause: {annotated: true, leaves: [spec.targets]}, since: 2}
-      - {id: target-group/lambda-target/applied, fails: not-applied, cause: {annotated: true, leaves: [spec.targets]}, since: 2}
-      - {id: target-group/target-port/applied, fails: not-applied, cause: {annotated: true, leaves: [spec.targets]}}
-      - {id: target-group/targets/applied, fails: not-applied, cause: {annotated: true, leaves: [spec.targets]}}
-      - {id: target-group/two-ports/applied, fails: not-applied, cause: {annotated: true, leaves: [spec.targets]}, since: 2}
 
   - title: a target at another port of a declared address is never deregistered
     cause: >-
@@ -175,21 +160,6 @@ defects:
       - {id: target-group/http-to-tcp-health-check/ignored, fails: wrote, cause: {calls: [ModifyTargetGroup], refusals: [{action: ModifyTargetGroup, code: ValidationError}]}, since: 2}
       - {id: target-group/http-to-tcp-health-check/resumed, fails: wrote, cause: {calls: [ModifyTargetGroup], refusals: [{action: ModifyTargetGroup, code: ValidationError}]}, since: 2}
 
-  - title: an adopted resource that is not in AWS gets no status
-    cause: >-
-      Sync in the runtime's pkg/runtime/reconciler.go returns no resource with AdoptedResourceNotFound, and
-      HandleReconcileError writes a status only if it has one. So the error reaches the log alone: a resource that is
-      yet to be adopted has no conditions, and one that was adopted stays Synced.
-    specs:
-      - {id: feature/adopt-missing-listener, fails: unreported, cause: {}, since: 2}
-      - {id: feature/adopt-missing-load-balancer, fails: unreported, cause: {}, since: 2}
-      - {id: feature/adopt-missing-rule, fails: unreported, cause: {}, since: 2}
-      - {id: feature/adopt-missing-target-group, fails: unreported, cause: {}, since: 2}
-      - {id: feature/adopt-vanished-listener, fails: falsely-synced, cause: {}, since: 2}
-      - {id: feature/adopt-vanished-load-balancer, fails: falsely-synced, cause: {}, since: 2}
-      - {id: feature/adopt-vanished-rule, fails: falsely-synced, cause: {}, since: 2}
-      - {id: feature/adopt-vanished-target-group, fails: falsely-synced, cause: {}, since: 2}
-
   - title: an adopted load balancer's spec lacks its subnets
     cause: >-
       sdkFind in pkg/resource/load_balancer/sdk.go copies the observed subnets only to status.availabilityZones. So
@@ -250,10 +220,3 @@ defects:
       balancer.
     specs:
       - {id: feature/bad-value-rule, fails: retried, cause: {calls: [ModifyRule]}, since: 3}
-
-  - title: a listener is not adopted after AWS has refused its creation as invalid
-    cause: >-
-      onError in each kind's manager.go returns the runtime's Terminal error in the place of AWS's. So createResource in the
-      runtime keeps the finalizer, and a resource that has one is never adopted: the controller calls the creation again.
-    specs:
-      - {id: feature/adopt-after-refusal-listener, fails: not-adopted, cause: {calls: [CreateListener]}, since: 3}

@@ -2,21 +2,6 @@ formatVersion: 1
 controller: github.com/aws-controllers-k8s/iam-controller@v1.12.0
 edition: 2
 defects:
-  - title: policies, inline policies and an instance profile's role are never applied if they are ignored from the start
-    cause: >-
-      No create call takes them, so sdkCreate in pkg/resource/{group,role,user,instance_profile}/sdk.go only marks the
-      resource as not synced, and leaves them to the update of the next reconcile. The runtime's applyIgnoredFields
-      has by then replaced the declared value with AWS's empty one, so there is no delta, and none of
-      syncManagedPolicies, syncInlinePolicies and syncRole is called.
-    specs:
-      - {id: group/policies/applied, fails: not-applied, cause: {annotated: true, leaves: [spec.policies]}}
-      - {id: group/inline-policies/applied, fails: not-applied, cause: {annotated: true, leaves: [spec.inlinePolicies]}}
-      - {id: instance-profile/role/applied, fails: not-applied, cause: {annotated: true, leaves: [spec.role]}}
-      - {id: role/inline-policies/applied, fails: not-applied, cause: {annotated: true, leaves: [spec.inlinePolicies]}}
-      - {id: role/policies/applied, fails: not-applied, cause: {annotated: true, leaves: [spec.policies]}}
-      - {id: user/inline-policies/applied, fails: not-applied, cause: {annotated: true, leaves: [spec.inlinePolicies]}}
-      - {id: user/policies/applied, fails: not-applied, cause: {annotated: true, leaves: [spec.policies]}}
-
   - title: a new name for a group, a user or an instance profile makes a second one, and leaves the first in AWS
     cause: >-
       generator.yaml marks the name as immutable only for Policy and Role. sdkFind looks the other three up by spec.name,
@@ -49,27 +34,6 @@ defects:
       - {id: open-id-connect-provider/thumbprints/unset, fails: not-synced, cause: {}, since: 2}
       # AWS fills a thumbprint in, and moto does not.
       - {id: feature/adopt-barest-open-id-connect-provider, fails: not-synced, cause: {}, standIn: store, since: 2}
-
-  - title: an adopted resource that is not in AWS gets no status
-    cause: >-
-      Sync in the runtime's pkg/runtime/reconciler.go returns no resource with AdoptedResourceNotFound, and
-      HandleReconcileError writes a status only if it has one. So the error reaches the log alone: a resource that is
-      yet to be adopted has no conditions, and one that was adopted stays Synced.
-    specs:
-      - {id: feature/adopt-missing-group, fails: unreported, cause: {}}
-      - {id: feature/adopt-missing-instance-profile, fails: unreported, cause: {}}
-      - {id: feature/adopt-missing-open-id-connect-provider, fails: unreported, cause: {}}
-      - {id: feature/adopt-missing-policy, fails: unreported, cause: {}}
-      - {id: feature/adopt-missing-role, fails: unreported, cause: {}}
-      - {id: feature/adopt-missing-service-linked-role, fails: unreported, cause: {}}
-      - {id: feature/adopt-missing-user, fails: unreported, cause: {}}
-      - {id: feature/adopt-vanished-group, fails: falsely-synced, cause: {}}
-      - {id: feature/adopt-vanished-instance-profile, fails: falsely-synced, cause: {}}
-      - {id: feature/adopt-vanished-open-id-connect-provider, fails: falsely-synced, cause: {}}
-      - {id: feature/adopt-vanished-policy, fails: falsely-synced, cause: {}}
-      - {id: feature/adopt-vanished-role, fails: falsely-synced, cause: {}}
-      - {id: feature/adopt-vanished-service-linked-role, fails: falsely-synced, cause: {}}
-      - {id: feature/adopt-vanished-user, fails: falsely-synced, cause: {}}
 
   - title: an OIDC provider, a policy or a service-linked role whose status is lost is never found again, and leaks
     cause: >-
@@ -113,11 +77,3 @@ defects:
       - {id: feature/bad-value-group, fails: retried, cause: {calls: [CreateGroup]}, since: 2}
       - {id: feature/bad-value-instance-profile, fails: retried, cause: {calls: [AddRoleToInstanceProfile]}, since: 2}
       - {id: feature/bad-value-service-linked-role, fails: retried, cause: {calls: [UpdateRole]}, since: 2}
-
-  - title: an OIDC provider or a service-linked role is not adopted after AWS has refused its creation as invalid
-    cause: >-
-      onError in each kind's manager.go returns the runtime's Terminal error in the place of AWS's. So createResource in the
-      runtime keeps the finalizer, and a resource that has one is never adopted: the controller calls the creation again.
-    specs:
-      - {id: feature/adopt-after-refusal-open-id-connect-provider, fails: not-adopted, cause: {calls: [CreateOpenIDConnectProvider]}, since: 2}
-      - {id: feature/adopt-after-refusal-service-linked-role, fails: not-adopted, cause: {calls: [CreateServiceLinkedRole]}, standIn: store, since: 2}

@@ -12,13 +12,16 @@ import (
 	"github.com/ackdrift/ackdrift/internal/ack"
 	"github.com/ackdrift/ackdrift/internal/learn"
 	"github.com/ackdrift/ackdrift/internal/report"
-	"github.com/ackdrift/ackdrift/internal/verdict"
 )
 
 func (w *world) learn(sources learn.Sources) learn.Result {
 	sources.Service, sources.Kinds = service.Model(), w.config.Kinds
 	input, err := learn.Read(sources)
 	w.must(err)
+	return w.learnFrom(input)
+}
+
+func (w *world) learnFrom(input *learn.Input) learn.Result {
 	config := w.config
 	config.Prefix = "learn"
 	return input.Learn(w.ctx, learn.Options{Engine: config, Wanted: func(string) bool { return true }, OnField: func(learn.Field) {}, Progress: func(string) {}})
@@ -46,15 +49,15 @@ func TestTheLearnerTellsFieldsApart(t *testing.T) {
 	w.Expect(files).To(And(HaveKeyWithValue("widget/color", whole), HaveKeyWithValue("widget/description", whole),
 		HaveKeyWithValue("widget/zone", ContainSubstring("editOnly:"))))
 
-	results := w.run("^widget/", w.save(learned))
+	r := w.report("^widget/", w.save(learned))
+	results := r.Specs
 	w.Expect(results).To(ContainElements(HaveField("ID", "widget/color/edit-retained"), And(HaveField("ID", "widget/zone/edited"), HaveField("Outcome", report.Passed))))
 	// This controller has no log, so nothing says whether it means to leave an unset field alone.
 	w.Expect(unpassed(results)).To(ConsistOf(HavePrefix("widget/color/unset skipped"), HavePrefix("widget/description/unset skipped"),
 		HavePrefix("widget/material/edited failed edit-not-pushed: controller: "), HavePrefix("widget/origin/edited failed edit-not-pushed: controller: ")))
 
 	t.Log("silence is one finding for the kind")
-	draft := (&verdict.Defects{}).Amended(results, nil)
-	w.Expect(draft.List).To(ConsistOf(And(HaveField("Title", HavePrefix("Widget says nothing")), HaveField("Specs", HaveLen(2)))))
+	w.Expect(r.Findings).To(ConsistOf(And(HaveField("Title", HavePrefix("Widget says nothing")), HaveField("Specs", HaveLen(2)))))
 }
 
 func TestAFieldThatKeepsAKindFromRestingIsOneFinding(t *testing.T) {
@@ -108,7 +111,7 @@ func TestOnlyAScenarioThatWasJustLearnedIsSkippedForNotFitting(t *testing.T) {
 	w.Expect(unpassed(w.run("/reverted$", dir))).To(ConsistOf(ContainSubstring("failed bad-scenario")))
 
 	w.learned, w.config.Prefix = []string{dir}, "again"
-	w.Expect(unpassed(w.run("/reverted$", dir))).To(ConsistOf(ContainSubstring("skipped : what was learned does not fit this check")))
+	w.Expect(unpassed(w.run("/reverted$", dir))).To(ConsistOf(ContainSubstring("skipped : no verdict, which is a gap in coverage")))
 }
 
 func TestAKindWithNoScenarioForAnyFieldStillHasItsLifecycleTested(t *testing.T) {

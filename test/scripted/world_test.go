@@ -106,6 +106,10 @@ type world struct {
 	stopController func()
 	// learned are the paths that count as this run's own work.
 	learned []string
+	// defects is the path of a known-defect list. Suite and trials are those of the last run.
+	defects string
+	suite   *suites.Suite
+	trials  []report.Trial
 }
 
 func newWorld(t testing.TB, s script) *world {
@@ -180,14 +184,14 @@ func (w *world) run(focus string, scenarios ...string) (results []report.Spec) {
 	if len(scenarios) == 0 {
 		scenarios = []string{"testdata/description.yaml"}
 	}
-	suite, err := suites.Load(suites.Sources{Kinds: w.config.Kinds, Scenarios: scenarios, Learned: w.learned, Lifecycle: true})
+	suite, err := suites.Load(suites.Sources{Kinds: w.config.Kinds, Scenarios: scenarios, Learned: w.learned, KnownDefects: w.defects, Lifecycle: true})
 	w.must(err)
 	w.must(suite.Select(focus, "", ""))
 	run := suite.Start(w.ctx, w.config)
 	for _, id := range suite.IDs() {
 		results = append(results, run.Await(id))
 	}
-	run.Trials() // It returns once all has been cleaned up.
+	w.suite, w.trials = suite, run.Trials() // It returns once all has been cleaned up.
 	return append(results, run.Unplanned()...)
 }
 

@@ -3,7 +3,9 @@
 package model
 
 import (
+	"cmp"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/ackdrift/ackdrift/internal/document"
@@ -43,6 +45,8 @@ type Metadata struct {
 	APIVersion string `json:"apiVersion"`
 	// ServiceID is the name in variables such as AWS_ENDPOINT_URL_IAM.
 	ServiceID string `json:"serviceId"`
+	// Command is the service's in the AWS CLI, where that is not ACK's name for it.
+	Command string `json:"command,omitempty"`
 	// Host serves the service in AWS's commercial partition. It may hold {region}.
 	Host string `json:"host"`
 	// GlobalRegion is the region that a global service wants in a signature.
@@ -246,4 +250,9 @@ type ResourceType struct {
 	Defaults document.Object `json:"defaults,omitempty"`
 	// Attributes are the flags and numbers among them that no operation has a member for, since they are texts in a map.
 	Attributes map[string]*Shape `json:"attributes,omitempty"`
+}
+
+// Command gives the words after `aws` that call an operation.
+func (s *Service) Command(action string) string {
+	return cmp.Or(s.Metadata.Command, s.Name) + " " + strings.Join(Words(action), "-")
 }

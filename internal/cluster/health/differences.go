@@ -5,6 +5,8 @@ import (
 	"encoding/json"
 	"errors"
 	"strings"
+
+	"github.com/ackdrift/ackdrift/internal/report"
 )
 
 // trail is what ACK's runtime has said of one resource.
@@ -51,10 +53,28 @@ func (b *Logbook) follow(e entry) {
 		delete(b.trails, resource)
 		close(t.deleted)
 	case "desired resource state has changed":
-		var differences []struct{ Path struct{ Parts []string } }
-		_ = json.Unmarshal(e.Diff, &differences) // A line in another form names no path.
-		for _, each := range differences {
-			t.generations[strings.Join(each.Path.Parts, ".")] = e.Generation
+		for _, each := range e.differences() {
+			t.generations[each.Path] = e.Generation
 		}
 	}
+}
+
+// maxValueBytes is more than a title has room for.
+const maxValueBytes = 100
+
+// differences returns those in the runtime's line about a spec that differs from AWS.
+func (e entry) differences() (found []report.Difference) {
+	var logged []struct {
+		Path struct{ Parts []string }
+		A, B json.RawMessage
+	}
+	_ = json.Unmarshal(e.Diff, &logged) // A line in another form has none.
+	for _, each := range logged {
+		difference := report.Difference{Path: strings.Join(each.Path.Parts, ".")}
+		if max(len(each.A), len(each.B)) <= maxValueBytes {
+			difference.InSpec, difference.InAWS = string(each.A), string(each.B)
+		}
+		found = append(found, difference)
+	}
+	return found
 }

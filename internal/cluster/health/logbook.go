@@ -33,7 +33,7 @@ type Logbook struct {
 	events int
 	trails map[string]*trail
 
-	divert func(name, cause string) (taken bool)
+	divert func(name string, cause report.Panic) (taken bool)
 }
 
 type excerpt struct {
@@ -74,20 +74,23 @@ func (b *Logbook) Line(path string, line []byte) {
 	if !recovered {
 		return
 	}
-	site := panicSite(line)
-	if !b.diverted(e.Name, strings.Join(append([]string{e.Panic}, site...), " ")) && b.OnPanic != nil {
-		b.OnPanic(&report.Diagnosis{Summary: "the controller recovered from a panic", Quotes: append([]string{quote}, site...), Log: path})
+	cause, quotes := report.Panic{Value: e.Panic, Site: panicSite(line)}, []string{quote}
+	if cause.Site != "" {
+		quotes = append(quotes, "at "+cause.Site)
+	}
+	if !b.diverted(e.Name, cause) && b.OnPanic != nil {
+		b.OnPanic(&report.Diagnosis{Summary: "the controller recovered from a panic", Quotes: quotes, Log: path})
 	}
 }
 
 // DivertPanics offers each panic to divert, with the name of its resource. OnPanic gets only those that it does not take.
-func (b *Logbook) DivertPanics(divert func(name, cause string) (taken bool)) {
+func (b *Logbook) DivertPanics(divert func(name string, cause report.Panic) (taken bool)) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	b.divert = divert
 }
 
-func (b *Logbook) diverted(name, cause string) bool {
+func (b *Logbook) diverted(name string, cause report.Panic) bool {
 	b.mu.Lock()
 	divert := b.divert
 	b.mu.Unlock()
@@ -126,7 +129,7 @@ func (b *Logbook) rememberEvent(e entry) {
 	}
 	resource := clip([]byte(kind + "/" + e.Name))
 	text := strings.TrimSpace(strings.Join([]string{e.Level + ":", e.Msg, e.Error + string(e.Diff)}, " "))
-	event := report.Event{Time: e.time(), Type: report.LogEvent, Text: clip([]byte(text))}
+	event := report.Event{Time: e.time(), Type: report.LogEvent, Text: clip([]byte(text)), Differences: e.differences()}
 	earlier := b.about[resource]
 	// A failing reconcile is retried, and says the same each time.
 	if e.Level == "error" && len(earlier) > 0 && earlier[len(earlier)-1].Text == event.Text {
@@ -189,13 +192,13 @@ func clip(line []byte) string {
 }
 
 // panicSite finds the innermost frame outside Go's runtime in a recovered panic's stack trace.
-func panicSite(line []byte) []string {
+func panicSite(line []byte) string {
 	_, stack, _ := bytes.Cut(line, []byte(`\npanic(`))
 	for _, frame := range strings.Split(string(stack), `\n\t`)[1:] {
 		frame, _, _ = strings.Cut(frame, `\n`) // an inlined frame has no offset after its place
 		if place, _, _ := strings.Cut(frame, " "); !strings.HasPrefix(place, "runtime/") && !strings.Contains(place, "/src/runtime/") {
-			return []string{"at " + clip([]byte(place))}
+			return clip([]byte(place))
 		}
 	}
-	return nil
+	return ""
 }

@@ -85,6 +85,7 @@ func TestAbout(t *testing.T) {
 	for _, text := range []string{`info: changed [{"A":1}]`, "error: Reconciler error denied", "info: updated", "info: deleted"} {
 		want = append(want, report.Event{Time: time.Date(2026, 1, 2, 3, 4, 5, 6e6, time.UTC), Type: report.LogEvent, Text: text})
 	}
+	want[0].Differences = []report.Difference{{InSpec: "1"}}
 	if diff := cmp.Diff(want, book.About("Rule/a")); diff != "" {
 		t.Errorf("(-want +got):\n%s", diff)
 	}

@@ -14,13 +14,10 @@ func (r *Run) askOtherStandIn(ctx context.Context, t *task) {
 	if !t.started || t.engine.Backend.Name != cloud.Moto && t.engine.Backend.Name != cloud.Store {
 		return
 	}
-	isNews := func(f *verdict.Failure) bool {
-		return f.Fails.IsVerdict() && !slices.ContainsFunc(t.listedAs, func(id string) bool { return r.Engine.Defects.Find(id, f) != nil })
-	}
 	isServed := func(f *verdict.Failure) bool { return f.Party != verdict.StandIn }
 	isUnserved := t.engine.Backend.Name == cloud.Moto && len(t.failures()) > 0 && !slices.ContainsFunc(t.failures(), isServed)
 	var opinion verdict.Opinion
-	if isUnserved || slices.ContainsFunc(t.failures(), func(f *verdict.Failure) bool { return isNews(f) && !f.RestsOnNoReply }) {
+	if isUnserved || slices.ContainsFunc(t.failures(), func(f *verdict.Failure) bool { return r.isNews(t, f) && f.NeedsOpinion() }) {
 		if second := r.repeat(ctx, t, isUnserved); second != nil {
 			opinion = verdict.Opinion{StandIn: second.engine.Backend.Name, Failures: second.failures()}
 			if isUnserved && opinion.IsVerdict() {
@@ -36,6 +33,15 @@ func (r *Run) askOtherStandIn(ctx context.Context, t *task) {
 	for i, failure := range t.caseFailures {
 		t.caseFailures[i] = failure.Beside(opinion)
 	}
+}
+
+func (r *Run) isListed(t *task, f *verdict.Failure) bool {
+	return slices.ContainsFunc(t.listedAs, func(id string) bool { return r.Engine.Defects.Find(id, f) != nil })
+}
+
+// isNews reports whether a failure, which may be nil, is a fault of the controller's that no list has.
+func (r *Run) isNews(t *task, f *verdict.Failure) bool {
+	return f != nil && f.Fails.IsVerdict() && !r.isListed(t, f)
 }
 
 // repeat runs a task by itself on the other stand-in. Unless it is to be whole, only the cases that failed run. It returns nil if there is no other.

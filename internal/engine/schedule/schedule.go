@@ -48,7 +48,7 @@ type task struct {
 	trials []string
 	// leaves are the paths in the spec that the trials have tested.
 	leaves []string
-	// caseFailures are those of a script that runs cases.
+	// caseFailures are those of a script that runs cases, or that has failed in two ways.
 	caseFailures []*verdict.Failure
 	// failedCases has the ids of those cases. If onlyCases is set, the others do not run.
 	failedCases, onlyCases []string
@@ -222,30 +222,15 @@ func (r *Run) awaitVerdict(spec Spec, own []*task, control *task) report.Spec {
 			}
 		}
 	}
-	if reason := untested(spec, failures, controlFailure); reason != "" {
-		return spec.Unstarted(reason)
+	if first := cmp.Or(append(slices.Clone(failures), controlFailure)...); first != nil && spec.Scripts[0].hasNothingToTest(first) {
+		return spec.Unstarted(first.Text())
 	}
 	result.Leaves = slices.Compact(slices.Sorted(slices.Values(result.Leaves)))
-	r.Engine.Defects.Judge(&result, spec.controlID(), failures, controlFailure)
+	r.Engine.Defects.Judge(&result, spec.judging(failures, controlFailure))
 	return result
 }
 
-// untested says why a spec whose scripts have failed is skipped instead, or returns "". That is so if they have found nothing to test,
-// or if all that stood in their way is a scenario which this run has made. Nobody could correct that, and a skipped spec proves nothing.
-func untested(spec Spec, own []*verdict.Failure, control *verdict.Failure) string {
-	all := own
-	if control != nil {
-		all = append(slices.Clone(own), control)
-	}
-	isOthers := func(f *verdict.Failure) bool { return f.Party != verdict.ScenarioFile }
-	switch s := spec.Scripts[0].Scenario; {
-	case len(all) == 0:
-		return ""
-	case all[0].Fails == verdict.NotRun, spec.Scripts[0].IsMadeUp && all[0].Party == verdict.StandIn:
-		return all[0].Text()
-	case s != nil && s.IsNew && !slices.ContainsFunc(all, isOthers):
-		return "what was learned does not fit this check, so correct it or leave it out before you store it: " + all[0].Text()
-	default:
-		return ""
-	}
+// hasNothingToTest reports whether a failure only says that, or that no stand-in serves a value of the tester's making. Nobody could mend either.
+func (s *Script) hasNothingToTest(f *verdict.Failure) bool {
+	return f.Fails == verdict.NotRun || s.IsMadeUp && f.Party == verdict.StandIn
 }

@@ -22,19 +22,20 @@ type jobRun struct {
 	field  *step.Field
 	last   *task
 	passed bool
-	// isolate means that each task gets a fresh resource.
-	isolate bool
+	// omitted are the fields to leave out of the scenario's manifest.
+	omitted []string
 }
 
 // runJob runs tasks in order. Each goes on with the resource of the one before, where that one has left it in
-// a state from which it can start. After a failure that is not listed, the rest each get a fresh resource.
+// a state from which it can start. That does not depend on what is listed, so a run with the drafted list repeats this one.
 func (r *Run) runJob(ctx context.Context, job []*task) {
-	j := &jobRun{run: r, engine: r.Engine, isolate: r.Engine.Isolate}
+	j := &jobRun{run: r, engine: r.Engine}
 	defer j.closeTrial(ctx)
 	for _, t := range job {
 		j.runTask(ctx, t)
 		j.passed = t.failure == nil
 		j.run.askOtherStandIn(ctx, t)
+		j.run.shrink(ctx, t)
 		// The verdict does not wait for the clean-up.
 		close(t.done)
 		if !j.passed {
@@ -48,38 +49,36 @@ func (j *jobRun) runTask(ctx context.Context, t *task) {
 		t.failure = j.run.Engine.Explain(ctx, ctx.Err())
 		return
 	}
-	continued := !j.isolate && j.field != nil && t.Sequence != "" && t.Sequence == j.last.Sequence && t.StartsFrom(j.field)
+	continued := !j.engine.Isolate && j.field != nil && t.Sequence != "" && t.Sequence == j.last.Sequence && t.StartsFrom(j.field)
 	if continued {
 		j.field.Continue(t.ID)
 	} else {
 		j.closeTrial(ctx)
 	}
 	j.runScript(ctx, t)
-	if !j.failedUnlisted(t) || t.failure.Fails == verdict.NotRun {
-		return
-	}
-	// An edit looks for itself whether the resource is as it needs it, and a scenario may have hundreds.
-	j.isolate = j.isolate || !t.IsMadeUp
-	if continued && t.failure.Party != verdict.Environment {
+	if continued && j.failedUnlisted(t) && t.failure.Fails != verdict.NotRun && t.failure.Party != verdict.Environment {
 		j.runAgainAlone(ctx, t)
 	}
 }
 
 func (j *jobRun) failedUnlisted(t *task) bool {
-	listed := slices.ContainsFunc(t.listedAs, func(id string) bool { return j.run.Engine.Defects.Find(id, t.failure) != nil })
-	return t.failure != nil && !listed
+	return t.failure != nil && !j.run.isListed(t, t.failure)
 }
 
 // runAgainAlone gives a task that has failed in a sequence a fresh resource, so that its verdict is its own.
-// If nothing unlisted happens there, the first failure stands, provided that it was the controller's:
+// If something else happens there, the first failure stands too, provided that it was the controller's:
 // a scenario's calls need not work twice on one resource.
 func (j *jobRun) runAgainAlone(ctx context.Context, t *task) {
 	first, firstTrial := t.failure, t.ID+", in sequence"
 	j.trial.Record(func(record *report.Trial) { record.ID = firstTrial })
 	j.closeTrial(ctx)
 	j.runScript(ctx, t)
-	if first.Party == verdict.Controller && (!j.failedUnlisted(t) || t.failure.Fails == verdict.NotRun) {
-		t.failure, t.trials = first.InSequence(), []string{firstTrial, t.ID}
+	switch {
+	case first.Party != verdict.Controller:
+	case !j.failedUnlisted(t) || t.hasNothingToTest(t.failure):
+		t.failure, t.trials = first.InSequence(firstTrial), []string{firstTrial, t.ID}
+	case !t.failure.Cause().Covers(first.Cause()):
+		t.caseFailures, t.trials = append(t.caseFailures, first.InSequence(firstTrial)), append(t.trials, firstTrial)
 	}
 }
 
@@ -94,6 +93,7 @@ func (j *jobRun) runScript(ctx context.Context, t *task) {
 		j.trial = j.engine.For(s).NewTrial(t.ID)
 	}
 	j.trial.SetSpec(t.spec)
+	j.trial.SetSituation(t.Situation)
 	j.last, j.passed, t.started, t.engine = t, false, true, j.trial.Engine
 	run := func(ctx context.Context) error {
 		if err := j.runSteps(ctx, t, s); err != nil {
@@ -119,6 +119,7 @@ func (j *jobRun) runScript(ctx context.Context, t *task) {
 func (j *jobRun) runSteps(ctx context.Context, t *task, s *scenario.Scenario) (err error) {
 	if j.field == nil {
 		j.field, err = step.NewField(ctx, j.trial, s)
+		j.field.Omitted = j.omitted
 	}
 	if err != nil {
 		return err
@@ -135,7 +136,7 @@ func (j *jobRun) runCases(ctx context.Context, t *task) error {
 	cases, err := t.Cases(ctx, j.field)
 	var skipped []*verdict.Failure
 	for _, script := range cases {
-		script.ID, script.CatchesPanic, script.IsMadeUp = t.ID+", "+script.ID, t.CatchesPanic, t.IsMadeUp
+		script.ID, script.Situation, script.CatchesPanic, script.IsMadeUp = t.ID+", "+script.ID, t.Situation, t.CatchesPanic, t.IsMadeUp
 		if t.onlyCases != nil && !slices.Contains(t.onlyCases, script.ID) {
 			continue
 		}
@@ -148,7 +149,7 @@ func (j *jobRun) runCases(ctx context.Context, t *task) error {
 		}
 		switch {
 		case own.failure == nil:
-		case own.failure.Fails == verdict.NotRun, t.IsMadeUp && (own.failure.Party == verdict.StandIn || own.failure.Party == verdict.ScenarioFile):
+		case t.hasNothingToTest(own.failure), t.IsMadeUp && own.failure.Party == verdict.ScenarioFile:
 			skipped = append(skipped, own.failure)
 		case own.failure.Party == verdict.Environment:
 			return own.failure

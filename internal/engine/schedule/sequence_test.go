@@ -44,11 +44,11 @@ func TestSequence(t *testing.T) {
 		"all pass":                    {runs: " abcd", result: "passed"},
 		"isolated":                    {afterA: verdict.Wrote, isolate: true, runs: " a b c d", result: "passed"},
 		"a listed failure":            {afterA: verdict.Wrote, fresh: verdict.Wrote, listed: true, runs: " ab cd", result: "known-defect wrote"},
-		"the fresh verdict counts":    {afterA: verdict.Wrote, fresh: verdict.DriftLost, runs: " ab b c d", result: "failed drift-lost"},
-		"only in sequence":            {afterA: verdict.Wrote, runs: " ab b c d", result: "failed wrote in sequence"},
-		"no list hides that":          {afterA: verdict.DriftLost, fresh: verdict.Wrote, listed: true, runs: " ab b c d", result: "failed drift-lost in sequence"},
-		"a drift that works but once": {afterA: verdict.BadScenario, runs: " ab b c d", result: "passed"},
-		"the environment failed":      {afterA: verdict.Broken, runs: " ab c d", result: "failed error"},
+		"the fresh verdict counts":    {afterA: verdict.Wrote, fresh: verdict.DriftLost, runs: " ab b cd", result: "failed drift-lost"},
+		"only in sequence":            {afterA: verdict.Wrote, runs: " ab b cd", result: "failed wrote in sequence"},
+		"no list hides that":          {afterA: verdict.DriftLost, fresh: verdict.Wrote, listed: true, runs: " ab b cd", result: "failed drift-lost in sequence"},
+		"a drift that works but once": {afterA: verdict.BadScenario, runs: " ab bcd", result: "passed"},
+		"the environment failed":      {afterA: verdict.Broken, runs: " ab cd", result: "failed error"},
 	} {
 		e := bareEngine(t)
 		if tc.listed {
@@ -81,6 +81,10 @@ func TestSequence(t *testing.T) {
 		result := strings.TrimSpace(fmt.Sprint(b.Outcome, " ", b.Fails))
 		if b.OnlyInSequence {
 			result += " in sequence"
+		}
+		// A list that is drafted from this run must have both, since the next run meets the first again.
+		if name == "the fresh verdict counts" {
+			NewWithT(t).Expect(b.Failures).To(ConsistOf(HaveField("Cause.Fails", "drift-lost"), And(HaveField("Cause.Fails", "wrote"), HaveField("OnlyInSequence", true))))
 		}
 		// With --isolate the order is the seed's.
 		if tc.isolate {

@@ -10,6 +10,7 @@ import (
 	"github.com/ackdrift/ackdrift/internal/engine/step"
 	"github.com/ackdrift/ackdrift/internal/report"
 	"github.com/ackdrift/ackdrift/internal/scenario"
+	"github.com/ackdrift/ackdrift/internal/verdict"
 )
 
 // Script is what happens in a trial: a list of steps on a scenario's resource. It runs once, however many specs name it.
@@ -22,6 +23,8 @@ type Script struct {
 	// Cases, if set, works out more scripts, once the steps have run. They all must hold, and each gets a trial of its own.
 	Cases func(context.Context, *step.Field) ([]*Script, error)
 
+	// Situation is set for a script about a resource's life.
+	Situation report.Situation
 	// CatchesPanic means that a panic over its resource is its failure. Any other ends the run.
 	CatchesPanic bool
 	// IsMadeUp means that the tester has chosen its values or its replies. So it is skipped if no stand-in can serve those: nobody could mend that.
@@ -65,8 +68,14 @@ type Spec struct {
 	DataPlane bool
 	// Early means that the spec takes long, and so starts before the others.
 	Early bool
+	// IsNew means that this run has learned what the spec is made from, so that nobody has seen it reach a verdict.
+	IsNew bool
 	// Skip, if set, is why the spec can never run.
 	Skip string
+}
+
+func (s Spec) judging(own []*verdict.Failure, control *verdict.Failure) verdict.Trials {
+	return verdict.Trials{Own: own, Control: control, ControlID: s.controlID(), IsNew: s.IsNew}
 }
 
 // controlID is the spec id under which a defect of the control is listed.

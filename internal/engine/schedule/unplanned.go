@@ -76,7 +76,7 @@ func (r *Run) Unplanned() (results []report.Spec) {
 	add := func(spec Spec, trial, standIn string, failure *verdict.Failure) {
 		result := spec.Unstarted("")
 		result.Trials, result.StandIn, result.OnlyIfFailed = []string{trial}, standIn, true
-		r.Engine.Defects.Judge(&result, spec.ID, []*verdict.Failure{failure}, nil)
+		r.Engine.Defects.Judge(&result, spec.judging([]*verdict.Failure{failure}, nil))
 		results = append(results, result)
 	}
 	byName := func(a, b *scenario.Scenario) int { return strings.Compare(a.Name, b.Name) }

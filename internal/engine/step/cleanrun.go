@@ -30,6 +30,11 @@ const (
 	Deletion Stage = "delete"
 )
 
+// Noun gives the stage as a sentence has it.
+func (s Stage) Noun() string {
+	return map[Stage]string{Creation: "creation", Update: "update", Deletion: "deletion"}[s]
+}
+
 // cleanRun is the life of a scenario's resource with nothing in its way. It is made once, when a trial first needs it.
 type cleanRun struct {
 	id      string
@@ -169,7 +174,7 @@ func (c *cleanRun) learnWhatGoneIs(ctx context.Context, f *Field) {
 
 func (c *cleanRun) endStage(f *Field, stage Stage, start int64) {
 	c.calls[stage] = f.Calls().After(start).ByController()
-	c.lastReads[stage] = f.LastRound.Reads().Accepted()
+	c.lastReads[stage] = verdict.OwnPart(f.LastRound.Reads().Accepted(), f.ids())
 }
 
 // CleanCalls returns the controller's calls in one stage of a clean run.

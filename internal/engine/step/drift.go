@@ -3,6 +3,7 @@ package step
 import (
 	"cmp"
 	"context"
+	"strings"
 
 	"github.com/ackdrift/ackdrift/internal/aws/gateway"
 	"github.com/ackdrift/ackdrift/internal/document"
@@ -130,7 +131,8 @@ func ExpectApplied(ctx context.Context, f *Field) error {
 	if err != nil || got.Equal(want) {
 		return err
 	}
-	return f.Blame(verdict.Failf(verdict.NotApplied, "%s is declared as %s, and AWS has %s", field, want, got).About(field).Annotated(f.isIgnored()))
+	failure := verdict.Failf(verdict.NotApplied, "%s is declared as %s, and AWS has %s", field, want, got).About(field)
+	return f.Blame(failure.Annotated(f.isIgnored()).NotInCreation(!f.Kind.IsInCreation(strings.Split(field, ".")[1], f.Trial.Engine.Service.Model())))
 }
 
 // ExpectReverted fails unless the controller has brought the declared value back since the drift.

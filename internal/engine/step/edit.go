@@ -116,6 +116,7 @@ func (f *Field) EditOnly(ctx context.Context) (verdict.Effect, error) {
 	s := f.Scenario
 	edit := verdict.Edit{Kind: f.Kind, Field: s.Field, From: f.Seen.At(s.Field), Before: f.Calls(), RoundBefore: f.LastRound, OnStandIn: f.Trial.Engine.Lag == 0}
 	edit.Readable = f.Trial.Engine.Service.Model().OutputMembers(f.LastRound.Actions()...)
+	edit.HasNoUpdate = !f.Kind.HasUpdate(f.Trial.Engine.Service.Model())
 	declared := f.Seen.Spec()
 	if err := f.patchSpec(ctx, *s.EditOnly); err != nil {
 		return "", err

@@ -2,6 +2,7 @@ package step
 
 import (
 	"context"
+	"errors"
 	"slices"
 
 	"github.com/ackdrift/ackdrift/internal/aws/gateway"
@@ -28,8 +29,17 @@ func ShowOtherwise(v *variation.Variation) Func {
 		if err := e.start(ctx); err != nil {
 			return err
 		}
-		return f.expectAtRestWhile(ctx, habit.OnePerPage(f.Trial.Engine.Service.Model(), f.itemsOf(declared)), "lists "+v.Paths[0]+" in pages of one", v.Paths...)
+		return onlyAllowed(f.expectAtRestWhile(ctx, habit.OnePerPage(f.Trial.Engine.Service.Model(), f.itemsOf(declared)), "lists "+v.Paths[0]+" in pages of one", v.Paths...))
 	}
+}
+
+// onlyAllowed marks a failure over a habit that AWS's documentation allows, and that nothing shows it to have with this list.
+// The tester would stage the same on a second stand-in, so that could confirm nothing.
+func onlyAllowed(err error) error {
+	if failure, classified := errors.AsType[*verdict.Failure](err); classified && failure.Fails.IsVerdict() {
+		return failure.Doubted("the tester staged that reply, which AWS may give, but is not known to")
+	}
+	return err
 }
 
 // expectRespellingIgnored does not ask for rest beforehand, since a stand-in may have a spelling of its own too.
@@ -50,7 +60,7 @@ func (e *varied) expectOrderIgnored(ctx context.Context, items habit.Items) erro
 			return err
 		}
 	}
-	return e.expectAtRestWhile(ctx, habit.Reverse(items), "shows "+e.Paths[0]+" in another order", e.Paths...)
+	return onlyAllowed(e.expectAtRestWhile(ctx, habit.Reverse(items), "shows "+e.Paths[0]+" in another order", e.Paths...))
 }
 
 // itemsOf returns, for each item of a list or a map, the texts that no other has.

@@ -68,6 +68,8 @@ func (e *varied) thereAndBack(ctx context.Context) (gateway.Calls, error) {
 
 func (e *varied) replay(ctx context.Context, writes gateway.Calls) error {
 	e.Trial.Note(report.DriftEvent, "change %s in AWS to %s", e.Paths[0], e.In(e.to))
+	// The last edit took the spec back, and the drift is its reverse.
+	e.LastEdit = report.Edit{Path: e.LastEdit.Path, From: e.LastEdit.To, To: e.LastEdit.From, InAWS: true}
 	for _, write := range writes {
 		input := maps.Clone(write.Parameters)
 		if operation := e.Trial.Engine.Service.Model().Operations[write.Action]; operation != nil {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"strings"
 
 	"github.com/ackdrift/ackdrift/internal/ack"
@@ -33,7 +34,7 @@ func TrySparseValues(stage Stage, values []variation.Sparse) Func {
 			return nil
 		})
 		if failure, failed := errors.AsType[*verdict.Failure](err); failed && failure.Fails == verdict.Panicked {
-			err = verdict.Failf(verdict.Panicked, "in the %s of a %s with spec.%s as %s, %s", stage.noun(), f.Kind, field, last.Value, failure.Text()).About(last.Path)
+			err = failure.Within(fmt.Sprintf("in the %s of a %s with spec.%s as %s", stage.Noun(), f.Kind, field, last.Value), last.Path)
 		}
 		// AWS goes on refusing until no reconcile is left that has read a made-up value.
 		if stage == Creation {
@@ -54,13 +55,6 @@ func (f *Field) startSparse(ctx context.Context, stage Stage, field string, firs
 	}
 	ack.Object{Unstructured: manifest}.Spec()[field] = first.Data()
 	return f.Apply(ctx, manifest)
-}
-
-func (s Stage) noun() string {
-	if s == Creation {
-		return "creation"
-	}
-	return string(s)
 }
 
 // replace passes over a value that the API server does not take.

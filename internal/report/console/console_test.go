@@ -40,7 +40,9 @@ func sample() *report.Report {
 			{ID: "feature/x", Outcome: report.Passed}, {ID: "feature/y", Outcome: report.Failed, Fails: "stopped"},
 		},
 		Trials:   []report.Trial{{ID: "t", Resource: "Rule/r", Declared: "80"}},
-		Coverage: []report.Coverage{{Kind: "Rule", Field: "spec.new", State: report.NotCovered}, {Kind: "Rule", Field: "spec.old", State: report.Covered}},
+		Findings: []report.Finding{{Title: "Rule is written", Severity: report.LoopsOrSticks, Confidence: report.Confirmed, Specs: []string{"a/port/ignored"}}},
+		Known:    []report.Finding{{Specs: []string{"b/reverted", "b/ignored"}}},
+		Gaps:     []report.Gap{{Subject: "Rule.new", Leaves: 1, Reason: "it has no scenario", Remedy: "write one"}},
 	}
 }
 
@@ -70,9 +72,14 @@ func TestPlainRun(t *testing.T) {
    feature/* ✓ ✗
    ✓ passed  ✗ failed  ! known defect  ? inconclusive  - skipped
    2 skipped: gate off
-   not covered: Rule.spec.new
 
 notice: take note
+
+1 finding, 1 confirmed, and 1 known already. Each has its steps in out/findings.md
+  1 ✗ loop/stuck  Rule is written
+1 gap in coverage, the largest first:
+    Rule.new, 1 leaf: it has no scenario
+      write one
 To repeat it:
   tester --seed=1
 12.3s in all; artifacts are in out
@@ -80,39 +87,28 @@ FAIL 2 failed; proved 1 of 2 kinds and 3 of 9 fields, 1 of them faulty
 `)
 }
 
-func TestWhichSpecsAreExplained(t *testing.T) {
-	for _, tc := range []struct {
-		strict, verbose   bool
-		more              int
-		listed, explained int
-	}{
-		{listed: 1, explained: 1},
-		{verbose: true, listed: 2, explained: 2},
-		{strict: true, listed: 3, explained: 3},
-		{more: 20, listed: 21, explained: maxExplained},
-		{more: 20, verbose: true, listed: 22, explained: 22},
-	} {
-		r := sample()
-		r.Settings.Strict = tc.strict
-		for i := range tc.more {
-			r.Specs = append(r.Specs, check(fmt.Sprint(i), "quiet", report.Failed, fmt.Sprint("it wrote ", i)))
-		}
-		out := printed(tc.verbose, func(c *Console) { c.Results(r) })
-		listed := strings.Count(out, ": it wrote") + strings.Count(out, ": never read") + strings.Count(out, ": no control")
-		if listed != tc.listed || strings.Count(out, "Rule/r") != tc.explained {
-			t.Errorf("%+v gives:\n%s", tc, out)
-		}
+func TestALargeRunEndsInOneScreen(t *testing.T) {
+	r := sample()
+	r.Next, r.Repeat = "copy:\n  cp a b", "tester"
+	for i := range 30 {
+		spec := check(fmt.Sprint("scenario-", i), "quiet", report.Failed, "it wrote")
+		r.Specs, r.Gaps = append(r.Specs, spec), append(r.Gaps, r.Gaps[0])
+		r.Findings = append(r.Findings, report.Finding{Title: "a title", Confidence: report.Unconfirmed, Specs: []string{spec.ID}})
+	}
+	end := func(c *Console) { c.Results(r); c.Verdict(r, "out") }
+	out := strings.TrimSpace(printed(false, end))
+	if strings.Count(out, "\n") >= 24 || !strings.Contains(out, "unconfirmed: a title\n and 21 more, which -v lists\n") {
+		t.Errorf("got:\n%s", out)
+	}
+	out = printed(true, end)
+	if strings.Count(out, "a title") != 30 || strings.Count(out, "Rule/r") != 32 || !strings.Contains(out, "A applied") {
+		t.Errorf("with -v, got:\n%s", out)
 	}
 }
 
 func TestOneCauseIsPrintedOnce(t *testing.T) {
 	r := sample()
-	r.Specs[1].Cause = &report.Cause{Fails: "wrote", Calls: []string{"ModifyRule"}}
-	for _, name := range []string{"c", "d"} {
-		spec := check(name, "ignored", report.Failed, "the control failed: it wrote")
-		spec.Cause = &report.Cause{Fails: "wrote", Calls: []string{"ModifyRule"}, Control: true}
-		r.Specs = append(r.Specs, spec)
-	}
+	r.Findings[0].Specs = append(r.Findings[0].Specs, "c/ignored", "d/ignored")
 	out := printed(false, func(c *Console) { c.Results(r) })
 	if strings.Count(out, "it wrote") != 1 || !strings.Contains(out, "2 more for the same cause: c/ignored, d/ignored\n") {
 		t.Errorf("got:\n%s", out)
@@ -141,7 +137,7 @@ func TestALongMatrixTakesTwoColumnsIfTheyFit(t *testing.T) {
 
 func TestOutsideTextIsRedactedAndCannotSteerTheTerminal(t *testing.T) {
 	const text, want = "\x1b[2J\r\a\u009b\xff\thunter2", "�[2J����\t[redacted]"
-	failed := &report.Report{Specs: []report.Spec{check("a", "quiet", report.Failed, text)}, Trials: []report.Trial{{ID: "t", Observed: text}}}
+	failed := &report.Report{Findings: []report.Finding{{Specs: []string{"a/quiet"}}}, Specs: []report.Spec{check("a", "quiet", report.Failed, text)}, Trials: []report.Trial{{ID: "t", Observed: text}}}
 	for name, do := range map[string]func(*Console){
 		"Printf":    func(c *Console) { c.Printf("%s", text) },
 		"Progress":  func(c *Console) { c.Progress("build", text); c.remind(); c.Clear() },
@@ -149,7 +145,10 @@ func TestOutsideTextIsRedactedAndCannotSteerTheTerminal(t *testing.T) {
 		"Spec":      func(c *Console) { c.Spec(failed.Specs[0]) },
 		"Results":   func(c *Console) { c.Results(failed) },
 		"Diagnosis": func(c *Console) { c.Diagnosis(&report.Diagnosis{Summary: text, Quotes: []string{text}}) },
-		"Verdict":   func(c *Console) { c.Verdict(&report.Report{Verdict: text, Notices: []string{text}, Repeat: text}, "") },
+		"Verdict": func(c *Console) {
+			c.Verdict(&report.Report{Verdict: text, Notices: []string{text}, Repeat: text, Next: text,
+				Findings: []report.Finding{{Title: text}}, Gaps: []report.Gap{{Reason: text, Remedy: text}}}, "")
+		},
 	} {
 		if out := printed(true, do); !strings.Contains(out, want) || strings.Contains(out, "\x1b") || strings.Contains(out, "hunter2") {
 			t.Errorf("%s prints %q", name, out)

@@ -1,17 +1,23 @@
 package console
 
 import (
+	"cmp"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 
+	"github.com/ackdrift/ackdrift/internal/document"
 	"github.com/ackdrift/ackdrift/internal/report"
 )
 
-// Beyond this many, causes of failure get no evidence unless -v is given.
-const maxExplained = 8
+// Without -v, a run with more findings than this prints no evidence, and a longer matrix is left to the report.
+const (
+	maxExplained   = 3
+	maxMatrixLines = 12
+)
 
-// Results prints the comparison, each cause of failure with its evidence, and then the matrix.
+// Results prints the comparison, and as much of the evidence and the matrix as is quick to read.
 func (c *Console) Results(r *report.Report) {
 	anyStarted := slices.ContainsFunc(r.Specs, func(s report.Spec) bool { return len(s.Trials) > 0 })
 	endedBeforeSpecs := len(r.Diagnoses) > 0 && !anyStarted
@@ -21,62 +27,36 @@ func (c *Console) Results(r *report.Report) {
 	if r.Comparison != nil {
 		c.comparison(r.Comparison)
 	}
-	c.failures(r)
-	c.print("\n" + strings.Join(c.matrix(r.Specs), "\n"))
-	c.skips(r.Specs)
-	var uncovered []string
-	for _, field := range r.Coverage {
-		if field.State == report.NotCovered {
-			uncovered = append(uncovered, field.Kind+"."+field.Field)
-		}
+	switch {
+	case c.verbose:
+		c.evidence(r, slices.Concat(r.Findings, r.Known))
+	case len(r.Findings) <= maxExplained:
+		c.evidence(r, r.Findings)
 	}
-	if len(uncovered) > 0 && (len(uncovered) <= maxExplained || c.verbose) {
-		c.Printf("   not covered: %s", strings.Join(uncovered, ", "))
-	} else if len(uncovered) > 0 {
-		c.Printf("   not covered: %d fields, which -v lists", len(uncovered))
+	if lines := append(c.matrix(r.Specs), c.skips(r.Specs)...); len(lines) <= maxMatrixLines || c.verbose {
+		c.print("\n" + strings.Join(lines, "\n") + "\n")
 	}
-	c.print("")
 }
 
-// failures prints each cause once, with the evidence of the first spec that has it.
-func (c *Console) failures(r *report.Report) {
-	groups := r.Failures()
-	specs := map[string]report.Spec{}
-	var excused []report.Spec
-	for _, s := range r.Specs {
-		specs[s.ID] = s
-		if (s.Outcome == report.KnownDefect || s.Outcome == report.Failed) && !s.FailsRun(r.Settings.Strict) {
-			excused = append(excused, s)
-		}
-	}
-	if c.verbose {
-		groups = append(groups, report.GroupByCause(excused)...)
-	}
-	for i, group := range groups {
-		first := specs[group.Specs[0]]
+// evidence prints that of the first spec of each finding.
+func (c *Console) evidence(r *report.Report, findings []report.Finding) {
+	for _, finding := range findings {
+		first := r.Specs[slices.IndexFunc(r.Specs, func(s report.Spec) bool { return s.ID == finding.Specs[0] })]
 		c.print("\n " + c.sign(first.Outcome) + c.text(" "+first.ID+": "+first.Reason))
-		if others := group.Specs[1:]; len(others) > 0 {
+		if others := finding.Specs[1:]; len(others) > 0 {
 			c.Printf("   %d more for the same cause: %s", len(others), strings.Join(c.abridge(others, maxListed), ", "))
 		}
-		if i < maxExplained || c.verbose {
-			c.Printf("     %s", strings.Join(r.Explain(first), "\n     "))
-		}
+		c.Printf("     %s", strings.Join(r.Explain(first), "\n     "))
 	}
 }
 
-// skips gives a line to each reason. The edits share one, since each that has a made-up value may have a reason of its own.
-func (c *Console) skips(specs []report.Spec) {
+// skips gives a line to each reason.
+func (c *Console) skips(specs []report.Spec) (lines []string) {
 	skipped := slices.DeleteFunc(slices.Clone(specs), func(s report.Spec) bool { return s.Outcome != report.Skipped })
-	reasonOf := func(s report.Spec) string { return s.Reason }
-	isEdit := func(s report.Spec) bool { return slices.Contains(s.Labels, "edit") && s.Reason != report.NotReached }
-	edits := slices.DeleteFunc(slices.Clone(skipped), func(s report.Spec) bool { return !isEdit(s) })
-	if reasons := report.GroupBy(edits, reasonOf); len(reasons) > 1 && !c.verbose {
-		skipped = slices.DeleteFunc(skipped, isEdit)
-		defer c.Printf("   %d edits skipped, for %d reasons, which -v lists", len(edits), len(reasons))
+	for _, same := range report.GroupBy(skipped, func(s report.Spec) string { return s.Reason }) {
+		lines = append(lines, c.text(fmt.Sprintf("   %d skipped: %s", len(same), same[0].Reason)))
 	}
-	for _, same := range report.GroupBy(skipped, reasonOf) {
-		c.Printf("   %d skipped: %s", len(same), same[0].Reason)
-	}
+	return lines
 }
 
 // Diagnosis prints a failure of the environment as soon as it is known.
@@ -84,10 +64,21 @@ func (c *Console) Diagnosis(d *report.Diagnosis) {
 	c.print(c.paint(red, "error: ") + c.text(d.Error()))
 }
 
-// Verdict ends the output.
+// These keep the end of the output to 24 lines.
+const (
+	maxFindings = 10
+	maxGaps     = 2
+)
+
+// Verdict ends the output with one screen: the findings, the largest gaps, the next command, and what was proved.
 func (c *Console) Verdict(r *report.Report, artifacts string) {
-	for _, notice := range r.Notices {
+	for _, notice := range c.abridge(r.Notices, maxListed) {
 		c.print(c.paint(yellow, "notice: ") + c.text(notice))
+	}
+	c.findings(r, filepath.Join(artifacts, report.FindingsFile))
+	c.gaps(r.Gaps)
+	if r.Next != "" {
+		c.Printf("Next: %s", r.Next)
 	}
 	if r.Repeat != "" {
 		c.Printf("To repeat it:\n  %s", r.Repeat)
@@ -100,60 +91,49 @@ func (c *Console) Verdict(r *report.Report, artifacts string) {
 	c.print(word + c.text(fmt.Sprintf(" %s; %s", r.Verdict, r.Proved)))
 }
 
-// Without -v, a longer list of specs or a longer diff is cut short.
-const (
-	maxListed    = 12
-	maxDiffLines = 24
-)
+var harms = map[report.Severity]string{report.DestroysOrLeaks: "leak/loss", report.FalselySynced: "false sync", report.LoopsOrSticks: "loop/stuck", report.OtherHarm: "other"}
 
-// comparison leads the results. The reasons of the regressions follow it, with the other failures.
-func (c *Console) comparison(r *report.Comparison) {
-	c.Printf("\nCompared with %s, in %d specs: %s", r.Baseline, r.Compared, r.Tally())
-	for _, difference := range r.Differences {
-		c.print(c.paint(yellow, "   note: ") + c.text(difference))
+func (c *Console) findings(r *report.Report, file string) {
+	if len(r.Findings)+len(r.Known) == 0 {
+		return
 	}
-	for _, list := range []struct {
-		word, colour string
-		changes      []report.Change
-	}{{"regressed", red, r.Regressed}, {"fixed    ", green, r.Fixed}} {
-		var lines []string
-		for _, change := range list.changes {
-			lines = append(lines, c.paint(list.colour, list.word)+c.text("  "+change.ID+": "+change.Transition()))
-		}
-		for _, line := range c.abridge(lines, maxListed) {
-			c.print("   " + line)
-		}
+	known := ""
+	if len(r.Known) > 0 {
+		known = fmt.Sprintf(", and %d known already", len(r.Known))
 	}
-	c.changed(r.Changed)
+	c.Printf("\n%s%s. Each has its steps in %s", r.Headline(), known, file)
+	var lines []string
+	for i, f := range r.Findings {
+		mark, doubt := c.paint(red, "✗"), ""
+		if f.Confidence == report.Unconfirmed {
+			mark, doubt = c.paint(yellow, "?"), "unconfirmed: "
+		}
+		lines = append(lines, fmt.Sprintf("%2d %s %-10s  %s", i+1, mark, harms[f.Severity], c.text(doubt+f.Title)))
+	}
+	for _, line := range c.abridge(lines, maxFindings) {
+		c.print(" " + line)
+	}
 }
 
-// changed prints each difference once, as the first spec that has it shows it.
-func (c *Console) changed(changes []report.Change) {
-	groups := report.GroupByDifference(changes)
-	for i, group := range groups {
-		if i == maxExplained && !c.verbose {
-			c.Printf("   and %d more changes, which -v lists", len(groups)-i)
+func (c *Console) gaps(gaps []report.Gap) {
+	if len(gaps) == 0 {
+		return
+	}
+	c.Printf("%s in coverage, the largest first:", report.Count(len(gaps), "gap", "gaps"))
+	for i, gap := range gaps {
+		if i == maxGaps && !c.verbose {
 			return
 		}
-		first := group[0]
-		c.print("   " + c.paint(yellow, "changed  ") + c.text("  "+first.ID+": "+first.Transition()))
-		diff := slices.DeleteFunc(slices.Clone(first.Diff), func(line string) bool { return strings.HasPrefix(line, "@") })
-		for _, line := range c.abridge(diff, maxDiffLines) {
-			c.Printf("     %s", line)
-		}
-		var others []string
-		for _, change := range group[1:] {
-			others = append(others, change.ID)
-		}
-		if len(others) > 0 {
-			c.Printf("     %d more with the same difference: %s", len(others), strings.Join(c.abridge(others, maxListed), ", "))
-		}
+		c.print(c.clipped(fmt.Sprintf("    %s, %s: %s", gap.Subject, gap.Size(), document.OneLine(gap.Reason))))
+		c.Printf("      %s", gap.Remedy) // It may be a line to paste, so it stays whole.
 	}
 }
 
-func (c *Console) abridge(items []string, limit int) []string {
-	if c.verbose || len(items) <= limit {
-		return items
+// clipped keeps a text to one line, unless -v is given. findings.md has all of it.
+func (c *Console) clipped(text string) string {
+	line, width := []rune(c.text(text)), max(cmp.Or(c.width, logWidth), logWidth)
+	if len(line) <= width || c.verbose {
+		return string(line)
 	}
-	return append(slices.Clone(items[:limit]), fmt.Sprintf("and %d more, which -v lists", len(items)-limit))
+	return string(line[:width-1]) + "…"
 }

@@ -116,7 +116,7 @@ func TestKeyboard(t *testing.T) {
 	for name, wrap := range map[string]func(string) string{"plain": plain, "srcdoc": framed} {
 		t.Run(name, func(t *testing.T) {
 			b := show(t, wrap(render(t, sample())), "")
-			b.press("Tab", "Tab")
+			b.eval("all('input')[0].focus()")
 			b.expectFocus("Search the specs")
 			b.press("Tab", "Tab")
 			b.expectFocus("listener/weights/applied: passed")
@@ -163,7 +163,7 @@ func TestAddressOpensTimeline(t *testing.T) {
 func TestSections(t *testing.T) {
 	b := show(t, render(t, sample()), "")
 	b.expect("all('section').map((e) => e.id)",
-		"diagnoses", "failures", "notices", "repeat", "matrix", "others", "traffic", "phases", "instances", "coverage", "settings")
+		"diagnoses", "findings", "gaps", "notices", "repeat", "coverage", "matrix", "others", "traffic", "phases", "instances", "settings")
 	b.expectTexts("#diagnoses .diagnosis > *", "The controller restarted.", "panic: nil map", "Log: controller_logs/0.log")
 	b.expectTexts(".matrix thead th", "Scenario", "applied", "quiet", "reverted", "ignored", "edit-retained", "unrelated-edit", "resumed")
 	b.expectTexts(".matrix tbody tr:nth-child(2) > *", "rule/priority", "✓passed", "·", "◆known-defect", "·", "·", "·", "–skipped")
@@ -171,15 +171,14 @@ func TestSections(t *testing.T) {
 	b.expectTexts(".traffic .count", "200 (100%)", "0", "0", "50 (25%)", "140 (70%)", "10 (5%)", "0", "0", "0")
 	b.expect("all('.bar').map((e) => `${e.style.left}+${e.style.width}`)", "0%+25%", "10%+30%", "50%+50%", "40%+30%", "75%+25%")
 	b.expectTexts(".gap", "Gap in the log: the log was rotated")
-	b.expectTexts("summary", "Listener 1 covered, 1 not covered", "TargetGroup 1 immutable")
 	b.expectTexts("#settings dd:nth-of-type(6)", "4611686018427387905")
 }
 
 func TestComparisonLeads(t *testing.T) {
 	b := show(t, framed(render(t, reviewed())), "")
-	b.expect("all('section').slice(0, 2).map((e) => e.id)", "comparison", "failures")
+	b.expect("all('section').slice(0, 2).map((e) => e.id)", "comparison", "findings")
 	b.expectTexts(".changes h3", "1 regressed", "1 fixed", "2 changed")
-	b.expectTexts(".changes .prose, #failures summary", "The controller wrote the declared weights back.", "8 specs")
+	b.expectTexts(".changes .prose", "Listener loses a drift that was to stay")
 	b.expectTexts(".transition", "passes → fails as drift-lost", "fails as not-applied → passes", "other writes", "other writes")
 	b.expectTexts(".group > details > summary", "1 more with the same difference")
 	b.expectTexts("[open] .removed, [open] .added", "-   Port: 80\n", "+   Port: 81\n")
@@ -187,13 +186,29 @@ func TestComparisonLeads(t *testing.T) {
 	b.expectTexts(".timeline h3", "listener/weights/applied")
 }
 
-func TestFailuresAreGrouped(t *testing.T) {
+func TestFindingsLead(t *testing.T) {
 	r := reviewed()
 	r.Comparison = nil
 	b := show(t, render(t, r), "")
-	b.expectTexts("#failures .prose", "The controller wrote the declared weights back.", "controller: the control failed: it cannot create Rule/ad-0a0a0a0a-0")
-	b.expectTexts("#failures summary", "8 specs")
-	b.expect("all('#failures')[0].getBoundingClientRect().bottom < innerHeight", "true")
+	b.expectTexts("#findings h2, #findings > .card .harm, #findings > .card .title, .known > summary",
+		"2 findings, 1 confirmed", "other", "Listener loses a drift that was to stay unconfirmed", "loops or sticks", "Rule cannot be created ", "1 known already")
+	b.expectTexts("#gaps tbody tr > *", "Listener.alpnPolicy", "1 leaf", "no values", "add a hint")
+	b.expect("all('#gaps')[0].getBoundingClientRect().bottom < innerHeight", "true")
+
+	b.press("Tab", "Enter")
+	b.expectTexts(".finding[open] dd, .finding[open] pre", "It stays.", "It went.", "unconfirmed: it passes on store", "kubectl apply", "kubectl delete")
+	b.press("Tab", "Enter")
+	b.expectTexts(".timeline h3", "listener/weights/ignored")
+}
+
+func TestCoverageIsATreeOfLeaves(t *testing.T) {
+	b := show(t, render(t, sample()), "")
+	b.expectTexts(".kind > summary", "Listener3 of 5 leaves proved, 1 faulty", "TargetGroup0 of 0 leaves proved")
+	b.eval("all('.kind > summary')[0].click()")
+	// A branch whose leaves are all sound stays folded.
+	b.expect("all('#coverage summary, #coverage li:not(:has(details))').filter((e) => e.checkVisibility()).slice(1, -1).map((e) => e.textContent)",
+		"defaultActions3 of 4 leaves proved, 1 faulty", "forward1 of 2 leaves proved, 1 faulty", "○arn unproved", "✕weight faulty",
+		"redirect2 of 2 leaves proved", "○alpnPolicy unproved: not learned: no values")
 }
 
 func TestSearchAndFilterInALargeRun(t *testing.T) {
@@ -204,7 +219,7 @@ func TestSearchAndFilterInALargeRun(t *testing.T) {
 	b.eval(fmt.Sprintf(enter, "input", "field-9"))
 	b.eval(fmt.Sprintf(enter, "select", "failed"))
 	b.expectTexts(".matrix tbody tr:not([hidden]) th", "kind/field-900", "kind/field-933", "kind/field-966")
-	b.eval("all('#failures .link')[0].click()")
+	b.eval("all('#findings .link')[0].click()")
 	b.expect("all('.events li').length", "40")
 }
 

@@ -42,10 +42,18 @@ func sample() *report.Report {
 			{Pod: "ack-7d9", Container: "controller", Restart: 1, Path: "controller_logs/1.log", Started: at(150), Lines: 40},
 		},
 		Coverage: []report.Coverage{
-			{Kind: "Listener", Field: "defaultActions", State: report.Covered, Scenarios: []string{"listener/weights"}},
-			{Kind: "Listener", Field: "alpnPolicy", State: report.NotCovered},
-			{Kind: "TargetGroup", Field: "name", State: report.Immutable},
+			{Kind: "Listener", Field: "spec.defaultActions", State: report.Covered, Scenarios: []string{"listener/weights"}, Leaves: &report.Leaves{
+				Sound: []string{"spec.defaultActions.redirect.host", "spec.defaultActions.redirect.path"}, Faulty: []string{"spec.defaultActions.forward.weight"}, Unproved: []string{"spec.defaultActions.forward.arn"},
+			}},
+			{Kind: "Listener", Field: "spec.alpnPolicy", State: report.NotLearned, Reason: "no values", Leaves: &report.Leaves{Unproved: []string{"spec.alpnPolicy"}}},
+			{Kind: "TargetGroup", Field: "spec.name", State: report.Immutable},
 		},
+		Findings: []report.Finding{{
+			Title: "Listener loses a drift that was to stay", Severity: report.OtherHarm, Blame: "controller", Confidence: report.Unconfirmed, SecondOpinion: "it passes on store",
+			Expected: "It stays.", Happened: "It went.", Specs: []string{"listener/weights/ignored"}, Recipe: &report.Recipe{Commands: "kubectl apply", CleanUp: "kubectl delete"},
+		}},
+		Known: []report.Finding{{Title: "no status", Severity: report.FalselySynced, Blame: report.BlameRuntime, Specs: []string{"rule/priority/reverted"}}},
+		Gaps:  []report.Gap{{Subject: "Listener.alpnPolicy", Leaves: 1, Reason: "no values", Remedy: "add a hint"}},
 		Trials: []report.Trial{sampleTrial("control"), sampleTrial("ignored"), {ID: "traffic/canary", Traffic: []report.Traffic{
 			{Step: "declared", Requests: map[string]int{"blue": 200}},
 			{Step: "shifted", Requests: map[string]int{"blue": 50, "green": 140}, Failures: 10},
@@ -94,10 +102,11 @@ func reviewed() *report.Report {
 	r := sample()
 	r.Diagnoses, r.Notices, r.Verdict = nil, nil, "1 regressed, 1 fixed, 2 changed"
 	r.Specs[0].Trend = report.Regressed
+	r.Findings = append(r.Findings, report.Finding{Title: "Rule cannot be created", Severity: report.LoopsOrSticks, Blame: "controller", Confidence: report.Confirmed})
 	for i := range 8 {
 		spec := &r.Specs[10+i]
 		spec.Outcome, spec.Reason = report.Failed, fmt.Sprintf("controller: the control failed: it cannot create Rule/ad-0a0a0a0a-%d", i)
-		spec.Kind, spec.Cause = "Rule", &report.Cause{Fails: "not-synced", Control: true, Refusals: []report.Refusal{{Action: "CreateRule", Code: "PriorityInUse"}}}
+		r.Findings[1].Specs = append(r.Findings[1].Specs, spec.ID)
 	}
 	r.Comparison = &report.Comparison{
 		Baseline: "main/report.json", RunID: "1b1b1b1b", Compared: 170, Differences: []string{"the baseline had another cluster"},
@@ -113,13 +122,14 @@ func reviewed() *report.Report {
 
 // large has 3,000 specs with 40 events each. One in a hundred fails.
 func large() *report.Report {
-	r := &report.Report{}
+	r := &report.Report{Findings: make([]report.Finding, 1)}
 	for i := range 3000 {
 		spec := report.Spec{Scenario: fmt.Sprintf("kind/field-%d", i/3), Check: []string{"applied", "quiet", "reverted"}[i%3], Outcome: report.Passed}
 		spec.ID = spec.Scenario + "/" + spec.Check
 		spec.Trials = []string{spec.ID}
 		if i%100 == 0 {
 			spec.Outcome, spec.Reason = report.Failed, "the drift stays"
+			r.Findings[0].Specs = append(r.Findings[0].Specs, spec.ID)
 		}
 		trial := sampleTrial(spec.ID)
 		trial.Events = slices.Repeat(trial.Events, 7)[:40]

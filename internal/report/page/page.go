@@ -30,7 +30,7 @@ type payload struct {
 	Report   *report.Report `json:"report"`
 	Tally    string         `json:"tally"`
 	Proved   string         `json:"proved"`
-	Failures []report.Group `json:"failures"`
+	Headline string         `json:"headline"`
 	// Changed has the ids of the changed specs, gathered by their difference.
 	Changed [][]string `json:"changed"`
 	// Seed is a string because JavaScript rounds numbers above 2^53.
@@ -41,7 +41,7 @@ type payload struct {
 func Write(w io.Writer, r *report.Report) error {
 	// Marshal escapes <, > and &, and replaces invalid UTF-8.
 	data, err := json.Marshal(payload{
-		Report: abridged(r), Tally: report.Tally(r.Specs), Proved: r.Proved.String(), Failures: r.Failures(), Changed: changedIDs(r.Comparison), Seed: r.Settings.Seed,
+		Report: abridged(r), Tally: report.Tally(r.Specs), Proved: r.Proved.String(), Headline: r.Headline(), Changed: changedIDs(r.Comparison), Seed: r.Settings.Seed,
 	})
 	if err != nil {
 		return fmt.Errorf("encoding the report for its page: %w", err)

@@ -31,7 +31,7 @@ func (e *Environment) connectGuarded(progress func(string)) (string, error) {
 		return "", err
 	}
 	key, value := guard.Tag()
-	added := &backend{Backend: engine.Backend{Name: options.Account, IsAccount: true}, handler: guard, region: s.Config.Region, controllerTag: key + "=" + value, cleanUp: func(ctx context.Context) error {
+	added := &backend{Backend: engine.Backend{Name: options.Account, Account: s.Account, Region: s.Config.Region, IsAccount: true}, handler: guard, controllerTag: key + "=" + value, cleanUp: func(ctx context.Context) error {
 		defer s.Close()
 		return guard.Cleanup(ctx)
 	}}
@@ -57,7 +57,7 @@ func (e *Environment) connectUnguarded() (string, error) {
 		s.Close()
 		return "", err
 	}
-	added := &backend{Backend: engine.Backend{Name: options.Account, IsAccount: true, IsUnguarded: true}, handler: unguarded, region: s.Config.Region, cleanUp: func(context.Context) error {
+	added := &backend{Backend: engine.Backend{Name: options.Account, Account: s.Account, Region: s.Config.Region, IsAccount: true, IsUnguarded: true}, handler: unguarded, cleanUp: func(context.Context) error {
 		s.Close()
 		left := unguarded.Left()
 		if len(left) == 0 {

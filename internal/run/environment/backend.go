@@ -25,7 +25,6 @@ type backend struct {
 	handler http.Handler
 	// anyService says that the handler also takes calls to services other than the controller's.
 	anyService bool
-	region     string
 	// controllerTag is the KEY=VALUE, if any, that the controller must keep on what it creates.
 	controllerTag string
 	// cleanUp may be nil.
@@ -94,7 +93,7 @@ func (e *Environment) connectTo(name string, progress func(string)) (string, err
 }
 
 func (e *Environment) addStandIn(name string, handler http.Handler) *backend {
-	added := &backend{Backend: engine.Backend{Name: name}, handler: handler, anyService: name != options.Emulator, region: cloud.StandInRegion}
+	added := &backend{Backend: engine.Backend{Name: name, Account: cloud.StandInAccount, Region: cloud.StandInRegion}, handler: handler, anyService: name != options.Emulator}
 	e.backends = append(e.backends, added)
 	return added
 }

@@ -6,7 +6,9 @@ import (
 	"strings"
 	"time"
 
+	"github.com/ackdrift/ackdrift/internal/ack/gates"
 	"github.com/ackdrift/ackdrift/internal/engine"
+	"github.com/ackdrift/ackdrift/internal/report/recipe"
 )
 
 // EngineConfig describes the environment to the engine, once Up has succeeded.
@@ -23,6 +25,7 @@ func (e *Environment) EngineConfig() engine.Config {
 		RetainingNamespace: e.cluster.RetainingNamespace(),
 		Kinds:              e.Target.Kinds,
 		Gates:              e.gates.Effective(),
+		Runtime:            e.runtimeVersion,
 
 		Service:  e.Target.Service.Service,
 		Gateway:  e.gateway,
@@ -46,6 +49,12 @@ func (e *Environment) EngineConfig() engine.Config {
 		config.Differences = e.controller.Logbook.Differences
 	}
 	return config
+}
+
+// Controller says how the commands of a finding reach the controller.
+func (e *Environment) Controller() recipe.Controller {
+	deployment := e.Target.Manifests.Deployment
+	return recipe.Controller{Namespace: deployment.Namespace, Deployment: deployment.Name, WatchesAnnotations: e.gates.Effective()[gates.IgnoreFieldDrift]}
 }
 
 // knownWorkers is 0 if the user has given the controller another number, with one of its own flags.

@@ -54,8 +54,10 @@ type Environment struct {
 	cluster  *deployer.Cluster
 	gates    gates.Choice
 	versions report.Versions
-	backends []*backend
-	gateway  *gateway.Gateway
+	// runtimeVersion is empty for a checkout of the runtime, and for a prebuilt image.
+	runtimeVersion string
+	backends       []*backend
+	gateway        *gateway.Gateway
 	// gatewayURL is the address that the controller is given, which from a pod need not be gateway.URL.
 	gatewayURL string
 	journal    *os.File

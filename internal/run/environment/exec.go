@@ -10,7 +10,10 @@ import (
 
 	"github.com/ackdrift/ackdrift/internal/aws/gateway"
 	"github.com/ackdrift/ackdrift/internal/cluster/workloads"
+	"github.com/ackdrift/ackdrift/internal/document"
 	"github.com/ackdrift/ackdrift/internal/host/proc"
+	"github.com/ackdrift/ackdrift/internal/report/recipe"
+	"github.com/ackdrift/ackdrift/internal/scenario"
 )
 
 // Exec runs the command of --exec, and returns its error. A failure of the environment ends Context instead.
@@ -48,8 +51,14 @@ func (e *Environment) commandEnv() []string {
 		keys := e.gateway.Keys(gateway.Tester)
 		env = append(env,
 			"AWS_ENDPOINT_URL="+e.gateway.URL(), "AWS_ACCESS_KEY_ID="+keys.AccessKeyID, "AWS_SECRET_ACCESS_KEY="+keys.SecretAccessKey,
-			"AWS_REGION="+e.backends[0].region, "AWS_DEFAULT_REGION="+e.backends[0].region, "AWS_EC2_METADATA_DISABLED=true",
+			"AWS_REGION="+e.backends[0].Region, "AWS_DEFAULT_REGION="+e.backends[0].Region, "AWS_EC2_METADATA_DISABLED=true",
 			"AWS_CONFIG_FILE="+os.DevNull, "AWS_SHARED_CREDENTIALS_FILE="+os.DevNull)
+	}
+	// The commands of findings.md take each part of the network from one of these.
+	for variable, value := range scenario.NetworkVariables(network) {
+		if value != "" {
+			env = append(env, recipe.EnvironmentName(document.LastKey(variable))+"="+value)
+		}
 	}
 	return append(env,
 		"KUBECONFIG="+e.cluster.Kubeconfig,

@@ -135,7 +135,7 @@ func (e *Environment) noteVersions() {
 	if !found {
 		return
 	}
-	e.versions.Runtime = runtime.String()
+	e.versions.Runtime, e.runtimeVersion = runtime.String(), runtime.Version
 	if runtime.Version == "" {
 		e.versions.RuntimeCheckout = checkoutOf(e.ctx, runtime.Dir, e.folder.Dir)
 	}

@@ -127,7 +127,7 @@ func (e *Environment) openGateway() (err error) {
 		others[other.Name] = other.handler
 	}
 	e.gateway = gateway.Start(listener, gateway.Options{
-		Service: e.Target.Service.Service, Region: first.region, Backend: first.handler, Others: others, AnyService: first.anyService,
+		Service: e.Target.Service.Service, Region: first.Region, Backend: first.handler, Others: others, AnyService: first.anyService,
 		Journal: e.journal, Redactor: e.redactor, ReadLag: e.opts.AWSReadLag,
 	})
 	return nil
@@ -137,7 +137,7 @@ func (e *Environment) controllerSettings() controller.Settings {
 	resync, _ := e.resyncPeriods()
 	return controller.Settings{
 		Gates:          e.gates.Named,
-		Region:         e.backends[0].region,
+		Region:         e.backends[0].Region,
 		Endpoint:       e.gatewayURL,
 		Keys:           e.gateway.Keys(gateway.Controller),
 		WatchNamespace: strings.Join(e.watchedNamespaces(), ","),

@@ -185,17 +185,17 @@ func lostCoverage(baseline, now *report.Report) []report.Change {
 	isCompared := comparedKinds(baseline, now)
 	fields := map[string]report.Coverage{}
 	for _, field := range now.Coverage {
-		fields[fieldID(field)] = field
+		fields[field.ID()] = field
 	}
 	for _, was := range baseline.Coverage {
-		is, exists := fields[fieldID(was)]
+		is, exists := fields[was.ID()]
 		if !isCompared(was.Kind) || is.Unselected || is.State.Depth() >= was.State.Depth() {
 			continue
 		}
 		if !exists {
 			is.State = "not in the CRD"
 		}
-		lost = append(lost, report.Change{ID: fieldID(was), IsField: true, Was: string(was.State), Now: string(is.State), Reason: is.Reason})
+		lost = append(lost, report.Change{ID: was.ID(), IsField: true, Was: string(was.State), Now: string(is.State), Reason: is.Reason})
 	}
 	return lost
 }
@@ -216,8 +216,6 @@ func comparedKinds(baseline, now *report.Report) func(kind string) bool {
 func learned(r *report.Report) bool {
 	return slices.ContainsFunc(r.Phases, func(p report.Phase) bool { return p.Name == "learn" })
 }
-
-func fieldID(field report.Coverage) string { return field.Kind + "." + field.Field }
 
 // differences says how the two runs were set up differently.
 func differences(baseline, now *report.Report) []string {

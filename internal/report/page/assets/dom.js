@@ -23,6 +23,8 @@ function set(node, attributes) {
   return node;
 }
 
+const counted = (n, one, many) => `${n} ${n === 1 ? one : many}`;
+
 // optional is el for a text that may be missing.
 const optional = (selector, text) => (text ? el(selector, text) : null);
 const decoration = (node) => set(node, {'aria-hidden': true});

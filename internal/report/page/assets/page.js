@@ -25,24 +25,6 @@ function repeatSection(command) {
   return command ? section('repeat', 'Repeat this run', el('pre.card', command)) : null;
 }
 
-const coverageMarks = new Map([['covered', '\u25cf '], ['edit only', '\u25d0 '], ['not covered', '\u25cb '], ['not learned', '\u25cb '], ['immutable', '\u2013 ']]);
-
-function coverageSection(coverage) {
-  if (!coverage.length) return null;
-  const kinds = [...groupBy(coverage, (field) => field.kind)].map(([kind, fields]) => {
-    const counts = [...groupBy(fields, (field) => field.state)].map(([state, group]) => `${group.length} ${state}`);
-    const rows = fields.map((field) => el('tr',
-      rowHeader(el('code', field.field)),
-      el('td', decoration(el('span', coverageMarks.get(field.state))), field.state),
-      el('td', field.leaves ? `${field.leaves.proved} of ${field.leaves.total}` : ''),
-      el('td', [field.scenarios?.join(', '), field.reason].filter(Boolean).join(': '))));
-    return el('details',
-      el('summary', el('strong', kind), ' ', el('span.muted', counts.join(', '))),
-      table('table.fields', ['Field', 'State', 'Leaves proved', 'Scenarios'], rows));
-  });
-  return section('coverage', 'Field coverage', kinds);
-}
-
 const atCommit = (name, checkout) => (checkout ? `${name}, at ${checkout.commit}${checkout.modified ? ', with changes' : ''}` : name);
 
 function settingsSection(settings, seed) {
@@ -61,24 +43,25 @@ function settingsSection(settings, seed) {
   ]));
 }
 
-function draw({report, tally, proved, failures, changed, seed}) {
+function draw({report, tally, proved, headline, changed, seed}) {
   const timelines = new Timelines(report.trials ?? []);
   const axis = timeAxis(report);
   document.title = printable(`ackdrift: ${report.verdict || 'report'}`);
   document.getElementById('report').replaceChildren(el('div',
     verdictHeader(report, tally, proved),
     diagnosesSection(report.diagnoses ?? []),
-    comparisonSection(report.comparison, failures ?? [], changed ?? [], timelines),
-    failuresSection(failures ?? [], report.comparison, timelines),
+    comparisonSection(report.comparison, report.findings ?? [], changed ?? [], timelines),
+    findingsSection(report, headline, timelines),
+    gapsSection(report.gaps ?? []),
     noticesSection(report.notices ?? []),
     repeatSection(report.repeat),
     commandSection(report.command),
+    coverageSection(report.coverage ?? []),
     specFilter(report.specs ?? [], timelines),
     report.command && !report.specs?.length ? null : specSections(report.specs ?? [], timelines),
     trafficSection(report.trials ?? []),
     phasesSection(report.phases ?? [], axis),
     instancesSection(report.instances ?? [], axis),
-    coverageSection(report.coverage ?? []),
     settingsSection(report.settings, seed)));
   timelines.followAddress();
 }

@@ -1,20 +1,3 @@
-// A longer list starts folded, so that the first screen has room for every reason.
-const maxUnfolded = 6;
-
-function specList(ids, timelines) {
-  const links = ids.map((id) => [timelines.link(id), ' ']);
-  return ids.length > maxUnfolded ? el('details', el('summary', `${ids.length} specs`), links) : el('p', links);
-}
-
-// failuresSection leaves the regressions to the comparison.
-function failuresSection(all, comparison, timelines) {
-  const regressed = new Set(comparison?.regressed?.map((change) => change.id));
-  const groups = all.map(({reason, specs}) => ({reason, specs: specs.filter((id) => !regressed.has(id))})).filter(({specs}) => specs.length);
-  if (!groups.length) return null;
-  return section('failures', 'Failures', groups.map((group) =>
-    el('div.card.diagnosis', el('p.prose', group.reason), specList(group.specs, timelines))));
-}
-
 const diffClasses = new Map([['+', '.added'], ['-', '.removed'], ['@', '.muted']]);
 
 function diffView(lines, open) {
@@ -39,12 +22,12 @@ function groupRows([first, ...others], shared, timelines, open = false) {
 }
 
 // regressionRows gives each cause once, above the specs that have it. A field has no cause.
-function regressionRows(changes, failures, timelines) {
+function regressionRows(changes, findings, timelines) {
   const byId = new Map(changes.map((change) => [change.id, change]));
-  const causes = failures.map(({reason, specs}) => ({reason, same: specs.filter((id) => byId.has(id)).map((id) => byId.get(id))}));
+  const causes = findings.map(({title, specs}) => ({title, same: specs.filter((id) => byId.has(id)).map((id) => byId.get(id))}));
   const explained = new Set(causes.flatMap(({same}) => same));
   return [
-    causes.filter(({same}) => same.length).map(({reason, same}) => el('div.group', el('p.prose', reason), groupRows(same, 'for the same cause', timelines))),
+    causes.filter(({same}) => same.length).map(({title, same}) => el('div.group', el('p.prose', title), groupRows(same, 'for the same cause', timelines))),
     el('ul', changes.filter((change) => !explained.has(change)).map((change) => changeRow(change, timelines))),
   ];
 }
@@ -59,10 +42,10 @@ function changedRows(changes, groups, timelines) {
   return groups.map((ids, i) => el('div.group', groupRows(ids.map((id) => byId.get(id)), 'with the same difference', timelines, i === 0)));
 }
 
-function comparisonSection(comparison, failures, changed, timelines) {
+function comparisonSection(comparison, findings, changed, timelines) {
   if (!comparison) return null;
   const rows = {
-    regressed: (changes) => regressionRows(changes, failures, timelines),
+    regressed: (changes) => regressionRows(changes, findings, timelines),
     fixed: (changes) => fixedRows(changes, timelines),
     changed: (changes) => changedRows(changes, changed, timelines),
   };
