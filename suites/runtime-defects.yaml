@@ -23,6 +23,6 @@ defects:
     cause: >-
       The generated onError returns the runtime's Terminal error in the place of AWS's. So createResource in the runtime
       keeps the finalizer, and a resource that has one is never adopted: the controller calls the creation again.
-    runtimes: {from: v0.67.0}
+    runtimes: {from: v0.58.0}
     specs:
       - {id: feature/adopt-after-refusal-*, fails: not-adopted, cause: {calls: ["*"]}}

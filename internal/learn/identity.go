@@ -37,12 +37,12 @@ func (l *learner) trySample(ctx context.Context, s *sample) {
 
 // tellApart follows a try in which two resources shared an identity. It changes one field after another until they do not.
 func (l *learner) tellApart(ctx context.Context, s *sample) {
-	if !errors.Is(s.err, errShared) {
+	if !errors.Is(s.err, errShared) && !s.isShared {
 		return
 	}
 	shared := *s
 	for _, spec := range firstOf(l.distinctSpecs(s.resource), maxIdentities) {
-		if l.trySpec(ctx, s, spec); s.err == nil {
+		if l.trySpec(ctx, s, spec); s.err == nil || shared.isShared && s.keepsWriting() && !s.isShared {
 			return
 		}
 	}

@@ -29,6 +29,8 @@ type sample struct {
 	reported bool
 	// replies are those of its last reconcile.
 	replies []object
+	// isShared means that it keeps being written, and that AWS takes a second such resource for the first.
+	isShared bool
 	// wasDeclined means that the controller went Terminal over it.
 	wasDeclined bool
 	// isRepair means that it is another sample, changed so that it comes to rest. That other one is replaced if it then needs no notice.
@@ -99,12 +101,18 @@ var errShared = errors.New("each check needs one of its own")
 
 // areOne reports whether two custom resources stand for the same one in AWS. Not every controller has the ARN in its usual place.
 func areOne(a, b *engine.Resource) bool {
+	if !a.WasApplied() || !b.WasApplied() {
+		return false
+	}
 	if a.Seen.ARN() != "" {
 		return a.Seen.ARN() == b.Seen.ARN()
 	}
 	first, second := verdict.Creation(a.Kind, a.Calls()), verdict.Creation(b.Kind, b.Calls())
-	return first != nil && second != nil && len(a.Kind.IDsInReply(first.Reply)) > 0 &&
-		document.Text(first.Parameters) == document.Text(second.Parameters) && document.Text(first.Reply) == document.Text(second.Reply)
+	if first == nil || second == nil {
+		return false
+	}
+	isAWSsChoice := func(id string) bool { return !slices.Contains(document.Texts(first.Parameters), id) }
+	return slices.ContainsFunc(a.Kind.IDsInReply(first.Reply), isAWSsChoice) && document.Text(first.Reply) == document.Text(second.Reply)
 }
 
 // trySpec creates two resources from a spec, and notes in the sample how that went.
@@ -120,6 +128,11 @@ func (l *learner) trySpec(ctx context.Context, s *sample, spec object) {
 			for _, read := range first.LastRound.Reads() {
 				s.replies = append(s.replies, read.Reply)
 			}
+		}
+		// A scenario that shows the fault must not meet another's resource either.
+		if s.isShared = false; failsAs(err, verdict.Wrote) {
+			second, _ := l.createAtRest(ctx, t, s.resource)
+			s.isShared = second != nil && areOne(first, second)
 		}
 		if err != nil {
 			return err

@@ -76,12 +76,12 @@ func StayAfterDeletion(state State, isDeletion func(action string) bool, earlier
 	}
 	return func(call *gateway.Call, forward func() document.Object) (document.Object, *wire.Error) {
 		switch reply := replies[call.Action]; {
-		case !isDeleting && isDeletion(call.Action):
+		case !isDeleting:
 			replies[call.Action] = forward()
-			isDeleting = replies[call.Action] != nil
-		case isDeleting && call.Action == state.Read && reply != nil:
+			isDeleting = isDeletion(call.Action) && replies[call.Action] != nil
+		case call.Action == state.Read && reply != nil:
 			return state.in(reply).(document.Object), nil
-		case isDeleting:
+		default:
 			return reply, nil
 		}
 		return nil, nil

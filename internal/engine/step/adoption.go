@@ -7,6 +7,7 @@ import (
 	"maps"
 	"regexp"
 	"slices"
+	"strings"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
@@ -14,6 +15,7 @@ import (
 	"github.com/ackdrift/ackdrift/internal/aws/cloud"
 	"github.com/ackdrift/ackdrift/internal/aws/gateway"
 	"github.com/ackdrift/ackdrift/internal/aws/habit"
+	"github.com/ackdrift/ackdrift/internal/aws/model"
 	"github.com/ackdrift/ackdrift/internal/document"
 	"github.com/ackdrift/ackdrift/internal/engine"
 	"github.com/ackdrift/ackdrift/internal/scenario"
@@ -140,12 +142,26 @@ func ExpectDescribed(_ context.Context, f *Field) error {
 // An adopted resource has the id of another in place of a reference to it.
 var inReference = regexp.MustCompile(`Refs?\.from\.`)
 
+// mayBeOf reports whether a value in a reply may be that of a member of the spec. Any reply has some true or false, so
+// such a value counts only under a name that has a telling word of the member's.
+func mayBeOf(shown document.Leaf, member string) bool {
+	if shown.Text != "true" && shown.Text != "false" {
+		return true
+	}
+	words := model.Words(document.LastKey(member))
+	isShared := func(word string) bool {
+		return slices.Contains(words, word) && (len(words) == 1 || !strings.HasPrefix(word, "enable"))
+	}
+	// A setting may be a pair of a key and a value.
+	return strings.EqualFold(shown.Key(), "value") || slices.ContainsFunc(model.Words(shown.Key()), isShared)
+}
+
 // undescribed returns the first field of the spec that lacks a value which was both declared and shown, and that value.
 func undescribed(declared, spec document.Object, shown []document.Leaf) (field, value string) {
 	for _, name := range slices.Sorted(maps.Keys(declared)) {
 		has := document.Texts(spec[name])
 		for _, each := range document.Leaves(declared[name]) {
-			wasShown := slices.ContainsFunc(shown, func(leaf document.Leaf) bool { return leaf.Text == each.Text })
+			wasShown := slices.ContainsFunc(shown, func(leaf document.Leaf) bool { return leaf.Text == each.Text && mayBeOf(leaf, name+each.Path) })
 			if wasShown && !slices.Contains(has, each.Text) && !inReference.MatchString(name+each.Path) {
 				return name, each.Text
 			}

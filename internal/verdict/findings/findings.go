@@ -73,6 +73,10 @@ func sightingsOf(r *report.Report) (all []sighting) {
 				continue
 			}
 			s := sighting{Failure: f, spec: spec, kind: cmp.Or(f.Scene.Kind, spec.Kind)}
+			// A name of the run's says nothing to a reader, and would be another in the next run.
+			if edit := &s.Scene.Edit; r.RunID != "" && strings.Contains(edit.From+edit.To, r.RunID) && edit.From != "null" && edit.To != "null" {
+				edit.From, edit.To = "", ""
+			}
 			s.Confidence, s.SecondOpinion = confidenceOf(s)
 			s.field, s.symptom = evidence.fieldOf(s), symptomOf(s, evidence)
 			all = append(all, s)

@@ -43,7 +43,7 @@ var ways = map[verdict.Fails]way{
 	verdict.FalselySynced: {report.FalselySynced, "wrongly says Synced", followsSpec},
 	verdict.NotApplied:    {report.FalselySynced, "is not in AWS as declared", followsSpec},
 	verdict.NeverRead:     {report.FalselySynced, "does not notice a change in AWS", followsSpec},
-	verdict.NotReverted:   {report.FalselySynced, "is not put right", followsSpec},
+	verdict.NotReverted:   {report.FalselySynced, "is not restored", followsSpec},
 	verdict.EditNotPushed: {report.FalselySynced, "keeps its old value in AWS", followsSpec},
 	verdict.NotAdopted:    {report.FalselySynced, "does not take on what AWS has", "The adopted resource's spec describes the one in AWS."},
 	verdict.Wrote:         {report.LoopsOrSticks, "is written for no reason", comesToRest},
@@ -64,7 +64,7 @@ func symptomOf(s sighting, e evidence) symptom {
 	fails, cause, scene := verdict.Fails(s.Cause.Fails), s.Cause, s.Scene
 	usual := ways[fails]
 	found := symptom{severity: usual.severity, expected: usual.expected}
-	if usual.severity == report.FalselySynced && fails != verdict.FalselySynced && !scene.Synced {
+	if usual.severity == report.FalselySynced && fails != verdict.FalselySynced && !scene.Synced || fails == verdict.NotDeleted && len(cause.Leaves) == 0 && !scene.Gone {
 		found.severity = report.LoopsOrSticks
 	}
 	says := func(key, format string, args ...any) {
@@ -101,11 +101,11 @@ func symptomOf(s sighting, e evidence) symptom {
 		refusal := cause.Refusals[0]
 		says(fmt.Sprint(cause.Refusals), "sends %s, which AWS refuses with %s, %s", refusal.Action, refusal.Code, cmp.Or(s.when(), "for the declared spec"))
 	case fails == verdict.Wrote && scene.Situation.Words == "" && !scene.Ignoring && s.spec.Kind != "":
-		says("loop "+calls, "is updated on every reconcile: %s", cmp.Or(differencePhrase(e.difference(s)), "the controller calls "+calls))
+		says(fmt.Sprint("loop ", calls, scene.Edit.To == "null"), "is updated on every reconcile: %s", cmp.Or(differencePhrase(e.difference(s)), "the controller calls "+calls))
 	case usual.severity == report.FalselySynced && fails != verdict.FalselySynced && leaf != "":
 		found.key, found.title = s.unfollowed(calls)
 	case fails == verdict.NotDeleted && !scene.Gone:
-		found.severity, found.expected = report.LoopsOrSticks, "The custom resource goes once it is deleted."
+		found.expected = "The custom resource goes once it is deleted."
 		says("stuck in deletion", "cannot be deleted %s", strings.TrimPrefix(s.when(), "when it is deleted"))
 	case fails == verdict.NotDeleted:
 		found.spansKinds = true
@@ -141,6 +141,9 @@ func (s sighting) unfollowed(calls string) (key, title string) {
 		title = "does not revert a drift of " + leaf + contrast(": the spec has %s, and AWS shows %s", bare(scene.Declared), bare(scene.Observed))
 	default:
 		title = "keeps its old value in AWS " + s.when()
+	}
+	if !scene.Synced && scene.Problem != "" {
+		return "stuck " + scene.Problem, s.kind + " " + title + ": " + shortened(scene.Problem)
 	}
 	if calls == "" {
 		return "ignored" + scene.Situation.Words, s.kind + " " + title
