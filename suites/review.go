@@ -97,6 +97,9 @@ func (s *Suite) Notices(results []report.Spec) []string {
 			notices = append(notices, fmt.Sprintf("there is no spec %s; correct or remove its entry at %s", entry.ID, entry.Position))
 		}
 	}
+	if closed := s.defects.Closed(results); len(closed) > 0 {
+		notices = append(notices, "these now have a verdict, so take them out of the known-defect list's `gaps`: "+strings.Join(closed, ", "))
+	}
 	for _, unmatched := range s.defects.Remove {
 		notices = append(notices, fmt.Sprintf("the built-in list has no entry for %s; correct or delete that id at %s", unmatched.ID, unmatched.Position))
 	}

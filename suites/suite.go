@@ -198,16 +198,20 @@ func (s *Suite) loadDefault(library *scenario.Library) ([]schedule.Spec, error) 
 	return s.features(ownSpecs[s.service]), nil
 }
 
-// markNewSpecs marks those of the scenarios that this run has learned, and those without a scenario if it has learned any of their kind.
+// markNewSpecs marks those that are made from a scenario which this run has learned. Any other has had a verdict, and must not lose it.
 func (s *Suite) markNewSpecs() {
-	scenarios, kinds := map[string]bool{}, map[string]bool{}
-	for _, each := range s.scenarios {
-		if slices.ContainsFunc(s.sources.Learned, func(path string) bool { return strings.HasPrefix(each.Position, path) }) {
-			scenarios[each.Name], kinds[each.Resource.Kind], kinds[""] = true, true, true
-		}
+	isLearned := func(each *scenario.Scenario) bool {
+		return slices.ContainsFunc(s.sources.Learned, func(path string) bool { return strings.HasPrefix(each.Position, path) })
 	}
+	// A spec that chooses among all the scenarios is new if most of them are.
+	stored := slices.DeleteFunc(slices.Clone(s.scenarios), isLearned)
+	isMostlyNew := 2*len(stored) < len(s.scenarios)
 	for i, spec := range s.all {
-		s.all[i].IsNew = scenarios[spec.Scenario] || spec.Scenario == "" && kinds[spec.Kind]
+		if len(spec.Scripts) > 0 && spec.Scripts[0].Scenario != nil {
+			s.all[i].IsNew = isLearned(spec.Scripts[0].Scenario)
+		} else {
+			s.all[i].IsNew = isMostlyNew
+		}
 	}
 }
 
@@ -238,6 +242,9 @@ func (s *Suite) loadDefects() (*verdict.Defects, error) {
 	stored, err := verdict.ReadDefects(os.DirFS(filepath.Dir(list)), filepath.Base(list), list)
 	if err != nil {
 		return nil, err
+	}
+	if slices.ContainsFunc(stored.List, func(defect verdict.Defect) bool { return defect.Runtimes != nil }) {
+		return nil, fmt.Errorf("%s: only the tester's own list of the runtime's defects can have `runtimes`; remove that key, and name each spec", list)
 	}
 	stored.Inherit(own)
 	return stored, nil

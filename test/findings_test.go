@@ -52,7 +52,7 @@ func TestStandInRunGoesFromRedToAPresubmit(t *testing.T) {
 	const delta = "pkg/resource/queue/delta.go"
 	dropping := regexp.MustCompile(`delta\.Add\("Spec\.(DelaySeconds|VisibilityTimeout)".*`)
 	s.writeIn(checkout, delta, dropping.ReplaceAllString(s.read(filepath.Join(checkout, delta)), ""))
-	args := []string{unhurried, "--controller=sqs-controller", "--label-filter=!edit && !fault"}
+	args := []string{unhurried, "--controller=sqs-controller"}
 
 	output := s.startLocal(args...).exits(1)
 	r := s.report()
@@ -73,6 +73,7 @@ func TestStandInRunGoesFromRedToAPresubmit(t *testing.T) {
 	s.must(os.Remove(filepath.Join(checkout, controller.TestDir, "queue/maximum-message-size.yaml")))
 	s.startLocal(append(args, "--focus-regex=^queue/.*/reverted$")...).exits(0)
 	s.Expect(s.report().Phases).To(ContainElement(And(HaveField("Name", "learn"), HaveField("Detail", HavePrefix("1 of 1 fields")))))
+	s.Expect(s.glob(s.artifacts, artifacts.ScenariosDir, "*", "*")).To(ConsistOf(HaveSuffix("maximum-message-size.yaml")), "another copy would undo edits of the stored files")
 	s.Expect(verdicts(s.report())).To(And(HaveKeyWithValue("queue/maximum-message-size/reverted", report.Passed), HaveKeyWithValue("queue/policy/reverted", report.Passed)))
 	s.expectNothingLeft()
 }

@@ -9,6 +9,7 @@ import (
 	. "github.com/onsi/gomega"
 
 	"github.com/ackdrift/ackdrift/internal/aws/gateway"
+	"github.com/ackdrift/ackdrift/internal/document/redact"
 	"github.com/ackdrift/ackdrift/internal/report"
 )
 
@@ -26,6 +27,13 @@ func TestDefaultRun(t *testing.T) {
 	r := s.report()
 	s.Expect(r.Coverage).To(ContainElement(report.Coverage{Kind: "TargetGroup", Field: "spec.name", State: report.Immutable}))
 	s.Expect(r.Coverage).NotTo(ContainElement(HaveField("State", report.NotCovered)))
+	// The filter for secrets passes over commands that are quoted already, and must leave each of them whole.
+	for line := range strings.Lines(s.artifact(report.FindingsFile)) {
+		if strings.Contains(line, redact.Mark) && (strings.HasPrefix(line, "aws ") || strings.HasPrefix(line, "kubectl ")) {
+			s.command("sh", "-nc", line).exits(0)
+		}
+	}
+	s.Expect(s.artifact(report.FindingsFile)).To(ContainSubstring(`"clientSecret":"` + redact.Mark))
 	snapBack := r.Evidence(specOf(r, "traffic/scaling"))[1].Traffic
 	s.Expect(snapBack[1].Failures).To(BeNumerically(">", 0), "the control's clients should have got 503")
 }

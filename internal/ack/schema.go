@@ -151,17 +151,23 @@ func (k *Kind) Needs(field string, service *model.Service) bool {
 	})
 }
 
-// IsInCreation reports whether a call that creates the kind may take a top-level field. It does if no such call is known.
+// IsInCreation reports whether a call that creates the kind may take a top-level field: under a like name at any depth, or in a map of attributes.
+// It does if no such call is known.
 func (k *Kind) IsInCreation(field string, service *model.Service) bool {
-	field = cmp.Or(k.Target(field), field)
-	// ACK drops some words from a member's name, which leaves its shape as it is.
-	shapes := service.FieldPlace(k.Name, field).Shapes
+	name := strings.ToLower(strings.TrimSuffix(strings.TrimSuffix(cmp.Or(k.Target(field), field), "_"), "s"))
 	return len(k.Values(Creation)) == 0 || slices.ContainsFunc(k.Values(Creation), func(action string) bool {
 		operation := service.Operations[action]
-		return operation == nil || slices.ContainsFunc(operation.Input.Shape.Fields(), func(member string) bool {
-			isAlike := strings.Contains(strings.ToLower(member), strings.ToLower(strings.TrimSuffix(field, "s")))
-			return k.IsNamedAs(member, field) || isAlike && (len(shapes) == 0 || slices.Contains(shapes, operation.Input.Shape.Field(member)))
-		})
+		if operation == nil {
+			return true
+		}
+		input := operation.Input.Shape
+		isLike := func(member string) bool {
+			return strings.HasSuffix(strings.TrimSuffix(strings.TrimSuffix(strings.ToLower(member), "list"), "s"), name)
+		}
+		isAttributes := func(member string) bool {
+			return input.Field(member).Type == model.Map && !strings.EqualFold(member, "tags")
+		}
+		return slices.ContainsFunc(model.MemberNames(input), isLike) || slices.ContainsFunc(input.Fields(), isAttributes)
 	})
 }
 

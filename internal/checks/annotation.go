@@ -208,7 +208,12 @@ func (c Fields) pair(ctx context.Context, e *engine.Engine) pair {
 					other := f.Also(second)
 					return f.Run(ctx, step.Create, step.Drift, on(other, step.Drift), step.Reconcile, step.ExpectReverted, on(other, step.ExpectReverted), step.Judge)
 				}
-				if try(ctx, e, both, "has its drift reverted together with that of "+second.Name, together) == nil {
+				// A learned drift repeats a whole write, which on another's resource may move a third field too.
+				apart := func(ctx context.Context, f *step.Field) error {
+					return f.Run(ctx, step.Create, on(f.Also(second), isSound), isSound)
+				}
+				if try(ctx, e, both, "has its drift reverted together with that of "+second.Name, together) == nil &&
+					try(ctx, e, both, "and "+second.Name+" each drift nothing else", apart) == nil {
 					return pair{first: both, second: second}
 				}
 			}

@@ -57,6 +57,10 @@ func (t *Trial) CatchPanic(ctx context.Context, run func(context.Context) error)
 		return err
 	}
 	failure := verdict.Failf(verdict.Panicked, "%s", panicked.Error()).At(func() report.Scene {
+		// The reconcile that panicked has no step yet.
+		if r := panicked.resource; !r.Deleted {
+			r.did(report.Step{Verb: report.Reconcile})
+		}
 		scene := panicked.resource.scene()
 		scene.Panic = report.Panic{Value: t.Engine.Gateway.HideText(panicked.cause.Value), Site: panicked.cause.Site}
 		return scene

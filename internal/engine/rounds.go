@@ -268,6 +268,13 @@ func (r *Resource) Stage(habit gateway.Habit, does string) {
 	}
 }
 
+// Shield is Stage for a habit that only keeps calls from the back end, and that a finding does not depend on.
+func (r *Resource) Shield(habit gateway.Habit, does string) {
+	steps := r.steps
+	r.Stage(habit, does)
+	r.steps, r.habit = steps, ""
+}
+
 // ReconcileOrPanic is Reconcile under CatchPanic. A reconcile that panics writes no status, and is seen to end before its log has been read.
 func (r *Resource) ReconcileOrPanic(ctx context.Context) error {
 	if err := r.Reconcile(ctx); err != nil || !r.Failing {

@@ -114,12 +114,8 @@ func (r *Resource) callSteps(calls gateway.Calls) (steps []report.Step) {
 
 // portable returns an input without the run's secrets, and without its namespace, which a reference need not name.
 func (e *Engine) portable(input document.Object) document.Object {
-	public, _ := document.Map(input, func(_ string, value any) any {
-		if text, isText := value.(string); isText {
-			return e.Gateway.HideText(text)
-		}
-		return value
-	}).(document.Object)
+	// The reports are filtered again as they are written, and must then find nothing to change inside a quoted command.
+	public, _ := document.Decode(e.Gateway.HideText(document.Text(input))).(document.Object)
 	document.Walk(public, func(_ string, value any) bool {
 		if object, _ := value.(document.Object); object["namespace"] == e.Namespace {
 			delete(object, "namespace")

@@ -12,6 +12,7 @@ import (
 	"github.com/ackdrift/ackdrift/internal/ack"
 	"github.com/ackdrift/ackdrift/internal/aws/gateway"
 	"github.com/ackdrift/ackdrift/internal/document"
+	"github.com/ackdrift/ackdrift/internal/scenario"
 	"github.com/ackdrift/ackdrift/internal/verdict"
 )
 
@@ -56,10 +57,15 @@ func (l *learner) proveManifests(ctx context.Context, kind string) (faults []Fie
 	if !l.isWanted(kind) {
 		return nil
 	}
-	if fault := l.proveNeverAtRest(ctx, kind); fault != nil {
+	samples := l.samplesOf(kind)
+	if l.isStored(kind) {
+		// What is wrong with the rest of the kind has been stored with its scenarios.
+		samples = slices.DeleteFunc(samples, func(s *sample) bool {
+			return !slices.ContainsFunc(l.Only[kind], func(field string) bool { return s.spec[field] != nil })
+		})
+	} else if fault := l.proveNeverAtRest(ctx, kind); fault != nil {
 		faults = append(faults, *fault)
 	}
-	samples := l.samplesOf(kind)
 	for _, s := range samples {
 		if s.reported || !isControllers(s.err) || l.isItsOwnFault(s) || l.before != nil && l.isOthersBusiness(s) {
 			continue
@@ -69,7 +75,8 @@ func (l *learner) proveManifests(ctx context.Context, kind string) (faults []Fie
 			group = AtRest
 		}
 		prop := &proposal{resource: s.resource, name: path.Join(ack.Kebab(kind), group, s.manifests[0].slug())}
-		for slices.ContainsFunc(faults, func(other Field) bool { return other.Scenario == prop.name }) {
+		for slices.ContainsFunc(faults, func(other Field) bool { return other.Scenario == prop.name }) ||
+			slices.ContainsFunc(l.Stored, func(other *scenario.Scenario) bool { return other.Name == prop.name }) {
 			prop.name += "-2"
 		}
 		faults = append(faults, l.sampleFault(prop, s, samples))

@@ -133,14 +133,10 @@ func (in *Input) Learn(ctx context.Context, opts Options) Result {
 				result.Fields, result.Faults = append(result.Fields, t.Field), append(result.Faults, t.faults...)
 			}
 		}
-		// What is wrong with the whole of a kind that has scenarios is stored with those.
-		if slices.ContainsFunc(in.Stored, func(s *scenario.Scenario) bool { return s.Resource.Kind == kind }) {
-			continue
-		}
 		for _, l := range learners {
 			result.Faults = append(result.Faults, l.proveManifests(ctx, kind)...)
 		}
-		hasScenario := slices.ContainsFunc(result.Fields, func(f Field) bool { return f.Kind == kind && f.File != nil })
+		hasScenario := in.isStored(kind) || slices.ContainsFunc(result.Fields, func(f Field) bool { return f.Kind == kind && f.File != nil })
 		if i := slices.IndexFunc(learners, func(l *learner) bool { return len(l.bases(kind)) > 0 }); i >= 0 && !hasScenario && learners[i].isWanted(kind) {
 			result.Examples = append(result.Examples, learners[i].example(kind))
 		}
@@ -270,6 +266,10 @@ func (in *Input) KindScenarioNames() (names []string) {
 
 func (in *Input) kindsWithManifests() []string {
 	return slices.DeleteFunc(sortedKeys(in.Kinds), func(kind string) bool { return !in.hasManifest(kind) || in.Only != nil && in.Only[kind] == nil })
+}
+
+func (in *Input) isStored(kind string) bool {
+	return slices.ContainsFunc(in.Stored, func(s *scenario.Scenario) bool { return s.Resource.Kind == kind })
 }
 
 // isAsked reports whether a field is to be learned. One whose scenario's name is taken cannot be.

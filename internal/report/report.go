@@ -39,7 +39,7 @@ type Report struct {
 	// Repeat is a shell command that repeats a failed run.
 	Repeat string `json:"repeat,omitempty"`
 	// Findings are the causes that fail the run, and Known those that a list or the baseline excuses. Each list starts with the worst.
-	Findings []Finding `json:"findings"`
+	Findings []Finding `json:"findings,omitzero"`
 	Known    []Finding `json:"knownFindings,omitempty"`
 	// Gaps starts with the largest.
 	Gaps []Gap `json:"gaps,omitempty"`

@@ -69,7 +69,12 @@ func (r *run) learnScenarios() (detail string, err error) {
 	files := learned.Files()
 	folder := filepath.Join(r.opts.Artifacts, artifacts.ScenariosDir)
 	detail = fmt.Sprintf("%d of %d fields, in %s", len(files)-len(learned.Faults)-len(learned.Examples), len(learned.Fields), folder)
-	paths, err := saved.finish(r.triedKinds())
+	var paths []string
+	if learned.IsPartial {
+		paths, err = saved.finishNew()
+	} else {
+		paths, err = saved.finish(r.triedKinds())
+	}
 	if err != nil {
 		return "", err
 	}

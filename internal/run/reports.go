@@ -99,8 +99,14 @@ func (r *run) nextStep(result *report.Report) string {
 	if len(result.Diagnoses) > 0 || r.learned == nil && (result.Comparison != nil || !slices.ContainsFunc(result.Findings, isListable)) {
 		return ""
 	}
+	if r.opts.Filters() != "" && len(result.Findings) > 0 {
+		return "run without filters before you store the draft, which has only what the selected specs found"
+	}
 	draft := filepath.Join(r.opts.Artifacts, artifacts.DraftFile)
 	if source.Version != "" || r.opts.KnownDefects != "" {
+		if len(result.Findings) == 0 {
+			return ""
+		}
 		return "to accept what you cannot fix yet, keep a copy of " + draft + ", and give that to --known-defects"
 	}
 	// The flag is as the user typed it, which is shorter than the folder's whole path.
@@ -110,7 +116,11 @@ func (r *run) nextStep(result *report.Report) string {
 		commands = append(commands, shellescape.QuoteCommand([]string{"cp", "-r", filepath.Join(r.opts.Artifacts, artifacts.ScenariosDir) + "/.", dir}))
 	}
 	commands = append(commands, shellescape.QuoteCommand([]string{"cp", draft, filepath.Join(dir, scenario.DefectsFile)}))
-	return "fix what you can, and store the rest, so that the next run is green:\n  " + strings.Join(commands, " && ")
+	opening := "fix what you can, and store the rest, so that the next run is green"
+	if len(result.Findings) == 0 {
+		opening = "store what was learned"
+	}
+	return opening + ":\n  " + strings.Join(commands, " && ")
 }
 
 // trialsWithLogs gives each line of the controller's about a resource to the trial that had the resource at the time.

@@ -78,6 +78,13 @@ func (s *savedScenarios) finish(triedKinds []string) ([]string, error) {
 	return slices.Sorted(maps.Values(s.paths)), err
 }
 
+// finishNew is finish for a run that has learned only the new fields. The other files have been stored, and may have been
+// edited since, so a copy of the folder must not bring them back.
+func (s *savedScenarios) finishNew() ([]string, error) {
+	_, err := s.env.Folder().RetireScenarios(func(_, name string) bool { return s.paths[name] == "" })
+	return slices.Sorted(maps.Values(s.paths)), err
+}
+
 func (s *savedScenarios) retire(isStale func(service, name string) bool) error {
 	moved, err := s.env.Folder().RetireScenarios(isStale)
 	if len(moved) > 0 {
@@ -87,11 +94,7 @@ func (s *savedScenarios) retire(isStale func(service, name string) bool) error {
 }
 
 // triedKinds lists the kinds that have a manifest and that the filters select, by the first part of their scenarios' names.
-// A run that learns only the new fields has tried no whole kind.
 func (r *run) triedKinds() (kinds []string) {
-	if r.manifests.Only != nil {
-		return nil
-	}
 	for _, name := range slices.Concat(r.manifests.ScenarioNames(), r.manifests.KindScenarioNames()) {
 		if selects(r.opts, name) {
 			kind, _, _ := strings.Cut(name, "/")

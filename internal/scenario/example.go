@@ -102,7 +102,7 @@ func (r Resource) only(keep func(field string) bool) (layers []layer) {
 }
 
 func (s *Scenario) resourceAlone(prefix string, resource Resource, uses Uses) *Scenario {
-	return &Scenario{Name: prefix + s.Name, StandIn: s.StandIn, BuiltIn: s.BuiltIn, Resource: resource, Uses: uses}
+	return &Scenario{Name: prefix + s.Name, Position: s.Position, StandIn: s.StandIn, BuiltIn: s.BuiltIn, Resource: resource, Uses: uses}
 }
 
 func oneIf(condition bool) int {

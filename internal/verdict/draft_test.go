@@ -37,7 +37,7 @@ func TestDraftExcusesAllThatAListCan(t *testing.T) {
 	finding := report.Finding{Title: "all of it", Confidence: report.Unconfirmed, SecondOpinion: "it passes on store"}
 	for _, run := range runs {
 		result := report.Spec{ID: run.spec.id, Scenario: "a"}
-		inForce.Judge(&result, Trials{Own: run.own, Control: run.control, ControlID: run.spec.controlID})
+		inForce.Judge(&result, Trials{Own: run.own, Control: orNone(run.control), ControlID: run.spec.controlID})
 		finding.Failures = append(finding.Failures, result.Failures...)
 	}
 	text := inForce.Amended(Draft{Findings: []report.Finding{finding}, IsFixed: func(s Entry) bool { return s.ID == "a/quiet" }}).YAML()
@@ -47,7 +47,7 @@ func TestDraftExcusesAllThatAListCan(t *testing.T) {
 	}
 	for _, run := range runs {
 		got := report.Spec{ID: run.spec.id}
-		if draft.Judge(&got, Trials{Own: run.own, Control: run.control, ControlID: run.spec.controlID}); got.Outcome != run.want {
+		if draft.Judge(&got, Trials{Own: run.own, Control: orNone(run.control), ControlID: run.spec.controlID}); got.Outcome != run.want {
 			t.Errorf("%s is %s, want %s, with\n%s", run.spec.id, got.Outcome, run.want, text)
 		}
 	}

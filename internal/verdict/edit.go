@@ -83,7 +83,7 @@ func (e Edit) Judge() (Effect, *Failure) {
 	failure := e.failure(EditNotPushed, "%s was edited from %s to %s, and the controller made no write; %s", e.Field, e.From, e.To, e.Seen)
 	failure.RestsOnNoReply = e.Seen.Synced()
 	if failure.cause.CreateOnly = fixed; fixed && e.mayOnlySteerTheRequest() {
-		failure.Doubted("no read has the field, so it may only steer the request, as dryRun does")
+		failure = failure.Doubted("no read has the field, so it may only steer the request, as dryRun does")
 	}
 	return "", failure
 }

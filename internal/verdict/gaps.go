@@ -1,6 +1,7 @@
 package verdict
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/ackdrift/ackdrift/internal/document"
@@ -13,8 +14,9 @@ type Gap struct {
 	Reason string
 	// Fields, each as KIND.spec.FIELD, have no scenario, and no run tries to learn one.
 	Fields []string `yaml:",omitempty"`
-	// Specs are skipped if they end in this way.
+	// Specs do not fail the run if they end in this way. Blame is set only if it is not the usual one for that.
 	Fails Fails    `yaml:",omitempty"`
+	Blame Party    `yaml:",omitempty"`
 	Specs []string `yaml:",omitempty"`
 }
 
@@ -24,7 +26,7 @@ var gapWays = []Fails{NotEmulated, BadScenario, NeverShown, NoFixture, NoReconci
 func (k Fails) mayBeGap() bool { return slices.Contains(gapWays, k) }
 
 func readGap(r *yamltree.Reader, n *yamltree.Node) Gap {
-	r.Keys(n, "reason", "fields", "fails", "specs")
+	r.Keys(n, "reason", "fields", "fails", "blame", "specs")
 	gap := Gap{Reason: r.Text(r.Need(n, "reason")), Fields: readSet(r, n.Get("fields")), Specs: readSet(r, n.Get("specs"))}
 	if len(gap.Specs) == 0 {
 		return gap
@@ -33,11 +35,22 @@ func readGap(r *yamltree.Reader, n *yamltree.Node) Gap {
 	if gap.Fails = Fails(r.Text(fails)); fails != nil && !gap.Fails.mayBeGap() {
 		r.Fail(fails.Errorf("%q is not a way to reach no verdict; want one of %v, or list it under `defects`", fails.Text, gapWays))
 	}
+	parties := []string{string(Controller), string(ScenarioFile), string(StandIn)}
+	blame := n.Get("blame")
+	if gap.Blame = Party(r.Text(blame)); blame != nil && !slices.Contains(parties, blame.Text) {
+		r.Fail(blame.Unknown("party", parties))
+	}
 	return gap
 }
 
-func (d *Defects) hasGap(id string, f *Failure) bool {
-	return f.Party != Environment && slices.ContainsFunc(d.Gaps, func(gap Gap) bool { return gap.Fails == f.Fails && slices.Contains(gap.Specs, id) })
+// gapFor returns the one that states a failure of a spec, or nil.
+func gapFor(gaps []Gap, id string, fails Fails, party Party) *Gap {
+	for i, gap := range gaps {
+		if gap.Fails == fails && cmp.Or(gap.Blame, fails.party()) == party && slices.Contains(gap.Specs, id) {
+			return &gaps[i]
+		}
+	}
+	return nil
 }
 
 // GapOf returns the reason why a field, given as KIND.spec.FIELD, has no scenario. It reports false if the list does not state one.
@@ -49,42 +62,59 @@ func (d *Defects) GapOf(field string) (reason string, stated bool) {
 	return d.Gaps[i].Reason, true
 }
 
-// amendedGaps drops the fields that have a scenario now and the specs that have a verdict, and adds those that the run found without one.
-func (d *Defects) amendedGaps(run Draft) (gaps []Gap) {
+// closedGaps returns the test of whether a field has a scenario now, or a spec a verdict.
+func closedGaps(specs []report.Spec, coverage []report.Coverage) func(id string) bool {
 	isClosed := map[string]bool{}
-	for _, field := range run.Coverage {
+	for _, field := range coverage {
 		isClosed[field.ID()] = len(field.Scenarios) > 0
 	}
-	for _, spec := range run.Specs {
+	for _, spec := range specs {
 		lacksVerdict := slices.ContainsFunc(spec.Failures, func(f report.Failure) bool { return !Fails(f.Cause.Fails).IsVerdict() })
 		isClosed[spec.ID] = spec.Outcome != report.Skipped && !lacksVerdict
 	}
-	stillOpen := func(ids []string) []string {
-		return slices.DeleteFunc(slices.Clone(ids), func(id string) bool { return isClosed[id] })
-	}
+	return func(id string) bool { return isClosed[id] }
+}
+
+// Closed lists the specs that have a verdict, although a gap names them. While it does, they could lose that unnoticed.
+func (d *Defects) Closed(specs []report.Spec) (ids []string) {
+	isClosed := closedGaps(specs, nil)
 	for _, gap := range d.Gaps {
-		gaps = append(gaps, Gap{gap.Reason, stillOpen(gap.Fields), gap.Fails, stillOpen(gap.Specs)})
+		ids = append(ids, slices.DeleteFunc(slices.Clone(gap.Specs), func(id string) bool { return !isClosed(id) })...)
 	}
-	gapFor := func(reason string, fails Fails) *Gap {
-		reason = document.OneLine(reason)
-		i := slices.IndexFunc(gaps, func(gap Gap) bool { return gap.Reason == reason && gap.Fails == fails })
+	return ids
+}
+
+// amendedGaps drops those that have closed, and adds what the run has left without a verdict.
+func (d *Defects) amendedGaps(run Draft) (gaps []Gap) {
+	isClosed := closedGaps(run.Specs, run.Coverage)
+	for _, gap := range d.Gaps {
+		gap.Fields, gap.Specs = slices.DeleteFunc(slices.Clone(gap.Fields), isClosed), slices.DeleteFunc(slices.Clone(gap.Specs), isClosed)
+		gaps = append(gaps, gap)
+	}
+	add := func(next Gap) {
+		next.Reason = document.OneLine(next.Reason)
+		i := slices.IndexFunc(gaps, func(gap Gap) bool {
+			return gap.Reason == next.Reason && gap.Fails == next.Fails && gap.Blame == next.Blame
+		})
 		if i < 0 {
-			i, gaps = len(gaps), append(gaps, Gap{Reason: reason, Fails: fails})
+			gaps = append(gaps, next)
+			return
 		}
-		return &gaps[i]
+		gaps[i].Fields, gaps[i].Specs = append(gaps[i].Fields, next.Fields...), append(gaps[i].Specs, next.Specs...)
 	}
 	for _, field := range run.Coverage {
 		if _, stated := d.GapOf(field.ID()); field.State == report.NotLearned && !field.Unselected && !stated {
-			gap := gapFor(field.Reason, "")
-			gap.Fields = append(gap.Fields, field.ID())
+			add(Gap{Reason: field.Reason, Fields: []string{field.ID()}})
 		}
 	}
 	for _, spec := range run.Specs {
 		for _, f := range spec.Failures {
-			fails := Fails(f.Cause.Fails)
-			if f.MayBeGap && !(&Defects{Gaps: gaps}).hasGap(f.ListedAs, &Failure{Fails: fails}) {
-				gap := gapFor(f.Text, fails)
-				gap.Specs = append(gap.Specs, f.ListedAs)
+			gap := Gap{Reason: f.Text, Fails: Fails(f.Cause.Fails), Specs: []string{f.ListedAs}}
+			if party := Party(f.Blame); party != gap.Fails.party() {
+				gap.Blame = party
+			}
+			if f.MayBeGap && gapFor(gaps, f.ListedAs, gap.Fails, Party(f.Blame)) == nil {
+				add(gap)
 			}
 		}
 	}

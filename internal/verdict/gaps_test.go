@@ -31,7 +31,9 @@ func TestAStatedGapIsSkippedAndALaterOneFails(t *testing.T) {
 	g.Expect(list.Gaps).To(ConsistOf(
 		Gap{Reason: "no values", Fields: []string{"A.spec.x"}}, Gap{Reason: "lacks it", Fails: NotEmulated, Specs: []string{"a", "d"}},
 		Gap{Reason: "refused", Fails: BadScenario, Specs: []string{"b"}}, Gap{Reason: "timed out", Fails: NoReconcile, Specs: []string{"c"}}))
-	g.Expect([]report.Spec{judge(list, "a", false, unserved), judge(list, "b", false, unfit), judge(list, "c", false, stuck)}).To(HaveEach(HaveField("Outcome", report.Skipped)))
+	g.Expect([]report.Spec{judge(list, "a", false, unserved), judge(list, "b", false, unfit)}).To(HaveEach(HaveField("Outcome", report.Skipped)))
+	g.Expect(judge(list, "c", false, stuck).Outcome).To(Equal(report.Inconclusive), "a controller that gets nowhere stays in sight")
+	g.Expect(list.Closed([]report.Spec{judge(list, "a", false, unserved), judge(list, "b", false)})).To(ConsistOf("b"))
 
 	lost := []report.Spec{judge(list, "e", false, unserved), judge(list, "a", false, unfit), judge(list, "a", false, wrote), judge(list, "b", false, Failf(Broken, "down"))}
 	g.Expect(lost).To(HaveEach(HaveField("Outcome", report.Failed)))

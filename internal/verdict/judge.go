@@ -8,9 +8,8 @@ import (
 
 // Trials is what became of the scripts of one spec.
 type Trials struct {
-	Own []*Failure
-	// Control may be nil. A defect of the control is listed under ControlID.
-	Control   *Failure
+	Own, Control []*Failure
+	// ControlID is the spec id under which a defect of the control is listed.
 	ControlID string
 	// IsNew means that this run has learned what the spec is made from.
 	IsNew bool
@@ -28,18 +27,19 @@ type judged struct {
 func (d *Defects) Judge(result *report.Spec, trials Trials) {
 	var all, counted []judged
 	for _, failure := range trials.Own {
-		all = append(all, judged{failure, result.ID, d.Find(result.ID, failure)})
+		all = append(all, d.judged(result.ID, failure))
 	}
-	if control := trials.Control; control != nil {
-		all = append(all, judged{control.inControl(), trials.ControlID, d.Find(trials.ControlID, control)})
+	for _, control := range trials.Control {
+		f := d.judged(trials.ControlID, control)
+		f.Failure = control.inControl()
+		all = append(all, f)
 	}
 	for _, f := range all {
 		public := f.public(trials.IsNew)
 		// Nobody can mend what no stand-in serves, or has written the scenario that this run has learned.
-		if !d.hasGap(f.listedAs, f.Failure) && (!trials.IsNew || f.Party != StandIn && f.Party != ScenarioFile) {
+		public.IsGap = (f.Party == StandIn || f.Party == ScenarioFile) && (trials.IsNew || gapFor(d.Gaps, f.listedAs, f.Fails, f.Party) != nil)
+		if !public.IsGap {
 			counted = append(counted, f)
-		} else {
-			public.IsGap = true
 		}
 		result.Failures = append(result.Failures, public)
 	}
@@ -51,6 +51,14 @@ func (d *Defects) Judge(result *report.Spec, trials Trials) {
 	default:
 		fail(result, counted)
 	}
+}
+
+// judged takes a gap for which the controller is to blame as a known defect, so that it stays in sight, and --strict fails it.
+func (d *Defects) judged(id string, f *Failure) judged {
+	if gap := gapFor(d.Gaps, id, f.Fails, f.Party); gap != nil && f.Party == Controller {
+		return judged{f, id, &Defect{Title: gap.Reason, Unconfirmed: true}}
+	}
+	return judged{f, id, d.Find(id, f)}
 }
 
 func fail(result *report.Spec, all []judged) {
@@ -66,7 +74,7 @@ func fail(result *report.Spec, all []judged) {
 	default:
 		result.Outcome, result.Reason = report.KnownDefect, result.Reason+" (known defect: "+defect.Title+")"
 	}
-	if decisive.defect != nil && decisive.cause.Control {
+	if decisive.defect != nil && (decisive.cause.Control || !decisive.Fails.IsVerdict()) {
 		result.Outcome = report.Inconclusive
 	}
 	for _, f := range all {

@@ -10,6 +10,10 @@ import (
 // spec has the ids under which a spec and its control are listed.
 type spec struct{ id, controlID string }
 
+func orNone(f *Failure) []*Failure {
+	return slices.DeleteFunc([]*Failure{f}, func(f *Failure) bool { return f == nil })
+}
+
 func TestVerdictOn(t *testing.T) {
 	defects := &Defects{List: []Defect{
 		{Title: "blind", Specs: []Entry{{ID: "a/reverted", Fails: NeverRead}}},
@@ -44,7 +48,7 @@ func TestVerdictOn(t *testing.T) {
 		{"only the control as listed", ignored, stuck, unread, report.Failed, NoReconcile, "timed out"},
 	} {
 		got := report.Spec{ID: tc.spec.id}
-		defects.Judge(&got, Trials{ControlID: tc.spec.controlID, Own: slices.DeleteFunc([]*Failure{tc.own}, func(f *Failure) bool { return f == nil }), Control: tc.control})
+		defects.Judge(&got, Trials{ControlID: tc.spec.controlID, Own: orNone(tc.own), Control: orNone(tc.control)})
 		if tc.reason != "" {
 			tc.reason = "controller: " + tc.reason
 		}

@@ -4,6 +4,7 @@ package model
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -252,7 +253,16 @@ type ResourceType struct {
 	Attributes map[string]*Shape `json:"attributes,omitempty"`
 }
 
+// The AWS CLI starts a word at a capital that a small letter follows or comes after, except in a plural such as ACLs.
+var (
+	capitalised = regexp.MustCompile(`(.)([A-Z][a-z]+)`)
+	afterSmall  = regexp.MustCompile(`([a-z\d])([A-Z])`)
+	plural      = regexp.MustCompile(`[A-Z]{2,}s$`)
+)
+
 // Command gives the words after `aws` that call an operation.
 func (s *Service) Command(action string) string {
-	return cmp.Or(s.Metadata.Command, s.Name) + " " + strings.Join(Words(action), "-")
+	action = plural.ReplaceAllStringFunc(action, func(word string) string { return "-" + strings.ToLower(word) })
+	action = afterSmall.ReplaceAllString(capitalised.ReplaceAllString(action, "$1-$2"), "$1-$2")
+	return cmp.Or(s.Metadata.Command, s.Name) + " " + strings.ToLower(action)
 }

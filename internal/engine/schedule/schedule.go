@@ -21,6 +21,8 @@ type Run struct {
 	running sync.WaitGroup
 	order   []string
 	results map[string]*specResult
+	// isNew has the names of the scenarios that this run has learned.
+	isNew map[string]bool
 
 	mu        sync.Mutex
 	undeleted map[*scenario.Scenario]*undeleted
@@ -96,9 +98,10 @@ func (l *taskList) add(script *Script, listedAs string) *task {
 
 // Start runs specs in the seed's order. When ctx ends, those in flight fail at once and the rest are skipped.
 func Start(ctx context.Context, e *engine.Engine, specs []Spec) *Run {
-	r := &Run{Engine: e, results: map[string]*specResult{}, undeleted: map[*scenario.Scenario]*undeleted{}}
+	r := &Run{Engine: e, results: map[string]*specResult{}, isNew: map[string]bool{}, undeleted: map[*scenario.Scenario]*undeleted{}}
 	tasks := taskList{byScript: map[*Script]*task{}}
 	for _, spec := range shuffle(specs, e.Seed) {
+		r.isNew[spec.Scenario] = spec.IsNew
 		if reason := skipReason(e, spec); reason != "" {
 			r.collect(spec.ID, func() report.Spec { return spec.Unstarted(reason) })
 			continue
@@ -210,23 +213,23 @@ func (r *Run) awaitVerdict(spec Spec, own []*task, control *task) report.Spec {
 
 	// A spec with no verdict of its own has no use for a control.
 	lacksVerdict := slices.ContainsFunc(failures, func(f *verdict.Failure) bool { return !f.Fails.IsVerdict() })
-	var controlFailure *verdict.Failure
+	var ofControl []*verdict.Failure
 	if control != nil && !lacksVerdict {
 		<-control.done
-		controlFailure = control.failure
+		ofControl = control.failures()
 		if control.started {
 			result.Control = control.trials[0]
 			// Such a control is a check of the scenario's that has no spec of its own.
-			if spec.ControlListedAs == "" && spec.Scenario != "" && controlFailure == nil {
+			if spec.ControlListedAs == "" && spec.Scenario != "" && len(ofControl) == 0 {
 				result.Leaves = append(result.Leaves, control.leaves...)
 			}
 		}
 	}
-	if first := cmp.Or(append(slices.Clone(failures), controlFailure)...); first != nil && spec.Scripts[0].hasNothingToTest(first) {
+	if first := cmp.Or(slices.Concat(failures, ofControl)...); first != nil && spec.Scripts[0].hasNothingToTest(first) {
 		return spec.Unstarted(first.Text())
 	}
 	result.Leaves = slices.Compact(slices.Sorted(slices.Values(result.Leaves)))
-	r.Engine.Defects.Judge(&result, spec.judging(failures, controlFailure))
+	r.Engine.Defects.Judge(&result, spec.judging(failures, ofControl))
 	return result
 }
 

@@ -24,7 +24,7 @@ func (r *Run) shrink(ctx context.Context, t *task) {
 	if s == nil || t.Choose != nil || t.Cases != nil || !r.isNews(t, failure) || failure.Fails == verdict.Wrote || failure.TimedOut || t.engine.Backend.IsAccount || ctx.Err() != nil {
 		return
 	}
-	about := append(failure.Cause().Leaves, s.Field)
+	about := append([]string{s.Field}, failure.Cause().Leaves...)
 	omitted := slices.DeleteFunc(s.Optional(r.Engine.Kinds[s.Resource.Kind], r.Engine.Service.Model()), func(field string) bool {
 		return slices.ContainsFunc(about, func(path string) bool { return strings.HasPrefix(path+".", "spec."+field+".") })
 	})

@@ -74,7 +74,7 @@ type Spec struct {
 	Skip string
 }
 
-func (s Spec) judging(own []*verdict.Failure, control *verdict.Failure) verdict.Trials {
+func (s Spec) judging(own, control []*verdict.Failure) verdict.Trials {
 	return verdict.Trials{Own: own, Control: control, ControlID: s.controlID(), IsNew: s.IsNew}
 }
 

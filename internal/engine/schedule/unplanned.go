@@ -81,7 +81,7 @@ func (r *Run) Unplanned() (results []report.Spec) {
 	}
 	byName := func(a, b *scenario.Scenario) int { return strings.Compare(a.Name, b.Name) }
 	for _, s := range slices.SortedFunc(maps.Keys(r.undeleted), byName) {
-		add(Spec{ID: s.Name + "/" + DeletedCheck, Scenario: s.Name, Check: DeletedCheck, Kind: s.Resource.Kind}, r.undeleted[s].trial, r.undeleted[s].standIn, r.undeleted[s].failure)
+		add(Spec{ID: s.Name + "/" + DeletedCheck, Scenario: s.Name, Check: DeletedCheck, Kind: s.Resource.Kind, IsNew: r.isNew[s.Name]}, r.undeleted[s].trial, r.undeleted[s].standIn, r.undeleted[s].failure)
 	}
 	for _, stray := range r.Engine.Strays() {
 		add(Spec{ID: stray.ID, Labels: []string{"feature"}}, stray.ID, cmp.Or(stray.StandIn, r.Engine.Backend.Name), stray.Failure)

@@ -22,7 +22,7 @@ func TrySparseValues(stage Stage, values []variation.Sparse) Func {
 			return notRun(err, "no resource can be created", isControllers(err))
 		}
 		f.SkipJudge()
-		f.Stage(f.refusal(), "refuses each write as invalid")
+		f.Shield(f.refusal(), "refuses each write as invalid")
 		declared := document.ValueOf(f.Seen.Spec()[field])
 		var last variation.Sparse
 		err := f.Trial.CatchPanic(ctx, func(ctx context.Context) error {

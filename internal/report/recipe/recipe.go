@@ -10,6 +10,7 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/ackdrift/ackdrift/internal/document"
+	"github.com/ackdrift/ackdrift/internal/document/redact"
 	"github.com/ackdrift/ackdrift/internal/report"
 )
 
@@ -57,7 +58,10 @@ func Of(scene report.Scene, controller Controller) *report.Recipe {
 		fmt.Fprintf(&script.text, "kubectl get --ignore-not-found %s -o yaml\n", shellescape.Quote(subject))
 		fmt.Fprintf(&script.text, "kubectl logs %s | grep -F %s | grep -v '\"level\":\"debug\"' | tail -n 5\n", controller.reference(), shellescape.Quote(`"`+name+`"`))
 	}
-	recipe.Commands = variables.preamble()
+	if strings.Contains(script.text.String(), redact.Mark) {
+		recipe.Commands = "# Put a value of your own in the place of each " + redact.Mark + ".\n"
+	}
+	recipe.Commands += variables.preamble()
 	if script.reconciles {
 		recipe.Commands += fmt.Sprintf(reconcileFunction, controller.trigger())
 	}

@@ -12,7 +12,6 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/ackdrift/ackdrift/internal/document"
-	"github.com/ackdrift/ackdrift/internal/document/redact"
 	"github.com/ackdrift/ackdrift/internal/report"
 )
 
@@ -38,7 +37,7 @@ aws() {
 func run(t *testing.T, scene report.Scene) func(file string) document.Object {
 	g, dir := NewWithT(t), t.TempDir()
 	command := exec.CommandContext(t.Context(), "sh", "-c", stubs+Of(scene, Controller{}).Commands)
-	command.Dir, command.Env = dir, []string{"PATH=" + os.Getenv("PATH"), "AWS_REGION=eu-west-1", "ACKDRIFT_SUBNET1=mine", "SECRET=chosen"}
+	command.Dir, command.Env = dir, []string{"PATH=" + os.Getenv("PATH"), "AWS_REGION=eu-west-1", "ACKDRIFT_SUBNET1=mine"}
 	output, err := command.CombinedOutput()
 	g.Expect(err).NotTo(HaveOccurred(), "%s", output)
 	g.Expect(filepath.Join(dir, "pwned")).NotTo(BeAnExistingFile())
@@ -72,16 +71,16 @@ func TestWhatAWSChoseIsLookedUpAgain(t *testing.T) {
 	sent := run(t, report.Scene{
 		Surroundings: map[string]string{Account: "123456789012", Region: "us-west-2", "subnet1": "subnet-01", "subnet2": "subnet-02"},
 		Steps: []report.Step{
-			{Verb: report.Apply, Object: "a/b", Input: document.Object{"name": "thing-0001", "in": "subnet-01", "like": "subnet-011", "owner": "123456789012", "password": redact.Mark}},
-			{Verb: report.Reconcile, Object: "a/b", Synced: true, Output: document.Object{"arn": arn, "name": "thing-0001"}},
+			{Verb: report.Apply, Object: "a/b", Input: document.Object{"name": "thing-0001", "in": "subnet-01", "like": "subnet-011", "owner": "123456789012"}},
+			{Verb: report.Reconcile, Object: "a/b", Synced: true, Output: document.Object{"arn": arn, "name": "thing-0001", "apiID": "abcd"}},
 			{Verb: report.ReadAWS, Object: "svc unneeded", Input: document.Object{}},
 			{Verb: report.ReadAWS, Object: "svc list", Output: document.Object{"Items": []any{document.Object{"Id": "id-00001"}, document.Object{"Id": "id-00002"}}}},
-			{Verb: report.WriteAWS, Object: "svc write", Input: document.Object{"Arn": arn, "Ids": []any{"id-00001", "id-00002"}, "Name": "thing-0001", "Topic": "arn:aws:sns:us-west-2:123456789012:t"}},
+			{Verb: report.WriteAWS, Object: "svc write", Input: document.Object{"Arn": arn, "ApiId": "abcd", "Ids": []any{"id-00001", "id-00002"}, "Name": "thing-0001", "Topic": "arn:aws:sns:us-west-2:123456789012:t"}},
 		},
 	})
 	g := NewWithT(t)
-	g.Expect(sent("manifest")).To(Equal(document.Object{"name": "thing-0001", "in": "mine", "like": "subnet-011", "owner": "999", "password": "chosen"}))
-	g.Expect(sent("write")).To(Equal(document.Object{"Arn": "arn:other", "Ids": []any{"one", "two"}, "Name": "thing-0001", "Topic": "arn:aws:sns:eu-west-1:999:t"}))
+	g.Expect(sent("manifest")).To(Equal(document.Object{"name": "thing-0001", "in": "mine", "like": "subnet-011", "owner": "999"}))
+	g.Expect(sent("write")).To(Equal(document.Object{"Arn": "arn:other", "ApiId": "arn:other", "Ids": []any{"one", "two"}, "Name": "thing-0001", "Topic": "arn:aws:sns:eu-west-1:999:t"}))
 }
 
 func TestMarkdownKeepsTextFromBecomingMarkup(t *testing.T) {

@@ -10,7 +10,6 @@ import (
 	"al.essio.dev/pkg/shellescape"
 
 	"github.com/ackdrift/ackdrift/internal/document"
-	"github.com/ackdrift/ackdrift/internal/document/redact"
 	"github.com/ackdrift/ackdrift/internal/report"
 )
 
@@ -47,13 +46,16 @@ func shellName(text string) string {
 var plainPath = regexp.MustCompile(`^(\.[A-Za-z]\w*(\[\d+\])*)+$`)
 
 // mayBeID leaves out the values that are too plain to tell from text which merely looks the same.
-func mayBeID(text string) bool {
-	return len(text) >= 8 && strings.ContainsAny(text, "0123456789") && !strings.ContainsAny(text, " \t\n\"'\\{}")
+func mayBeID(leaf document.Leaf) bool {
+	isTelling := len(leaf.Text) >= 8 && strings.ContainsAny(leaf.Text, "0123456789") || len(leaf.Text) >= 4 && idKey.MatchString(leaf.Path)
+	return isTelling && !strings.ContainsAny(leaf.Text, " \t\n\"'\\{}[]")
 }
+
+var idKey = regexp.MustCompile(`(I[Dd]|\.id|Identifier)s?(\[\d+\])?$`)
 
 // variablesOf goes through the steps. A value that an output has before any input does is AWS's choice, so later inputs must not spell it out.
 func variablesOf(scene report.Scene) *variables {
-	known := map[string]*variable{redact.Mark: {name: "SECRET", value: redact.Mark, step: -1, setUp: `: "${SECRET:?set this to any value that AWS takes as the secret}"`}}
+	known := map[string]*variable{}
 	for _, part := range slices.Sorted(maps.Keys(scene.Surroundings)) {
 		if value := scene.Surroundings[part]; value != "" {
 			known[value] = ofSurroundings(part, value)
@@ -67,7 +69,7 @@ func variablesOf(scene report.Scene) *variables {
 		}
 		inputs += input
 		for _, leaf := range document.Places(step.Output) {
-			if known[leaf.Text] == nil && mayBeID(leaf.Text) && plainPath.MatchString(leaf.Path) && !strings.Contains(inputs, leaf.Text) {
+			if known[leaf.Text] == nil && mayBeID(leaf) && plainPath.MatchString(leaf.Path) && !strings.Contains(inputs, leaf.Text) {
 				known[leaf.Text] = &variable{name: shellName(strings.Split(leaf.Key(), "[")[0]), value: leaf.Text, step: i, path: leaf.Path}
 			}
 		}

@@ -51,7 +51,7 @@ func ofField(field report.Coverage, specs []report.Spec) report.Gap {
 	leaf := field.Leaves.Unproved[0]
 	ofScenario := func(s report.Spec) bool { return slices.Contains(field.Scenarios, s.Scenario) }
 	if slices.ContainsFunc(specs, func(s report.Spec) bool { return ofScenario(s) && s.Check == "edited" && s.Cause != nil }) {
-		gap.Reason, gap.Remedy = "the controller mishandles the first edit of the field, so no other is tried", "fix that finding, and learn the field again"
+		gap.Reason, gap.Remedy = "the controller mishandles the first edit of the field, so no other is tried", "fix that, and delete the field's scenario, so that it is learned again"
 		return gap
 	}
 	gap.Reason = "no edit of " + inSpec(leaf) + " has a verdict"
@@ -67,8 +67,6 @@ func ofSpecs(specs []report.Spec) (gaps []report.Gap) {
 		gap := report.Gap{Subject: cmp.Or(same[0].Kind, same[0].ID), Reason: failure.Text, Remedy: "correct the scenario (docs/scenarios.md)"}
 		if failure.Blame == string(verdict.StandIn) {
 			gap.Remedy = "correct moto, or give the store a rule (docs/stand-ins.md)"
-		} else if failure.Blame == string(verdict.Controller) {
-			gap.Remedy = "find out from report.html why the controller gets nowhere"
 		}
 		for _, s := range same {
 			gap.Specs = append(gap.Specs, s.ID)

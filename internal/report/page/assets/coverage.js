@@ -20,7 +20,7 @@ function tallyOf(leaves) {
 
 // branch starts open where something below it needs a look.
 function branch(name, leaves, note) {
-  if (leaves.length <= 1 && !leaves[0]?.keys.length) {
+  if (!leaves.some((leaf) => leaf.keys.length)) {
     const state = leaves[0]?.state;
     const mark = set(el('span.leaf', decoration(el('span.mark', leafMarks.get(state) ?? '\u2013')), el('code', name)), {'data-leaf': state ?? 'none'});
     return el('li', mark, ' ', el('span.muted', [state, note].filter(Boolean).join(': ')));
