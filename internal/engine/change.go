@@ -126,9 +126,15 @@ func (r *Resource) Annotate(ctx context.Context, key, value string) error {
 
 // Edit changes the spec by a JSON merge patch.
 func (r *Resource) Edit(ctx context.Context, spec document.Object) error {
-	r.Trial.Note(report.StepEvent, "edit the spec: %s", document.ValueOf(r.subject.HideSpec(spec)))
-	before := r.subject.HideSpec(r.Seen.Spec())
-	if path, from, to := document.Narrow(before, document.Merge(before, r.subject.HideSpec(spec))); !from.Equal(to) || path != "" {
+	patch, before := r.subject.HideSpec(spec), document.Object{}
+	r.Trial.Note(report.StepEvent, "edit the spec: %s", document.ValueOf(patch))
+	for field, value := range r.Seen.Spec() {
+		if _, isPatched := spec[field]; isPatched {
+			before[field] = value
+		}
+	}
+	before = r.subject.HideSpec(before)
+	if path, from, to := document.Narrow(before, document.Merge(before, patch)); !from.Equal(to) || path != "" {
 		r.LastEdit = report.Edit{Path: "spec" + path, From: from.String(), To: to.String()}
 	}
 	if len(spec) == 0 {

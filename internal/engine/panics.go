@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"slices"
 	"strings"
 	"sync"
 
@@ -16,29 +17,24 @@ import (
 // Panics hands a panic that the controller has recovered from to the trial whose resource caused it.
 // The zero value is ready for use, by any number of engines.
 type Panics struct {
-	// catchers has a catcher for each name. It keeps them, since the controller
+	// catchers has a context.CancelCauseFunc for each name. It keeps them, since the controller
 	// goes on panicking over a resource that it then cannot delete.
 	catchers sync.Map
 }
 
-type catcher struct {
-	resource *Resource
-	stop     context.CancelCauseFunc
-}
-
-// panicError is the cause with which a catcher stops its script.
+// panicError is the cause with which a panic stops a script.
 type panicError struct {
-	resource *Resource
-	cause    report.Panic
+	name  string
+	cause report.Panic
 }
 
 func (e panicError) Error() string { return "the controller panicked: " + e.cause.String() }
 
 // Report takes the name of the custom resource, from any goroutine. It returns false if no trial expects a panic over that.
 func (p *Panics) Report(name string, cause report.Panic) (caught bool) {
-	stored, caught := p.catchers.Load(name)
-	if c, _ := stored.(catcher); caught {
-		c.stop(panicError{c.resource, cause})
+	stop, caught := p.catchers.Load(name)
+	if caught {
+		stop.(context.CancelCauseFunc)(panicError{name, cause})
 	}
 	return caught
 }
@@ -49,7 +45,7 @@ func (t *Trial) CatchPanic(ctx context.Context, run func(context.Context) error)
 	defer stop(nil)
 	t.onPanic = stop
 	for _, r := range t.resources {
-		t.Engine.Panics.catchers.Store(r.Name, catcher{r, stop})
+		t.Engine.Panics.catchers.Store(r.Name, stop)
 	}
 	err := run(ctx)
 	panicked, caught := errors.AsType[panicError](context.Cause(ctx))
@@ -57,11 +53,12 @@ func (t *Trial) CatchPanic(ctx context.Context, run func(context.Context) error)
 		return err
 	}
 	failure := verdict.Failf(verdict.Panicked, "%s", panicked.Error()).At(func() report.Scene {
+		r := t.resources[slices.IndexFunc(t.resources, func(r *Resource) bool { return r.Name == panicked.name })]
 		// The reconcile that panicked has no step yet.
-		if r := panicked.resource; !r.Deleted {
+		if !r.Deleted {
 			r.did(report.Step{Verb: report.Reconcile})
 		}
-		scene := panicked.resource.scene()
+		scene := r.scene()
 		scene.Panic = report.Panic{Value: t.Engine.Gateway.HideText(panicked.cause.Value), Site: panicked.cause.Site}
 		return scene
 	})

@@ -100,7 +100,7 @@ func (t *Trial) add(r *Resource) {
 	t.Defer(r.Remove)
 	r.subject.SetSpec(t.spec)
 	if t.onPanic != nil {
-		t.Engine.Panics.catchers.Store(r.Name, catcher{r, t.onPanic})
+		t.Engine.Panics.catchers.Store(r.Name, t.onPanic)
 	}
 	t.Record(func(record *report.Trial) {
 		t.resources = append(t.resources, r)

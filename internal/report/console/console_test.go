@@ -97,7 +97,7 @@ func TestALargeRunEndsInOneScreen(t *testing.T) {
 	}
 	end := func(c *Console) { c.Results(r); c.Verdict(r, "out") }
 	out := strings.TrimSpace(printed(false, end))
-	if strings.Count(out, "\n") >= 24 || !strings.Contains(out, "unconfirmed: a title\n and 21 more, which -v lists\n") {
+	if strings.Count(out, "\n") >= 24 || !strings.Contains(out, "unconfirmed: a title\n and 22 more, which -v lists\n") {
 		t.Errorf("got:\n%s", out)
 	}
 	out = printed(true, end)

@@ -66,7 +66,7 @@ func (c *Console) Diagnosis(d *report.Diagnosis) {
 
 // These keep the end of the output to 24 lines.
 const (
-	maxFindings = 10
+	maxFindings = 9
 	maxGaps     = 2
 )
 

@@ -151,8 +151,13 @@ func (s *script) add(step producer, followsApply bool) {
 			s.reconciles = true
 			s.line("reconcile %s", object)
 		}
+		// A real creation can take long. After that, a resource that is not Synced may be the fault itself.
+		timeout := "2m"
+		if followsApply {
+			timeout = "15m"
+		}
 		if step.Synced {
-			s.line("kubectl wait %s --for=condition=ACK.ResourceSynced --timeout=15m", object)
+			s.line("kubectl wait %s --for=condition=ACK.ResourceSynced --timeout=%s", object, timeout)
 		}
 		for _, v := range step.sets {
 			s.line("%s=$(kubectl get %s -o %s)", v.name, object, shellescape.Quote("jsonpath={.status"+v.path+"}"))

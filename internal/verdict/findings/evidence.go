@@ -63,9 +63,9 @@ func (e evidence) difference(s sighting) (found report.Difference) {
 	return found
 }
 
-// size is how much there is to read in the manifests and calls that repeat a sighting.
-func (s sighting) size() (bytes int) {
-	for _, step := range s.Scene.Steps {
+// sizeOf says how much there is to read in the manifests and calls that repeat a scene.
+func sizeOf(scene report.Scene) (bytes int) {
+	for _, step := range scene.Steps {
 		if step.Verb != report.ReadAWS && step.Verb != report.Reconcile {
 			bytes += len(document.Text(step.Input))
 		}

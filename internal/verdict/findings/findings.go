@@ -22,6 +22,7 @@ type sighting struct {
 	spec *report.Spec
 	// kind is empty for a spec about the runtime. Field is a top-level one, or empty if the failure is about the whole resource.
 	kind, field string
+	size        int
 }
 
 // group has its most telling sighting first.
@@ -72,7 +73,7 @@ func sightingsOf(r *report.Report) (all []sighting) {
 			if f.IsGap || verdict.Fails(f.Cause.Fails) == verdict.Stopped {
 				continue
 			}
-			s := sighting{Failure: f, spec: spec, kind: cmp.Or(f.Scene.Kind, spec.Kind)}
+			s := sighting{Failure: f, spec: spec, kind: cmp.Or(f.Scene.Kind, spec.Kind), size: sizeOf(f.Scene)}
 			// A name of the run's says nothing to a reader, and would be another in the next run.
 			if edit := &s.Scene.Edit; r.RunID != "" && strings.Contains(edit.From+edit.To, r.RunID) && edit.From != "null" && edit.To != "null" {
 				edit.From, edit.To = "", ""
@@ -146,7 +147,7 @@ func moreTelling(a, b sighting) int {
 		first(!a.Cause.Control, !b.Cause.Control),
 		first(!recipe.NeedsTester(a.Scene), !recipe.NeedsTester(b.Scene)),
 		first(!a.Scene.Ignoring, !b.Scene.Ignoring),
-		a.size()-b.size(),
+		a.size-b.size,
 		len(a.spec.ID)-len(b.spec.ID),
 		strings.Compare(a.spec.ID, b.spec.ID),
 	)
