@@ -61,14 +61,6 @@ func emulatedOperations(name string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	var text strings.Builder
-	text.WriteString("| Operation | Supported |\n|---|---|\n")
-	for _, operation := range slices.Sorted(maps.Keys(support.Model().Operations)) {
-		supported := "**no**"
-		if support.Emulates(operation) {
-			supported = "yes"
-		}
-		fmt.Fprintf(&text, "| `%s` | %s |\n", operation, supported)
-	}
-	return text.String(), nil
+	lacking := slices.DeleteFunc(slices.Sorted(maps.Keys(support.Model().Operations)), support.Emulates)
+	return "It supports every operation except these: `" + strings.Join(lacking, "`, `") + "`.\n", nil
 }
