@@ -38,9 +38,9 @@ func TestStandInRunsTheBuiltInScenariosOfIAM(t *testing.T) {
 	s.Expect(slices.Compact(covered)).To(Equal([]string{"Group", "InstanceProfile", "OpenIDConnectProvider", "Policy", "Role", "ServiceLinkedRole", "User"}))
 	s.Expect(r.Coverage).To(ContainElements(
 		report.Coverage{Kind: "Group", Field: "spec.policyRefs", State: report.Covered, Scenarios: []string{"group/policies"}},
-		report.Coverage{Kind: "Role", Field: "spec.path", State: report.EditOnly, Scenarios: []string{"role/path"}, Leaves: &report.Leaves{Total: 1, Proved: 1}},
+		report.Coverage{Kind: "Role", Field: "spec.path", State: report.EditOnly, Scenarios: []string{"role/path"}, Leaves: &report.Leaves{Total: 1, Proved: 1, Faulty: []string{"spec.path"}}},
 		report.Coverage{Kind: "Role", Field: "spec.name", State: report.Immutable},
-		report.Coverage{Kind: "Group", Field: "spec.path", State: report.Covered, Scenarios: []string{"group/path"}, Leaves: &report.Leaves{Total: 1, Proved: 1}},
+		report.Coverage{Kind: "Group", Field: "spec.path", State: report.Covered, Scenarios: []string{"group/path"}, Leaves: &report.Leaves{Total: 1, Proved: 1, Sound: []string{"spec.path"}}},
 	))
 	// The check of a new name deletes the group that the controller leaves behind.
 	s.Expect(s.journal()).To(ContainElement(And(

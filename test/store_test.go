@@ -74,7 +74,8 @@ func TestStandInsAgreeOnSQS(t *testing.T) {
 	s.Expect(specOf(onMoto, "queue/redrive-policy/unset").Fails).To(Equal("wrote"))
 
 	s.withoutMoto()
-	s.startLocal(unhurried, withSQS).exits(1)
+	// The store cannot show that fault, and all else that fails is the runtime's.
+	s.startLocal(unhurried, withSQS).exits(0)
 	s.Expect(s.report().Proved).To(And(HaveField("Fields", 16), HaveField("OfFields", 16)))
 	s.expectSameVerdicts("sqs", s.report(), onMoto)
 

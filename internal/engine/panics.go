@@ -52,8 +52,13 @@ func (t *Trial) CatchPanic(ctx context.Context, run func(context.Context) error)
 	if !caught {
 		return err
 	}
-	failure := verdict.Failf(verdict.Panicked, "%s", panicked.Error()).At(func() report.Scene {
-		r := t.resources[slices.IndexFunc(t.resources, func(r *Resource) bool { return r.Name == panicked.name })]
+	failure := verdict.Failf(verdict.Panicked, "%s", panicked.Error())
+	i := slices.IndexFunc(t.resources, func(r *Resource) bool { return r.Name == panicked.name })
+	if i < 0 {
+		return failure // It is that of the trial which has started this one.
+	}
+	failure = failure.At(func() report.Scene {
+		r := t.resources[i]
 		// The reconcile that panicked has no step yet.
 		if !r.Deleted {
 			r.did(report.Step{Verb: report.Reconcile})
