@@ -201,7 +201,7 @@ func TestLongLearningLosesNoFile(t *testing.T) {
 	}
 	s.write("hints.yaml", hints)
 	learn := func() *process {
-		return s.shell(`exec "$0" --cluster=local --parallel=1 ` + unhurried + ` --learn=<(cat group.json) --learn=hints.yaml --focus-regex=health-check-path/reverted`)
+		return s.shell(`exec "$0" -v --cluster=local --parallel=1 ` + unhurried + ` --learn=<(cat group.json) --learn=hints.yaml --focus-regex=health-check-path/reverted`)
 	}
 	learned := func() []string { return s.glob(s.artifacts, "scenarios", "target-group", "*.yaml") }
 
