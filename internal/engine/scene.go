@@ -15,7 +15,6 @@ import (
 	"github.com/ackdrift/ackdrift/internal/document"
 	"github.com/ackdrift/ackdrift/internal/report"
 	"github.com/ackdrift/ackdrift/internal/report/recipe"
-	"github.com/ackdrift/ackdrift/internal/scenario"
 )
 
 // did notes a step for the commands that repeat a failure. The clean-up is none.
@@ -34,8 +33,8 @@ func (r *Resource) Staged(what string) { r.did(report.Step{Verb: report.Stage, O
 func (r *Resource) didApply(manifest *unstructured.Unstructured) {
 	public := maps.Clone(manifest.Object)
 	metadata := document.Object{"name": r.Name}
-	for key, value := range manifest.GetAnnotations() {
-		metadata = document.Merge(metadata, document.Object{"annotations": document.Object{key: value}}).(document.Object)
+	if annotations := manifest.GetAnnotations(); len(annotations) > 0 {
+		metadata["annotations"] = annotations
 	}
 	if finalizers := manifest.GetFinalizers(); len(finalizers) > 0 {
 		metadata["finalizers"] = finalizers
@@ -64,7 +63,7 @@ func (r *Resource) didApplySecret(secret *Resource) {
 func (r *Resource) scene() report.Scene {
 	e, hideOwn := r.Trial.Engine, r.Trial.secretHider()
 	hide := func(text string) string { return hideOwn(e.Gateway.HideText(text)) }
-	scene := report.Scene{Kind: r.Kind.Name, Habit: r.habit, Gone: r.gone, Edit: r.LastEdit, Surroundings: map[string]string{}}
+	scene := report.Scene{Kind: r.Kind.Name, Habit: r.habit, Gone: r.gone, Edit: r.LastEdit}
 	scene.Edit.From, scene.Edit.To = hide(scene.Edit.From), hide(scene.Edit.To)
 	r.Trial.Record(func(record *report.Trial) { scene.Declared, scene.Observed = record.Declared, record.Observed })
 	scene.Declared, scene.Observed = hide(scene.Declared), hide(scene.Observed)
@@ -72,7 +71,7 @@ func (r *Resource) scene() report.Scene {
 		return scene
 	}
 	scene.Synced, scene.Problem, scene.Ignoring = r.Synced(), hide(r.Seen.Problem()), r.Seen.GetAnnotations()[ack.IgnoreAnnotation] != ""
-	scene.Surroundings = e.Backend.Surroundings()
+	scene.Surroundings = e.surroundings()
 	own := slices.Concat(r.steps, r.callSteps(r.Calls().Where(func(call *gateway.Call) bool { return call.Caller == gateway.Tester })))
 	slices.SortStableFunc(own, func(a, b report.Step) int { return a.Time.Compare(b.Time) })
 	for _, fixture := range r.withFixtures(nil) {
@@ -125,10 +124,10 @@ func (e *Engine) portable(input document.Object) document.Object {
 	return public
 }
 
-// Surroundings has all that would be different in another account, by the names of a report.Scene.
-func (b Backend) Surroundings() map[string]string {
-	surroundings := map[string]string{recipe.Account: b.Account, recipe.Region: b.Region}
-	for variable, value := range scenario.NetworkVariables(b.Network) {
+// surroundings has all that would be different in another account, by the names of a report.Scene.
+func (e *Engine) surroundings() map[string]string {
+	surroundings := map[string]string{recipe.Account: e.Backend.Account, recipe.Region: e.Backend.Region}
+	for variable, value := range e.network {
 		surroundings[document.LastKey(variable)] = value
 	}
 	return surroundings

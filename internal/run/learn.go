@@ -121,20 +121,18 @@ func (r *run) loadLearned(paths []string) error {
 
 // selector returns the test of whether --focus-regex and --skip-regex could select a spec of a scenario. Both are known to be valid.
 func selector(opts *options.Options) func(scenario string) bool {
-	return func(scenario string) bool { return selects(opts, scenario) }
-}
-
-func selects(opts *options.Options, scenario string) bool {
-	// The specs of a kind's life take their manifest from its scenarios, so repeating one needs those too.
-	// The names of a scenario's edits are not known before it is learned.
-	if strings.Contains(opts.FocusRegex, "feature/") || strings.Contains(opts.FocusRegex, scenario+"/") && opts.SkipRegex == "" {
-		return true
-	}
 	focus, skip := regexp.MustCompile(opts.FocusRegex), regexp.MustCompile(opts.SkipRegex)
-	return slices.ContainsFunc(checks.Names, func(check string) bool {
-		id := scenario + "/" + check
-		return focus.MatchString(id) && (opts.SkipRegex == "" || !skip.MatchString(id))
-	})
+	return func(scenario string) bool {
+		// The specs of a kind's life take their manifest from its scenarios, so repeating one needs those too.
+		// The names of a scenario's edits are not known before it is learned.
+		if strings.Contains(opts.FocusRegex, "feature/") || strings.Contains(opts.FocusRegex, scenario+"/") && opts.SkipRegex == "" {
+			return true
+		}
+		return slices.ContainsFunc(checks.Names, func(check string) bool {
+			id := scenario + "/" + check
+			return focus.MatchString(id) && (opts.SkipRegex == "" || !skip.MatchString(id))
+		})
+	}
 }
 
 func (r *run) showField(field learn.Field) {

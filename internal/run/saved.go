@@ -95,8 +95,9 @@ func (s *savedScenarios) retire(isStale func(service, name string) bool) error {
 
 // triedKinds lists the kinds that have a manifest and that the filters select, by the first part of their scenarios' names.
 func (r *run) triedKinds() (kinds []string) {
+	selects := selector(r.opts)
 	for _, name := range slices.Concat(r.manifests.ScenarioNames(), r.manifests.KindScenarioNames()) {
-		if selects(r.opts, name) {
+		if selects(name) {
 			kind, _, _ := strings.Cut(name, "/")
 			kinds = append(kinds, kind)
 		}
