@@ -63,7 +63,7 @@ func (f *logFilter) diff(logged []byte) []byte {
 	if !f.found {
 		return logged
 	}
-	return []byte(document.ValueOf(differences).String())
+	return []byte(document.JSON(differences))
 }
 
 func (f *logFilter) patch(logged []byte) []byte {
@@ -76,7 +76,7 @@ func (f *logFilter) patch(logged []byte) []byte {
 	if !f.found {
 		return logged
 	}
-	return []byte(document.ValueOf(document.ValueOf(patch).String()).String())
+	return []byte(document.JSON(document.JSON(patch)))
 }
 
 // hide takes the value at a path in the resource, such as Spec, Environment, Variables.

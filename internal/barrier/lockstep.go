@@ -47,5 +47,5 @@ func (p progress) next(turn *gateway.Turn, reread bool) (_ progress, opensNext b
 
 // isRepeat does not compare the parameters of writes, which may have a new idempotency token each time.
 func isRepeat(first, turn *gateway.Turn) bool {
-	return first.Action == turn.Action && (!cloud.IsRead(turn.Action) || document.ValueOf(first.Parameters).Equal(document.ValueOf(turn.Parameters)))
+	return first.Action == turn.Action && (!cloud.IsRead(turn.Action) || document.Equal(first.Parameters, turn.Parameters))
 }

@@ -77,3 +77,14 @@ func Narrow(from, to any) (path string, was, is Value) {
 	path, was, is = Narrow(pairs[0][0], pairs[0][1])
 	return keys[0] + path, was, is
 }
+
+// With returns a copy of an object in which key has value, or is absent if that is nil.
+func With(object Object, key string, value any) Object {
+	changed := Object{}
+	maps.Copy(changed, object)
+	changed[key] = value
+	if value == nil {
+		delete(changed, key)
+	}
+	return changed
+}

@@ -47,6 +47,14 @@ func (v Value) Scalar() (text string, single bool) {
 // Equal compares as AWS's wire would: scalars by their text, and null, [] and {} as the same nothing.
 func (v Value) Equal(w Value) bool { return matches(v.data, w.data, false) }
 
+// Equal is the method of that name, for decoded JSON.
+func Equal(a, b any) bool { return matches(a, b, false) }
+
+// Contains reports whether one of some values is Equal to another.
+func Contains(values []any, value any) bool {
+	return slices.ContainsFunc(values, func(other any) bool { return Equal(value, other) })
+}
+
 // Within reports whether w has all that v has. A controller may add defaults to a spec.
 func (v Value) Within(w Value) bool { return matches(v.data, w.data, true) }
 
@@ -119,6 +127,12 @@ func Text(data any) string {
 		return Value{data}.String()
 	}
 }
+
+// JSON gives any value as compact JSON, and so a text in quotes.
+func JSON(data any) string { return Value{data}.String() }
+
+// IsFlag reports whether the Text of a value is that of a boolean.
+func IsFlag(text string) bool { return text == "true" || text == "false" }
 
 // OneLine keeps a quotation in the first line of a message.
 func OneLine(text string) string { return strings.Join(strings.Fields(text), " ") }

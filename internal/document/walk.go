@@ -84,6 +84,15 @@ func Texts(values ...any) (texts []string) {
 	return texts
 }
 
+// LowerTexts is Texts in lower case, and also goes into each text that holds JSON.
+func LowerTexts(data any) []string {
+	texts := Texts(Expand(data))
+	for i, text := range texts {
+		texts[i] = strings.ToLower(text)
+	}
+	return texts
+}
+
 // Places returns the strings in an object, with paths that do have the positions in lists, as in .rules[0].status.
 func Places(object Object) (leaves []Leaf) {
 	walk("", object, true, func(path string, value any) bool {

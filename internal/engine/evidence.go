@@ -21,7 +21,7 @@ func EventOf(call *gateway.Call) report.Event {
 	event := report.Event{Time: call.Start, Type: report.ReadEvent, Text: call.Action, Caller: string(call.Caller), Sequence: call.Sequence}
 	if call.IsWrite() {
 		event.Type = report.WriteEvent
-		event.Text += " " + arnPrefix.ReplaceAllString(document.ValueOf(call.Public().Parameters).String(), "…")
+		event.Text += " " + arnPrefix.ReplaceAllString(document.JSON(call.Public().Parameters), "…")
 	}
 	if call.Error != "" {
 		event.Text += " failed: " + call.Error

@@ -9,6 +9,8 @@ import (
 
 	"github.com/ackdrift/ackdrift/internal/ack/controller"
 	"github.com/ackdrift/ackdrift/internal/aws/cloud"
+	"github.com/ackdrift/ackdrift/internal/document"
+	"github.com/ackdrift/ackdrift/internal/learn/xslices"
 	"github.com/ackdrift/ackdrift/internal/scenario"
 	"github.com/ackdrift/ackdrift/internal/verdict"
 )
@@ -25,28 +27,28 @@ func (l *learner) giveUp(t *task, err error) {
 	if t.isSettled {
 		return
 	}
-	if t.isUnserved = failsAs(err, verdict.NotEmulated); t.isUnserved {
+	if t.isUnserved = verdict.FailsAs(err, verdict.NotEmulated); t.isUnserved {
 		t.explain(err.Error(), l.standInAdvice(err))
 		return
 	}
 	values := slices.Clone(t.offered)
 	for _, group := range l.values(l.specField(t.Kind, t.Name), nil) {
-		values = append(values, slices.DeleteFunc(group, func(value any) bool { return containsValue(values, value) })...)
+		values = append(values, slices.DeleteFunc(group, func(value any) bool { return document.Contains(values, value) })...)
 	}
 	for len(values) < 2 {
 		values = append(values, nil)
 	}
-	hint := fmt.Sprintf("values: {%s.%s: %s}", t.Kind, t.Name, jsonOf(firstOf(values, len(roles))))
+	hint := fmt.Sprintf("values: {%s.%s: %s}", t.Kind, t.Name, document.JSON(xslices.First(values, len(roles))))
 	t.explain(err.Error(), l.addLine(scenario.HintsFile, "values that suit it", hint))
 }
 
 // manifestAdvice is for a kind of which no manifest came to rest.
 func (l *learner) manifestAdvice(s *sample) string {
-	if failsAs(s.err, verdict.NotEmulated) {
+	if verdict.FailsAs(s.err, verdict.NotEmulated) {
 		return l.standInAdvice(s.err)
 	}
 	resource := l.Kinds[s.kind].Resource
-	manifest := fmt.Sprintf("--- {apiVersion: %s, kind: %s, spec: %s}", resource.GroupVersion(), s.kind, jsonOf(with(s.spec, "", nil)))
+	manifest := fmt.Sprintf("--- {apiVersion: %s, kind: %s, spec: %s}", resource.GroupVersion(), s.kind, document.JSON(document.With(s.spec, "", nil)))
 	return fmt.Sprintf("add this line to %s, with a spec that AWS takes: %s", path.Join(controller.TestDir, scenario.HintsFile), manifest)
 }
 

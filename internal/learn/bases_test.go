@@ -11,6 +11,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/ackdrift/ackdrift/internal/aws/gateway"
+	"github.com/ackdrift/ackdrift/internal/document"
 	"github.com/ackdrift/ackdrift/internal/verdict"
 )
 
@@ -41,7 +42,7 @@ func withRoles(t *testing.T, samples ...*sample) *learner {
 
 func role(t *testing.T, spec string, err error) *sample {
 	t.Helper()
-	return &sample{resource: resource{spec: parse[object](t, spec)}, err: err}
+	return &sample{resource: resource{spec: parse[document.Object](t, spec)}, err: err}
 }
 
 func TestAFieldIsTriedOnlyOnBasesThatMayDiffer(t *testing.T) {
@@ -60,7 +61,7 @@ func TestAFieldIsTriedOnlyOnBasesThatMayDiffer(t *testing.T) {
 		"description": `[{"b":"true"},{"a":"x"}]`,
 		"path":        `[{"a":"x","path":"/rewritten/"},{"a":"x"},{"b":"true"}]`,
 	} {
-		if got := jsonOf(l.basesFor("Role", field)); got != want {
+		if got := document.JSON(l.basesFor("Role", field)); got != want {
 			t.Errorf("%s is tried on %s, want %s", field, got, want)
 		}
 	}

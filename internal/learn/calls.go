@@ -2,6 +2,7 @@ package learn
 
 import (
 	"cmp"
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -10,13 +11,14 @@ import (
 	"github.com/ackdrift/ackdrift/internal/aws/gateway"
 	"github.com/ackdrift/ackdrift/internal/aws/model"
 	"github.com/ackdrift/ackdrift/internal/document"
+	"github.com/ackdrift/ackdrift/internal/learn/xslices"
 	"github.com/ackdrift/ackdrift/internal/scenario"
 )
 
 // call is one of the controller's calls, as a scenario would make it.
 type call struct {
 	action  string
-	input   object
+	input   document.Object
 	lookups []lookup
 }
 
@@ -27,7 +29,7 @@ type lookup struct {
 	query string
 }
 
-func (c call) String() string { return c.action + jsonOf(c.input) }
+func (c call) String() string { return c.action + document.JSON(c.input) }
 
 func (c call) equal(other call) bool { return c.String() == other.String() }
 
@@ -41,14 +43,14 @@ type read struct {
 
 // scenarioCall makes a scenario's call of one in the journal. An id in its input that is neither a variable
 // nor part of the spec is looked up, if one of the reads gave it.
-func (l *learner) scenarioCall(from *gateway.Call, g generalizer, spec object, reads []*read) call {
+func (l *learner) scenarioCall(from *gateway.Call, g generalizer, spec document.Object, reads []*read) call {
 	c := call{action: from.Action}
-	declared := scalarsIn(spec)
+	declared := document.LowerTexts(spec)
 	lookUp := func(path string, value any) any {
 		key := document.LastKey(path)
 		text, _ := value.(string)
 		isKnown := strings.Contains(text, "${") || slices.Contains(declared, strings.ToLower(text))
-		if isKnown || !endsIn(key, "id", "ids", "arn", "token", "match", "version") {
+		if isKnown || !model.EndsInWord(key, "id", "ids", "arn", "token", "match", "version") {
 			return value
 		}
 		found := findLookup(value, reads)
@@ -57,16 +59,16 @@ func (l *learner) scenarioCall(from *gateway.Call, g generalizer, spec object, r
 		}
 		found.name = c.unusedLookupName(ack.Kebab(key))
 		c.lookups = append(c.lookups, *found)
-		return variable(found.name)
+		return scenario.Placeholder(found.name)
 	}
-	c.input, _ = document.Map(g.input(from, l.Service), lookUp).(object)
+	c.input, _ = document.Map(g.input(from, l.Service), lookUp).(document.Object)
 	return c
 }
 
 // findLookup returns the first read and query that give a value, or nil. A read that needs a look-up itself is of no use.
 func findLookup(value any, reads []*read) *lookup {
 	for _, r := range reads {
-		for _, query := range sortedKeys(r.columns) {
+		for _, query := range slices.Sorted(maps.Keys(r.columns)) {
 			c := r.columns[query]
 			if len(r.lookups) > 0 || len(c.values) != 1 || c.values[0] != value {
 				continue
@@ -88,7 +90,7 @@ func (c call) unusedLookupName(name string) string {
 }
 
 // readsIn returns the distinct reads of one reconcile, in order.
-func (l *learner) readsIn(calls gateway.Calls, g generalizer, spec object) []*read {
+func (l *learner) readsIn(calls gateway.Calls, g generalizer, spec document.Object) []*read {
 	var reads []*read
 	for _, from := range calls {
 		if from.IsWrite() || l.Service.Operations[from.Action] == nil {
@@ -104,7 +106,7 @@ func (l *learner) readsIn(calls gateway.Calls, g generalizer, spec object) []*re
 
 // writesIn returns the distinct writes among calls. Those of one action that follow each other are sorted,
 // because a controller often makes them in the order of a Go map.
-func (l *learner) writesIn(calls gateway.Calls, g generalizer, spec object, reads []*read) []call {
+func (l *learner) writesIn(calls gateway.Calls, g generalizer, spec document.Object, reads []*read) []call {
 	var writes []call
 	for _, from := range calls {
 		if !from.IsWrite() || l.Service.Operations[from.Action] == nil {
@@ -141,10 +143,10 @@ const minIDLength = 8
 // newGeneralizer takes the engine's variables, and the text of the specs that the resource has had.
 func newGeneralizer(variables map[string]string, specs string) generalizer {
 	// Of two variables with one value, the one in a spec wins, and then the shorter.
-	names := sortedKeys(variables)
+	names := slices.Sorted(maps.Keys(variables))
 	slices.SortStableFunc(names, func(a, b string) int { return len(a) - len(b) })
-	used, unused := partition(names, func(name string) bool { return strings.Contains(specs, variable(name)) })
-	identifiers, _ := partition(unused, func(name string) bool {
+	used, unused := xslices.Partition(names, func(name string) bool { return strings.Contains(specs, scenario.Placeholder(name)) })
+	identifiers, _ := xslices.Partition(unused, func(name string) bool {
 		isOfResource := strings.Contains(name, ".") && !strings.HasPrefix(name, "network.")
 		return name == scenario.Name || isOfResource && identifierName.MatchString(name) && len(variables[name]) >= minIDLength
 	})
@@ -154,7 +156,7 @@ func newGeneralizer(variables map[string]string, specs string) generalizer {
 	for _, name := range slices.Concat(used, identifiers) {
 		value := variables[name]
 		if g.variables[value] == "" {
-			g.variables[value] = variable(name)
+			g.variables[value] = scenario.Placeholder(name)
 			patterns = append(patterns, regexp.QuoteMeta(value))
 		}
 	}
@@ -181,9 +183,9 @@ func (g generalizer) scalar(value any) any {
 }
 
 // input leaves out what a client fills in by itself, and what would differ on a second run.
-func (g generalizer) input(from *gateway.Call, service *model.Service) object {
+func (g generalizer) input(from *gateway.Call, service *model.Service) document.Object {
 	generalized := document.Map(withoutOwnTags(from.Parameters), func(_ string, value any) any { return g.scalar(value) })
-	input, _ := generalized.(object)
+	input, _ := generalized.(document.Object)
 	for name, member := range service.Operations[from.Action].Input.Shape.Members {
 		isChecksum := member.Location == model.InHeader && (strings.Contains(name, "Checksum") || strings.Contains(name, "MD5"))
 		if member.IdempotencyToken || isChecksum {
@@ -196,8 +198,8 @@ func (g generalizer) input(from *gateway.Call, service *model.Service) object {
 // withoutOwnTags also sorts lists of pairs, which a controller often makes from a Go map.
 func withoutOwnTags(data any) any {
 	switch data := data.(type) {
-	case object:
-		kept := object{}
+	case document.Object:
+		kept := document.Object{}
 		for key, member := range data {
 			if !strings.HasPrefix(key, ownTag) {
 				kept[key] = withoutOwnTags(member)
@@ -225,7 +227,7 @@ func withoutOwnTags(data any) any {
 
 // keyOf returns the member by which an item such as a tag is known, and its value, or "".
 func keyOf(item any) (member, key string) {
-	fields, _ := item.(object)
+	fields, _ := item.(document.Object)
 	for _, names := range [][2]string{{"Key", "Value"}, {"key", "value"}, {"TagKey", "TagValue"}, {"Name", "Value"}, {"name", "value"}} {
 		key, isText := fields[names[0]].(string)
 		_, hasValue := fields[names[1]]

@@ -7,6 +7,7 @@ import (
 
 	"github.com/ackdrift/ackdrift/internal/aws/model"
 	"github.com/ackdrift/ackdrift/internal/document"
+	"github.com/ackdrift/ackdrift/internal/learn/xslices"
 )
 
 // maxSettings bounds the settings of a list that are varied, and leadingVariations the groups that go before other manifests' values.
@@ -24,11 +25,11 @@ func (p *probe) candidates() []valueGroup {
 
 	groups := singly(p.hints.values[s.kind+"."+s.name])
 	if start.value == nil {
-		groups = append(groups, firstOf(p.settingValues(columns), maxSettings)...)
+		groups = append(groups, xslices.First(p.settingValues(columns), maxSettings)...)
 	}
 	// The other manifests' values are known to be good, but two of them may differ in many ways at once.
 	varied := p.values(s, start.value)
-	leading := firstOf(varied, leadingVariations)
+	leading := xslices.First(varied, leadingVariations)
 	return slices.Concat(groups, leading, singly(p.declaredValues()), varied[len(leading):])
 }
 
@@ -48,7 +49,7 @@ func (p *probe) declaredValues() []any {
 func (s *state) singleValues() []*column {
 	var columns []*column
 	for _, r := range s.reads {
-		for _, query := range sortedKeys(r.columns) {
+		for _, query := range slices.Sorted(maps.Keys(r.columns)) {
 			if len(r.columns[query].values) == 1 {
 				columns = append(columns, r.columns[query])
 			}
@@ -67,8 +68,8 @@ func sampleOf(s specMember, columns []*column) any {
 		case s.schema.JSONType() != model.JSONObject && strings.EqualFold(name, s.name):
 			sample = c.values[0]
 		case s.schema.JSONType() == model.JSONObject && strings.HasSuffix(strings.ToLower(c.query), strings.ToLower(s.name)+"."+name):
-			members, _ := sample.(object)
-			sample = with(members, name, c.values[0])
+			members, _ := sample.(document.Object)
+			sample = document.With(members, name, c.values[0])
 		}
 	}
 	return sample
@@ -87,8 +88,8 @@ func (p *probe) settingValues(columns []*column) []valueGroup {
 		if !isSetting || !isDigits(document.Text(c.values[0])) {
 			continue
 		}
-		numbers := firstOf(p.values(item.member(valueMember), c.values[0]), 1)
-		asList := func(number any) any { return []any{object{keyMember: c.key, valueMember: number}} }
+		numbers := xslices.First(p.values(item.member(valueMember), c.values[0]), 1)
+		asList := func(number any) any { return []any{document.Object{keyMember: c.key, valueMember: number}} }
 		groups = append(groups, wrap(numbers, asList)...)
 	}
 	return groups
@@ -105,9 +106,9 @@ func (l *learner) bases(kind string) []*sample {
 }
 
 // basesFor returns the specs on which to try a field, the likeliest first.
-func (l *learner) basesFor(kind, field string) []object {
-	having, lacking := partition(l.bases(kind), func(s *sample) bool { return s.spec[field] != nil })
-	var specs []object
+func (l *learner) basesFor(kind, field string) []document.Object {
+	having, lacking := xslices.Partition(l.bases(kind), func(s *sample) bool { return s.spec[field] != nil })
+	var specs []document.Object
 	for _, s := range having {
 		specs = append(specs, s.spec)
 	}
@@ -116,7 +117,7 @@ func (l *learner) basesFor(kind, field string) []object {
 	}
 
 	// A field is likely to suit a resource for which AWS shows it.
-	showing, others := partition(lacking, func(s *sample) bool { return s.shown[strings.ToLower(field)] })
+	showing, others := xslices.Partition(lacking, func(s *sample) bool { return s.shown[strings.ToLower(field)] })
 	tried := map[string]bool{}
 	for _, s := range slices.Concat(showing, others) {
 		variant := l.variantOf(s.resource)
@@ -125,17 +126,17 @@ func (l *learner) basesFor(kind, field string) []object {
 		}
 		tried[variant] = true
 	}
-	return firstOf(specs, maxBases)
+	return xslices.First(specs, maxBases)
 }
 
 // rewrittenOverBase takes the first sample that has a field and that the controller keeps writing, if any, and lays it over the kind's first base.
 // It may have been rewritten only for the lack of something that the base has, and it has what the field needs beside it.
-func (l *learner) rewrittenOverBase(kind, field string) []object {
+func (l *learner) rewrittenOverBase(kind, field string) []document.Object {
 	for _, s := range l.samplesOf(kind) {
 		if s.keepsWriting() && s.spec[field] != nil {
 			spec := maps.Clone(l.bases(kind)[0].spec)
 			maps.Copy(spec, s.spec)
-			return []object{spec}
+			return []document.Object{spec}
 		}
 	}
 	return nil
@@ -144,21 +145,21 @@ func (l *learner) rewrittenOverBase(kind, field string) []object {
 // variantOf gives the choices in a spec, such as a protocol or a type. A field that fails on one resource would
 // fail in the same way on another of the same variant, so that is not worth a try.
 func (l *learner) variantOf(r resource) string {
-	choices := object{}
+	choices := document.Object{}
 	for field, value := range r.spec {
-		if isFlag(document.Text(value)) || len(l.specField(r.kind, field).enum()) > 0 {
+		if document.IsFlag(document.Text(value)) || len(l.specField(r.kind, field).enum()) > 0 {
 			choices[field] = value
 		}
 	}
-	return jsonOf(choices)
+	return document.JSON(choices)
 }
 
 // withoutReference puts a value for a field in the place of a reference that fills it in, since a controller takes only one of the two.
-func (l *learner) withoutReference(r resource, field string) object {
-	for _, other := range sortedKeys(r.spec) {
+func (l *learner) withoutReference(r resource, field string) document.Object {
+	for _, other := range slices.Sorted(maps.Keys(r.spec)) {
 		if l.Kinds[r.kind].Target(other) == field {
-			spec := with(r.spec, other, nil)
-			return with(spec, field, l.firstValue(l.specField(r.kind, field)))
+			spec := document.With(r.spec, other, nil)
+			return document.With(spec, field, l.firstValue(l.specField(r.kind, field)))
 		}
 	}
 	return r.spec

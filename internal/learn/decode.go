@@ -6,6 +6,7 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/ackdrift/ackdrift/internal/aws/model"
+	"github.com/ackdrift/ackdrift/internal/document"
 	"github.com/ackdrift/ackdrift/internal/document/yamltree"
 )
 
@@ -46,8 +47,8 @@ func (d decoder) decodeList(n *yamltree.Node, s *model.Shape, path string) ([]an
 	return list, nil
 }
 
-func (d decoder) decodeObject(n *yamltree.Node, s *model.Shape, path string) (object, error) {
-	fields := object{}
+func (d decoder) decodeObject(n *yamltree.Node, s *model.Shape, path string) (document.Object, error) {
+	fields := document.Object{}
 	for _, entry := range n.Entries {
 		key := entry.Key.Text
 		member := s.Field(key)

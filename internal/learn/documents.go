@@ -40,11 +40,11 @@ func (l *learner) knownDocuments(s specMember) valueGroup {
 
 // madeUpPolicies returns policies that only deny. One that is attached to a resource, and not to an identity, names a principal.
 func (l *learner) madeUpPolicies(s specMember) []valueGroup {
-	forIdentity := object{"Effect": "Deny", "Action": l.Service.Metadata.SigningName + ":*", "Resource": "*"}
-	forResource := with(forIdentity, "Principal", "*")
-	policy := object{"Version": "2012-10-17"}
+	forIdentity := document.Object{"Effect": "Deny", "Action": l.Service.Metadata.SigningName + ":*", "Resource": "*"}
+	forResource := document.With(forIdentity, "Principal", "*")
+	policy := document.Object{"Version": "2012-10-17"}
 	groups := []valueGroup{policyValues(policy, []any{forResource}), policyValues(policy, []any{forIdentity})}
-	if l.Service.Name == "iam" || hasWord(s.name, "inline", "session") {
+	if l.Service.Name == "iam" || model.HasWord(s.name, "inline", "session") {
 		slices.Reverse(groups)
 	}
 	return groups
@@ -55,7 +55,7 @@ func madeUpDocuments() []valueGroup { return []valueGroup{forEachRole(`{"source"
 
 // documentValues varies text that holds JSON.
 func documentValues(text string) []valueGroup {
-	var decoded object
+	var decoded document.Object
 	if err := json.Unmarshal([]byte(text), &decoded); err != nil {
 		return nil
 	}
@@ -63,12 +63,12 @@ func documentValues(text string) []valueGroup {
 		return []valueGroup{policyValues(decoded, statements)}
 	}
 	var groups []valueGroup
-	for position := range min(len(scalarsIn(decoded)), maxGroups) {
+	for position := range min(len(document.LowerTexts(decoded)), maxGroups) {
 		var values valueGroup
 		for _, step := range []float64{1, 2} {
 			varied := varyAt(decoded, position, step)
-			if !same(varied, decoded) {
-				values = append(values, jsonOf(varied))
+			if !document.Equal(varied, decoded) {
+				values = append(values, document.JSON(varied))
 			}
 		}
 		if len(values) > 0 {
@@ -80,14 +80,14 @@ func documentValues(text string) []valueGroup {
 
 // statementsIn returns nil unless a text is a policy.
 func statementsIn(text string) []any {
-	decoded, _ := document.Expand(text).(object)
+	decoded, _ := document.Expand(text).(document.Object)
 	return statementsOf(decoded)
 }
 
 // statementsOf returns nil unless a document is a policy.
-func statementsOf(decoded object) []any {
+func statementsOf(decoded document.Object) []any {
 	switch statements := decoded["Statement"].(type) {
-	case object:
+	case document.Object:
 		return []any{statements}
 	case []any:
 		return statements
@@ -97,19 +97,19 @@ func statementsOf(decoded object) []any {
 }
 
 // policyValues gives the first statement a condition, which every sort of policy takes, and which changes its meaning.
-func policyValues(policy object, statements []any) valueGroup {
-	first, _ := statements[0].(object)
+func policyValues(policy document.Object, statements []any) valueGroup {
+	first, _ := statements[0].(document.Object)
 	var values valueGroup
 	for _, role := range roles {
 		varied := slices.Clone(statements)
-		varied[0] = with(first, "Condition", object{"StringEquals": object{"aws:UserAgent": role}})
-		values = append(values, jsonOf(with(policy, "Statement", varied)))
+		varied[0] = document.With(first, "Condition", document.Object{"StringEquals": document.Object{"aws:UserAgent": role}})
+		values = append(values, document.JSON(document.With(policy, "Statement", varied)))
 	}
 	return values
 }
 
 // varyAt changes the single value at some position in a document: a number by a step, and a boolean at the first step.
-func varyAt(decoded object, position int, step float64) any {
+func varyAt(decoded document.Object, position int, step float64) any {
 	at := -1
 	return document.Map(decoded, func(_ string, value any) any {
 		at++

@@ -9,6 +9,7 @@ import (
 	"github.com/ackdrift/ackdrift/internal/aws/gateway"
 	"github.com/ackdrift/ackdrift/internal/aws/model"
 	"github.com/ackdrift/ackdrift/internal/document"
+	"github.com/ackdrift/ackdrift/internal/learn/xslices"
 )
 
 // errDroppedValue marks a controller that writes again and again for a good reason. Either the stand-in does not keep
@@ -19,8 +20,8 @@ func isDroppedValue(err error) bool { return errors.Is(err, errDroppedValue) }
 
 // findDroppedValue fails if a reconcile that should have been quiet wrote a part of the spec that none of its reads has,
 // although one of them has a place for it. A controller that makes no such read has only itself to blame.
-func findDroppedValue(service *model.Service, spec object, reconcile gateway.Calls) error {
-	writes, reads := partition(reconcile, (*gateway.Call).IsWrite)
+func findDroppedValue(service *model.Service, spec document.Object, reconcile gateway.Calls) error {
+	writes, reads := xslices.Partition(reconcile, (*gateway.Call).IsWrite)
 	var shown []document.Leaf
 	for _, read := range reads {
 		// The name of the resource is often only in the question.
@@ -56,11 +57,11 @@ func membersAskedFor(service *model.Service, reads gateway.Calls) map[string]boo
 // Kernel and KernelId, or AttributeValue and Attributes.
 func memberStem(name string) string {
 	stem := strings.TrimPrefix(strings.ToLower(name), "new")
-	return stemOf(strings.TrimSuffix(strings.TrimSuffix(stem, "value"), "id"))
+	return model.Stem(strings.TrimSuffix(strings.TrimSuffix(stem, "value"), "id"))
 }
 
 // wasSent reports whether the writes among some calls have every part of a spec.
-func wasSent(spec object, calls gateway.Calls) bool {
+func wasSent(spec document.Object, calls gateway.Calls) bool {
 	written := writtenIn(calls)
 	return !slices.ContainsFunc(leavesOf(spec), func(value document.Leaf) bool { return !isIn(value, written) })
 }
@@ -75,10 +76,10 @@ func writtenIn(calls gateway.Calls) (written []document.Leaf) {
 const emptyObject = "{}"
 
 // leavesOf also goes into text that holds JSON, and counts an empty object, which says something by being there.
-func leavesOf(whole object) (leaves []document.Leaf) {
+func leavesOf(whole document.Object) (leaves []document.Leaf) {
 	document.Walk(document.Expand(whole), func(path string, value any) bool {
 		_, isScalar := document.ValueOf(value).Scalar()
-		if fields, isObject := value.(object); isScalar || isObject && len(fields) == 0 && path != "" {
+		if fields, isObject := value.(document.Object); isScalar || isObject && len(fields) == 0 && path != "" {
 			leaves = append(leaves, document.Leaf{Path: path, Text: document.Text(value)})
 		}
 		return true
@@ -90,12 +91,12 @@ func leavesOf(whole object) (leaves []document.Leaf) {
 // which is either in its path or, as in {AttributeName: KEY, AttributeValue: VALUE}, a value itself.
 func isIn(l document.Leaf, others []document.Leaf) bool {
 	key := l.Key()
-	isCommon := isFlag(l.Text) || len(l.Text) <= len(emptyObject)
+	isCommon := document.IsFlag(l.Text) || len(l.Text) <= len(emptyObject)
 	keyIsValue := slices.ContainsFunc(others, func(other document.Leaf) bool { return strings.EqualFold(other.Text, key) })
 	return slices.ContainsFunc(others, func(other document.Leaf) bool {
 		// Tags get the same made-up words as any other field.
-		isSameValue := strings.EqualFold(l.Text, other.Text) && isTags(l.Path) == isTags(other.Path)
-		return isSameValue && (!isCommon || keyIsValue || containsFold(other.Path, key))
+		isSameValue := strings.EqualFold(l.Text, other.Text) && model.MentionsTags(l.Path) == model.MentionsTags(other.Path)
+		return isSameValue && (!isCommon || keyIsValue || strings.Contains(strings.ToLower(other.Path), strings.ToLower(key)))
 	})
 }
 

@@ -6,6 +6,7 @@ import (
 
 	"github.com/ackdrift/ackdrift/internal/aws/gateway"
 	"github.com/ackdrift/ackdrift/internal/aws/model"
+	"github.com/ackdrift/ackdrift/internal/document"
 	"github.com/ackdrift/ackdrift/internal/verdict"
 )
 
@@ -34,7 +35,7 @@ func TestAValueThatIsWrittenAndNotShownIsNoFinding(t *testing.T) {
 		t.Run(test.name, func(t *testing.T) {
 			reconcile := parse[gateway.Calls](t, fmt.Sprintf(
 				`[{"action": "GetThing", "parameters": {"Name": "ad-1"}, "reply": %s}, {"action": "PutThing", "parameters": %s}]`, test.reply, test.written))
-			err := findDroppedValue(service, parse[object](t, test.spec), reconcile)
+			err := findDroppedValue(service, parse[document.Object](t, test.spec), reconcile)
 			if isDroppedValue(err) != test.want {
 				t.Errorf("got %v", err)
 			}
@@ -46,7 +47,7 @@ func TestAValueWasSentOnlyIfAllOfItWas(t *testing.T) {
 	creation := parse[gateway.Calls](t, `[
 		{"action": "GetThing", "parameters": {"Name": "read"}}, {"action": "CreateThing", "parameters": {"Notes": ["one", "two"]}}]`)
 	for spec, want := range map[string]bool{`{"notes": ["two", "one"]}`: true, `{"notes": ["one", "three"]}`: false, `{"notes": ["read"]}`: false} {
-		if got := wasSent(parse[object](t, spec), creation); got != want {
+		if got := wasSent(parse[document.Object](t, spec), creation); got != want {
 			t.Errorf("%s gives %t", spec, got)
 		}
 	}

@@ -1,12 +1,14 @@
 package learn
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
 	"github.com/ackdrift/ackdrift/internal/ack"
 	"github.com/ackdrift/ackdrift/internal/aws/model"
 	"github.com/ackdrift/ackdrift/internal/document"
+	"github.com/ackdrift/ackdrift/internal/learn/xslices"
 	"github.com/ackdrift/ackdrift/internal/scenario/variation"
 )
 
@@ -34,11 +36,11 @@ func (l *learner) editsInside(s specMember, current any) (lines ordered) {
 	if key, _ := s.pair(); key != "" {
 		return lines
 	}
-	members, _ := current.(object)
+	members, _ := current.(document.Object)
 	for _, key := range s.schema.Fields() {
 		member, kind := s.member(key), l.Kinds[s.kind]
 		isFixed := kind.Is(ack.CreateOnly, member.path) && !kind.Is(ack.CreateOnly, s.path)
-		isReferred := slices.ContainsFunc(sortedKeys(members), func(other string) bool { return kind.Target(s.path+"."+other) == member.path })
+		isReferred := slices.ContainsFunc(slices.Sorted(maps.Keys(members)), func(other string) bool { return kind.Target(s.path+"."+other) == member.path })
 		if !isFixed && !isReferred && kind.LeafOf(member.path) == member.path && !member.isSecret() && member.depth <= maxDepth {
 			lines = append(lines, l.editsOfMember(member, members[key])...)
 		}
@@ -76,25 +78,25 @@ func (l *learner) editsOfMember(s specMember, current any) ordered {
 // otherValues returns two values for a leaf, or one if it has a value already.
 func (l *learner) otherValues(s specMember, current any) (values []any) {
 	for _, value := range slices.Concat(l.values(s, current)...) {
-		if !same(value, current) && !containsValue(values, value) {
+		if !document.Equal(value, current) && !document.Contains(values, value) {
 			values = append(values, value)
 		}
 	}
 	if current != nil {
-		return firstOf(values, 1)
+		return xslices.First(values, 1)
 	}
-	return firstOf(values, 2)
+	return xslices.First(values, 2)
 }
 
 // anotherItem is for a list of structures that each have an id or a name. It gives a copy of the one item another.
 func (l *learner) anotherItem(s specMember, items []any) ordered {
-	if len(items) != 1 || isTags(s.name) {
+	if len(items) != 1 || model.MentionsTags(s.name) {
 		return nil
 	}
-	item, _ := items[0].(object)
-	for _, key := range sortedKeys(item) {
-		if values := l.otherValues(s.element().member(key), item[key]); endsIn(key, "id", "name", "key") && len(values) > 0 {
-			return l.line(s, []any{with(item, key, values[0])})
+	item, _ := items[0].(document.Object)
+	for _, key := range slices.Sorted(maps.Keys(item)) {
+		if values := l.otherValues(s.element().member(key), item[key]); model.EndsInWord(key, "id", "name", "key") && len(values) > 0 {
+			return l.line(s, []any{document.With(item, key, values[0])})
 		}
 	}
 	return nil
@@ -103,7 +105,7 @@ func (l *learner) anotherItem(s specMember, items []any) ordered {
 // line returns none if there is no value, or one names a fixture that did not come to rest.
 func (l *learner) line(s specMember, values ...any) ordered {
 	isMissing := func(text string) bool {
-		return strings.Contains(text, "${") && l.missingFixture(object{"": text}) != ""
+		return strings.Contains(text, "${") && l.missingFixture(document.Object{"": text}) != ""
 	}
 	if len(values) == 0 || slices.ContainsFunc(document.Texts(values), isMissing) {
 		return nil

@@ -11,8 +11,10 @@ import (
 
 	"github.com/ackdrift/ackdrift/internal/ack"
 	"github.com/ackdrift/ackdrift/internal/aws/gateway"
+	"github.com/ackdrift/ackdrift/internal/document"
 	"github.com/ackdrift/ackdrift/internal/engine"
 	"github.com/ackdrift/ackdrift/internal/engine/step"
+	"github.com/ackdrift/ackdrift/internal/learn/xslices"
 	"github.com/ackdrift/ackdrift/internal/scenario"
 	"github.com/ackdrift/ackdrift/internal/verdict"
 )
@@ -20,10 +22,12 @@ import (
 // resource is a kind and a spec. One without a kind is a Secret.
 type resource struct {
 	kind string
-	spec object
+	spec document.Object
 }
 
-func (r resource) equal(other resource) bool { return r.kind == other.kind && same(r.spec, other.spec) }
+func (r resource) equal(other resource) bool {
+	return r.kind == other.kind && document.Equal(r.spec, other.spec)
+}
 
 // experiment runs a trial, and then deletes its resources. A made-up value may lack what the controller
 // takes for granted, so a panic ends only the trial.
@@ -34,7 +38,7 @@ func (l *learner) experiment(ctx context.Context, id string, run func(context.Co
 	t := l.engine.NewTrial(id)
 	defer t.Close(ctx)
 	err := t.CatchPanic(ctx, func(ctx context.Context) error { return run(ctx, t) })
-	if failsAs(err, verdict.NoReconcile) {
+	if verdict.FailsAs(err, verdict.NoReconcile) {
 		return l.engine.Explain(ctx, err) // The environment may be why.
 	}
 	return err
@@ -80,7 +84,7 @@ func fileOf(name string, text []byte) []scenario.File {
 
 // offer edits the spec, and lets the controller act on that. It returns the controller's calls, and any refusal: Refused
 // if it is AWS's, Terminal if the controller's, BadScenario if the API server's, and NotEmulated if the stand-in's.
-func offer(ctx context.Context, r *engine.Resource, spec object) (calls gateway.Calls, refusal *verdict.Failure, err error) {
+func offer(ctx context.Context, r *engine.Resource, spec document.Object) (calls gateway.Calls, refusal *verdict.Failure, err error) {
 	before, keptWriting := r.Calls().LastSequence(), r.Seen.Synced() && !r.AtRest()
 	refused := func() *verdict.Failure { return verdict.Refusal(r.Kind, r.Calls().After(before)) }
 	if err = r.Edit(ctx, spec); err == nil {
@@ -96,7 +100,7 @@ func offer(ctx context.Context, r *engine.Resource, spec object) (calls gateway.
 	}
 	calls = r.Calls().After(before).ByController()
 	switch {
-	case failsAs(err, verdict.BadScenario, verdict.NotEmulated):
+	case verdict.FailsAs(err, verdict.BadScenario, verdict.NotEmulated):
 		refusal, _ = errors.AsType[*verdict.Failure](err)
 		return calls, refusal, nil
 	case err != nil:
@@ -112,8 +116,8 @@ func offer(ctx context.Context, r *engine.Resource, spec object) (calls gateway.
 // secrets are never read, so they cannot reach the artifacts.
 const secretFixture = "a-secret"
 
-func secretReference() object {
-	return object{"name": variable(secretFixture + ".name"), "key": "value"}
+func secretReference() document.Object {
+	return document.Object{"name": scenario.Placeholder(secretFixture + ".name"), "key": "value"}
 }
 
 // fixtureName names the fixture that stands for one manifest, for the others that refer to it.
@@ -124,7 +128,7 @@ func (m *manifest) fixtureName() string {
 
 // fixtureValues gives one attribute, such as "arn", of each of a kind's three fixtures.
 func fixtureValues(kind, attribute string) valueGroup {
-	return forEachRole(variable(ack.Kebab(kind) + "NUMBER." + attribute))
+	return forEachRole(scenario.Placeholder(ack.Kebab(kind) + "NUMBER." + attribute))
 }
 
 // ownPrefix starts the name of a fixture of which each resource gets its own.
@@ -158,12 +162,12 @@ func (l *learner) defineFixture(name string, r resource) {
 }
 
 func (l *learner) releaseFixtures(ctx context.Context) {
-	inParallel(l.engine.Parallel, l.releases, func(release func(context.Context)) { release(ctx) })
+	xslices.InParallel(l.engine.Parallel, l.releases, func(release func(context.Context)) { release(ctx) })
 }
 
 // missingFixture returns the first fixture that a spec names and that is not defined, or "".
-func (l *learner) missingFixture(spec object) string {
-	for _, name := range fixturesIn(jsonOf(spec)) {
+func (l *learner) missingFixture(spec document.Object) string {
+	for _, name := range fixturesIn(document.JSON(spec)) {
 		if _, defined := l.fixtures[name]; !defined {
 			return name
 		}

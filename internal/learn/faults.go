@@ -11,7 +11,9 @@ import (
 
 	"github.com/ackdrift/ackdrift/internal/ack"
 	"github.com/ackdrift/ackdrift/internal/aws/gateway"
+	"github.com/ackdrift/ackdrift/internal/aws/model"
 	"github.com/ackdrift/ackdrift/internal/document"
+	"github.com/ackdrift/ackdrift/internal/learn/xslices"
 	"github.com/ackdrift/ackdrift/internal/scenario"
 	"github.com/ackdrift/ackdrift/internal/verdict"
 )
@@ -67,7 +69,7 @@ func (l *learner) proveManifests(ctx context.Context, kind string) (faults []Fie
 		faults = append(faults, *fault)
 	}
 	for _, s := range samples {
-		if s.reported || !isControllers(s.err) || l.isItsOwnFault(s) || l.before != nil && l.isOthersBusiness(s) {
+		if s.reported || !verdict.BlamesController(s.err) || l.isItsOwnFault(s) || l.before != nil && l.isOthersBusiness(s) {
 			continue
 		}
 		group := created
@@ -97,7 +99,7 @@ func (l *learner) sampleFault(prop *proposal, s *sample, others []*sample) Field
 // AWS must have refused a write that is true to the spec. If the kind comes to rest otherwise, the writes must also lack none
 // of the spec, unless it has a made-up value, which is then the likelier cause. If it does not, both must hold.
 func (l *learner) isItsOwnFault(s *sample) bool {
-	if !failsAs(s.err, verdict.NotSynced, verdict.Refused, verdict.Terminal) {
+	if !verdict.FailsAs(s.err, verdict.NotSynced, verdict.Refused, verdict.Terminal) {
 		return false
 	}
 	isAsWritten := func(base *sample) bool { return !base.isRepair }
@@ -109,7 +111,7 @@ func (l *learner) isItsOwnFault(s *sample) bool {
 	case s.manifests[0].isMadeUp:
 		return wasRefused || s.wasDeclined || s.hasMadeUpValue()
 	case s.wasDeclined && !wasRefused:
-		return canRest || s.hasMadeUpValue() || len(fixturesIn(jsonOf(s.spec))) > 0
+		return canRest || s.hasMadeUpValue() || len(fixturesIn(document.JSON(s.spec))) > 0
 	case canRest:
 		return l.isRefusedAsDeclared(s) && (s.hasMadeUpValue() || wasSent(s.sent, s.calls))
 	default:
@@ -118,8 +120,8 @@ func (l *learner) isItsOwnFault(s *sample) bool {
 }
 
 func (s *sample) hasMadeUpValue() bool {
-	written := scalarsIn(s.manifests[0].spec)
-	return slices.ContainsFunc(scalarsIn(s.spec), func(text string) bool { return !strings.Contains(text, "${") && !slices.Contains(written, text) })
+	written := document.LowerTexts(s.manifests[0].spec)
+	return slices.ContainsFunc(document.LowerTexts(s.spec), func(text string) bool { return !strings.Contains(text, "${") && !slices.Contains(written, text) })
 }
 
 // isRefusedAsDeclared reports whether AWS refused a write in which each value is the spec's, and is in a member of a like name.
@@ -134,15 +136,17 @@ func (l *learner) isRefusedAsDeclared(s *sample) bool {
 		if slices.Contains(harmless, sent) {
 			return false
 		}
-		same, _ := partition(declared, func(value document.Leaf) bool { return strings.EqualFold(value.Text, sent.Text) })
+		same, _ := xslices.Partition(declared, func(value document.Leaf) bool { return strings.EqualFold(value.Text, sent.Text) })
 		if len(same) == 0 {
 			// A controller adds the ids that references stand for, the keys of maps, and tokens and types of its own.
-			return sent.Text != emptyObject && !endsIn(sent.Key(), "id", "ids", "arn", "arns", "key", "name", "token", "type")
+			return sent.Text != emptyObject && !model.EndsInWord(sent.Key(), "id", "ids", "arn", "arns", "key", "name", "token", "type")
 		}
-		return !slices.ContainsFunc(same, func(value document.Leaf) bool { return value.Path == ".name" || sharedWords(value.Path, sent.Path) > 0 })
+		return !slices.ContainsFunc(same, func(value document.Leaf) bool {
+			return value.Path == ".name" || model.SharedWords(value.Path, sent.Path) > 0
+		})
 	}
 	return slices.ContainsFunc(s.calls, func(call *gateway.Call) bool {
-		parameters, _ := withoutOwnTags(call.Parameters).(object)
+		parameters, _ := withoutOwnTags(call.Parameters).(document.Object)
 		return call.IsWrite() && call.Error != "" && !slices.ContainsFunc(leavesOf(parameters), isAstray)
 	})
 }
@@ -154,22 +158,22 @@ func (l *learner) provePanic(ctx context.Context, t *task) {
 	}
 	prop := *t.firstPanic
 	prop.name = path.Join(prop.name, panics)
-	if err := l.runProposal(ctx, &prop); isControllers(err) {
-		t.faults = append(t.faults, l.fault(&prop, fmt.Sprintf("with spec.%s edited to %s, %v", t.Name, jsonOf(prop.values[1]), err)))
+	if err := l.runProposal(ctx, &prop); verdict.BlamesController(err) {
+		t.faults = append(t.faults, l.fault(&prop, fmt.Sprintf("with spec.%s edited to %s, %v", t.Name, document.JSON(prop.values[1]), err)))
 	}
 }
 
 // proveUncreatable gives a task a failing scenario if the controller took a value in an edit, and fails to create a
 // resource with it. AWS may check more at a creation, so its refusal of just what was declared does not count.
 func (l *learner) proveUncreatable(ctx context.Context, t *task, err error) {
-	if !isControllers(err) {
+	if !verdict.BlamesController(err) {
 		return
 	}
 	s := &sample{resource: t.proposals[0].resource}
 	l.trySpec(ctx, s, s.spec)
-	if isControllers(s.err) && !l.isRefusedAsDeclared(s) {
+	if verdict.BlamesController(s.err) && !l.isRefusedAsDeclared(s) {
 		prop := &proposal{resource: s.resource, name: path.Join(ack.Kebab(t.Kind), created, ack.Kebab(t.Name))}
-		t.faults = append(t.faults, l.fault(prop, fmt.Sprintf("with spec.%s declared as %s, %v", t.Name, jsonOf(prop.spec[t.Name]), s.err)))
+		t.faults = append(t.faults, l.fault(prop, fmt.Sprintf("with spec.%s declared as %s, %v", t.Name, document.JSON(prop.spec[t.Name]), s.err)))
 	}
 }
 
@@ -193,7 +197,7 @@ func atRestScenarioName(kind string) string { return ack.Kebab(kind) + "/" + AtR
 func (l *learner) proveNeverAtRest(ctx context.Context, kind string) *Field {
 	samples := l.samplesOf(kind)
 	simplest := slices.IndexFunc(samples, func(s *sample) bool { return s.err == nil || s.keepsWriting() })
-	if simplest < 0 || !failsAs(samples[simplest].err, verdict.Wrote) {
+	if simplest < 0 || !verdict.FailsAs(samples[simplest].err, verdict.Wrote) {
 		return nil
 	}
 	s := samples[simplest]
@@ -202,7 +206,7 @@ func (l *learner) proveNeverAtRest(ctx context.Context, kind string) *Field {
 	}
 	for _, prop := range l.anyEdits(s.resource) {
 		prop.name = atRestScenarioName(kind)
-		if err := l.runProposal(ctx, prop); failsAs(err, verdict.Wrote) {
+		if err := l.runProposal(ctx, prop); verdict.FailsAs(err, verdict.Wrote) {
 			return new(l.sampleFault(prop, s, samples))
 		}
 	}
@@ -211,17 +215,15 @@ func (l *learner) proveNeverAtRest(ctx context.Context, kind string) *Field {
 
 // anyEdits returns a few proposals that each edit one field of a resource. Tags come first, since they suit any resource.
 func (l *learner) anyEdits(r resource) []*proposal {
-	tags, others := partition(l.mutableFields(r.kind), isTags)
+	tags, others := xslices.Partition(l.mutableFields(r.kind), model.MentionsTags)
 	var proposals []*proposal
 	for _, field := range slices.Concat(tags, others) {
 		current := r.spec[field]
 		values := slices.Concat(l.values(l.specField(r.kind, field), current)...)
-		other := slices.IndexFunc(values, func(value any) bool { return !same(value, current) })
+		other := slices.IndexFunc(values, func(value any) bool { return !document.Equal(value, current) })
 		if other >= 0 && len(proposals) < maxAtRestProofs {
 			proposals = append(proposals, &proposal{resource: r, field: field, values: []any{current, values[other]}})
 		}
 	}
 	return proposals
 }
-
-func isTags(field string) bool { return hasWord(field, "tag", "tags", "tagging") }

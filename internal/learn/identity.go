@@ -5,13 +5,16 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/ackdrift/ackdrift/internal/ack"
+	"github.com/ackdrift/ackdrift/internal/aws/model"
 	"github.com/ackdrift/ackdrift/internal/document"
+	"github.com/ackdrift/ackdrift/internal/learn/xslices"
 	"github.com/ackdrift/ackdrift/internal/scenario"
 )
 
@@ -41,7 +44,7 @@ func (l *learner) tellApart(ctx context.Context, s *sample) {
 		return
 	}
 	shared := *s
-	for _, spec := range firstOf(l.distinctSpecs(s.resource), maxIdentities) {
+	for _, spec := range xslices.First(l.distinctSpecs(s.resource), maxIdentities) {
 		if l.trySpec(ctx, s, spec); s.err == nil || shared.isShared && s.keepsWriting() && !s.isShared {
 			return
 		}
@@ -57,12 +60,12 @@ var (
 
 // distinctSpecs returns the spec with one field changed so that it differs for each resource, the likeliest field first.
 // The last resort is a parent of its own, for a kind of which a parent can have only one.
-func (l *learner) distinctSpecs(r resource) []object {
-	var ids, others, parents []object
-	for _, field := range sortedKeys(r.spec) {
+func (l *learner) distinctSpecs(r resource) []document.Object {
+	var ids, others, parents []document.Object
+	for _, field := range slices.Sorted(maps.Keys(r.spec)) {
 		s, kind := l.specField(r.kind, field), l.Kinds[r.kind]
 		text, isText := r.spec[field].(string)
-		parent := parentVariable.FindStringSubmatch(jsonOf(r.spec[field]))
+		parent := parentVariable.FindStringSubmatch(document.JSON(r.spec[field]))
 		switch {
 		case parent != nil && !strings.HasPrefix(parent[0], "${network."):
 			own := document.Map(r.spec[field], func(_ string, value any) any {
@@ -71,14 +74,14 @@ func (l *learner) distinctSpecs(r resource) []object {
 				}
 				return value
 			})
-			parents = append(parents, with(r.spec, field, own))
-		case !isText || len(s.enum()) > 0 || s.isAccount() || hasUniqueVariable(object{field: text}) || strings.ContainsAny(text, "\n\""):
+			parents = append(parents, document.With(r.spec, field, own))
+		case !isText || len(s.enum()) > 0 || s.isAccount() || hasUniqueVariable(document.Object{field: text}) || strings.ContainsAny(text, "\n\""):
 		case cidr.MatchString(text):
-			ids = append(ids, with(r.spec, field, cidr.FindStringSubmatch(text)[1]+variable(scenario.CIDREnd)))
-		case kind.IsID(field) || endsIn(field, "name", "prefix", "endpoint"):
-			ids = append(ids, with(r.spec, field, l.uniqueLike(s, text)))
+			ids = append(ids, document.With(r.spec, field, cidr.FindStringSubmatch(text)[1]+scenario.Placeholder(scenario.CIDREnd)))
+		case kind.IsID(field) || model.EndsInWord(field, "name", "prefix", "endpoint"):
+			ids = append(ids, document.With(r.spec, field, l.uniqueLike(s, text)))
 		default:
-			others = append(others, with(r.spec, field, l.uniqueLike(s, text)))
+			others = append(others, document.With(r.spec, field, l.uniqueLike(s, text)))
 		}
 	}
 	return slices.Concat(ids, parents, others)
@@ -86,7 +89,7 @@ func (l *learner) distinctSpecs(r resource) []object {
 
 // uniqueLike returns a text with ${name} in it that has the form of another.
 func (l *learner) uniqueLike(s specMember, text string) string {
-	text = os.Expand(text, func(name string) string { return cmp.Or(l.network[name], variable(name)) })
+	text = os.Expand(text, func(name string) string { return cmp.Or(l.network[name], scenario.Placeholder(name)) })
 	switch {
 	case strings.HasPrefix(text, "arn:"):
 		return text[:strings.LastIndexAny(text, ":/")+1] + nameVariable
@@ -101,7 +104,7 @@ func (l *learner) uniqueLike(s specMember, text string) string {
 }
 
 var (
-	nameVariable   = variable(scenario.Name)
+	nameVariable   = scenario.Placeholder(scenario.Name)
 	uniqueVariable = regexp.MustCompile(`\$\{(name\}|port\}|priority\}|cidrEnd\}|` + ownPrefix + `)`)
 	// nameParts are a prefix such as alias/, the name itself, and a suffix that tells the sort of resource.
 	nameParts    = regexp.MustCompile(`^([a-z/]*/)?.*?(\.[a-z]+)?$`)
@@ -109,7 +112,9 @@ var (
 )
 
 // hasUniqueVariable reports whether any two resources that are made from a spec differ.
-func hasUniqueVariable(spec object) bool { return uniqueVariable.MatchString(jsonOf(spec)) }
+func hasUniqueVariable(spec document.Object) bool {
+	return uniqueVariable.MatchString(document.JSON(spec))
+}
 
 // uniqueName puts ${name} in the place of a name, and keeps the parts that AWS may insist on.
 func uniqueName(name string) string {
@@ -118,14 +123,14 @@ func uniqueName(name string) string {
 
 // withWantedSuffix gives a spec's name the suffix that AWS asked for in a refusal, as it does for a FIFO queue.
 // It returns nil if AWS asked for none.
-func withWantedSuffix(spec object, refusal error) object {
+func withWantedSuffix(spec document.Object, refusal error) document.Object {
 	match := wantedSuffix.FindStringSubmatch(fmt.Sprint(refusal))
 	if match == nil {
 		return nil
 	}
-	for _, field := range sortedKeys(spec) {
+	for _, field := range slices.Sorted(maps.Keys(spec)) {
 		if spec[field] == nameVariable {
-			spec = with(spec, field, nameVariable+match[1])
+			spec = document.With(spec, field, nameVariable+match[1])
 		}
 	}
 	return spec
@@ -133,7 +138,7 @@ func withWantedSuffix(spec object, refusal error) object {
 
 // madeUnique puts ${name} into what identifies a resource that has no name: an immutable URL or suffix.
 // It returns nil if there is no such field.
-func (l *learner) madeUnique(r resource) object {
+func (l *learner) madeUnique(r resource) document.Object {
 	kind := l.Kinds[r.kind]
 	for _, field := range kind.Fields() {
 		if !kind.Is(ack.Immutable, field) && !kind.Is(ack.Unique, field) {
@@ -141,10 +146,10 @@ func (l *learner) madeUnique(r resource) object {
 		}
 		text, _ := r.spec[field].(string)
 		if strings.Contains(text, "://") {
-			return with(r.spec, field, strings.Replace(text, "://", "://"+nameVariable+".", 1))
+			return document.With(r.spec, field, strings.Replace(text, "://", "://"+nameVariable+".", 1))
 		}
-		if endsIn(field, "suffix", "name") && (text == "" || kind.Is(ack.Unique, field)) {
-			return with(r.spec, field, nameVariable)
+		if model.EndsInWord(field, "suffix", "name") && (text == "" || kind.Is(ack.Unique, field)) {
+			return document.With(r.spec, field, nameVariable)
 		}
 	}
 	return nil

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -12,6 +13,7 @@ import (
 
 	"github.com/ackdrift/ackdrift/internal/ack"
 	"github.com/ackdrift/ackdrift/internal/aws/model"
+	"github.com/ackdrift/ackdrift/internal/document"
 	"github.com/ackdrift/ackdrift/internal/document/yamltree"
 	"github.com/ackdrift/ackdrift/internal/scenario"
 )
@@ -56,7 +58,7 @@ type Input struct {
 // manifest is a custom resource as its author wrote it.
 type manifest struct {
 	position, kind, name, arn string
-	spec                      object
+	spec                      document.Object
 	// isMadeUp means that nobody wrote it, and that it has no spec. LostField means that it has one which the CRD lacks.
 	isMadeUp, lostField bool
 }
@@ -68,7 +70,7 @@ func Read(sources Sources) (*Input, error) {
 		return nil, err
 	}
 	if len(in.manifests) == 0 && !sources.AllKinds {
-		cause := "none has a spec and one of the controller's kinds, which are " + strings.Join(sortedKeys(in.Kinds), ", ")
+		cause := "none has a spec and one of the controller's kinds, which are " + strings.Join(slices.Sorted(maps.Keys(in.Kinds)), ", ")
 		lines := append([]string{cause}, in.notices...)
 		return nil, fmt.Errorf("%s: %w: %s", strings.Join(sources.Paths, ", "), ErrNoManifests, strings.Join(lines, "\n"))
 	}
@@ -135,16 +137,16 @@ func (in *Input) readFile(file inputFile) error {
 	if err != nil {
 		in.passOver(err)
 	}
-	for _, document := range documents {
+	for _, root := range documents {
 		switch {
-		case file.isNamed && document.Get("formatVersion") != nil:
-			if err := in.readHints(document); err != nil {
+		case file.isNamed && root.Get("formatVersion") != nil:
+			if err := in.readHints(root); err != nil {
 				return err
 			}
-		case filepath.Base(file.Path) == scenario.HintsFile && document.Get("apiVersion") == nil:
-			return document.Errorf("this is neither hints, which have a formatVersion, nor a manifest, which has an apiVersion")
+		case filepath.Base(file.Path) == scenario.HintsFile && root.Get("apiVersion") == nil:
+			return root.Errorf("this is neither hints, which have a formatVersion, nor a manifest, which has an apiVersion")
 		default:
-			in.readManifest(document)
+			in.readManifest(root)
 		}
 	}
 	return nil
@@ -175,7 +177,7 @@ func (in *Input) readManifest(n *yamltree.Node) {
 	case !in.isOwnGroup(group):
 		return // Another group may have a kind of the same name, as RBAC has Role.
 	case !known:
-		in.passOver(cmp.Or(n.Get("kind"), n).Unknown("kind", sortedKeys(in.Kinds)))
+		in.passOver(cmp.Or(n.Get("kind"), n).Unknown("kind", slices.Sorted(maps.Keys(in.Kinds))))
 		return
 	}
 	lostField := false
@@ -195,7 +197,7 @@ func (in *Input) readManifest(n *yamltree.Node) {
 		name:      textIn(n.Get("metadata").Get("name")),
 		arn:       textIn(n.Get("status").Get("ackResourceMetadata").Get("arn")),
 	}
-	m.spec, _ = data.(object)
+	m.spec, _ = data.(document.Object)
 	in.manifests = append(in.manifests, m)
 }
 
@@ -224,25 +226,25 @@ type hints struct {
 	skip   map[string]string
 }
 
-func (in *Input) readHints(document *yamltree.Node) error {
+func (in *Input) readHints(root *yamltree.Node) error {
 	var r yamltree.Reader
-	r.Version(document, scenario.FormatVersion)
-	r.Keys(document, "formatVersion", "service", "variables", "values", "skip")
-	service := r.Need(document, "service")
+	r.Version(root, scenario.FormatVersion)
+	r.Keys(root, "formatVersion", "service", "variables", "values", "skip")
+	service := r.Need(root, "service")
 	name := r.Text(service)
 	if service != nil && name != in.Service.Name {
 		r.Fail(service.Errorf("the hints are for the service %q, and the controller is for %s", name, in.Service.Name))
 	}
 	secrets := in.newSecretReplacer("")
-	for _, entry := range r.Entries(document.Get("variables")) {
-		variable := variableName(entry.Key.Text)
+	for _, entry := range r.Entries(root.Get("variables")) {
+		variable := scenario.VariableName(entry.Key.Text)
 		in.hints.variables[variable] = secrets.variable(variable, r.Text(entry.Value))
 	}
-	for _, entry := range r.Entries(document.Get("skip")) {
+	for _, entry := range r.Entries(root.Get("skip")) {
 		in.hintedField(&r, entry.Key)
 		in.hints.skip[entry.Key.Text] = r.Text(entry.Value)
 	}
-	for _, entry := range r.Entries(document.Get("values")) {
+	for _, entry := range r.Entries(root.Get("values")) {
 		in.hints.values[entry.Key.Text] = in.readValues(&r, entry)
 	}
 	return r.Err

@@ -13,6 +13,7 @@ import (
 	"github.com/ackdrift/ackdrift/internal/ack"
 	"github.com/ackdrift/ackdrift/internal/ack/controller"
 	"github.com/ackdrift/ackdrift/internal/aws/model"
+	"github.com/ackdrift/ackdrift/internal/document"
 	"github.com/ackdrift/ackdrift/internal/document/yamltree"
 )
 
@@ -107,7 +108,7 @@ spec:
 	for _, m := range in.manifests {
 		spec, err := (&learner{Input: in}).resolve(m)
 		must(t, err)
-		got = append(got, jsonOf(spec))
+		got = append(got, document.JSON(spec))
 	}
 	want := []string{
 		`{"name":"${name}","policyDocument":"{\"Resource\": \"home/$${aws:username}/bucket-name\"}"}`,
@@ -165,7 +166,7 @@ func TestValuesFitTheShapeOfAField(t *testing.T) {
 		{"Group", "name", "${name}", `"${name}-2"`},
 		{"OpenIDConnectProvider", "thumbprints", []any{strings.Repeat("1", 40)}, `["` + strings.Repeat("2", 40) + `"]`},
 	} {
-		if got := jsonOf(l.values(in.specField(test.kind, test.field), test.current)[0][0]); got != test.want {
+		if got := document.JSON(l.values(in.specField(test.kind, test.field), test.current)[0][0]); got != test.want {
 			t.Errorf("%s.%s from %v: got %s, want %s", test.kind, test.field, test.current, got, test.want)
 		}
 	}

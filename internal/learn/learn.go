@@ -2,17 +2,17 @@ package learn
 
 import (
 	"context"
-	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"sync/atomic"
 
-	"golang.org/x/sync/errgroup"
-
 	"github.com/ackdrift/ackdrift/internal/ack"
 	"github.com/ackdrift/ackdrift/internal/aws/cloud"
+	"github.com/ackdrift/ackdrift/internal/aws/model"
 	"github.com/ackdrift/ackdrift/internal/engine"
+	"github.com/ackdrift/ackdrift/internal/learn/xslices"
 	"github.com/ackdrift/ackdrift/internal/scenario"
 	"github.com/ackdrift/ackdrift/internal/verdict"
 )
@@ -127,7 +127,7 @@ func (in *Input) Learn(ctx context.Context, opts Options) Result {
 	}
 
 	result := Result{Notices: in.notices, IsPartial: in.Only != nil}
-	for _, kind := range sortedKeys(in.Kinds) {
+	for _, kind := range slices.Sorted(maps.Keys(in.Kinds)) {
 		for _, t := range learners[len(learners)-1].tasks[kind] {
 			if !t.isHelper {
 				result.Fields, result.Faults = append(result.Fields, t.Field), append(result.Faults, t.faults...)
@@ -158,14 +158,14 @@ func (in *Input) newLearner(opts Options, e *engine.Engine) *learner {
 }
 
 func (l *learner) learnKinds(ctx context.Context) {
-	kinds := sortedKeys(l.Kinds)
+	kinds := slices.Sorted(maps.Keys(l.Kinds))
 	for _, kind := range kinds {
 		l.tasks[kind] = l.tasksOf(kind)
 	}
 	if l.before == nil || slices.ContainsFunc(kinds, l.isLeftOver) {
 		l.tryManifests(ctx)
 	}
-	inParallel(unlimited, kinds, func(kind string) {
+	xslices.InParallel(xslices.Unlimited, kinds, func(kind string) {
 		if l.before == nil || l.isLeftOver(kind) {
 			l.learnFields(ctx, kind, l.tasks[kind])
 		}
@@ -185,14 +185,14 @@ func (l *learner) learnFields(ctx context.Context, kind string, tasks []*task) {
 		for _, t := range open {
 			t.explain(reason, remedy)
 			t.Unselected = l.hasManifest(kind) && !l.isWanted(kind)
-			t.isUnserved = len(l.samplesOf(kind)) > 0 && failsAs(l.samplesOf(kind)[0].err, verdict.NotEmulated)
+			t.isUnserved = len(l.samplesOf(kind)) > 0 && verdict.FailsAs(l.samplesOf(kind)[0].err, verdict.NotEmulated)
 			l.chooseReason(t)
 		}
 		return
 	}
 	// Tags that are settled are probed again, since they make the best unrelated edit.
 	probed := slices.DeleteFunc(slices.Clone(tasks), func(t *task) bool {
-		return t.isSettled && (t.File == nil && !t.isHelper || !isTags(t.Name) || len(open) == 0)
+		return t.isSettled && (t.File == nil && !t.isHelper || !model.MentionsTags(t.Name) || len(open) == 0)
 	})
 	l.runTasks(probed, func(t *task) { l.findProposals(ctx, t) })
 	if l.before == nil || len(open) == len(tasks) {
@@ -222,26 +222,12 @@ func (l *learner) chooseReason(t *task) {
 
 // runTasks keeps the tasks of all kinds together within the engine's limit.
 func (l *learner) runTasks(tasks []*task, do func(*task)) {
-	inParallel(unlimited, tasks, func(t *task) {
+	xslices.InParallel(xslices.Unlimited, tasks, func(t *task) {
 		l.running <- struct{}{}
 		defer func() { <-l.running }()
 		l.opts.Progress(fmt.Sprintf("%d fields done on %s; trying %s", l.ended.Load(), l.engine.Backend.Name, t.Scenario))
 		do(t)
 	})
-}
-
-const unlimited = -1
-
-func inParallel[T any](limit int, items []T, do func(T)) {
-	var group errgroup.Group
-	group.SetLimit(limit)
-	for _, item := range items {
-		group.Go(func() error {
-			do(item)
-			return nil
-		})
-	}
-	_ = group.Wait() // No goroutine returns an error.
 }
 
 // ScenarioNames lists the scenarios of fields that learning may give.
@@ -265,7 +251,7 @@ func (in *Input) KindScenarioNames() (names []string) {
 }
 
 func (in *Input) kindsWithManifests() []string {
-	return slices.DeleteFunc(sortedKeys(in.Kinds), func(kind string) bool { return !in.hasManifest(kind) || in.Only != nil && in.Only[kind] == nil })
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(in.Kinds)), func(kind string) bool { return !in.hasManifest(kind) || in.Only != nil && in.Only[kind] == nil })
 }
 
 func (in *Input) isStored(kind string) bool {
@@ -328,16 +314,4 @@ func (l *learner) whyKindIsLeftOut(kind string) (reason, remedy string) {
 	default:
 		return "", ""
 	}
-}
-
-// failsAs reports whether err is a failure in one of some ways.
-func failsAs(err error, ways ...verdict.Fails) bool {
-	failure, classified := errors.AsType[*verdict.Failure](err)
-	return classified && slices.Contains(ways, failure.Fails)
-}
-
-// isControllers reports whether err is a failure of the controller's with the resource itself, and not with a fixture.
-func isControllers(err error) bool {
-	failure, classified := errors.AsType[*verdict.Failure](err)
-	return classified && failure.Party == verdict.Controller && failure.Fails != verdict.NoFixture
 }

@@ -50,7 +50,7 @@ func (s specMember) madeUpText(secret string, number int) string {
 }
 
 func (s specMember) madeUpBytes(word string) string {
-	if !hasWord(s.name, "zip") {
+	if !model.HasWord(s.name, "zip") {
 		return base64.StdEncoding.EncodeToString([]byte(padded(word, s.minLength())))
 	}
 	// Writing to memory cannot fail.

@@ -3,6 +3,7 @@ package learn
 import (
 	"cmp"
 	"encoding/base64"
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -40,7 +41,7 @@ func findObservation(field string, states []*state) *observation {
 	var best *observation
 	var bestFit fit
 	for _, r := range states[0].reads {
-		for _, query := range sortedKeys(r.columns) {
+		for _, query := range slices.Sorted(maps.Keys(r.columns)) {
 			results := distinctResults(r.call, query, states)
 			if results == nil || hasForeignID(results, states) {
 				continue
@@ -48,13 +49,13 @@ func findObservation(field string, states []*state) *observation {
 			member := r.columns[query].name
 			f := fit{
 				echoes:        countEchoes(results, states),
-				wordsInMember: sharedWords(field, member),
-				wordsInQuery:  sharedWords(field, r.action+" "+query),
+				wordsInMember: model.SharedWords(field, member),
+				wordsInQuery:  model.SharedWords(field, r.action+" "+query),
 				length:        len(query),
 			}
 			// A count or a revision changes with the field too. Only the field's own value, or its name, shows that a query is about it.
 			hasValue := f.echoes == len(states)
-			hasName := f.wordsInMember == len(model.Words(field)) && !endsIn(member, "count", "id")
+			hasName := f.wordsInMember == len(model.Words(field)) && !model.EndsInWord(member, "count", "id")
 			if (hasValue || hasName) && (best == nil || f.isBetterThan(bestFit)) {
 				best = &observation{call: r.call, query: query, inJSON: r.columns[query].inJSON, results: results}
 				bestFit = f
@@ -73,7 +74,7 @@ func distinctResults(c call, query string, states []*state) []any {
 			return nil
 		}
 		result := r.columns[query].value()
-		if containsValue(results, result) {
+		if document.Contains(results, result) {
 			return nil
 		}
 		results = append(results, result)
@@ -88,9 +89,9 @@ var generatedID = regexp.MustCompile(`^[a-z]+-[0-9a-f]{8,}$`)
 func hasForeignID(results []any, states []*state) bool {
 	for i, s := range states {
 		isForeign := func(text string) bool {
-			return generatedID.MatchString(text) && !slices.Contains(scalarsIn(s.value), text)
+			return generatedID.MatchString(text) && !slices.Contains(document.LowerTexts(s.value), text)
 		}
-		if slices.ContainsFunc(scalarsIn(results[i]), isForeign) {
+		if slices.ContainsFunc(document.LowerTexts(results[i]), isForeign) {
 			return true
 		}
 	}
@@ -100,12 +101,12 @@ func hasForeignID(results []any, states []*state) bool {
 func countEchoes(results []any, states []*state) int {
 	count := 0
 	for i, s := range states {
-		declared := scalarsIn(s.value)
+		declared := document.LowerTexts(s.value)
 		// AWS may show a text in base64, and a flag as a state.
 		for _, text := range document.Texts(s.value) {
 			declared = append(declared, strings.ToLower(base64.StdEncoding.EncodeToString([]byte(text))), flagStates[strings.ToLower(text)])
 		}
-		if slices.ContainsFunc(scalarsIn(results[i]), func(text string) bool { return text != "" && slices.Contains(declared, text) }) {
+		if slices.ContainsFunc(document.LowerTexts(results[i]), func(text string) bool { return text != "" && slices.Contains(declared, text) }) {
 			count++
 		}
 	}
@@ -138,7 +139,7 @@ func (c *column) value() any {
 }
 
 // columnsOf splits a reply into columns, by their queries. No query depends on an item's position in a list.
-func columnsOf(reply object, g generalizer) map[string]*column {
+func columnsOf(reply document.Object, g generalizer) map[string]*column {
 	s := splitter{generalizer: g, columns: map[string]*column{}}
 	s.add(column{}, reply)
 	return s.columns
@@ -153,8 +154,8 @@ type splitter struct {
 func (s splitter) add(at column, data any) {
 	switch data := data.(type) {
 	case nil:
-	case object:
-		for _, key := range sortedKeys(data) {
+	case document.Object:
+		for _, key := range slices.Sorted(maps.Keys(data)) {
 			member := at
 			member.name = key
 			member.query = strings.TrimPrefix(at.query+"."+identifier(key), ".")
@@ -190,7 +191,7 @@ func (s splitter) addList(at column, list []any) {
 
 func (s splitter) addScalar(at column, value any) {
 	switch decoded := document.Expand(value).(type) {
-	case object, []any:
+	case document.Object, []any:
 		at.inJSON = true
 		s.add(at, decoded)
 		return
@@ -220,7 +221,7 @@ func identifier(key string) string {
 	if plainIdentifier.MatchString(key) {
 		return key
 	}
-	return strings.ReplaceAll(jsonOf(key), "${", "$${")
+	return strings.ReplaceAll(document.JSON(key), "${", "$${")
 }
 
 var accountID = regexp.MustCompile(`^\d{12}$`)
@@ -232,15 +233,15 @@ type selector struct {
 }
 
 func (s *selector) picks(item any) bool {
-	fields, _ := item.(object)
+	fields, _ := item.(document.Object)
 	return fields[s.member] == s.value
 }
 
 // ownItem returns nil unless the list has the resource itself. Other checks' resources may then be in it too.
 func ownItem(list []any, g generalizer) *selector {
 	for _, item := range list {
-		fields, _ := item.(object)
-		for _, member := range sortedKeys(fields) {
+		fields, _ := item.(document.Object)
+		for _, member := range slices.Sorted(maps.Keys(fields)) {
 			text, _ := fields[member].(string)
 			name := g.variables[text]
 			// The status may have the account's id too, which every resource shares.

@@ -43,7 +43,7 @@ func TestQueryFollowsTheValue(t *testing.T) {
 			// The learner works results out by itself, so they must be what JMESPath gives.
 			for i, result := range o.results {
 				got, err := jmespath.Search(strings.ReplaceAll(o.query, "${name}", "ad-1"), document.Expand(states[i].reads[0].original.Reply))
-				if err != nil || !same(got, result) {
+				if err != nil || !document.Equal(got, result) {
 					t.Errorf("the query gives %v (%v), and the learner expects %v", got, err, result)
 				}
 			}

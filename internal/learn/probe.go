@@ -20,7 +20,7 @@ const maxEdits = 8
 type probe struct {
 	*learner
 	field    specMember
-	base     object
+	base     document.Object
 	resource *engine.Resource
 	creation gateway.Calls
 	// hasDefault means that the spec in the cluster has a value for the field, even if the base has none.
@@ -86,7 +86,7 @@ func (p *probe) tryCandidates(ctx context.Context) error {
 // tryGroup stops at the first value that gets nowhere, since the rest are like it.
 func (p *probe) tryGroup(ctx context.Context, values valueGroup) error {
 	for _, value := range values {
-		if containsValue(p.panicked, value) {
+		if document.Contains(p.panicked, value) {
 			return nil
 		}
 		if !p.isWorthTrying(value) {
@@ -101,7 +101,7 @@ func (p *probe) tryGroup(ctx context.Context, values valueGroup) error {
 }
 
 func (p *probe) isWorthTrying(value any) bool {
-	if same(value, p.states[0].value) || containsValue(p.offered, value) {
+	if document.Equal(value, p.states[0].value) || document.Contains(p.offered, value) {
 		return false
 	}
 	// A hint may name a fixture that there is not, and a made-up object may lack what the CRD requires.
@@ -174,7 +174,7 @@ func (p *probe) edit(ctx context.Context, value any) (editOutcome, error) {
 		return editOutcome{}, err
 	}
 	outcome := editOutcome{generalizer: p.generalizer()}
-	patch := object{p.field.name: document.MergePatch(p.sent, rendered)}
+	patch := document.Object{p.field.name: document.MergePatch(p.sent, rendered)}
 	p.sent = rendered
 	calls, refused, err := offer(ctx, p.resource, patch)
 	outcome.calls = calls
@@ -184,7 +184,7 @@ func (p *probe) edit(ctx context.Context, value any) (editOutcome, error) {
 
 // with returns the base with a value for the field.
 func (p *probe) with(value any) resource {
-	return resource{p.field.kind, with(p.base, p.field.name, value)}
+	return resource{p.field.kind, document.With(p.base, p.field.name, value)}
 }
 
 // render fills in a value's variables, once the fixtures that it names exist.
@@ -201,7 +201,7 @@ func (p *probe) render(ctx context.Context, value any) (any, error) {
 }
 
 func (p *probe) generalizer() generalizer {
-	return newGeneralizer(p.resource.Variables(), jsonOf(p.base)+jsonOf(p.offered))
+	return newGeneralizer(p.resource.Variables(), document.JSON(p.base)+document.JSON(p.offered))
 }
 
 func (p *probe) snapshot(value any) *state {
@@ -234,7 +234,7 @@ func (s *state) hasMembers() bool {
 	if list, _ := value.([]any); len(list) > 0 {
 		value = list[0]
 	}
-	_, isObject := value.(object)
+	_, isObject := value.(document.Object)
 	return isObject
 }
 
@@ -249,7 +249,7 @@ func (s *state) read(c call) *read {
 }
 
 func (s *state) readsSameAs(other *state) bool {
-	sameColumn := func(a, b *column) bool { return same(a.value(), b.value()) }
+	sameColumn := func(a, b *column) bool { return document.Equal(a.value(), b.value()) }
 	return slices.EqualFunc(s.reads, other.reads, func(a, b *read) bool { return maps.EqualFunc(a.columns, b.columns, sameColumn) })
 }
 

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/ackdrift/ackdrift/internal/aws/cloud"
+	"github.com/ackdrift/ackdrift/internal/learn/xslices"
 )
 
 // proposal is a scenario that is yet to be proved.
@@ -106,7 +107,7 @@ func (p *probe) wholeProposal() *proposal {
 // driftOf returns the writes that took the first state to the second. One that the next edit repeats
 // exactly has nothing to do with the value, unless it makes room for it.
 func driftOf(states []*state) (drift, repairs []call) {
-	repairs, drift = partition(states[1].writes, func(write call) bool {
+	repairs, drift = xslices.Partition(states[1].writes, func(write call) bool {
 		isRepeated := len(states) > 2 && slices.ContainsFunc(states[2].writes, write.equal)
 		return isRepeated && !cloud.IsRemoval(write.action)
 	})

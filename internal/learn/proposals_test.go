@@ -4,12 +4,13 @@ import (
 	"testing"
 
 	"github.com/ackdrift/ackdrift/internal/aws/gateway"
+	"github.com/ackdrift/ackdrift/internal/document"
 )
 
 func TestProposalsOfAFieldsStates(t *testing.T) {
 	// at is a state in which AWS shows some text, after a write.
 	at := func(value any, shown string) *state {
-		columns := columnsOf(object{"Note": shown}, newGeneralizer(map[string]string{"name": "ad-1"}, ""))
+		columns := columnsOf(document.Object{"Note": shown}, newGeneralizer(map[string]string{"name": "ad-1"}, ""))
 		return &state{value: value, reads: []*read{{original: &gateway.Call{}, columns: columns}}, writes: []call{{action: "Put" + shown}}}
 	}
 	keepsWriting := func(s *state) *state { s.keepsWriting = true; return s }
@@ -25,7 +26,7 @@ func TestProposalsOfAFieldsStates(t *testing.T) {
 		{"an edit that ends the rest is one finding", []*state{at("a", "a"), keepsWriting(at("b", "b"))}, false, `["a","b"]`},
 		{"so is a first value that does", []*state{at(nil, ""), keepsWriting(at("a", "a"))}, false, `[null,"a"]`},
 		{"a dropped edit", []*state{dropped(nil), dropped("/a/"), dropped("/b/")}, false, `["/a/","/b/"]`},
-		{"a member that counts for nothing, beside one that is written", []*state{dropped(object{"a": 1.0}), dropped(object{"a": 2.0}), at(object{"b": "b"}, "")},
+		{"a member that counts for nothing, beside one that is written", []*state{dropped(document.Object{"a": 1.0}), dropped(document.Object{"a": 2.0}), at(document.Object{"b": "b"}, "")},
 			false, `[{"a":2},{"b":"b"}]`},
 		{"no resource is created with a mere word", []*state{dropped(nil), dropped("declared"), dropped("drifted")}, false, `[null,"declared"]`},
 	} {
@@ -35,7 +36,7 @@ func TestProposalsOfAFieldsStates(t *testing.T) {
 			if len(proposals) == 0 {
 				t.Fatal("there is no proposal")
 			}
-			if got := jsonOf(proposals[0].values); got != test.want || proposals[0].isWhole() != test.whole {
+			if got := document.JSON(proposals[0].values); got != test.want || proposals[0].isWhole() != test.whole {
 				t.Errorf("the first proposal has the values %s, and whole is %t", got, proposals[0].isWhole())
 			}
 		})
@@ -46,7 +47,7 @@ func TestAnObjectGetsMoreTriesBeforeItsEditsCountAsDropped(t *testing.T) {
 	for _, test := range []struct {
 		value any
 		edits int
-	}{{"text", 2}, {object{}, 4}, {[]any{object{}}, 4}} {
+	}{{"text", 2}, {document.Object{}, 4}, {[]any{document.Object{}}, 4}} {
 		p := &probe{states: []*state{{}}}
 		for !p.isDone() {
 			p.states = append(p.states, &state{value: test.value})

@@ -8,8 +8,11 @@ import (
 	"slices"
 
 	"github.com/ackdrift/ackdrift/internal/ack"
+	"github.com/ackdrift/ackdrift/internal/aws/model"
+	"github.com/ackdrift/ackdrift/internal/document"
 	"github.com/ackdrift/ackdrift/internal/engine"
 	"github.com/ackdrift/ackdrift/internal/engine/step"
+	"github.com/ackdrift/ackdrift/internal/learn/xslices"
 	"github.com/ackdrift/ackdrift/internal/verdict"
 )
 
@@ -29,7 +32,7 @@ func (l *learner) chooseScenario(ctx context.Context, t *task, ofKind []*task) {
 			return
 		}
 		l.giveUp(t, fmt.Errorf("on a fresh resource: %w", err))
-		if failsAs(err, verdict.NotEmulated) && !prop.isWhole() {
+		if verdict.FailsAs(err, verdict.NotEmulated) && !prop.isWhole() {
 			return
 		}
 	}
@@ -71,11 +74,11 @@ func (prop *proposal) disturbs(other *proposal) bool {
 
 // simplestEdit prefers tags, which suit any base, and then the values that need the fewest fixtures and the least text.
 func simplestEdit(proposals []*proposal) *proposal {
-	if tags, _ := partition(proposals, func(prop *proposal) bool { return isTags(prop.field) }); len(tags) > 0 {
+	if tags, _ := xslices.Partition(proposals, func(prop *proposal) bool { return model.MentionsTags(prop.field) }); len(tags) > 0 {
 		proposals = tags
 	}
 	return slices.MinFunc(proposals, func(a, b *proposal) int {
-		textA, textB := jsonOf(a.values), jsonOf(b.values)
+		textA, textB := document.JSON(a.values), document.JSON(b.values)
 		return cmp.Or(len(fixturesIn(textA))-len(fixturesIn(textB)), len(textA)-len(textB))
 	})
 }
@@ -84,7 +87,7 @@ func simplestEdit(proposals []*proposal) *proposal {
 func (l *learner) prove(ctx context.Context, prop *proposal) (fault string, err error) {
 	err = l.runProposal(ctx, prop)
 	// A refused value may be at fault, unless something has shown that a creation takes it.
-	if prop.isWhole() || !isControllers(err) || failsAs(err, verdict.Refused) && !prop.wasRefused {
+	if prop.isWhole() || !verdict.BlamesController(err) || verdict.FailsAs(err, verdict.Refused) && !prop.wasRefused {
 		return "", err
 	}
 	return err.Error(), nil
@@ -98,10 +101,10 @@ func (l *learner) checkDeclared(ctx context.Context, prop *proposal) error {
 	}
 	return l.onFresh(ctx, prop, func(ctx context.Context, field *step.Field) error {
 		err := field.Run(ctx, step.Create, step.ExpectApplied)
-		if !failsAs(err, verdict.NotApplied) {
+		if !verdict.FailsAs(err, verdict.NotApplied) {
 			return err
 		}
-		if wasSent(object{prop.field: ack.Object{Unstructured: field.Manifest}.Spec()[prop.field]}, field.Calls()) {
+		if wasSent(document.Object{prop.field: ack.Object{Unstructured: field.Manifest}.Spec()[prop.field]}, field.Calls()) {
 			return fmt.Errorf("the controller sent the value, yet %w", errors.Unwrap(err))
 		}
 		return nil
@@ -144,7 +147,7 @@ func (l *learner) runProposal(ctx context.Context, prop *proposal) error {
 
 // showsDrift fails if the controller asks for the field, and is never shown the drift. What it makes of that is for the specs to say.
 func showsDrift(ctx context.Context, field *step.Field) error {
-	if err := field.Reconcile(ctx); !isControllers(err) {
+	if err := field.Reconcile(ctx); !verdict.BlamesController(err) {
 		return err
 	}
 	return nil
@@ -153,7 +156,7 @@ func showsDrift(ctx context.Context, field *step.Field) error {
 // checkEdit returns nil only if the edit is all that a scenario of the field can have, and the controller handles it well.
 // It only quotes a failure from before the edit, which says nothing of the field: its first value may be made up.
 func checkEdit(ctx context.Context, field *step.Field) error {
-	if err := step.Create(ctx, field); isControllers(err) {
+	if err := step.Create(ctx, field); verdict.BlamesController(err) {
 		return errors.New("before the edit: " + err.Error())
 	} else if err != nil {
 		return err

@@ -1,13 +1,16 @@
 package learn
 
 import (
+	"maps"
 	"os"
 	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/ackdrift/ackdrift/internal/ack"
+	"github.com/ackdrift/ackdrift/internal/aws/model"
 	"github.com/ackdrift/ackdrift/internal/document"
+	"github.com/ackdrift/ackdrift/internal/scenario"
 )
 
 // sibling returns the controller's own kind that a field refers to, and the attribute of a fixture that it takes.
@@ -32,7 +35,7 @@ func (in *Input) sibling(kind, field string) (sibling, attribute string) {
 // guessReference takes a field such as topicARN or vpcID for a reference, if the controller has that kind.
 func (in *Input) guessReference(kind, field string) ack.Reference {
 	name := strings.TrimSuffix(strings.ToLower(field), "s")
-	for _, other := range sortedKeys(in.Kinds) {
+	for _, other := range slices.Sorted(maps.Keys(in.Kinds)) {
 		stem := strings.ToLower(other)
 		switch {
 		case other == kind:
@@ -120,10 +123,10 @@ func (l *learner) networkValuesFor(name string) valueGroup {
 func (s specMember) asItTakes(variables valueGroup, network map[string]string) valueGroup {
 	var values valueGroup
 	for _, each := range variables {
-		name := variableName(document.Text(each))
-		forms := []string{variable(name), variable(strings.TrimRight(name, "123") + "Name" + name[len(name)-1:])}
-		if strings.HasPrefix(name, "network.bucket") && endsIn(s.name, "arn", "arns") {
-			forms = []string{"arn:aws:s3:::" + variable(name)}
+		name := scenario.VariableName(document.Text(each))
+		forms := []string{scenario.Placeholder(name), scenario.Placeholder(strings.TrimRight(name, "123") + "Name" + name[len(name)-1:])}
+		if strings.HasPrefix(name, "network.bucket") && model.EndsInWord(s.name, "arn", "arns") {
+			forms = []string{"arn:aws:s3:::" + scenario.Placeholder(name)}
 		}
 		fits := func(form string) bool {
 			text := os.Expand(form, func(name string) string { return network[name] })
@@ -142,7 +145,7 @@ func (l *learner) networkValues(sort string) valueGroup {
 	for _, suffix := range []string{"", "1", "2", "3"} {
 		name := "network." + sort + suffix
 		if l.network[name] != "" {
-			values = append(values, variable(name))
+			values = append(values, scenario.Placeholder(name))
 		}
 	}
 	return values

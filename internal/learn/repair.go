@@ -3,6 +3,7 @@ package learn
 import (
 	"context"
 	"errors"
+	"maps"
 	"slices"
 	"strings"
 	"sync"
@@ -10,6 +11,7 @@ import (
 	"github.com/ackdrift/ackdrift/internal/ack"
 	"github.com/ackdrift/ackdrift/internal/aws/model"
 	"github.com/ackdrift/ackdrift/internal/document"
+	"github.com/ackdrift/ackdrift/internal/learn/xslices"
 	"github.com/ackdrift/ackdrift/internal/verdict"
 )
 
@@ -24,14 +26,14 @@ const (
 // repair returns samples that come to rest, for the kinds of which none has so far.
 func (l *learner) repair(ctx context.Context, tried []*sample) (repaired []*sample) {
 	var mu sync.Mutex
-	inParallel(l.engine.Parallel, sortedKeys(l.Kinds), func(kind string) {
-		ofKind, _ := partition(tried, func(s *sample) bool { return s.kind == kind })
+	xslices.InParallel(l.engine.Parallel, slices.Sorted(maps.Keys(l.Kinds)), func(kind string) {
+		ofKind, _ := xslices.Partition(tried, func(s *sample) bool { return s.kind == kind })
 		if len(l.bases(kind)) > 0 || slices.ContainsFunc(ofKind, func(s *sample) bool { return s.err == nil }) {
 			return
 		}
-		for _, s := range firstOf(ofKind, maxRepairs) {
+		for _, s := range xslices.First(ofKind, maxRepairs) {
 			// The store may serve the manifest as it is. A controller that does not answer would keep each try waiting.
-			if l.after != nil && !isControllers(s.err) || failsAs(s.err, verdict.NoReconcile) || errors.Is(s.err, errShared) {
+			if l.after != nil && !verdict.BlamesController(s.err) || verdict.FailsAs(s.err, verdict.NoReconcile) || errors.Is(s.err, errShared) {
 				continue
 			}
 			l.opts.Progress("looking for a " + kind + " that comes to rest")
@@ -41,7 +43,7 @@ func (l *learner) repair(ctx context.Context, tried []*sample) (repaired []*samp
 				for _, field := range declared {
 					l.mustDeclare = append(l.mustDeclare, scenarioName(kind, field))
 				}
-				repaired, s.isReplaced = append(repaired, base), s.manifests[0].isMadeUp || !isControllers(s.err)
+				repaired, s.isReplaced = append(repaired, base), s.manifests[0].isMadeUp || !verdict.BlamesController(s.err)
 				return
 			}
 		}
@@ -55,7 +57,7 @@ func (l *learner) repairOne(ctx context.Context, s *sample) (base *sample, decla
 	if base = l.declareDefaults(ctx, s); base == nil {
 		return l.changeFields(ctx, s), nil
 	}
-	declared, _ = partition(sortedKeys(base.spec), func(field string) bool { return s.spec[field] == nil })
+	declared, _ = xslices.Partition(slices.Sorted(maps.Keys(base.spec)), func(field string) bool { return s.spec[field] == nil })
 	s.remedy = "; it comes to rest if spec." + strings.Join(declared, " and spec.") + " is declared as AWS shows it"
 	return base, declared
 }
@@ -65,15 +67,15 @@ func (l *learner) changeFields(ctx context.Context, s *sample) *sample {
 	if s.manifests[0].isMadeUp {
 		return l.addOneField(ctx, s)
 	}
-	optional, _ := partition(sortedKeys(s.spec), func(field string) bool {
-		return !l.Kinds[s.kind].Needs(field, l.Service) && !hasUniqueVariable(object{field: s.spec[field]})
+	optional, _ := xslices.Partition(slices.Sorted(maps.Keys(s.spec)), func(field string) bool {
+		return !l.Kinds[s.kind].Needs(field, l.Service) && !hasUniqueVariable(document.Object{field: s.spec[field]})
 	})
 	bare := s.spec
 	for _, field := range optional {
-		bare = with(bare, field, nil)
+		bare = document.With(bare, field, nil)
 	}
-	for _, field := range firstOf(optional, maxChanges) {
-		if without := l.tryChanged(ctx, s, with(s.spec, field, nil)); without.err == nil {
+	for _, field := range xslices.First(optional, maxChanges) {
+		if without := l.tryChanged(ctx, s, document.With(s.spec, field, nil)); without.err == nil {
 			s.remedy = "; it comes to rest without spec." + field
 			return without
 		}
@@ -90,16 +92,16 @@ func (l *learner) changeFields(ctx context.Context, s *sample) *sample {
 
 // addOneField is for the smallest manifest. AWS or the controller may want one of several fields that are each optional.
 func (l *learner) addOneField(ctx context.Context, s *sample) *sample {
-	lacking, _ := partition(l.mutableFields(s.kind), func(field string) bool { return s.spec[field] == nil && !isTags(field) })
-	for _, field := range firstOf(lacking, maxChanges) {
-		if larger := l.tryChanged(ctx, s, with(s.spec, field, l.firstValue(l.specField(s.kind, field)))); larger.err == nil {
+	lacking, _ := xslices.Partition(l.mutableFields(s.kind), func(field string) bool { return s.spec[field] == nil && !model.MentionsTags(field) })
+	for _, field := range xslices.First(lacking, maxChanges) {
+		if larger := l.tryChanged(ctx, s, document.With(s.spec, field, l.firstValue(l.specField(s.kind, field)))); larger.err == nil {
 			return larger
 		}
 	}
 	return nil
 }
 
-func (l *learner) tryChanged(ctx context.Context, s *sample, spec object) *sample {
+func (l *learner) tryChanged(ctx context.Context, s *sample, spec document.Object) *sample {
 	changed := &sample{resource: resource{s.kind, spec}, manifests: s.manifests, isRepair: true}
 	l.trySpec(ctx, changed, spec)
 	l.tellApart(ctx, changed)
@@ -113,11 +115,11 @@ func (l *learner) declareDefaults(ctx context.Context, s *sample) *sample {
 	var added []string
 	for _, field := range l.Kinds[s.kind].Fields() {
 		value := l.shownValue(s, field)
-		if value == nil && l.Kinds[s.kind].Is(ack.LateInitialized, field) && failsAs(s.err, verdict.NotEmulated, verdict.NotSynced) {
+		if value == nil && l.Kinds[s.kind].Is(ack.LateInitialized, field) && verdict.FailsAs(s.err, verdict.NotEmulated, verdict.NotSynced) {
 			value = l.firstValue(l.specField(s.kind, field)) // The controller waits for a default that the stand-in does not know.
 		}
 		if spec[field] == nil && value != nil {
-			spec, added = with(spec, field, value), append(added, field)
+			spec, added = document.With(spec, field, value), append(added, field)
 		}
 	}
 	if len(added) == 0 {
@@ -131,7 +133,7 @@ func (l *learner) declareDefaults(ctx context.Context, s *sample) *sample {
 		if len(base.spec) == len(s.spec)+1 {
 			break
 		}
-		if without := l.tryChanged(ctx, s, with(base.spec, field, nil)); without.err == nil {
+		if without := l.tryChanged(ctx, s, document.With(base.spec, field, nil)); without.err == nil {
 			base = without
 		}
 	}
@@ -141,7 +143,7 @@ func (l *learner) declareDefaults(ctx context.Context, s *sample) *sample {
 // shownValue returns what a sample's replies have under the name of a field, as its spec would have it, or nil.
 // An id is left out, since it would be another for the next resource.
 func (l *learner) shownValue(s *sample, field string) (found any) {
-	if endsIn(field, "id", "arn", "name", "token") || isTags(field) {
+	if model.EndsInWord(field, "id", "arn", "name", "token") || model.MentionsTags(field) {
 		return nil
 	}
 	for _, reply := range s.replies {
@@ -158,15 +160,15 @@ func (l *learner) shownValue(s *sample, field string) (found any) {
 // asDeclared returns the part of a value in a reply that a CRD's schema has a place for, or nil.
 func asDeclared(value any, schema *model.Shape) any {
 	switch value := value.(type) {
-	case object:
-		declared := object{}
+	case document.Object:
+		declared := document.Object{}
 		for key, member := range value {
 			name, shape := schema.Find(key)
 			if schema.Type == model.Map {
 				name, shape = key, schema.Element()
 			}
 			if shape != nil {
-				declared = with(declared, name, asDeclared(member, shape))
+				declared = document.With(declared, name, asDeclared(member, shape))
 			}
 		}
 		if len(declared) > 0 {

@@ -2,6 +2,7 @@ package learn
 
 import (
 	"fmt"
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -33,14 +34,14 @@ type resolver struct {
 	err  error
 }
 
-func (l *learner) resolve(m *manifest) (object, error) {
+func (l *learner) resolve(m *manifest) (document.Object, error) {
 	if m.isMadeUp {
 		return l.smallestSpec(m.kind), nil
 	}
 	r := &resolver{learner: l, manifest: m, seen: map[string][]string{}}
-	spec := object{}
-	for _, field := range sortedKeys(m.spec) {
-		spec = with(spec, field, r.field(field, m.spec[field]))
+	spec := document.Object{}
+	for _, field := range slices.Sorted(maps.Keys(m.spec)) {
+		spec = document.With(spec, field, r.field(field, m.spec[field]))
 	}
 	return l.newSecretReplacer(m.kind).spec(spec), r.err
 }
@@ -49,13 +50,13 @@ func (l *learner) resolve(m *manifest) (object, error) {
 func (r *resolver) field(name string, value any) any {
 	kind, s := r.Kinds[r.manifest.kind], r.specField(r.manifest.kind, name)
 	text, isText := value.(string)
-	_, isHinted := r.hints.variables[variableName(text)]
+	_, isHinted := r.hints.variables[scenario.VariableName(text)]
 	isOptionalFlag := s.schema.JSONType() == model.JSONBoolean && !slices.Contains(kind.Spec.Required, name)
 	switch {
 	case isText && r.isOwnName(name, text) && !strings.Contains(text, nameVariable) && !isHinted:
 		return r.text(uniqueName(text))
 	case kind.Is(ack.Unique, name) && (name == scenario.Port || name == scenario.Priority):
-		return variable(name)
+		return scenario.Placeholder(name)
 	case isOptionalFlag && isPlaceholder(text) && !isHinted:
 		// A guess would switch something on for every field that is tried on this manifest.
 		return nil
@@ -66,18 +67,16 @@ func (r *resolver) field(name string, value any) any {
 
 // isOwnName reports whether a top-level field has the resource's name in AWS.
 func (r *resolver) isOwnName(field, text string) bool {
-	if field == "name" || endsIn(field, "name") && r.Kinds[r.manifest.kind].IsID(field) {
+	if field == "name" || model.EndsInWord(field, "name") && r.Kinds[r.manifest.kind].IsID(field) {
 		return true
 	}
-	return text == r.manifest.name && endsIn(field, "name", "identifier", "id")
+	return text == r.manifest.name && model.EndsInWord(field, "name", "identifier", "id")
 }
 
 // isPlaceholder reports whether the whole of a text is one $VARIABLE.
 func isPlaceholder(text string) bool {
 	return text != "" && placeholder.FindString(text) == text && text == strings.ToUpper(text)
 }
-
-func variableName(text string) string { return strings.Trim(text, "${}") }
 
 func (r *resolver) value(s specMember, data any) any {
 	switch data := data.(type) {
@@ -90,16 +89,16 @@ func (r *resolver) value(s specMember, data any) any {
 			}
 		}
 		return list
-	case object:
+	case document.Object:
 		if s.isSecret() {
 			return secretReference()
 		}
 		if s.isReference() {
 			return r.reference(s, data)
 		}
-		fields := object{}
-		for _, key := range sortedKeys(data) {
-			fields = with(fields, r.text(key), r.value(s.member(key), data[key]))
+		fields := document.Object{}
+		for _, key := range slices.Sorted(maps.Keys(data)) {
+			fields = document.With(fields, r.text(key), r.value(s.member(key), data[key]))
 		}
 		return fields
 	case string:
@@ -118,14 +117,14 @@ func (r *resolver) nth(s specMember, name string, values valueGroup) any {
 }
 
 // reference points a …Ref at the fixture of the manifest that it names, or else at any of the right kind.
-func (r *resolver) reference(s specMember, data object) any {
-	from, _ := data["from"].(object)
+func (r *resolver) reference(s specMember, data document.Object) any {
+	from, _ := data["from"].(document.Object)
 	name, _ := from["name"].(string)
 	kind, _ := r.sibling(s.kind, document.LastKey(r.Kinds[s.kind].Target(s.path)))
-	to := func(fixture any) any { return object{"from": object{"name": fixture}} }
+	to := func(fixture any) any { return document.Object{"from": document.Object{"name": fixture}} }
 	for _, other := range r.manifests {
 		if other != r.manifest && other.name == name && !strings.HasPrefix(name, "$") && (kind == "" || kind == other.kind) {
-			return to(variable(other.fixtureName() + ".name"))
+			return to(scenario.Placeholder(other.fixtureName() + ".name"))
 		}
 	}
 	if !r.hasManifest(kind) {
@@ -145,15 +144,15 @@ func (r *resolver) scalar(s specMember, text string) any {
 	if !isPlaceholder(text) && !idInAccount.MatchString(text) && !namesSibling {
 		return r.text(text)
 	}
-	if hinted, known := r.hints.variables[variableName(text)]; known {
+	if hinted, known := r.hints.variables[scenario.VariableName(text)]; known {
 		return hinted
 	}
 	for _, other := range r.manifests {
 		if other != r.manifest && other.arn != "" && other.arn == text {
-			return variable(other.fixtureName() + ".arn")
+			return scenario.Placeholder(other.fixtureName() + ".arn")
 		}
 		if namesSibling && !isPlaceholder(text) && other.kind == sibling && other.spec["name"] == text {
-			return variable(other.fixtureName() + ".name")
+			return scenario.Placeholder(other.fixtureName() + ".name")
 		}
 	}
 	related := r.relatedValues(s, "")
@@ -165,7 +164,7 @@ func (r *resolver) scalar(s specMember, text string) any {
 	case text == r.manifest.name:
 		return nameVariable
 	}
-	guesses := r.guess(s, variableName(text))
+	guesses := r.guess(s, scenario.VariableName(text))
 	if len(guesses) == 0 {
 		return nil
 	}
@@ -191,7 +190,7 @@ func (r *resolver) guess(s specMember, name string) valueGroup {
 		return forEachRole(arnForm(strings.ToLower(name)))
 	case isText && example != nil && s.shape.Fits(example[1]):
 		return valueGroup{example[1]}
-	case isText && endsIn(s.name, "key"):
+	case isText && model.EndsInWord(s.name, "key"):
 		return append(valueGroup{madeUpKey}, forEachRole("WORD")...)
 	}
 	groups := r.values(s, nil)
@@ -204,7 +203,7 @@ func (r *resolver) guess(s specMember, name string) valueGroup {
 // text fills in the variables that are part of a longer text, and escapes what is meant for AWS, as ${aws:username} is.
 func (r *resolver) text(text string) string {
 	return placeholder.ReplaceAllStringFunc(text, func(match string) string {
-		name := variableName(match)
+		name := scenario.VariableName(match)
 		hinted, known := r.hints.variables[name]
 		related := r.networkValuesFor(strings.ToLower(name))
 		switch {

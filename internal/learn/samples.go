@@ -13,6 +13,7 @@ import (
 	"github.com/ackdrift/ackdrift/internal/aws/gateway"
 	"github.com/ackdrift/ackdrift/internal/document"
 	"github.com/ackdrift/ackdrift/internal/engine"
+	"github.com/ackdrift/ackdrift/internal/learn/xslices"
 	"github.com/ackdrift/ackdrift/internal/verdict"
 )
 
@@ -23,12 +24,12 @@ type sample struct {
 	// err is nil if the resource came to rest, and nothing went wrong on the way.
 	err error
 	// sent is the spec with its variables filled in, and calls are those about the resource.
-	sent  object
+	sent  document.Object
 	calls gateway.Calls
 	// reported means that a failing scenario shows err.
 	reported bool
 	// replies are those of its last reconcile.
-	replies []object
+	replies []document.Object
 	// isShared means that it keeps being written, and that AWS takes a second such resource for the first.
 	isShared bool
 	// wasDeclined means that the controller went Terminal over it.
@@ -42,7 +43,9 @@ type sample struct {
 }
 
 // keepsWriting reports whether the resource became Synced, and the controller went on writing it all the same.
-func (s *sample) keepsWriting() bool { return failsAs(s.err, verdict.Wrote) || isDroppedValue(s.err) }
+func (s *sample) keepsWriting() bool {
+	return verdict.FailsAs(s.err, verdict.Wrote) || isDroppedValue(s.err)
+}
 
 // samplesOf lists a kind's samples in the order in which they were tried.
 func (l *learner) samplesOf(kind string) []*sample {
@@ -51,15 +54,15 @@ func (l *learner) samplesOf(kind string) []*sample {
 
 // tryManifests creates each manifest once. It goes in rounds, because a manifest needs the fixtures that it refers to.
 func (l *learner) tryManifests(ctx context.Context) {
-	l.defineFixture(secretFixture, resource{spec: object{"value": "not-a-real-secret"}})
+	l.defineFixture(secretFixture, resource{spec: document.Object{"value": "not-a-real-secret"}})
 	waiting, unresolved := l.resolveAll()
 	for {
 		var ready []*sample
-		ready, waiting = partition(waiting, func(s *sample) bool { return l.missingFixture(s.spec) == "" })
+		ready, waiting = xslices.Partition(waiting, func(s *sample) bool { return l.missingFixture(s.spec) == "" })
 		if len(ready) == 0 {
 			break
 		}
-		inParallel(l.engine.Parallel, ready, func(s *sample) {
+		xslices.InParallel(l.engine.Parallel, ready, func(s *sample) {
 			l.opts.Progress("creating the " + s.kind + " of " + filepath.Base(s.manifests[0].position))
 			l.trySample(ctx, s)
 		})
@@ -91,7 +94,7 @@ func (l *learner) resolveAll() (resolved, unresolved []*sample) {
 		}
 	}
 	slices.SortStableFunc(resolved, func(a, b *sample) int {
-		return cmp.Or(len(a.spec)-len(b.spec), strings.Compare(jsonOf(a.spec), jsonOf(b.spec)))
+		return cmp.Or(len(a.spec)-len(b.spec), strings.Compare(document.JSON(a.spec), document.JSON(b.spec)))
 	})
 	return resolved, unresolved
 }
@@ -116,7 +119,7 @@ func areOne(a, b *engine.Resource) bool {
 }
 
 // trySpec creates two resources from a spec, and notes in the sample how that went.
-func (l *learner) trySpec(ctx context.Context, s *sample, spec object) {
+func (l *learner) trySpec(ctx context.Context, s *sample, spec document.Object) {
 	s.spec = spec
 	var first *engine.Resource
 	s.err = l.experiment(ctx, "learn "+s.kind, func(ctx context.Context, t *engine.Trial) (err error) {
@@ -130,7 +133,7 @@ func (l *learner) trySpec(ctx context.Context, s *sample, spec object) {
 			}
 		}
 		// A scenario that shows the fault must not meet another's resource either.
-		if s.isShared = false; failsAs(err, verdict.Wrote) {
+		if s.isShared = false; verdict.FailsAs(err, verdict.Wrote) {
 			second, _ := l.createAtRest(ctx, t, s.resource)
 			s.isShared = second != nil && areOne(first, second)
 		}
@@ -149,7 +152,7 @@ func (l *learner) trySpec(ctx context.Context, s *sample, spec object) {
 		}
 	})
 	// A stand-in that cannot delete a kind does not serve it.
-	if s.err == nil && failsAs(first.CleanUpError, verdict.NotEmulated) {
+	if s.err == nil && verdict.FailsAs(first.CleanUpError, verdict.NotEmulated) {
 		s.err = first.CleanUpError
 	}
 }
@@ -157,11 +160,11 @@ func (l *learner) trySpec(ctx context.Context, s *sample, spec object) {
 // manifestNotices says which manifests are no base, and have no failing scenario either. Those of a kind that share a cause share a notice.
 func (l *learner) manifestNotices() []string {
 	var notices []string
-	_, failed := partition(l.samples, func(s *sample) bool { return s.err == nil || s.reported || s.isReplaced || l.isOthersBusiness(s) })
+	_, failed := xslices.Partition(l.samples, func(s *sample) bool { return s.err == nil || s.reported || s.isReplaced || l.isOthersBusiness(s) })
 	for len(failed) > 0 {
 		first := failed[0]
 		var alike []*sample
-		alike, failed = partition(failed, func(s *sample) bool { return s.failsLike(first) })
+		alike, failed = xslices.Partition(failed, func(s *sample) bool { return s.failsLike(first) })
 		others := ""
 		if len(alike) > 1 {
 			others = fmt.Sprintf(", and %d more like it", len(alike)-1)
@@ -181,7 +184,7 @@ func (l *learner) isOthersBusiness(s *sample) bool {
 		return before.err == nil || before.reported
 	}
 	after := l.after.sampleLike(s)
-	return after != nil && (after.err == nil && len(l.bases(s.kind)) == 0 || !isControllers(s.err) || l.isItsOwnFault(s) && after.err != nil)
+	return after != nil && (after.err == nil && len(l.bases(s.kind)) == 0 || !verdict.BlamesController(s.err) || l.isItsOwnFault(s) && after.err != nil)
 }
 
 // sampleLike returns the learner's sample of the same manifest as another's, or nil. The learner may be nil too.

@@ -11,6 +11,7 @@ import (
 	"github.com/ackdrift/ackdrift/internal/aws/cloud"
 	"github.com/ackdrift/ackdrift/internal/aws/model"
 	"github.com/ackdrift/ackdrift/internal/document"
+	"github.com/ackdrift/ackdrift/internal/learn/xslices"
 	"github.com/ackdrift/ackdrift/internal/scenario"
 )
 
@@ -32,15 +33,15 @@ func (l *learner) scalarValues(s specMember, current any) []valueGroup {
 	}
 	related, kind := l.relatedValues(s, text), l.Kinds[s.kind]
 	switch {
-	case s.schema.JSONType() == model.JSONBoolean && hasWord(s.name, "protection"):
+	case s.schema.JSONType() == model.JSONBoolean && model.HasWord(s.name, "protection"):
 		// A resource that is declared with a protection cannot be deleted.
 		return []valueGroup{{false}, {true}}
 	case s.schema.JSONType() == model.JSONBoolean:
 		return []valueGroup{{true}, {false}}
-	case text == variable(scenario.Port):
-		return []valueGroup{{variable(scenario.Port2), variable(scenario.Port3)}}
-	case text == variable(scenario.Priority):
-		return []valueGroup{{variable(scenario.Priority2), variable(scenario.Priority3)}}
+	case text == scenario.Placeholder(scenario.Port):
+		return []valueGroup{{scenario.Placeholder(scenario.Port2), scenario.Placeholder(scenario.Port3)}}
+	case text == scenario.Placeholder(scenario.Priority):
+		return []valueGroup{{scenario.Placeholder(scenario.Priority2), scenario.Placeholder(scenario.Priority3)}}
 	case s.schema.JSONType() == model.JSONInteger || s.schema.JSONType() == model.JSONNumber:
 		return s.numbers(text)
 	case l.knownDocuments(s) != nil && (current == nil || statementsIn(text) == nil):
@@ -61,9 +62,9 @@ func (l *learner) scalarValues(s specMember, current any) []valueGroup {
 		return s.numbersAsText(text)
 	case strings.HasPrefix(strings.TrimSpace(text), "{"):
 		return documentValues(text)
-	case endsIn(s.name, "policy", "policies", "document") && !hasWord(s.name, "ssl", "tls", "alpn"):
+	case model.EndsInWord(s.name, "policy", "policies", "document") && !model.HasWord(s.name, "ssl", "tls", "alpn"):
 		return l.madeUpPolicies(s)
-	case slices.Contains(httpMethods, any(text)) || text == "" && endsIn(s.name, "methods"):
+	case slices.Contains(httpMethods, any(text)) || text == "" && model.EndsInWord(s.name, "methods"):
 		return []valueGroup{slices.Clone(httpMethods)}
 	case text == "" && s.name == "id":
 		// It does not say of what, so each sort of thing in the run's network gets a try.
@@ -72,7 +73,7 @@ func (l *learner) scalarValues(s specMember, current any) []valueGroup {
 		return append(groups, s.texts(text)...)
 	case ipv4.MatchString(text):
 		return []valueGroup{forEachRole(ipv4.ReplaceAllString(text, "${1}20NUMBER"))}
-	case strings.Contains(text, variable(scenario.CIDREnd)):
+	case strings.Contains(text, scenario.Placeholder(scenario.CIDREnd)):
 		return nil // Any other range could be that of another resource.
 	case strings.Contains(text, nameVariable):
 		withSuffix := func(suffix string) string { return strings.Replace(text, nameVariable, nameVariable+suffix, 1) }
@@ -95,18 +96,18 @@ func (l *learner) scalarValues(s specMember, current any) []valueGroup {
 // holdsFlag reports whether a member for text has a boolean in it. Without a value, its name must tell.
 func (s specMember) holdsFlag(text string) bool {
 	if text != "" {
-		return isFlag(text)
+		return document.IsFlag(text)
 	}
-	return s.shape.Type == model.Boolean || endsIn(s.name, "enabled") || hasWord(s.name, "enable")
+	return s.shape.Type == model.Boolean || model.EndsInWord(s.name, "enabled") || model.HasWord(s.name, "enable")
 }
 
 // holdsNumber reports whether a member for text has a number in it. Without a value, its name must tell.
 func (s specMember) holdsNumber(text string) bool {
-	if endsIn(s.name, "port") || s.shape.Type == model.Integer {
+	if model.EndsInWord(s.name, "port") || s.shape.Type == model.Integer {
 		return true
 	}
 	if text == "" {
-		return endsIn(s.name, "seconds", "timeout", "period", "size", "days", "count", "rate", "code", "version")
+		return model.EndsInWord(s.name, "seconds", "timeout", "period", "size", "days", "count", "rate", "code", "version")
 	}
 	_, err := strconv.ParseFloat(text, 64)
 	return err == nil && len(text) <= maxNumberLength
@@ -182,32 +183,32 @@ func (s specMember) texts(current string) []valueGroup {
 			groups = append(groups, values)
 		}
 	}
-	return firstOf(groups, maxTextForms)
+	return xslices.First(groups, maxTextForms)
 }
 
 // isAccount reports whether the member says in which account a resource is. Any but the run's own would be another resource.
 func (s specMember) isAccount() bool {
-	return s.depth == 1 && endsIn(s.name, "id", "owner") && hasWord(s.name, "account", "registry", "catalog", "owner") && s.shape.Fits(cloud.StandInAccount) && !s.shape.Fits("word")
+	return s.depth == 1 && model.EndsInWord(s.name, "id", "owner") && model.HasWord(s.name, "account", "registry", "catalog", "owner") && s.shape.Fits(cloud.StandInAccount) && !s.shape.Fits("word")
 }
 
 func (s specMember) suggestedForms(current string) []string {
 	var forms []string
-	if endsIn(s.name, "arn", "arns") || hasWord(s.name, "kms") || strings.HasPrefix(current, "arn:") {
+	if model.EndsInWord(s.name, "arn", "arns") || model.HasWord(s.name, "kms") || strings.HasPrefix(current, "arn:") {
 		forms = append(forms, arnForm(s.name))
 	}
-	if endsIn(s.name, "url", "uri", "endpoint", "issuer") || strings.HasPrefix(current, "https://") {
+	if model.EndsInWord(s.name, "url", "uri", "endpoint", "issuer") || strings.HasPrefix(current, "https://") {
 		forms = append(forms, "https://WORD.example.com")
 	}
-	if hasWord(s.name, "cidr", "cidrs") && !hasWord(s.name, "ipv6") {
+	if model.HasWord(s.name, "cidr", "cidrs") && !model.HasWord(s.name, "ipv6") {
 		forms = append(forms, cidrForm(s.name))
 	}
-	if hasWord(s.name, "email") {
+	if model.HasWord(s.name, "email") {
 		forms = append(forms, "WORD@example.com")
 	}
-	if endsIn(s.name, "host", "domain", "hostname") {
+	if model.EndsInWord(s.name, "host", "domain", "hostname") {
 		forms = append(forms, "WORD.example.com")
 	}
-	if endsIn(s.name, "path") || strings.HasPrefix(current, "/") {
+	if model.EndsInWord(s.name, "path") || strings.HasPrefix(current, "/") {
 		forms = append(forms, "/WORD/")
 	}
 	return forms
@@ -225,7 +226,7 @@ func (s specMember) fallbackForms() []string {
 
 // cidrForm keeps a route's destination apart from the made-up range of its own network, which has a route already.
 func cidrForm(name string) string {
-	if hasWord(name, "destination") {
+	if model.HasWord(name, "destination") {
 		return "192.168.NUMBER.0/24"
 	}
 	return "10.NUMBER.0.0/16"
@@ -237,15 +238,15 @@ func arnForm(name string) string {
 		return fmt.Sprintf("arn:aws:%s:%s:%s:%s", service, cloud.StandInRegion, cloud.StandInAccount, resource)
 	}
 	switch {
-	case hasWord(name, "role"):
+	case model.HasWord(name, "role"):
 		return "arn:aws:iam::" + cloud.StandInAccount + ":role/WORD"
-	case hasWord(name, "kms", "key"):
+	case model.HasWord(name, "kms", "key"):
 		return regional("kms", "key/00000000-0000-0000-0000-00000000000NUMBER")
-	case hasWord(name, "queue", "sqs"):
+	case model.HasWord(name, "queue", "sqs"):
 		return regional("sqs", "WORD")
-	case hasWord(name, "function", "lambda"):
+	case model.HasWord(name, "function", "lambda"):
 		return regional("lambda", "function:WORD")
-	case hasWord(name, "bucket"):
+	case model.HasWord(name, "bucket"):
 		return "arn:aws:s3:::WORD"
 	default:
 		return regional("sns", "WORD")

@@ -6,7 +6,9 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/ackdrift/ackdrift/internal/document"
 	"github.com/ackdrift/ackdrift/internal/engine"
+	"github.com/ackdrift/ackdrift/internal/learn/xslices"
 	"github.com/ackdrift/ackdrift/internal/verdict"
 )
 
@@ -23,7 +25,7 @@ func (l *learner) findProposals(ctx context.Context, t *task) {
 		if t.proposals == nil {
 			t.proposals = proposals
 		}
-		if failsAs(err, verdict.NotEmulated) {
+		if verdict.FailsAs(err, verdict.NotEmulated) {
 			firstErr = err
 			break
 		}
@@ -38,7 +40,7 @@ func (l *learner) findProposals(ctx context.Context, t *task) {
 const maxPanics = 2
 
 // probeOn probes a field on one base. A panic leaves a resource in no known state, so it then starts afresh without that value.
-func (l *learner) probeOn(ctx context.Context, t *task, base object) ([]*proposal, error) {
+func (l *learner) probeOn(ctx context.Context, t *task, base document.Object) ([]*proposal, error) {
 	for {
 		p := &probe{learner: l, field: l.specField(t.Kind, t.Name), base: base, panicked: t.panicked}
 		var proposals []*proposal
@@ -50,14 +52,14 @@ func (l *learner) probeOn(ctx context.Context, t *task, base object) ([]*proposa
 		if refused := p.refusedValues(); t.refused == nil && len(refused) > 0 {
 			t.refused = p.refusedProposal(refused[0])
 		}
-		if len(p.offered) == 0 || !isControllers(err) {
+		if len(p.offered) == 0 || !verdict.BlamesController(err) {
 			return proposals, err
 		}
 
 		// The controller has failed in the last edit in a way that ends the probe, as by destroying the resource.
 		value := p.offered[len(p.offered)-1]
 		edit := p.proposal(p.editedFrom, &state{value: value})
-		if !failsAs(err, verdict.Panicked) {
+		if !verdict.FailsAs(err, verdict.Panicked) {
 			return []*proposal{edit}, nil
 		}
 		t.firstPanic = cmp.Or(t.firstPanic, edit)
@@ -75,7 +77,7 @@ type refusal struct {
 }
 
 func (p *probe) allRefusalsAre(fails verdict.Fails) bool {
-	return !slices.ContainsFunc(p.refusals, func(r refusal) bool { return !failsAs(r.err, fails) })
+	return !slices.ContainsFunc(p.refusals, func(r refusal) bool { return !verdict.FailsAs(r.err, fails) })
 }
 
 // causeOf says why an edit did not go through, or returns nil if it did.
@@ -90,7 +92,7 @@ func causeOf(refused *verdict.Failure, dropped error) error {
 // refusedValues lists those that AWS or the controller refused, and not the API server or the stand-in.
 func (p *probe) refusedValues() (values []any) {
 	for _, r := range p.refusals {
-		if isControllers(r.err) {
+		if verdict.BlamesController(r.err) {
 			values = append(values, r.value)
 		}
 	}
@@ -112,7 +114,7 @@ func (p *probe) explainRefusals(ctx context.Context) ([]*proposal, error) {
 	if len(p.refusals) == 0 {
 		return nil, errors.New("too few values for it could be found")
 	}
-	for _, value := range firstOf(p.refusedValues(), maxCreations) {
+	for _, value := range xslices.First(p.refusedValues(), maxCreations) {
 		err := p.experiment(ctx, "learn "+p.field.kind, func(ctx context.Context, t *engine.Trial) error {
 			_, err := p.createAtRest(ctx, t, p.with(value))
 			return err

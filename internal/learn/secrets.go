@@ -3,6 +3,7 @@ package learn
 import (
 	"cmp"
 	"encoding/json"
+	"maps"
 	"regexp"
 	"slices"
 	"strconv"
@@ -30,12 +31,12 @@ func (in *Input) newSecretReplacer(kind string) *secretReplacer {
 }
 
 // spec takes a spec in which the variables have been filled in.
-func (r *secretReplacer) spec(spec object) object {
-	replaced := object{}
-	for _, field := range sortedKeys(spec) {
+func (r *secretReplacer) spec(spec document.Object) document.Object {
+	replaced := document.Object{}
+	for _, field := range slices.Sorted(maps.Keys(spec)) {
 		replaced[field] = r.field(field, spec[field])
 	}
-	passwords := sortedKeys(r.passwords)
+	passwords := slices.Sorted(maps.Keys(r.passwords))
 	slices.SortStableFunc(passwords, func(a, b string) int { return len(b) - len(a) })
 	return document.Map(replaced, func(_ string, value any) any {
 		text, isText := value.(string)
@@ -46,7 +47,7 @@ func (r *secretReplacer) spec(spec object) object {
 			text = replacePassword(text, password, r.passwords[password])
 		}
 		return text
-	}).(object)
+	}).(document.Object)
 }
 
 // replacePassword takes a short or plain one for itself only where a URL or a connection string would have it.
@@ -72,12 +73,12 @@ func (r *secretReplacer) value(s specMember, place model.Place, data any) any {
 			list[i] = r.value(s.element(), place, item)
 		}
 		return list
-	case object:
+	case document.Object:
 		if s.isSecret() || s.isReference() {
 			return data
 		}
-		fields := object{}
-		for _, key := range sortedKeys(data) {
+		fields := document.Object{}
+		for _, key := range slices.Sorted(maps.Keys(data)) {
 			fields[key] = r.value(s.member(key), place.Member(data, key), data[key])
 		}
 		return fields
@@ -91,10 +92,10 @@ func (r *secretReplacer) value(s specMember, place model.Place, data any) any {
 func (r *secretReplacer) text(s specMember, place model.Place, text string) string {
 	var decoded any
 	if start := strings.TrimSpace(text); strings.IndexAny(start, "{[") == 0 && json.Unmarshal([]byte(text), &decoded) == nil {
-		if replaced := r.document(place, decoded); !same(replaced, decoded) {
-			return jsonOf(replaced)
+		if replaced := r.document(place, decoded); !document.Equal(replaced, decoded) {
+			return document.JSON(replaced)
 		}
-		if len(scalarsIn(decoded)) == 0 || !place.IsNamedSecret {
+		if len(document.LowerTexts(decoded)) == 0 || !place.IsNamedSecret {
 			return text
 		}
 	}
@@ -146,14 +147,14 @@ var grammarKeys = []string{"Action", "Effect", "ErrorEquals", "Mode", "QueryLang
 // document keeps the form of text that holds JSON, which AWS would refuse as a mere word. The models mark
 // whole definitions as sensitive, and in those it also keeps the words by which the parts refer to each other.
 func (r *secretReplacer) document(place model.Place, decoded any) any {
-	encoded := jsonOf(decoded)
+	encoded := document.JSON(decoded)
 	place.Shapes = nil
 	return place.Map(decoded, func(at model.Place, value any) any {
 		text, isText := value.(string)
 		if _, isNumber := value.(float64); isNumber && (at.IsNamedSecret || at.IsSensitive) {
 			return float64(r.numberOf(document.Text(value)))
 		}
-		isKey := strings.Contains(encoded, jsonOf(text)+":")
+		isKey := strings.Contains(encoded, document.JSON(text)+":")
 		isPath := text == "$" || strings.HasPrefix(strings.TrimLeft(text, "$"), ".") && text[0] == '$'
 		isGrammar := !at.IsNamedSecret && (isKey || isPath || slices.Contains(grammarKeys, at.Name))
 		if !isText || !at.HoldsSecret(text) || isGrammar || namesSomething(text) {
@@ -169,7 +170,7 @@ var anyText = specMember{schema: model.Anything, shape: &model.Shape{}}
 // variable replaces the value that the hints give to a variable such as $DB_PASSWORD, which may be used in any field.
 func (r *secretReplacer) variable(name, value string) string {
 	place := model.Place{IsNamedSecret: redact.IsSecretMember(name)}
-	if isFlag(value) {
+	if document.IsFlag(value) {
 		return value
 	}
 	return r.text(anyText, place, value)

@@ -7,6 +7,7 @@ import (
 	. "github.com/onsi/gomega"
 
 	"github.com/ackdrift/ackdrift/internal/aws/model"
+	"github.com/ackdrift/ackdrift/internal/document"
 	"github.com/ackdrift/ackdrift/internal/document/yamltree"
 )
 
@@ -59,9 +60,9 @@ func TestAManifestsSecretsAreMadeUp(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			l := learnerOf(t, tc.service, tc.kind, tc.properties, tc.hints)
-			spec, err := l.resolve(&manifest{kind: tc.kind, spec: parse[object](t, tc.spec)})
+			spec, err := l.resolve(&manifest{kind: tc.kind, spec: parse[document.Object](t, tc.spec)})
 			must(t, err)
-			NewWithT(t).Expect(jsonOf(spec)).To(Equal(tc.want))
+			NewWithT(t).Expect(document.JSON(spec)).To(Equal(tc.want))
 		})
 	}
 }

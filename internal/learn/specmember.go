@@ -2,10 +2,12 @@ package learn
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strings"
 
 	"github.com/ackdrift/ackdrift/internal/aws/model"
+	"github.com/ackdrift/ackdrift/internal/document"
 )
 
 // specMember is a place in a spec, with all that is known of the values that fit it.
@@ -31,7 +33,7 @@ func (in *Input) specField(kind, field string) specMember {
 func fieldShape(service *model.Service, kind, field string, of *model.Shape) *model.Shape {
 	best := &model.Shape{}
 	// Several kinds may have the same attribute, and CloudFormation may know it for only one.
-	for _, name := range sortedKeys(service.ResourceTypes) {
+	for _, name := range slices.Sorted(maps.Keys(service.ResourceTypes)) {
 		for property, shape := range service.ResourceTypes[name].Attributes {
 			if strings.EqualFold(property, field) && of.Type == model.String {
 				return shape
@@ -39,7 +41,7 @@ func fieldShape(service *model.Service, kind, field string, of *model.Shape) *mo
 		}
 	}
 	// The call that creates the kind is the likeliest to have the field. Any other that names the kind or the field comes next.
-	actions := append([]string{"Create" + kind}, sortedKeys(service.Operations)...)
+	actions := append([]string{"Create" + kind}, slices.Sorted(maps.Keys(service.Operations))...)
 	names := []string{field, kind + field, strings.TrimSuffix(field, "s") + "List", field + "Configuration", kind + field + "Configuration", field + "Specification", field + "Action"}
 	for _, action := range actions {
 		operation := service.Operations[action]
@@ -87,7 +89,7 @@ func (s specMember) member(key string) specMember {
 	if len(s.schema.Members) == 0 {
 		return s.element()
 	}
-	samples, _ := s.sample.(object)
+	samples, _ := s.sample.(document.Object)
 	return specMember{
 		kind: s.kind, name: key, path: s.path + "." + key, depth: s.depth + 1,
 		schema: cmp.Or(s.schema.Field(key), model.Anything), shape: memberShape(s.shape, key), sample: samples[strings.ToLower(key)],
@@ -128,7 +130,7 @@ func (s specMember) required() []string {
 // pair returns the names of the two members of an object such as a tag, or "".
 func (s specMember) pair() (key, value string) {
 	names := s.schema.Fields()
-	if len(names) == 2 && endsIn(names[0], "key", "name") && endsIn(names[1], "value") {
+	if len(names) == 2 && model.EndsInWord(names[0], "key", "name") && model.EndsInWord(names[1], "value") {
 		return names[0], names[1]
 	}
 	return "", ""
@@ -136,7 +138,7 @@ func (s specMember) pair() (key, value string) {
 
 // isReference reports whether the member names another custom resource, as ACK's …Ref fields do.
 func (s specMember) isReference() bool {
-	return memberShape(s.schema, "from").Members["name"] != nil && endsIn(s.name, "ref", "refs")
+	return memberShape(s.schema, "from").Members["name"] != nil && model.EndsInWord(s.name, "ref", "refs")
 }
 
 // isMarker reports whether the member is a structure without members, which only says something by being there.
@@ -148,4 +150,8 @@ func (s specMember) isMarker() bool {
 // isSecret reports whether the member names a key of a Secret.
 func (s specMember) isSecret() bool {
 	return slices.Equal(s.schema.Fields(), []string{"key", "name", "namespace"})
+}
+
+func containsFold(text, part string) bool {
+	return strings.Contains(strings.ToLower(text), strings.ToLower(part))
 }

@@ -1,12 +1,14 @@
 package learn
 
 import (
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/ackdrift/ackdrift/internal/aws/model"
 	"github.com/ackdrift/ackdrift/internal/document"
+	"github.com/ackdrift/ackdrift/internal/learn/xslices"
 )
 
 // valueGroup holds values that are alike. If AWS refuses one, the rest are not tried.
@@ -62,17 +64,17 @@ func (l *learner) values(s specMember, current any) []valueGroup {
 	case s.isSecret():
 		groups = []valueGroup{{secretReference()}}
 	case s.isMarker():
-		groups = []valueGroup{{object{}}}
+		groups = []valueGroup{{document.Object{}}}
 	case s.schema.JSONType() == model.JSONArray:
 		list, _ := current.([]any)
 		groups = l.listValues(s, list)
 	case s.schema.JSONType() == model.JSONObject:
-		fields, _ := current.(object)
+		fields, _ := current.(document.Object)
 		groups = l.objectValues(s, fields)
 	default:
 		groups = l.scalarValues(s, current)
 	}
-	return firstOf(groups, maxGroups)
+	return xslices.First(groups, maxGroups)
 }
 
 // firstValue returns the likeliest value for a member, or nil.
@@ -92,7 +94,7 @@ func (l *learner) listValues(s specMember, current []any) []valueGroup {
 	last := len(current) - 1
 	var groups []valueGroup
 	for _, items := range l.values(s.element(), current[last]) {
-		items = slices.DeleteFunc(items, func(item any) bool { return containsValue(current, item) })
+		items = slices.DeleteFunc(items, func(item any) bool { return document.Contains(current, item) })
 		var lists valueGroup
 		for _, item := range items {
 			lists = append(lists, append(slices.Clone(current[:last]), item))
@@ -111,22 +113,22 @@ func (l *learner) listValues(s specMember, current []any) []valueGroup {
 // madeUpKey is the key of a new tag, or of a new entry in a map.
 const madeUpKey = "team"
 
-func (l *learner) objectValues(s specMember, current object) []valueGroup {
+func (l *learner) objectValues(s specMember, current document.Object) []valueGroup {
 	if len(s.schema.Members) == 0 {
-		keys := append(sortedKeys(current), madeUpKey)
+		keys := append(slices.Sorted(maps.Keys(current)), madeUpKey)
 		return l.varyMember(s, current, keys[0])
 	}
 	keyMember, valueMember := s.pair()
 	if keyMember != "" {
 		if current[keyMember] == nil {
-			current = object{keyMember: madeUpKey}
+			current = document.Object{keyMember: madeUpKey}
 		}
 		return l.varyMember(s, current, valueMember)
 	}
 
 	for _, key := range s.required() {
 		if current[key] == nil {
-			current = with(current, key, l.firstValue(s.member(key)))
+			current = document.With(current, key, l.firstValue(s.member(key)))
 		}
 	}
 	keys := s.schema.Fields()
@@ -143,8 +145,8 @@ func (l *learner) objectValues(s specMember, current object) []valueGroup {
 	return groups
 }
 
-func (l *learner) varyMember(s specMember, current object, key string) []valueGroup {
-	return wrap(l.values(s.member(key), current[key]), func(value any) any { return with(current, key, value) })
+func (l *learner) varyMember(s specMember, current document.Object, key string) []valueGroup {
+	return wrap(l.values(s.member(key), current[key]), func(value any) any { return document.With(current, key, value) })
 }
 
 // The members of an object are varied in this order. What is there goes before anything is added.
@@ -164,9 +166,9 @@ func (l *learner) rankOf(member specMember, current any) int {
 		return knownAddition
 	case current == nil:
 		return guessedAddition
-	case len(member.shape.Enum) > 0 && !endsIn(member.name, "type"):
+	case len(member.shape.Enum) > 0 && !model.EndsInWord(member.name, "type"):
 		return enumMember
-	case endsIn(member.name, "type", "field", "id", "name"):
+	case model.EndsInWord(member.name, "type", "field", "id", "name"):
 		return selectingMember
 	default:
 		return plainMember

@@ -40,7 +40,7 @@ func TestValuesFitTheServicesModel(t *testing.T) {
 		"allowedMethods":     `["GET"]`,
 		"deletionProtection": "false",
 	} {
-		if got := jsonOf(l.firstValue(l.specField("Bucket", field))); got != want {
+		if got := document.JSON(l.firstValue(l.specField("Bucket", field))); got != want {
 			t.Errorf("%s gets %s, want %s", field, got, want)
 		}
 	}
@@ -50,9 +50,9 @@ func TestAnOptionalFlagIsNotGuessed(t *testing.T) {
 	l := withBucket(t, `{"a": {"type": "boolean"}, "b": {"type": "boolean"}, "hinted": {"type": "boolean"}, "required": {"type": "boolean"}}`)
 	l.Kinds["Bucket"].Spec.Required = []string{"required"}
 	l.hints.variables = map[string]string{"HINTED": "false"}
-	spec, err := l.resolve(&manifest{kind: "Bucket", spec: object{"a": "$A", "b": true, "hinted": "$HINTED", "required": "$REQUIRED"}})
+	spec, err := l.resolve(&manifest{kind: "Bucket", spec: document.Object{"a": "$A", "b": true, "hinted": "$HINTED", "required": "$REQUIRED"}})
 	must(t, err)
-	if got, want := jsonOf(spec), `{"b":true,"hinted":"false","required":true}`; got != want {
+	if got, want := document.JSON(spec), `{"b":true,"hinted":"false","required":true}`; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
 }
@@ -67,9 +67,9 @@ func TestADocumentGetsJSONAndOnlyAPolicyGetsAPolicy(t *testing.T) {
 	} {
 		var variable any = "$SOMETHING"
 		if field == "rules" {
-			variable = []any{object{"key": variable}}
+			variable = []any{document.Object{"key": variable}}
 		}
-		spec, err := l.resolve(&manifest{kind: "Bucket", spec: object{field: variable}})
+		spec, err := l.resolve(&manifest{kind: "Bucket", spec: document.Object{field: variable}})
 		must(t, err)
 		for _, got := range []any{spec[field], l.firstValue(l.specField("Bucket", field))} {
 			if !strings.HasPrefix(document.Texts(got)[0], want) {

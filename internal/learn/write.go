@@ -2,6 +2,7 @@ package learn
 
 import (
 	"bytes"
+	"maps"
 	"slices"
 	"strings"
 
@@ -31,38 +32,38 @@ func (l *learner) file(prop *proposal) []byte {
 
 // standaloneFile gives a proposal as a scenario that has its fixtures in it.
 func (l *learner) standaloneFile(prop *proposal) []byte {
-	document := l.header()
+	file := l.header()
 	if name := l.engine.Backend.Name; name == cloud.Moto || name == cloud.Store {
-		document = append(document, entry{"standIn", name})
+		file = append(file, entry{"standIn", name})
 	}
-	document = append(document, prop.document()...)
+	file = append(file, prop.document()...)
 	if edits := l.editsOf(prop); len(edits) > 0 {
-		document = append(document, entry{"edits", edits})
+		file = append(file, entry{"edits", edits})
 	}
-	if fixtures := l.fixturesFor(document); len(fixtures) > 0 {
-		document = append(document, entry{"fixtures", fixtures})
+	if fixtures := l.fixturesFor(file); len(fixtures) > 0 {
+		file = append(file, entry{"fixtures", fixtures})
 	}
-	return encode(document)
+	return encode(file)
 }
 
 // fixturesFor returns those that a scenario names, and those that they name in turn.
-func (l *learner) fixturesFor(document ordered) ordered {
+func (l *learner) fixturesFor(file ordered) ordered {
 	needed := map[string]resource{}
-	for queue := fixturesIn(string(encode(document))); len(queue) > 0; queue = queue[1:] {
+	for queue := fixturesIn(string(encode(file))); len(queue) > 0; queue = queue[1:] {
 		name := queue[0]
 		if _, known := needed[name]; !known {
 			needed[name] = l.fixtures[name]
-			queue = append(queue, fixturesIn(jsonOf(needed[name].spec))...)
+			queue = append(queue, fixturesIn(document.JSON(needed[name].spec))...)
 		}
 	}
 	var fixtures ordered
-	names := sortedKeys(needed)
+	names := slices.Sorted(maps.Keys(needed))
 	for i, name := range names {
 		first := slices.IndexFunc(names, func(other string) bool {
 			return needed[other].equal(needed[name]) && !strings.HasPrefix(other, ownPrefix) && !strings.HasPrefix(name, ownPrefix)
 		})
 		if first >= 0 && first < i {
-			fixtures = append(fixtures, entry{name, object{"like": names[first]}})
+			fixtures = append(fixtures, entry{name, document.Object{"like": names[first]}})
 		} else {
 			fixtures = append(fixtures, entry{name, needed[name].fixtureDocument(name)})
 		}
@@ -71,37 +72,37 @@ func (l *learner) fixturesFor(document ordered) ordered {
 }
 
 func (prop *proposal) document() ordered {
-	document := ordered{{"name", prop.name}, {"resource", prop.resource.document()}}
+	file := ordered{{"name", prop.name}, {"resource", prop.resource.document()}}
 	if prop.field == "" {
-		return append(document, entry{"createOnly", true})
+		return append(file, entry{"createOnly", true})
 	}
-	document = append(document, entry{"field", "spec." + prop.field})
+	file = append(file, entry{"field", "spec." + prop.field})
 	if !prop.isWhole() {
-		return append(document, entry{"editOnly", ordered{prop.editTo(prop.values[1], prop.spec)}})
+		return append(file, entry{"editOnly", ordered{prop.editTo(prop.values[1], prop.spec)}})
 	}
 	var alsoIgnore []any
 	for _, field := range prop.alsoIgnore {
 		alsoIgnore = append(alsoIgnore, "spec."+field)
 	}
 	if len(alsoIgnore) > 0 {
-		document = append(document, entry{"alsoIgnore", alsoIgnore})
+		file = append(file, entry{"alsoIgnore", alsoIgnore})
 	}
-	document = append(document, entry{"observe", prop.observe.document()}, entry{"declared", prop.observe.results[0]}, prop.driftEntry())
+	file = append(file, entry{"observe", prop.observe.document()}, entry{"declared", prop.observe.results[0]}, prop.driftEntry())
 	if len(prop.values) == len(roles) {
 		edit := ordered{prop.editTo(prop.values[2], prop.spec), {"expect", prop.observe.results[2]}}
-		document = append(document, entry{"edit", edit})
+		file = append(file, entry{"edit", edit})
 	}
 	if other := prop.unrelated; other != nil {
 		last := len(other.values) - 1
 		edit := ordered{other.editTo(other.values[last], prop.spec), {"observe", other.observe.document()}, {"expect", other.observe.results[last]}}
-		document = append(document, entry{"unrelatedEdit", edit})
+		file = append(file, entry{"unrelatedEdit", edit})
 	}
-	return document
+	return file
 }
 
 // editTo returns the patch that gives the proposal's field a value in some spec.
-func (prop *proposal) editTo(value any, spec object) entry {
-	return entry{"spec", object{prop.field: document.MergePatch(spec[prop.field], value)}}
+func (prop *proposal) editTo(value any, spec document.Object) entry {
+	return entry{"spec", document.Object{prop.field: document.MergePatch(spec[prop.field], value)}}
 }
 
 func (prop *proposal) driftEntry() entry {
@@ -130,18 +131,18 @@ func (r resource) fixtureDocument(name string) ordered {
 }
 
 func (c call) document() ordered {
-	var document, lookups ordered
+	var file, lookups ordered
 	for _, each := range c.lookups {
 		lookups = append(lookups, entry{each.name, append(each.document(), entry{"query", each.query})})
 	}
 	if len(lookups) > 0 {
-		document = ordered{{"lookup", lookups}}
+		file = ordered{{"lookup", lookups}}
 	}
-	return append(document, entry{"call", c.action}, entry{"input", c.input})
+	return append(file, entry{"call", c.action}, entry{"input", c.input})
 }
 
 func (o *observation) document() ordered {
-	document := append(o.call.document(), entry{"query", o.query})
+	file := append(o.call.document(), entry{"query", o.query})
 	var compare []any
 	if o.inJSON {
 		compare = append(compare, "json")
@@ -150,12 +151,12 @@ func (o *observation) document() ordered {
 		compare = append(compare, "unordered")
 	}
 	if len(compare) > 0 {
-		document = append(document, entry{"compare", compare})
+		file = append(file, entry{"compare", compare})
 	}
 	if o.absent != "" {
-		document = append(document, entry{"absent", o.absent})
+		file = append(file, entry{"absent", o.absent})
 	}
-	return document
+	return file
 }
 
 func hasSeveralItems(value any) bool {
@@ -171,11 +172,11 @@ type entry struct {
 	value any
 }
 
-func encode(document ordered) []byte {
+func encode(file ordered) []byte {
 	var text bytes.Buffer
 	encoder := yaml.NewEncoder(&text)
 	encoder.SetIndent(2)
-	_ = encoder.Encode(nodeOf(document)) // The nodes are well formed, and a buffer takes any write.
+	_ = encoder.Encode(nodeOf(file)) // The nodes are well formed, and a buffer takes any write.
 	return text.Bytes()
 }
 
@@ -190,9 +191,9 @@ func nodeOf(data any) *yaml.Node {
 			n.Content = append(n.Content, nodeOf(e.key), nodeOf(e.value))
 		}
 		return n
-	case object:
+	case document.Object:
 		n := &yaml.Node{Kind: yaml.MappingNode}
-		for _, key := range sortedKeys(data) {
+		for _, key := range slices.Sorted(maps.Keys(data)) {
 			n.Content = append(n.Content, nodeOf(key), nodeOf(data[key]))
 		}
 		n.Style = styleOf(data, n.Content)
@@ -218,7 +219,7 @@ func nodeOf(data any) *yaml.Node {
 // styleOf puts a list or an object on one line if it is short, and no part of it takes several.
 func styleOf(data any, parts []*yaml.Node) yaml.Style {
 	const blockStyle = 0
-	if slices.ContainsFunc(parts, takesSeveralLines) || len(jsonOf(data)) > maxFlowWidth {
+	if slices.ContainsFunc(parts, takesSeveralLines) || len(document.JSON(data)) > maxFlowWidth {
 		return blockStyle
 	}
 	return yaml.FlowStyle

@@ -23,7 +23,7 @@ func TestLookUpsPrecedeEachCall(t *testing.T) {
 	} {
 		var calls []string
 		_, err := drift.Send(echo, func(action string, input document.Object) (document.Object, error) {
-			calls = append(calls, action+" "+document.ValueOf(input).String())
+			calls = append(calls, action+" "+document.JSON(input))
 			return decode(t, tc.reply).Data().(document.Object), nil
 		})
 		if got := fmt.Sprintf("%s: %v", strings.Join(calls, ", "), err); got != tc.want {

@@ -142,7 +142,7 @@ func specOf(t *testing.T, r Resource) string {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return document.ValueOf(spec).String()
+	return document.JSON(spec)
 }
 
 func valueOf(t *testing.T, template Template) string {

@@ -15,7 +15,7 @@ func manifestOf(t *testing.T, r Resource) string {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return document.ValueOf(manifest.Object).String()
+	return document.JSON(manifest.Object)
 }
 
 // This is what `kubectl get -o yaml` prints.

@@ -23,6 +23,12 @@ type Variable struct {
 	path string
 }
 
+// Placeholder gives a variable as a file writes it.
+func Placeholder(name string) string { return "${" + name + "}" }
+
+// VariableName is the reverse of Placeholder. It also takes a $VARIABLE, as ACK's own manifests have them.
+func VariableName(placeholder string) string { return strings.Trim(placeholder, "${}") }
+
 // Status is the Name of ${self.status.…} and ${FIXTURE.status.…}. In gives their values.
 const Status = "self.status"
 

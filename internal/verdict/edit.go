@@ -58,7 +58,7 @@ func (e Edit) isAll(topic ack.Topic) bool {
 // onlyReorders reports whether the edit does no more than move the items of a list that has no order in AWS.
 func (e Edit) onlyReorders() bool {
 	isList := slices.Contains(e.Kind.Values(ack.Unordered), strings.TrimPrefix(e.Field, "spec."))
-	return isList && document.ValueOf(document.Unordered(e.From.Data())).Equal(document.ValueOf(document.Unordered(e.To.Data())))
+	return isList && document.Equal(document.Unordered(e.From.Data()), document.Unordered(e.To.Data()))
 }
 
 // Judge returns the edit's effect, or else its failure. It returns neither if a refusal or a Terminal condition

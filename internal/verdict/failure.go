@@ -117,6 +117,21 @@ func Failf(fails Fails, format string, args ...any) *Failure {
 	return &Failure{Fails: fails, Party: fails.party(), detail: fmt.Errorf(format, args...)}
 }
 
+// FailsAs reports whether err is a failure in one of some ways.
+func FailsAs(err error, ways ...Fails) bool {
+	failure, classified := errors.AsType[*Failure](err)
+	return classified && slices.Contains(ways, failure.Fails)
+}
+
+// IsVerdict reports whether err is a failure that shows a fault of the controller's.
+func IsVerdict(err error) bool { return FailsAs(err, Listable...) }
+
+// BlamesController is IsVerdict, and also holds if the controller never reconciled the resource.
+func BlamesController(err error) bool {
+	failure, classified := errors.AsType[*Failure](err)
+	return classified && failure.Party == Controller && failure.Fails != NoFixture
+}
+
 // OfScenario blames the scenario's file for an error, unless that is a Failure already. It returns nil for nil.
 func OfScenario(err error) error {
 	if failure, classified := errors.AsType[*Failure](err); classified {

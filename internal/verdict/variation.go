@@ -149,7 +149,7 @@ func (r Reading) Unlike(created Reading, places []int) string {
 		if i >= len(created.values()) {
 			break
 		}
-		value := document.ValueOf(r.values()[i].Text).String()
+		value := document.JSON(r.values()[i].Text)
 		switch isAdded := i < len(r.change.added); {
 		case isAdded && r.count(i) < created.count(i):
 			return "AWS lacks " + value + ", which it has for a resource that is created with that spec"
@@ -186,7 +186,7 @@ func (r Reading) Kept(lost []document.Leaf) string {
 	if i < 0 {
 		return ""
 	}
-	return "AWS no longer has " + document.ValueOf(lost[i].Text).String() + " as " + lost[i].Path + ", which it has for a resource that is created with that spec"
+	return "AWS no longer has " + document.JSON(lost[i].Text) + " as " + lost[i].Path + ", which it has for a resource that is created with that spec"
 }
 
 // Differing returns the scalars that only one of two values has.

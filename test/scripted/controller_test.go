@@ -228,7 +228,7 @@ func (r *reconciliation) patchStatus(ctx context.Context, err error) {
 		r.status["conditions"] = []any{condition(ack.SyncedCondition, "Unknown", ""), condition(ack.RecoverableCondition, "True", err.Error())}
 	}
 	patch := document.Object{"status": r.status}
-	if r.patchesOnlyChanges && document.ValueOf(r.status).Equal(document.ValueOf(r.Status())) {
+	if r.patchesOnlyChanges && document.Equal(r.status, r.Status()) {
 		patch = document.Object{}
 	}
 	_ = r.patch(ctx, patch, "status") // The object may have gone.
@@ -410,7 +410,7 @@ func (r *reconciliation) update(ctx context.Context, latest document.Object) err
 			input[memberOf(field)] = r.Spec()[field]
 		}
 	}
-	if !document.ValueOf(r.Spec()["settings"]).Equal(document.ValueOf(latest["Settings"])) {
+	if !document.Equal(r.Spec()["settings"], latest["Settings"]) {
 		input["Settings"] = r.Spec()["settings"]
 	}
 	if password := r.password(ctx); password != r.status["password"] && !r.sendsPasswordOnce {

@@ -29,7 +29,7 @@ func spell(data any, path string) string {
 	switch data := data.(type) {
 	case document.Object:
 		for _, key := range slices.Backward(slices.Sorted(maps.Keys(data))) {
-			parts = append(parts, document.ValueOf(key).String()+" : "+spell(data[key], path+"."+key))
+			parts = append(parts, document.JSON(key)+" : "+spell(data[key], path+"."+key))
 		}
 		return "{ " + strings.Join(parts, ", ") + " }"
 	case []any:
@@ -43,6 +43,6 @@ func spell(data any, path string) string {
 		}
 		return "[ " + strings.Join(parts, ", ") + " ]"
 	default:
-		return document.ValueOf(data).String()
+		return document.JSON(data)
 	}
 }

@@ -2,7 +2,6 @@ package model
 
 import (
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 )
@@ -111,21 +110,4 @@ func (s *Service) OutputMembers(actions ...string) []string {
 		}
 	}
 	return MemberNames(outputs...)
-}
-
-var wordPattern = regexp.MustCompile(`IPv[46]|IDs|ARNs|[A-Z]+\d*[a-z\d]*|[a-z\d]+`)
-
-// Words splits a name such as OpenIDConnectProvider or clientIDs into words in lower case.
-func Words(name string) []string {
-	var words []string
-	for _, word := range wordPattern.FindAllString(name, -1) {
-		// In IDConnect and IDTo the last capital starts the next word.
-		capitals := len(word) - len(strings.TrimLeft(word, "ABCDEFGHIJKLMNOPQRSTUVWXYZ"))
-		if capitals > 2 && (len(word) > capitals+1 || strings.HasSuffix(word, "To")) {
-			words = append(words, strings.ToLower(word[:capitals-1]))
-			word = word[capitals-1:]
-		}
-		words = append(words, strings.ToLower(word))
-	}
-	return words
 }

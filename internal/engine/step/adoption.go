@@ -145,7 +145,7 @@ var inReference = regexp.MustCompile(`Refs?\.from\.`)
 // mayBeOf reports whether a value in a reply may be that of a member of the spec. Any reply has some true or false, so
 // such a value counts only under a name that has a telling word of the member's.
 func mayBeOf(shown document.Leaf, member string) bool {
-	if shown.Text != "true" && shown.Text != "false" {
+	if !document.IsFlag(shown.Text) {
 		return true
 	}
 	words := model.Words(document.LastKey(member))

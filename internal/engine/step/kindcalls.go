@@ -81,8 +81,8 @@ func (k kindCalls) instances(calls gateway.Calls) []instance {
 		other.pair(k.creation.Parameters, call.Parameters)
 		other.pair(k.creation.Reply, call.Reply)
 		// Two creations that the same read finds are one resource, unless that read lists them all.
-		own := document.ValueOf(k.read.Parameters).String()
-		key := document.ValueOf(other.input(k.read)).String()
+		own := document.JSON(k.read.Parameters)
+		key := document.JSON(other.input(k.read))
 		if key == own {
 			key = strings.Join(other.ids(k), " ")
 		}

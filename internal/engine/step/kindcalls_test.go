@@ -35,7 +35,7 @@ func TestKindCallsCountAndFindResources(t *testing.T) {
 			if len(found) != tc.count {
 				t.Fatalf("got %d resources; want %d", len(found), tc.count)
 			}
-			if read := document.ValueOf(found[0].input(f.read)).String(); tc.wantRead != "" && read != tc.wantRead {
+			if read := document.JSON(found[0].input(f.read)); tc.wantRead != "" && read != tc.wantRead {
 				t.Errorf("it is read by %s; want %s", read, tc.wantRead)
 			}
 			for reply, want := range map[string]bool{

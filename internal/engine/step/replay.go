@@ -19,7 +19,7 @@ func VaryInAWS(v *variation.Variation) Func {
 		}
 		writes, err := e.thereAndBack(ctx)
 		if err != nil {
-			return notRun(err, "the edit that would show how to make this drift does not pass", isControllers(err))
+			return notRun(err, "the edit that would show how to make this drift does not pass", verdict.IsVerdict(err))
 		}
 		declared := e.reading(e.LastRound)
 		if err := e.replay(ctx, writes); err != nil {

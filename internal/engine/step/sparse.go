@@ -19,7 +19,7 @@ func TrySparseValues(stage Stage, values []variation.Sparse) Func {
 	return func(ctx context.Context, f *Field) error {
 		field := strings.Split(values[0].Path, ".")[1]
 		if err := f.startSparse(ctx, stage, field, values[0].Value); err != nil {
-			return notRun(err, "no resource can be created", isControllers(err))
+			return notRun(err, "no resource can be created", verdict.IsVerdict(err))
 		}
 		f.SkipJudge()
 		f.Shield(f.refusal(), "refuses each write as invalid")
@@ -60,7 +60,7 @@ func (f *Field) startSparse(ctx context.Context, stage Stage, field string, firs
 // replace passes over a value that the API server does not take.
 func (f *Field) replace(ctx context.Context, field string, value document.Value) error {
 	err := f.Edit(ctx, document.Object{field: document.MergePatch(f.Seen.Spec()[field], value.Data())})
-	if failure, failed := errors.AsType[*verdict.Failure](err); failed && failure.Fails == verdict.BadScenario {
+	if verdict.FailsAs(err, verdict.BadScenario) {
 		return nil
 	}
 	return err

@@ -70,16 +70,11 @@ func Vary(v *variation.Variation) Func {
 			return err
 		}
 		err = e.run(ctx)
-		if isControllers(err) {
+		if verdict.IsVerdict(err) {
 			return e.narrow(ctx, err)
 		}
 		return err
 	}
-}
-
-func isControllers(err error) bool {
-	failure, classified := errors.AsType[*verdict.Failure](err)
-	return classified && failure.Fails.IsVerdict()
 }
 
 // narrow keeps the failure of two edits at once only if neither fails by itself. And a value that the controller
@@ -87,7 +82,7 @@ func isControllers(err error) bool {
 func (e *varied) narrow(ctx context.Context, failure error) error {
 	for _, part := range e.Parts {
 		if err := e.onTwin(ctx, Vary(part)); err != nil {
-			return notRun(err, "the edit of "+part.Paths[0]+" does not pass by itself", isControllers(err))
+			return notRun(err, "the edit of "+part.Paths[0]+" does not pass by itself", verdict.IsVerdict(err))
 		}
 	}
 	mayBeDefault := e.lastEdit == e && e.AtRest() && len(e.writes) == 0 && !e.before.ShowsMember(document.LastKey(e.Paths[0]))

@@ -87,7 +87,7 @@ func withAnother(t target, own, other any) any {
 	for _, item := range others {
 		members, isStructure := item.(document.Object)
 		switch {
-		case slices.ContainsFunc(items, func(own any) bool { return same(own, item) }):
+		case slices.ContainsFunc(items, func(own any) bool { return document.Equal(own, item) }):
 		case !isStructure || !slices.ContainsFunc(items, func(own any) bool { return mayBeOne(own, members, t.isWritten) }):
 			return append(slices.Clone(items), item)
 		case hasFreeKeys(t.path) && members["key"] != nil:
@@ -105,7 +105,7 @@ func mayBeOne(own any, other document.Object, isWritten bool) bool {
 	for key := range other {
 		words := model.Words(key)
 		if len(words) > 0 && slices.Contains([]string{"id", "arn", "name", "key"}, words[len(words)-1]) {
-			if hasID = true; !same(members[key], other[key]) {
+			if hasID = true; !document.Equal(members[key], other[key]) {
 				return false
 			}
 		}
@@ -118,7 +118,7 @@ func withAnotherEntry(t target, entries, others document.Object) any {
 		switch {
 		case entries[key] == nil:
 			return document.Merge(entries, document.Object{key: others[key]})
-		case hasFreeKeys(t.path) && entries[anotherKey] == nil && !same(entries[key], others[key]):
+		case hasFreeKeys(t.path) && entries[anotherKey] == nil && !document.Equal(entries[key], others[key]):
 			return document.Merge(entries, document.Object{anotherKey: others[key]})
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/ackdrift/ackdrift/internal/ack"
+	"github.com/ackdrift/ackdrift/internal/document"
 )
 
 const pairPrefix = "with-"
@@ -14,7 +15,7 @@ const pairPrefix = "with-"
 // addPairs edits two fields at once, for each two calls by which a kind's fields are written.
 // A scenario's drift shows which calls those are, and the simplest scenario stands for each.
 func addPairs(planners []*planner) {
-	planners = slices.DeleteFunc(slices.Clone(planners), func(p *planner) bool { return same(p.declared.preview, p.edited.preview) })
+	planners = slices.DeleteFunc(slices.Clone(planners), func(p *planner) bool { return document.Equal(p.declared.preview, p.edited.preview) })
 	slices.SortFunc(planners, func(a, b *planner) int {
 		return cmp.Or(slices.Compare(a.scenario.Rank(a.kind), b.scenario.Rank(b.kind)), strings.Compare(a.scenario.Name, b.scenario.Name))
 	})
@@ -38,7 +39,7 @@ func (p *planner) addPair(other *planner) {
 	at := placeOf(p.kind, field)
 	second := other.edited.then(at.in)
 	alone := p.declared.and(second, at.with)
-	if same(alone.preview, p.declared.preview) {
+	if document.Equal(alone.preview, p.declared.preview) {
 		return
 	}
 	name := path.Join(pairPrefix+ack.Kebab(strings.TrimPrefix(field, "spec.")), Edited)

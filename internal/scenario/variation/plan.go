@@ -88,7 +88,7 @@ func (p *planner) plan() error {
 func changedFields(from, to value) (paths []string) {
 	old, next := from.preview.(document.Object), to.preview.(document.Object)
 	for _, field := range slices.Sorted(maps.Keys(document.MergePatch(old, next).(document.Object))) {
-		if !same(old[field], next[field]) {
+		if !document.Equal(old[field], next[field]) {
 			paths = append(paths, "spec."+field)
 		}
 	}
@@ -157,7 +157,7 @@ func (p *planner) vary(t target) {
 		p.bases = append(p.bases, with)
 	}
 	t.base = with
-	t.others = slices.DeleteFunc(t.others, func(other value) bool { return same(other.preview, t.in(with.preview)) })
+	t.others = slices.DeleteFunc(t.others, func(other value) bool { return document.Equal(other.preview, t.in(with.preview)) })
 	// A structure seldom makes sense without its only member, and one with none is among the sparse values.
 	isAlone := len(t.keys) > 1 && isEmpty(t.parent().in(without.preview)) && !isNew
 	isOptional, isCollection := p.isOptional(t.path) && !isAlone, p.shapeAt(t.path).Element() != model.Anything

@@ -57,6 +57,4 @@ func bothUses(a, b scenario.Uses) scenario.Uses {
 	return scenario.Uses{Fixtures: slices.Concat(a.Fixtures, others), Network: slices.Concat(a.Network, b.Network)}
 }
 
-func same(a, b any) bool { return document.ValueOf(a).Equal(document.ValueOf(b)) }
-
-func isEmpty(data any) bool { return same(data, nil) }
+func isEmpty(data any) bool { return document.Equal(data, nil) }

@@ -219,7 +219,7 @@ func contrast(format string, values ...string) string {
 // bare takes the one value that a scenario's query has found out of its list.
 func bare(value string) string {
 	if items, _ := document.Decode(value).([]any); len(items) == 1 {
-		return document.ValueOf(items[0]).String()
+		return document.JSON(items[0])
 	}
 	return value
 }
