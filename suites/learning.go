@@ -10,6 +10,7 @@ import (
 	"github.com/ackdrift/ackdrift/internal/ack"
 	"github.com/ackdrift/ackdrift/internal/ack/controller"
 	"github.com/ackdrift/ackdrift/internal/learn"
+	"github.com/ackdrift/ackdrift/internal/learn/manifest"
 	"github.com/ackdrift/ackdrift/internal/report"
 	"github.com/ackdrift/ackdrift/internal/scenario"
 	"github.com/ackdrift/ackdrift/internal/verdict"
@@ -59,14 +60,15 @@ func (s *Suite) ReadUnseen() (*learn.Input, error) {
 // ReadManifests reads what to learn from, with the hints in the controller's source. Without paths, it reads the controller's own manifests.
 func (s *Suite) ReadManifests(paths []string) (*learn.Input, error) {
 	hints := filepath.Join(s.sources.Controller.Dir, controller.TestDir, scenario.HintsFile)
-	sources := learn.Sources{Paths: paths, Hints: hints, Service: s.model, Kinds: s.kinds}
-	own := filepath.Join(s.sources.Controller.Dir, learn.ResourcesDir)
+	sources := manifest.Sources{Paths: paths, HintsFile: hints, Service: s.model, Kinds: s.kinds}
+	own := filepath.Join(s.sources.Controller.Dir, manifest.ResourcesDir)
 	if _, err := os.Stat(own); err == nil && len(paths) == 0 {
 		sources.Paths = []string{own}
 	}
 	// Somebody who names other manifests asks for the kinds in those.
 	sources.AllKinds = len(paths) == 0 || slices.ContainsFunc(paths, func(path string) bool { return scenario.Resolve(path) == scenario.Resolve(own) })
-	return learn.Read(sources)
+	set, err := manifest.Read(sources)
+	return &learn.Input{Set: set}, err
 }
 
 // LearnedCoverage is Coverage with the learner's reasons. A reference shares the fate of the field that it fills in.

@@ -15,7 +15,7 @@ import (
 	"github.com/ackdrift/ackdrift/internal/ack/controller"
 	"github.com/ackdrift/ackdrift/internal/aws/gateway"
 	"github.com/ackdrift/ackdrift/internal/aws/moto"
-	"github.com/ackdrift/ackdrift/internal/learn"
+	"github.com/ackdrift/ackdrift/internal/learn/manifest"
 	"github.com/ackdrift/ackdrift/internal/report"
 )
 
@@ -30,7 +30,7 @@ func (s *sandbox) iamSource() string {
 // The two kinds have a fixture, a look-up, tags, a leak and dropped edits among them.
 func TestStandInLearnsTheBuiltInScenariosOfIAMAgain(t *testing.T) {
 	s := newSandbox(t)
-	resources := filepath.Join(s.iamSource(), learn.ResourcesDir)
+	resources := filepath.Join(s.iamSource(), manifest.ResourcesDir)
 	output := s.startLocal(unhurried, withIAM, "-v", "--learn="+resources, "--focus-regex=^(instance-profile|policy)/.*/(reverted|edited)$").exits(0)
 	s.Expect(output).To(ContainSubstring("learned      Policy.spec.policyDocument"))
 
@@ -107,8 +107,8 @@ func TestStandInFailsAControllerThatLostAnUpdate(t *testing.T) {
 		"role/inline-policies/unset": "failed not-deleted",
 	}))
 
-	from := func(manifest string) string {
-		return "--learn=" + filepath.Join(checkout, learn.ResourcesDir, manifest)
+	from := func(file string) string {
+		return "--learn=" + filepath.Join(checkout, manifest.ResourcesDir, file)
 	}
 	s.Expect(run(1, from("instance_profile_simple.yaml"), from("group_simple.yaml"))).To(Equal(map[string]string{
 		"instance-profile/tags/edited": "failed edit-not-pushed",
@@ -126,7 +126,7 @@ func TestStandInFailsAControllerThatLostAnUpdate(t *testing.T) {
 
 func BenchmarkLearnIAM(b *testing.B) {
 	measure(b, func(s *sandbox, f figures) {
-		resources := filepath.Join(s.iamSource(), learn.ResourcesDir)
+		resources := filepath.Join(s.iamSource(), manifest.ResourcesDir)
 		f.add("s", seconds(func() { s.startBuilt("--cluster=local", withIAM, "--learn="+resources).exits(0) }))
 		f.add("learn-s", phaseSeconds(s.report(), "learn"))
 		f.add("specs-s", phaseSeconds(s.report(), "specs"))
@@ -135,7 +135,7 @@ func BenchmarkLearnIAM(b *testing.B) {
 
 func TestStandInThatStallsWhileLearningEndsTheRun(t *testing.T) {
 	s := newSandbox(t)
-	p := s.startLocal(withIAM, "--learn="+filepath.Join(s.iamSource(), learn.ResourcesDir, "role_simple.yaml"))
+	p := s.startLocal(withIAM, "--learn="+filepath.Join(s.iamSource(), manifest.ResourcesDir, "role_simple.yaml"))
 	p.awaitCall(gateway.Controller, "CreateRole")
 	s.signalMoto(syscall.SIGSTOP)
 	p.exits(3)

@@ -19,7 +19,7 @@ import (
 	"github.com/ackdrift/ackdrift/artifacts"
 	"github.com/ackdrift/ackdrift/internal/ack/controller"
 	"github.com/ackdrift/ackdrift/internal/ack/gates"
-	"github.com/ackdrift/ackdrift/internal/learn"
+	"github.com/ackdrift/ackdrift/internal/learn/manifest"
 	"github.com/ackdrift/ackdrift/internal/report"
 	"github.com/ackdrift/ackdrift/internal/run/options"
 	"github.com/ackdrift/ackdrift/internal/services/elbv2/emulator"
@@ -99,7 +99,7 @@ func TestLongAScenariosFixturesGoWithItsLastSpec(t *testing.T) {
 func TestLongLearningBlamesNoControllerForAMadeUpValue(t *testing.T) {
 	t.Parallel()
 	s := newSandbox(t)
-	s.startLocal(unhurried, "--learn="+filepath.Join(released.Dir, learn.ResourcesDir), "--focus-regex=^load-balancer/.*/edited$").exits(options.ExitFailed)
+	s.startLocal(unhurried, "--learn="+filepath.Join(released.Dir, manifest.ResourcesDir), "--focus-regex=^load-balancer/.*/edited$").exits(options.ExitFailed)
 	s.Expect(s.failures()).To(Equal(map[string]string{
 		"load-balancer/subnets/edited": "edit-not-pushed", "load-balancer/subnet-mappings/edited": "edit-not-pushed",
 		"load-balancer/enable-prefix-for-ipv6-source-nat/edited": "edit-not-pushed",

@@ -46,6 +46,11 @@ func (kinds Kinds) Clone() Kinds {
 // Fields lists the top-level fields of the kind's spec.
 func (k *Kind) Fields() []string { return k.Spec.Fields() }
 
+// MutableFields are those of the Fields that can be edited, without the references that only fill in another.
+func (k *Kind) MutableFields() []string {
+	return slices.DeleteFunc(k.Fields(), func(field string) bool { return k.Is(Immutable, field) || k.Target(field) != "" })
+}
+
 // Service returns ACK's name for the kind's service.
 func (k *Kind) Service() string { return serviceOf(k.Resource.Group) }
 

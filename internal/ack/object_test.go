@@ -36,3 +36,14 @@ func objectWith(conditions ...string) Object {
 	}
 	return Object{&unstructured.Unstructured{Object: document.Object{"status": document.Object{"conditions": items}}}}
 }
+
+func TestKebab(t *testing.T) {
+	for name, want := range map[string]string{
+		"OpenIDConnectProvider": "open-id-connect-provider", "clientIDs": "client-ids", "VPC": "vpc", "kmsMasterKeyID": "kms-master-key-id",
+		"enablePrefixForIPv6SourceNAT": "enable-prefix-for-ipv6-source-nat", "DBInstance": "db-instance", "routeTableARNs": "route-table-arns",
+	} {
+		if got := Kebab(name); got != want {
+			t.Errorf("%s gives %s, want %s", name, got, want)
+		}
+	}
+}

@@ -88,3 +88,16 @@ func With(object Object, key string, value any) Object {
 	}
 	return changed
 }
+
+// PairKey returns the member by which an item such as a tag is known, and its value, or "".
+func PairKey(item any) (member, key string) {
+	fields, _ := item.(Object)
+	for _, names := range [][2]string{{"Key", "Value"}, {"key", "value"}, {"TagKey", "TagValue"}, {"Name", "Value"}, {"name", "value"}} {
+		key, isText := fields[names[0]].(string)
+		_, hasValue := fields[names[1]]
+		if isText && hasValue {
+			return names[0], key
+		}
+	}
+	return "", ""
+}

@@ -10,6 +10,8 @@ import (
 	"github.com/ackdrift/ackdrift/internal/ack/controller"
 	"github.com/ackdrift/ackdrift/internal/aws/cloud"
 	"github.com/ackdrift/ackdrift/internal/document"
+	"github.com/ackdrift/ackdrift/internal/learn/lab"
+	"github.com/ackdrift/ackdrift/internal/learn/values"
 	"github.com/ackdrift/ackdrift/internal/learn/xslices"
 	"github.com/ackdrift/ackdrift/internal/scenario"
 	"github.com/ackdrift/ackdrift/internal/verdict"
@@ -31,30 +33,30 @@ func (l *learner) giveUp(t *task, err error) {
 		t.explain(err.Error(), l.standInAdvice(err))
 		return
 	}
-	values := slices.Clone(t.offered)
-	for _, group := range l.values(l.specField(t.Kind, t.Name), nil) {
-		values = append(values, slices.DeleteFunc(group, func(value any) bool { return document.Contains(values, value) })...)
+	examples := slices.Clone(t.probed.Offered)
+	for _, group := range l.lab.Source.Field(t.Kind, t.Name).Values(nil) {
+		examples = append(examples, slices.DeleteFunc(group, func(value any) bool { return document.Contains(examples, value) })...)
 	}
-	for len(values) < 2 {
-		values = append(values, nil)
+	for len(examples) < 2 {
+		examples = append(examples, nil)
 	}
-	hint := fmt.Sprintf("values: {%s.%s: %s}", t.Kind, t.Name, document.JSON(xslices.First(values, len(roles))))
+	hint := fmt.Sprintf("values: {%s.%s: %s}", t.Kind, t.Name, document.JSON(xslices.First(examples, len(values.Roles))))
 	t.explain(err.Error(), l.addLine(scenario.HintsFile, "values that suit it", hint))
 }
 
 // manifestAdvice is for a kind of which no manifest came to rest.
-func (l *learner) manifestAdvice(s *sample) string {
-	if verdict.FailsAs(s.err, verdict.NotEmulated) {
-		return l.standInAdvice(s.err)
+func (l *learner) manifestAdvice(s *lab.Sample) string {
+	if verdict.FailsAs(s.Err, verdict.NotEmulated) {
+		return l.standInAdvice(s.Err)
 	}
-	resource := l.Kinds[s.kind].Resource
-	manifest := fmt.Sprintf("--- {apiVersion: %s, kind: %s, spec: %s}", resource.GroupVersion(), s.kind, document.JSON(document.With(s.spec, "", nil)))
-	return fmt.Sprintf("add this line to %s, with a spec that AWS takes: %s", path.Join(controller.TestDir, scenario.HintsFile), manifest)
+	resource := l.Kinds[s.Kind].Resource
+	line := fmt.Sprintf("--- {apiVersion: %s, kind: %s, spec: %s}", resource.GroupVersion(), s.Kind, document.JSON(document.With(s.Spec, "", nil)))
+	return fmt.Sprintf("add this line to %s, with a spec that AWS takes: %s", path.Join(controller.TestDir, scenario.HintsFile), line)
 }
 
 func (l *learner) standInAdvice(err error) string {
 	failure, _ := errors.AsType[*verdict.Failure](err)
-	if l.engine.Backend.Name != cloud.Store || len(failure.Cause().Calls) == 0 {
+	if l.lab.Engine.Backend.Name != cloud.Store || len(failure.Cause().Calls) == 0 {
 		return "no hint helps, but another stand-in may, with --aws"
 	}
 	action := failure.Cause().Calls[0]

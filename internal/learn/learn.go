@@ -8,14 +8,25 @@ import (
 	"strings"
 	"sync/atomic"
 
-	"github.com/ackdrift/ackdrift/internal/ack"
 	"github.com/ackdrift/ackdrift/internal/aws/cloud"
 	"github.com/ackdrift/ackdrift/internal/aws/model"
 	"github.com/ackdrift/ackdrift/internal/engine"
+	"github.com/ackdrift/ackdrift/internal/learn/lab"
+	"github.com/ackdrift/ackdrift/internal/learn/manifest"
+	"github.com/ackdrift/ackdrift/internal/learn/probe"
+	"github.com/ackdrift/ackdrift/internal/learn/proposal"
 	"github.com/ackdrift/ackdrift/internal/learn/xslices"
 	"github.com/ackdrift/ackdrift/internal/scenario"
 	"github.com/ackdrift/ackdrift/internal/verdict"
 )
+
+// Input says what to learn, and from what.
+type Input struct {
+	*manifest.Set
+	// Only, if set, has the kinds to learn, each with its fields. Stored are then the scenarios that the controller has already.
+	Only   map[string][]string
+	Stored []*scenario.Scenario
+}
 
 // Options say how to learn.
 type Options struct {
@@ -72,42 +83,26 @@ func (r Result) Files() map[string][]byte {
 
 type learner struct {
 	*Input
-	opts    Options
-	engine  *engine.Engine
-	library *scenario.Library
-	network map[string]string
+	opts Options
+	lab  *lab.Lab
 	// before and after are the learners on the stand-ins that have their turn before and after this one's. Either may be nil.
 	before, after *learner
 	// tasks are by kind.
 	tasks map[string][]*task
 
-	// tryManifests fills in the next three, and nothing changes them afterwards.
-	samples  []*sample
-	fixtures map[string]resource
-	releases []func(context.Context)
-
 	// running has room for as many tasks as may run side by side.
 	running chan struct{}
 	ended   atomic.Int64
-	// mustDeclare has the names of the scenarios without whose field the kind does not come to rest.
-	mustDeclare []string
 }
 
 // task is one field on its way to a scenario.
 type task struct {
 	Field
-	proposals []*proposal
-	// panicked are the values over which the controller panicked, and firstPanic is the first such edit.
-	panicked   []any
-	firstPanic *proposal
-	// refused is the first edit that AWS or the controller refused.
-	refused *proposal
+	probed probe.Result
 	// isHelper means that the field is only probed, to give the others an unrelated edit.
 	isHelper bool
 	// isSettled means that an earlier stand-in has given the field its scenario, and isUnserved that this one cannot.
 	isSettled, isUnserved bool
-	// offered are the values that were tried.
-	offered []any
 	// faults are the failing scenarios that were found on the way, besides the field's own.
 	faults []Field
 }
@@ -116,17 +111,16 @@ type task struct {
 func (in *Input) Learn(ctx context.Context, opts Options) Result {
 	opts.Engine.Kinds = in.Kinds
 	first := engine.New(opts.Engine)
-	learners := []*learner{in.newLearner(opts, first)}
+	learners := []*learner{in.newLearner(opts, first, nil)}
 	if store := first.On(cloud.Store); first.Backend.Name == cloud.Moto && store != first {
-		learners = append(learners, in.newLearner(opts, store))
-		learners[0].after, learners[1].before = learners[1], learners[0]
+		learners = append(learners, in.newLearner(opts, store, learners[0]))
 	}
 	for _, l := range learners {
-		defer l.releaseFixtures(ctx)
+		defer l.lab.ReleaseFixtures(ctx)
 		l.learnKinds(ctx)
 	}
 
-	result := Result{Notices: in.notices, IsPartial: in.Only != nil}
+	result := Result{Notices: in.Notices, IsPartial: in.Only != nil}
 	for _, kind := range slices.Sorted(maps.Keys(in.Kinds)) {
 		for _, t := range learners[len(learners)-1].tasks[kind] {
 			if !t.isHelper {
@@ -137,12 +131,12 @@ func (in *Input) Learn(ctx context.Context, opts Options) Result {
 			result.Faults = append(result.Faults, l.proveManifests(ctx, kind)...)
 		}
 		hasScenario := in.isStored(kind) || slices.ContainsFunc(result.Fields, func(f Field) bool { return f.Kind == kind && f.File != nil })
-		if i := slices.IndexFunc(learners, func(l *learner) bool { return len(l.bases(kind)) > 0 }); i >= 0 && !hasScenario && learners[i].isWanted(kind) {
+		if i := slices.IndexFunc(learners, func(l *learner) bool { return len(l.lab.Bases(kind)) > 0 }); i >= 0 && !hasScenario && learners[i].isWanted(kind) {
 			result.Examples = append(result.Examples, learners[i].example(kind))
 		}
 	}
 	for _, l := range learners {
-		result.Notices = slices.Concat(result.Notices, l.manifestNotices())
+		result.Notices = slices.Concat(result.Notices, l.lab.ManifestNotices())
 	}
 	if result.IsPartial {
 		result.Notices = nil // They were given when the rest was learned.
@@ -150,11 +144,15 @@ func (in *Input) Learn(ctx context.Context, opts Options) Result {
 	return result
 }
 
-func (in *Input) newLearner(opts Options, e *engine.Engine) *learner {
-	return &learner{
-		Input: in, opts: opts, engine: e, library: scenario.NewLibrary(in.Service, in.Kinds), network: scenario.NetworkVariables(e.Backend.Network),
-		tasks: map[string][]*task{}, fixtures: map[string]resource{}, running: make(chan struct{}, e.Parallel),
+// newLearner returns one that has its turn after another, which may be nil.
+func (in *Input) newLearner(opts Options, e *engine.Engine, before *learner) *learner {
+	l := &learner{Input: in, opts: opts, before: before, tasks: map[string][]*task{}, running: make(chan struct{}, e.Parallel)}
+	var earlier *lab.Lab
+	if before != nil {
+		before.after, earlier = l, before.lab
 	}
+	l.lab = lab.New(in.Set, e, earlier, opts.Progress)
+	return l
 }
 
 func (l *learner) learnKinds(ctx context.Context) {
@@ -163,7 +161,7 @@ func (l *learner) learnKinds(ctx context.Context) {
 		l.tasks[kind] = l.tasksOf(kind)
 	}
 	if l.before == nil || slices.ContainsFunc(kinds, l.isLeftOver) {
-		l.tryManifests(ctx)
+		l.lab.TryManifests(ctx)
 	}
 	xslices.InParallel(xslices.Unlimited, kinds, func(kind string) {
 		if l.before == nil || l.isLeftOver(kind) {
@@ -175,7 +173,7 @@ func (l *learner) learnKinds(ctx context.Context) {
 // isLeftOver reports whether the stand-in before has left anything of a kind to learn.
 func (l *learner) isLeftOver(kind string) bool {
 	isOpen := func(t *task) bool { return !t.isSettled }
-	return l.hasManifest(kind) && l.isWanted(kind) && (len(l.before.bases(kind)) == 0 || slices.ContainsFunc(l.tasks[kind], isOpen))
+	return l.HasKind(kind) && l.isWanted(kind) && (len(l.before.lab.Bases(kind)) == 0 || slices.ContainsFunc(l.tasks[kind], isOpen))
 }
 
 // learnFields probes all of a kind's fields before it proves any, since a proof takes its unrelated edit from another field.
@@ -184,8 +182,8 @@ func (l *learner) learnFields(ctx context.Context, kind string, tasks []*task) {
 	if reason, remedy := l.whyKindIsLeftOut(kind); reason != "" {
 		for _, t := range open {
 			t.explain(reason, remedy)
-			t.Unselected = l.hasManifest(kind) && !l.isWanted(kind)
-			t.isUnserved = len(l.samplesOf(kind)) > 0 && verdict.FailsAs(l.samplesOf(kind)[0].err, verdict.NotEmulated)
+			t.Unselected = l.HasKind(kind) && !l.isWanted(kind)
+			t.isUnserved = len(l.lab.SamplesOf(kind)) > 0 && verdict.FailsAs(l.lab.SamplesOf(kind)[0].Err, verdict.NotEmulated)
 			l.chooseReason(t)
 		}
 		return
@@ -208,6 +206,13 @@ func (l *learner) learnFields(ctx context.Context, kind string, tasks []*task) {
 	})
 }
 
+func (l *learner) findProposals(ctx context.Context, t *task) {
+	var err error
+	if t.probed, err = probe.Search(ctx, l.lab, l.lab.Source.Field(t.Kind, t.Name)); err != nil {
+		l.giveUp(t, err)
+	}
+}
+
 // chooseReason keeps what the stand-in before said of a field, if this one has only said that it cannot serve it.
 func (l *learner) chooseReason(t *task) {
 	if l.before == nil || t.File != nil || !t.isUnserved {
@@ -225,7 +230,7 @@ func (l *learner) runTasks(tasks []*task, do func(*task)) {
 	xslices.InParallel(xslices.Unlimited, tasks, func(t *task) {
 		l.running <- struct{}{}
 		defer func() { <-l.running }()
-		l.opts.Progress(fmt.Sprintf("%d fields done on %s; trying %s", l.ended.Load(), l.engine.Backend.Name, t.Scenario))
+		l.opts.Progress(fmt.Sprintf("%d fields done on %s; trying %s", l.ended.Load(), l.lab.Engine.Backend.Name, t.Scenario))
 		do(t)
 	})
 }
@@ -233,9 +238,9 @@ func (l *learner) runTasks(tasks []*task, do func(*task)) {
 // ScenarioNames lists the scenarios of fields that learning may give.
 func (in *Input) ScenarioNames() (names []string) {
 	for _, kind := range in.kindsWithManifests() {
-		for _, field := range in.mutableFields(kind) {
+		for _, field := range in.Kinds[kind].MutableFields() {
 			if in.isAsked(kind, field) {
-				names = append(names, scenarioName(kind, field))
+				names = append(names, proposal.ScenarioName(kind, field))
 			}
 		}
 	}
@@ -251,7 +256,7 @@ func (in *Input) KindScenarioNames() (names []string) {
 }
 
 func (in *Input) kindsWithManifests() []string {
-	return slices.DeleteFunc(slices.Sorted(maps.Keys(in.Kinds)), func(kind string) bool { return !in.hasManifest(kind) || in.Only != nil && in.Only[kind] == nil })
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(in.Kinds)), func(kind string) bool { return !in.HasKind(kind) || in.Only != nil && in.Only[kind] == nil })
 }
 
 func (in *Input) isStored(kind string) bool {
@@ -260,28 +265,20 @@ func (in *Input) isStored(kind string) bool {
 
 // isAsked reports whether a field is to be learned. One whose scenario's name is taken cannot be.
 func (in *Input) isAsked(kind, field string) bool {
-	isTaken := slices.ContainsFunc(in.Stored, func(s *scenario.Scenario) bool { return strings.HasPrefix(s.Name+"/", scenarioName(kind, field)+"/") })
+	isTaken := slices.ContainsFunc(in.Stored, func(s *scenario.Scenario) bool {
+		return strings.HasPrefix(s.Name+"/", proposal.ScenarioName(kind, field)+"/")
+	})
 	return in.Only == nil || slices.Contains(in.Only[kind], field) && !isTaken
-}
-
-func (in *Input) hasManifest(kind string) bool {
-	return slices.ContainsFunc(in.manifests, func(m *manifest) bool { return m.kind == kind })
-}
-
-// mutableFields leaves out the references that only fill in another field.
-func (in *Input) mutableFields(name string) []string {
-	kind := in.Kinds[name]
-	return slices.DeleteFunc(kind.Fields(), func(field string) bool { return kind.Is(ack.Immutable, field) || kind.Target(field) != "" })
 }
 
 // tasksOf returns a task for each of a kind's mutable fields. One that the hints skip, or that has its scenario, is settled already.
 func (l *learner) tasksOf(kind string) []*task {
 	var tasks []*task
-	for i, field := range l.mutableFields(kind) {
-		t := &task{Field: Field{Kind: kind, Name: field, Scenario: scenarioName(kind, field)}}
+	for i, field := range l.Kinds[kind].MutableFields() {
+		t := &task{Field: Field{Kind: kind, Name: field, Scenario: proposal.ScenarioName(kind, field)}}
 		if !l.isAsked(kind, field) {
 			t.isHelper, t.isSettled = true, true
-		} else if reason, skipped := l.hints.skip[kind+"."+field]; skipped {
+		} else if reason, skipped := l.Hints.Skip[kind+"."+field]; skipped {
 			t.Reason, t.isSettled = "the hints skip it: "+reason, true
 			if l.before == nil && l.isWanted(kind) {
 				l.opts.OnField(t.Field)
@@ -297,21 +294,31 @@ func (l *learner) tasksOf(kind string) []*task {
 }
 
 func (l *learner) isWanted(kind string) bool {
-	wantsField := slices.ContainsFunc(l.mutableFields(kind), func(field string) bool { return l.opts.Wanted(scenarioName(kind, field)) })
+	wantsField := slices.ContainsFunc(l.Kinds[kind].MutableFields(), func(field string) bool { return l.opts.Wanted(proposal.ScenarioName(kind, field)) })
 	return (l.Only == nil || l.Only[kind] != nil) && (wantsField || slices.ContainsFunc(l.faultNames(kind), l.opts.Wanted))
 }
 
 // whyKindIsLeftOut returns "" if the kind's fields can be probed.
 func (l *learner) whyKindIsLeftOut(kind string) (reason, remedy string) {
 	switch {
-	case !l.hasManifest(kind):
+	case !l.HasKind(kind):
 		return "there is no manifest of a " + kind, "give one with --learn, or put one in " + scenario.HintsFile
 	case !l.isWanted(kind):
 		return "the filters select no spec of its kind", ""
-	case len(l.bases(kind)) == 0:
-		first := l.samplesOf(kind)[0]
-		return fmt.Sprintf("no %s came to rest. %s: %v", kind, first.manifests[0].position, first.err), l.manifestAdvice(first)
+	case len(l.lab.Bases(kind)) == 0:
+		first := l.lab.SamplesOf(kind)[0]
+		return fmt.Sprintf("no %s came to rest. %s: %v", kind, first.Manifests[0].Position, first.Err), l.manifestAdvice(first)
 	default:
 		return "", ""
+	}
+}
+
+// keepRefusedEdit gives one field a proposal if every update of a kind was refused. So many values cannot all be at fault.
+func keepRefusedEdit(tasks []*task) {
+	if slices.ContainsFunc(tasks, func(t *task) bool { return len(t.probed.Proposals) > 0 }) {
+		return
+	}
+	if i := slices.IndexFunc(tasks, func(t *task) bool { return t.probed.Refused != nil }); i >= 0 {
+		tasks[i].probed.Proposals = []*proposal.Proposal{tasks[i].probed.Refused}
 	}
 }

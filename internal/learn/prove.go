@@ -10,16 +10,17 @@ import (
 	"github.com/ackdrift/ackdrift/internal/ack"
 	"github.com/ackdrift/ackdrift/internal/aws/model"
 	"github.com/ackdrift/ackdrift/internal/document"
-	"github.com/ackdrift/ackdrift/internal/engine"
 	"github.com/ackdrift/ackdrift/internal/engine/step"
+	"github.com/ackdrift/ackdrift/internal/learn/lab"
+	"github.com/ackdrift/ackdrift/internal/learn/proposal"
 	"github.com/ackdrift/ackdrift/internal/learn/xslices"
 	"github.com/ackdrift/ackdrift/internal/verdict"
 )
 
 // chooseScenario gives a task the file of the first of its proposals that holds.
 func (l *learner) chooseScenario(ctx context.Context, t *task, ofKind []*task) {
-	if len(t.proposals) > 0 {
-		if err := l.checkDeclared(ctx, t.proposals[0]); err != nil {
+	if len(t.probed.Proposals) > 0 {
+		if err := l.checkDeclared(ctx, t.probed.Proposals[0]); err != nil {
 			l.giveUp(t, fmt.Errorf("on a fresh resource: %w", err))
 			l.proveUncreatable(ctx, t, err)
 			return
@@ -28,66 +29,59 @@ func (l *learner) chooseScenario(ctx context.Context, t *task, ofKind []*task) {
 	for _, prop := range attemptsOf(t, ofKind) {
 		fault, err := l.prove(ctx, prop)
 		if err == nil {
-			t.File, t.Reason, t.Remedy = l.standaloneFile(prop), fault, ""
+			t.File, t.Reason, t.Remedy = l.lab.Writer.StandaloneFile(prop), fault, ""
 			return
 		}
 		l.giveUp(t, fmt.Errorf("on a fresh resource: %w", err))
-		if verdict.FailsAs(err, verdict.NotEmulated) && !prop.isWhole() {
+		if verdict.FailsAs(err, verdict.NotEmulated) && !prop.IsWhole() {
 			return
 		}
 	}
 }
 
 // attemptsOf lists what to prove. A whole proposal is tried with an unrelated edit from another field, and then without.
-func attemptsOf(t *task, ofKind []*task) []*proposal {
-	if len(t.proposals) == 0 || !t.proposals[0].isWhole() {
-		return t.proposals
+func attemptsOf(t *task, ofKind []*task) []*proposal.Proposal {
+	if len(t.probed.Proposals) == 0 || !t.probed.Proposals[0].IsWhole() {
+		return t.probed.Proposals
 	}
 	// Other tasks read the proposal meanwhile, so each attempt is a copy.
-	alone := *t.proposals[0]
-	var independent []*proposal
+	alone := *t.probed.Proposals[0]
+	var independent []*proposal.Proposal
 	for _, sibling := range ofKind {
-		if sibling == t || len(sibling.proposals) == 0 || !sibling.proposals[0].isWhole() {
+		if sibling == t || len(sibling.probed.Proposals) == 0 || !sibling.probed.Proposals[0].IsWhole() {
 			continue
 		}
-		other := sibling.proposals[0]
-		if alone.disturbs(other) {
-			alone.alsoIgnore = append(alone.alsoIgnore, other.field)
-		} else if !other.disturbs(&alone) {
+		other := sibling.probed.Proposals[0]
+		if alone.Disturbs(other) {
+			alone.AlsoIgnore = append(alone.AlsoIgnore, other.Field)
+		} else if !other.Disturbs(&alone) {
 			independent = append(independent, other)
 		}
 	}
 	if len(independent) == 0 {
-		return []*proposal{&alone}
+		return []*proposal.Proposal{&alone}
 	}
 	paired := alone
-	paired.unrelated = simplestEdit(independent)
-	return []*proposal{&paired, &alone}
-}
-
-// disturbs reports whether a change of one field moves another in AWS, so that the controller then writes that one too.
-func (prop *proposal) disturbs(other *proposal) bool {
-	return slices.ContainsFunc(prop.repairs, func(repair call) bool {
-		return slices.ContainsFunc(other.drift, func(write call) bool { return write.action == repair.action })
-	})
+	paired.Unrelated = simplestEdit(independent)
+	return []*proposal.Proposal{&paired, &alone}
 }
 
 // simplestEdit prefers tags, which suit any base, and then the values that need the fewest fixtures and the least text.
-func simplestEdit(proposals []*proposal) *proposal {
-	if tags, _ := xslices.Partition(proposals, func(prop *proposal) bool { return model.MentionsTags(prop.field) }); len(tags) > 0 {
+func simplestEdit(proposals []*proposal.Proposal) *proposal.Proposal {
+	if tags, _ := xslices.Partition(proposals, func(prop *proposal.Proposal) bool { return model.MentionsTags(prop.Field) }); len(tags) > 0 {
 		proposals = tags
 	}
-	return slices.MinFunc(proposals, func(a, b *proposal) int {
-		textA, textB := document.JSON(a.values), document.JSON(b.values)
-		return cmp.Or(len(fixturesIn(textA))-len(fixturesIn(textB)), len(textA)-len(textB))
+	return slices.MinFunc(proposals, func(a, b *proposal.Proposal) int {
+		textA, textB := document.JSON(a.Values), document.JSON(b.Values)
+		return cmp.Or(len(proposal.FixturesIn(textA))-len(proposal.FixturesIn(textB)), len(textA)-len(textB))
 	})
 }
 
 // prove fails unless a proposal is worth offering. For one with only an edit, it returns the fault that this shows.
-func (l *learner) prove(ctx context.Context, prop *proposal) (fault string, err error) {
+func (l *learner) prove(ctx context.Context, prop *proposal.Proposal) (fault string, err error) {
 	err = l.runProposal(ctx, prop)
 	// A refused value may be at fault, unless something has shown that a creation takes it.
-	if prop.isWhole() || !verdict.BlamesController(err) || verdict.FailsAs(err, verdict.Refused) && !prop.wasRefused {
+	if prop.IsWhole() || !verdict.BlamesController(err) || verdict.FailsAs(err, verdict.Refused) && !prop.WasRefused {
 		return "", err
 	}
 	return err.Error(), nil
@@ -95,46 +89,27 @@ func (l *learner) prove(ctx context.Context, prop *proposal) (fault string, err 
 
 // checkDeclared fails if the controller creates a resource with a whole proposal's declared value, and the query does not give
 // what it gave after an edit to that value. If the controller leaves the value out, that is for the scenario to report.
-func (l *learner) checkDeclared(ctx context.Context, prop *proposal) error {
-	if !prop.isWhole() || prop.wasCreated {
+func (l *learner) checkDeclared(ctx context.Context, prop *proposal.Proposal) error {
+	if !prop.IsWhole() || prop.WasCreated {
 		return nil
 	}
-	return l.onFresh(ctx, prop, func(ctx context.Context, field *step.Field) error {
+	return l.lab.OnFresh(ctx, prop, func(ctx context.Context, field *step.Field) error {
 		err := field.Run(ctx, step.Create, step.ExpectApplied)
 		if !verdict.FailsAs(err, verdict.NotApplied) {
 			return err
 		}
-		if wasSent(document.Object{prop.field: ack.Object{Unstructured: field.Manifest}.Spec()[prop.field]}, field.Calls()) {
+		if lab.WasSent(document.Object{prop.Field: ack.Object{Unstructured: field.Manifest}.Spec()[prop.Field]}, field.Calls()) {
 			return fmt.Errorf("the controller sent the value, yet %w", errors.Unwrap(err))
 		}
 		return nil
 	})
 }
 
-// onFresh reads a proposal's file as anybody's would be read, and runs a step on a resource of it that is yet to be created.
-func (l *learner) onFresh(ctx context.Context, prop *proposal, run step.Func) error {
-	library := *l.library
-	loaded, err := library.Load(fileOf(prop.name, l.file(prop)))
-	if err != nil {
-		return err
-	}
-	if err := loaded[0].Collision; err != nil {
-		return err
-	}
-	return l.experiment(ctx, "prove "+prop.name, func(ctx context.Context, t *engine.Trial) error {
-		field, err := step.NewField(ctx, t, loaded[0])
-		if err != nil {
-			return err
-		}
-		return run(ctx, field)
-	})
-}
-
 // runProposal runs a proposal on a fresh resource.
-func (l *learner) runProposal(ctx context.Context, prop *proposal) error {
-	return l.onFresh(ctx, prop, func(ctx context.Context, field *step.Field) error {
+func (l *learner) runProposal(ctx context.Context, prop *proposal.Proposal) error {
+	return l.lab.OnFresh(ctx, prop, func(ctx context.Context, field *step.Field) error {
 		switch {
-		case !prop.isWhole():
+		case !prop.IsWhole():
 			return checkEdit(ctx, field)
 		// These fail if the scenario would, whatever the controller did about drift.
 		case field.Scenario.UnrelatedEdit == nil:

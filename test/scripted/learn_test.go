@@ -11,20 +11,21 @@ import (
 
 	"github.com/ackdrift/ackdrift/internal/ack"
 	"github.com/ackdrift/ackdrift/internal/learn"
+	"github.com/ackdrift/ackdrift/internal/learn/manifest"
 	"github.com/ackdrift/ackdrift/internal/report"
 )
 
-func (w *world) learn(sources learn.Sources) learn.Result {
+func (w *world) learn(sources manifest.Sources) learn.Result {
 	sources.Service, sources.Kinds = service.Model(), w.config.Kinds
-	input, err := learn.Read(sources)
+	set, err := manifest.Read(sources)
 	w.must(err)
-	return w.learnFrom(input)
+	return w.learnFrom(&learn.Input{Set: set})
 }
 
 func (w *world) learnFrom(input *learn.Input) learn.Result {
 	config := w.config
 	config.Prefix = "learn"
-	return input.Learn(w.ctx, learn.Options{Engine: config, Wanted: func(string) bool { return true }, OnField: func(learn.Field) {}, Progress: func(string) {}})
+	return input.Learn(w.ctx, learn.Options{Engine: config, Wanted: func(string) bool { return true }, OnField: func(learn.Field) { w.fieldLines.Add(1) }, Progress: func(string) {}})
 }
 
 // save returns a folder that has the learned scenarios.
@@ -39,7 +40,7 @@ func (w *world) save(learned learn.Result) string {
 // AWS can change a widget's color and description. The controller refuses an edit of the zone, and passes over those of the material and the origin.
 func TestTheLearnerTellsFieldsApart(t *testing.T) {
 	w := newWorld(t, script{})
-	learned := w.learn(learn.Sources{Paths: []string{"testdata/manifest.yaml"}})
+	learned := w.learn(manifest.Sources{Paths: []string{"testdata/manifest.yaml"}})
 	w.Expect(learned.Notices).To(BeEmpty())
 	w.Expect(learned.Faults).To(BeEmpty())
 	w.Expect(w.aws.undeleted()).To(BeZero())
@@ -62,7 +63,7 @@ func TestTheLearnerTellsFieldsApart(t *testing.T) {
 
 func TestAFieldThatKeepsAKindFromRestingIsOneFinding(t *testing.T) {
 	w := newWorld(t, script{aws: awsHabits{color: "grey"}, controller: habits{comparesUnset: true}})
-	learned := w.learn(learn.Sources{Paths: []string{w.folderWith("bare.yaml", "{apiVersion: athena.services.k8s.aws/v1alpha1, kind: Widget, spec: {name: a}}")}})
+	learned := w.learn(manifest.Sources{Paths: []string{w.folderWith("bare.yaml", "{apiVersion: athena.services.k8s.aws/v1alpha1, kind: Widget, spec: {name: a}}")}})
 	w.Expect(learned.Faults).To(ConsistOf(And(HaveField("Scenario", "widget/at-rest"), HaveField("Reason", ContainSubstring("if spec.color is declared")))))
 	w.Expect(learned.Files()).To(HaveKeyWithValue("widget/description", And(ContainSubstring("color: grey"), ContainSubstring("drift:"))))
 	w.Expect(unpassed(w.run("^widget/(description|color|at-rest)/", w.save(learned)))).To(ConsistOf(
@@ -70,14 +71,14 @@ func TestAFieldThatKeepsAKindFromRestingIsOneFinding(t *testing.T) {
 }
 
 func TestAKindWithNoManifestGetsTheSmallest(t *testing.T) {
-	learned := newWorld(t, script{}).learn(learn.Sources{AllKinds: true})
+	learned := newWorld(t, script{}).learn(manifest.Sources{AllKinds: true})
 	NewWithT(t).Expect(learned.Files()).To(HaveKeyWithValue("widget/color", And(ContainSubstring("spec: {color: declared, name: '${name}'}"), ContainSubstring("drift:"))))
 }
 
 func TestTheStoreLearnsWhatMotoLacks(t *testing.T) {
 	for _, lacks := range []string{"CreateWidget", "UpdateWidget", "DeleteWidget"} {
 		w := newWorld(t, script{aws: awsHabits{lacks: lacks}, store: &awsHabits{}})
-		learned := w.learn(learn.Sources{Paths: []string{"testdata/manifest.yaml"}})
+		learned := w.learn(manifest.Sources{Paths: []string{"testdata/manifest.yaml"}})
 		w.Expect(learned.Files()).To(HaveKeyWithValue("widget/color", And(ContainSubstring("standIn: store"), ContainSubstring("drift:"))), lacks)
 		w.Expect(learned.Notices).To(BeEmpty(), lacks)
 		if lacks == "UpdateWidget" {
@@ -88,17 +89,19 @@ func TestTheStoreLearnsWhatMotoLacks(t *testing.T) {
 
 func TestTheAdviceForAKindCanBePasted(t *testing.T) {
 	w := newWorld(t, script{aws: awsHabits{refuses: "CreateWidget"}})
-	learned := w.learn(learn.Sources{AllKinds: true})
+	learned := w.learn(manifest.Sources{AllKinds: true})
+	w.Expect(learned.Fields).To(HaveEach(And(HaveField("File", BeNil()), HaveField("Reason", HavePrefix("no Widget came to rest")))))
+	w.Expect(w.fieldLines.Load()).To(BeZero(), "the trouble is the kind's, and is told once")
 	_, advice, _ := strings.Cut(learned.Fields[0].Reason, "test/ackdrift/hints.yaml, with a spec that AWS takes: ")
 
 	w = newWorld(t, script{})
 	hints := w.folderWith("hints.yaml", advice+"\n"+advice+"\n")
-	w.Expect(w.learn(learn.Sources{Hints: hints + "/hints.yaml"}).Files()).To(HaveKey("widget/color"))
+	w.Expect(w.learn(manifest.Sources{HintsFile: hints + "/hints.yaml"}).Files()).To(HaveKey("widget/color"))
 }
 
 func TestAManifestThatTheControllerRefusesStaysAFindingThoughItIsRepaired(t *testing.T) {
 	w := newWorld(t, script{controller: habits{refusesMaterial: true}})
-	learned := w.learn(learn.Sources{Paths: []string{"testdata/manifest.yaml"}})
+	learned := w.learn(manifest.Sources{Paths: []string{"testdata/manifest.yaml"}})
 	w.Expect(learned.Faults).To(ContainElement(And(HaveField("Scenario", "widget/created/sample"), HaveField("Reason", ContainSubstring("without spec.material")))))
 	w.Expect(learned.Files()).To(HaveKey("widget/color"))
 }
@@ -117,7 +120,7 @@ func TestOnlyAScenarioThatWasJustLearnedIsSkippedForNotFitting(t *testing.T) {
 func TestAKindWithNoScenarioForAnyFieldStillHasItsLifecycleTested(t *testing.T) {
 	w := newWorld(t, script{controller: habits{neverDeletes: true}})
 	w.config.Kinds["Widget"].Add(ack.Immutable, ack.FromCRD, specFields...)
-	learned := w.learn(learn.Sources{AllKinds: true})
+	learned := w.learn(manifest.Sources{AllKinds: true})
 	w.Expect(learned.Files()).To(And(HaveLen(1), HaveKey("widget/example")))
 	w.Expect(unpassed(w.run("^widget/|^feature/deleted-widget$", w.save(learned)))).To(ConsistOf(HavePrefix("feature/deleted-widget failed not-deleted")))
 }

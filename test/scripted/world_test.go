@@ -15,6 +15,7 @@ import (
 	"net/http/httptest"
 	"os"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -106,6 +107,8 @@ type world struct {
 	stopController func()
 	// learned are the paths that count as this run's own work.
 	learned []string
+	// fieldLines counts the fields of which the learner has told the run.
+	fieldLines atomic.Int64
 	// defects is the path of a known-defect list. Suite and trials are those of the last run.
 	defects string
 	suite   *suites.Suite
