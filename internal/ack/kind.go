@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -139,9 +138,6 @@ func (k *Kind) IsNotFound(code, message string) bool {
 	return code != "" && (slices.ContainsFunc(known, matches) || !overridden && cloud.IsNotFoundCode(code))
 }
 
-// idMember captures what a member in lower case is an id of: "group" in "groupids", and "" in "arn".
-var idMember = regexp.MustCompile(`^(.*)(arn|id|url|name)s?$`)
-
 // IsID reports whether a member of a spec, a status or a call identifies a resource of the kind.
 // By name, those of a SecurityGroup are SecurityGroupArn, GroupId or Name, but not VpcId.
 func (k *Kind) IsID(member string) bool {
@@ -149,8 +145,8 @@ func (k *Kind) IsID(member string) bool {
 	if slices.ContainsFunc(known, func(id string) bool { return strings.EqualFold(id, member) }) {
 		return true
 	}
-	match := idMember.FindStringSubmatch(strings.ToLower(member))
-	return !overridden && match != nil && strings.HasSuffix(strings.ToLower(k.Name), match[1])
+	of, isID := model.CutID(strings.TrimSuffix(member, "s"))
+	return !overridden && isID && strings.HasSuffix(strings.ToLower(k.Name), of)
 }
 
 // IDsIn returns the kind's ids in a spec or in a call's input.

@@ -93,7 +93,7 @@ func (f filler) creationInputs() map[string]input {
 func (f filler) updates() []string {
 	actions := f.declared("update", "setattributes", "replace")
 	for action := range f.service.Operations {
-		for _, verb := range []string{"Update", "Modify", "Set", "Put"} {
+		for _, verb := range cloud.UpdateVerbs {
 			if strings.HasPrefix(strings.ToLower(action), strings.ToLower(verb+f.Name)) {
 				actions = append(actions, action)
 			}

@@ -2,10 +2,12 @@ package ack
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 
 	. "github.com/onsi/gomega"
 
+	"github.com/ackdrift/ackdrift/internal/aws/wire"
 	"github.com/ackdrift/ackdrift/internal/document"
 )
 
@@ -90,4 +92,11 @@ func TestIsID(t *testing.T) {
 	g.Expect(filled(t, "ecr RepositoryCreationTemplate", "", "").IsID("prefix")).To(BeTrue())
 	group.Override(IDs, "a file", "GroupId")
 	g.Expect(group.IsID("name")).To(BeFalse())
+}
+
+func TestHasUpdate(t *testing.T) {
+	for kind, want := range map[string]bool{"dynamodb Table": true, "kms Alias": true, "kms Grant": false, "sfn Activity": false} {
+		service, _, _ := strings.Cut(kind, " ")
+		NewWithT(t).Expect(filled(t, kind, "", "").HasUpdate(wire.MustLoad(service).Service())).To(Equal(want), kind)
+	}
 }

@@ -174,7 +174,7 @@ func (k *Kind) IsInCreation(field string, service *model.Service) bool {
 // HasUpdate reports whether the service has any write that is named after the kind, and that neither creates nor removes one.
 func (k *Kind) HasUpdate(service *model.Service) bool {
 	for action := range service.Operations {
-		removes := slices.Contains([]string{"delete", "revoke", "retire", "deregister"}, model.Words(action)[0])
+		removes := cloud.IsDeletion(action) || cloud.IsRemoval(action)
 		if strings.Contains(strings.ToLower(action), strings.ToLower(k.Name)) && !cloud.IsRead(action) && !k.Creates(action) && !removes {
 			return true
 		}

@@ -7,7 +7,6 @@ import (
 	"math"
 	"net"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/aws/smithy-go"
@@ -44,6 +43,11 @@ func pause(ctx context.Context, d time.Duration) {
 
 // Call calls AWS as the tester. It tries again for as long as AWS is failing or throttling, up to the time-out.
 func (e *Engine) Call(ctx context.Context, action string, input document.Object) (document.Object, error) {
+	return e.call(ctx, &ack.Kind{}, action, input)
+}
+
+// call takes the kind that the call is about, which says what AWS's errors mean.
+func (e *Engine) call(ctx context.Context, kind *ack.Kind, action string, input document.Object) (document.Object, error) {
 	ctx, cancel := e.Deadline(ctx)
 	defer cancel()
 	var outage error
@@ -53,7 +57,7 @@ func (e *Engine) Call(ctx context.Context, action string, input document.Object)
 		if err == nil {
 			return reply, nil
 		}
-		got, cause := answerIn(action, err)
+		got, cause := answerIn(kind, action, err)
 		switch {
 		case ctx.Err() != nil:
 			outage = cmp.Or(outage, cause) // An earlier outage says more than the deadline does.
@@ -71,7 +75,7 @@ func (e *Engine) Call(ctx context.Context, action string, input document.Object)
 var ownCallFailures = map[verdict.Answer]verdict.Fails{verdict.Declined: verdict.BadScenario, verdict.Denied: verdict.Broken, verdict.Unsupported: verdict.NotEmulated}
 
 // answerIn classifies the error of one of the tester's own calls, and strips the client's wrapping from it.
-func answerIn(action string, err error) (verdict.Answer, error) {
+func answerIn(kind *ack.Kind, action string, err error) (verdict.Answer, error) {
 	refusal, answered := errors.AsType[smithy.APIError](err)
 	if !answered {
 		if _, unreachable := errors.AsType[net.Error](err); unreachable {
@@ -79,12 +83,12 @@ func answerIn(action string, err error) (verdict.Answer, error) {
 		}
 		return verdict.Declined, err // The client itself would not send the input.
 	}
-	call := &gateway.Call{Action: action, Error: refusal.ErrorCode() + ": " + refusal.ErrorMessage()}
+	call := &gateway.Call{Caller: gateway.Tester, Action: action, Error: refusal.ErrorCode() + ": " + refusal.ErrorMessage()}
 	var withStatus interface{ HTTPStatusCode() int }
 	if errors.As(err, &withStatus) {
 		call.Status = withStatus.HTTPStatusCode()
 	}
-	return verdict.AnswerTo(call, &ack.Kind{Name: strings.TrimPrefix(action, "Create")}), refusal
+	return verdict.AnswerTo(call, kind), refusal
 }
 
 // Call calls AWS about the resource, once AWS has finished what earlier calls have started.
@@ -92,7 +96,7 @@ func (r *Resource) Call(ctx context.Context, action string, input document.Objec
 	if err := r.awaitPending(ctx); err != nil {
 		return nil, err
 	}
-	return r.Trial.Engine.Call(r.subject.Context(ctx), action, input)
+	return r.Trial.Engine.call(r.subject.Context(ctx), r.Kind, action, input)
 }
 
 // Send makes one of a scenario's calls. Call classifies its own errors, so any other comes from the scenario's text.

@@ -260,19 +260,18 @@ func (r *Resource) Inject(ctx context.Context, fault report.Fault) error {
 
 // Stage has AWS answer the controller by a habit, which the words in does describe. Nil ends that.
 func (r *Resource) Stage(habit gateway.Habit, does string) {
-	r.subject.Stage(habit)
+	r.Shield(habit, does)
 	if r.habit = does; habit != nil {
 		r.Staged("AWS " + does)
-		r.StagedAt = r.Calls().LastSequence()
-		r.Trial.Note(report.StepEvent, "from now on, AWS %s", does)
 	}
 }
 
-// Shield is Stage for a habit that only keeps calls from the back end, and that a finding does not depend on.
+// Shield is Stage for a habit that only keeps calls from the back end. A finding does not depend on it, and so does not mention it.
 func (r *Resource) Shield(habit gateway.Habit, does string) {
-	steps := r.steps
-	r.Stage(habit, does)
-	r.steps, r.habit = steps, ""
+	if r.subject.Stage(habit); habit != nil {
+		r.StagedAt = r.Calls().LastSequence()
+		r.Trial.Note(report.StepEvent, "from now on, AWS %s", does)
+	}
 }
 
 // ReconcileOrPanic is Reconcile under CatchPanic. A reconcile that panics writes no status, and is seen to end before its log has been read.

@@ -7,8 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/aws/aws-sdk-go-v2/aws/retry"
-
 	"github.com/ackdrift/ackdrift/internal/ack"
 	"github.com/ackdrift/ackdrift/internal/aws/cloud"
 	"github.com/ackdrift/ackdrift/internal/aws/gateway"
@@ -34,11 +32,6 @@ const (
 	Injected
 )
 
-var deniedCodes = []string{
-	"AccessDenied", "AccessDeniedException", "UnauthorizedOperation", "AuthFailure", "InvalidClientTokenId",
-	"UnrecognizedClientException", "SignatureDoesNotMatch", "ExpiredToken", "ExpiredTokenException", "RequestExpired",
-}
-
 // AnswerTo classifies a call about a resource of some kind.
 func AnswerTo(call *gateway.Call, kind *ack.Kind) Answer {
 	code := call.Code()
@@ -51,34 +44,24 @@ func AnswerTo(call *gateway.Call, kind *ack.Kind) Answer {
 		return Injected
 	case code == cloud.NotImplemented:
 		return Unsupported
-	case isThrottled(call) || call.Status >= http.StatusInternalServerError:
+	case cloud.IsThrottling(code, call.Message()) || call.Status == http.StatusTooManyRequests || call.Status >= http.StatusInternalServerError:
 		return Unavailable
 	case kind.IsNotFound(code, call.Message()):
 		return Declined
-	case slices.Contains(deniedCodes, code) && !guarded, isOverQuota(call, kind):
+	case cloud.IsDenial(code) && !guarded, isOverQuota(call, kind):
 		return Denied
 	default:
 		return Declined
 	}
 }
 
-// isThrottled goes by the SDK's codes. Among those is LimitExceededException, which most services give for a request that asks too much.
-func isThrottled(call *gateway.Call) bool {
-	if call.Code() == "LimitExceededException" {
-		return aboutRate.MatchString(call.Message())
-	}
-	_, listed := retry.DefaultThrottleErrorCodes[call.Code()]
-	return listed || call.Status == http.StatusTooManyRequests
-}
-
-var aboutRate = regexp.MustCompile(`(?i)\brate\b|too many (requests|operations)|simultaneous|concurrent`)
-
-// isOverQuota reports whether the account has no room for one more resource of the kind.
-// Other limits, such as that on a resource's tags, are the caller's to keep.
+// isOverQuota also takes the creation of something other than the resource itself, such as a drift may make.
 func isOverQuota(call *gateway.Call, kind *ack.Kind) bool {
-	code := call.Code()
-	full := strings.EqualFold(code, "TooMany"+kind.Name+"s") || strings.Contains(code, "LimitExceeded") || strings.Contains(code, "QuotaExceeded")
-	return full && kind.Creates(call.Action)
+	if kind.Creates(call.Action) && cloud.IsOverQuota(kind.Name, call.Code(), call.Message()) {
+		return true
+	}
+	noun, creates := strings.CutPrefix(call.Action, "Create")
+	return creates && call.Caller == gateway.Tester && cloud.IsOverQuota(noun, call.Code(), call.Message())
 }
 
 // Blame checks a failure that seems to be the controller's against all the calls about its resource. It blames the

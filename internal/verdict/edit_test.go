@@ -128,16 +128,17 @@ func TestEditsThatAWSCannotFollowOrHasAlready(t *testing.T) {
 		return objectWith(document.Object{"type": ack.TerminalCondition, "status": "True", "message": message})
 	}
 	for name, tc := range map[string]struct {
-		topic               ack.Topic
-		path, values, shown string
-		writes              []string
-		seen                ack.Object
-		effect              Effect
-		fails               Fails
-		isKindsDefect       bool
+		topic                      ack.Topic
+		path, values, shown        string
+		writes                     []string
+		seen                       ack.Object
+		effect                     Effect
+		fails                      Fails
+		isKindsDefect, hasNoUpdate bool
 	}{
 		"create-only, and Terminal with a reason": {topic: ack.CreateOnly, seen: terminal("not implemented"), effect: Rejected},
 		"create-only, and Terminal without one":   {topic: ack.CreateOnly, seen: terminal("")},
+		"of a kind with no update, and Terminal":  {hasNoUpdate: true, seen: terminal("not implemented"), effect: Rejected},
 		"mutable, and Terminal":                   {seen: terminal("not implemented")},
 		"create-only, and silence":                {topic: ack.CreateOnly, fails: EditNotPushed, isKindsDefect: true},
 		"mutable, and silence":                    {fails: EditNotPushed},
@@ -171,7 +172,7 @@ func TestEditsThatAWSCannotFollowOrHasAlready(t *testing.T) {
 		kind, shown := &ack.Kind{Name: "Thing"}, cmp.Or(tc.shown, read)
 		kind.Add(tc.topic, ack.FromCloudFormation, cmp.Or(tc.path, "public"))
 		edit := editOf(t, kind, gatewaytest.Parse(t, cmp.Or(tc.values, oldToNew)), shown, tc.writes, []string{shown})
-		edit.Seen, edit.Readable = cmp.Or(tc.seen, edit.Seen), []string{"Optional"}
+		edit.Seen, edit.Readable, edit.HasNoUpdate = cmp.Or(tc.seen, edit.Seen), []string{"Optional"}, tc.hasNoUpdate
 		effect, failure := edit.Judge()
 		if effect != tc.effect || failsOf(failure) != tc.fails || failure != nil && failure.Cause().CreateOnly != tc.isKindsDefect {
 			t.Errorf("%s: got %q and %v; want %q and %q", name, effect, failure, tc.effect, tc.fails)

@@ -30,6 +30,10 @@ type awsHabits struct {
 	notFound string
 	// lacks is an operation that it does not implement, refuses one that it never accepts, and denies one that nobody may call.
 	lacks, refuses, denies string
+	// afterDeletion, if set, is the error of each read of a widget that has been deleted.
+	afterDeletion string
+	// identity, if set, is a member by which AWS takes a new widget for an older one.
+	identity string
 	// color is that of a widget which is created with none.
 	color string
 	// before, if set, is called ahead of each call.
@@ -94,6 +98,8 @@ func (a *fakeAWS) answer(action string, input document.Object) (output document.
 		return nil, "AccessDeniedException"
 	case action == a.refuses:
 		return nil, "InvalidRequestException"
+	case action == "DescribeWidget" && a.afterDeletion != "" && slices.ContainsFunc(a.widgets, func(w *storedWidget) bool { return w.deleted && w.members["Name"] == input["Name"] }):
+		return nil, a.afterDeletion
 	case action == "DescribeShelf":
 		return document.Object{"ShelfName": input["ShelfName"], "Status": cmp.Or(a.shelfStatus, "ACTIVE")}, ""
 	case action == "ListAllWidgets":
@@ -110,6 +116,11 @@ func (a *fakeAWS) answer(action string, input document.Object) (output document.
 		return nil, "ResourceExistsException"
 	case action == "CreateWidget" || action == "PutWidget" && !exists:
 		id := fmt.Sprintf("w-%06d", len(a.widgets))
+		for _, older := range a.widgets {
+			if !older.deleted && input[a.identity] != nil && older.members[a.identity] == input[a.identity] {
+				id = document.Text(older.members["WidgetId"])
+			}
+		}
 		w = &storedWidget{members: input, state: cmp.Or(a.creatingAs, "CREATING"), busyFor: a.creating}
 		maps.Copy(w.members, document.Object{"WidgetId": id, "WidgetArn": "arn:aws:athena:us-west-2:111122223333:widget/" + id, "Status": "ACTIVE"})
 		if w.members["Color"] == nil && a.color != "" {

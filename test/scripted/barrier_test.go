@@ -178,6 +178,18 @@ func TestARoundEndsAtItsDeadline(t *testing.T) {
 	})
 }
 
+func TestTheWaitToTellTwoResourcesApartHasADeadline(t *testing.T) {
+	w := newWorld(t, script{})
+	w.config.Wait = 10 * time.Millisecond
+	nameless := widget("second")
+	delete(ack.Object{Unstructured: nameless}.Spec(), "name")
+	_, err := w.config.Gateway.Register(w.ctx, w.config.Kinds["Widget"], "first", "", ack.Object{Unstructured: nameless}.Spec())
+	w.must(err)
+	_, err = engine.New(w.config).NewTrial("a").Create(w.ctx, nameless)
+	w.Expect(err).To(MatchError(ContainSubstring("its calls could not be told from those of Widget/first")))
+	w.Expect(w.ctx.Err()).To(Succeed())
+}
+
 func TestTheProxyAddsNoCredentials(t *testing.T) {
 	w := newWorld(t, script{})
 	for want, config := range map[string]*rest.Config{"Bearer controller": w.viaProxy, "": rest.AnonymousClientConfig(w.viaProxy)} {

@@ -61,6 +61,28 @@ func TestTheLearnerTellsFieldsApart(t *testing.T) {
 	w.Expect(r.Findings).To(ConsistOf(And(HaveField("Title", HavePrefix("Widget says nothing")), HaveField("Specs", HaveLen(2)))))
 }
 
+func TestTheLearnerFollowsEachConvention(t *testing.T) {
+	for name, s := range conventions {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			w := newWorld(t, s)
+			w.config.Kinds["Widget"].Add(ack.Immutable, ack.FromCRD, "color", "zone", "material", "origin")
+			learned := w.learn(manifest.Sources{AllKinds: true})
+			w.Expect(learned.Faults).To(BeEmpty())
+			// The error of the read that finds the widget says that all of it is gone, and not that one field is unset.
+			w.Expect(string(learned.Files()["widget/description"])).To(
+				And(ContainSubstring("call: UpdateWidget"), ContainSubstring("query: Widget.Description"), Not(ContainSubstring("absent:"))))
+		})
+	}
+}
+
+// So it is with the endpoint of a subscription to a topic.
+func TestAMutableFieldThatAWSKnowsAResourceByDiffersForEach(t *testing.T) {
+	w := newWorld(t, script{aws: awsHabits{identity: "Material"}})
+	learned := w.learn(manifest.Sources{Paths: []string{"testdata/manifest.yaml"}})
+	w.Expect(string(learned.Files()["widget/color"])).To(And(ContainSubstring("material: ${name}"), ContainSubstring("origin: workshop"), ContainSubstring("drift:")))
+}
+
 func TestAFieldThatKeepsAKindFromRestingIsOneFinding(t *testing.T) {
 	w := newWorld(t, script{aws: awsHabits{color: "grey"}, controller: habits{comparesUnset: true}})
 	learned := w.learn(manifest.Sources{Paths: []string{w.folderWith("bare.yaml", "{apiVersion: athena.services.k8s.aws/v1alpha1, kind: Widget, spec: {name: a}}")}})

@@ -17,6 +17,8 @@ import (
 	"github.com/ackdrift/ackdrift/internal/verdict"
 )
 
+const deniedIsNotFound = "resources: {Widget: {exceptions: {errors: {404: {code: AccessDeniedException}}}}}"
+
 // conventions are those of real services and controllers that no rule about names would guess.
 var conventions = map[string]script{
 	"the plainest":                    {},
@@ -59,6 +61,19 @@ func TestAControllerThatNeverDeletesFailsWithEachConvention(t *testing.T) {
 		w := newWorld(t, s)
 		w.Expect(unpassed(w.run("^feature/deleted-widget$"))).To(ConsistOf(HavePrefix("feature/deleted-widget failed not-deleted: controller: ")))
 	})
+}
+
+// A run that took such an error for "gone" would pass every later leak.
+func TestAnErrorOfTheAccountsIsNotLearnedAsNotFound(t *testing.T) {
+	w := newWorld(t, script{aws: awsHabits{afterDeletion: "ExpiredToken"}})
+	w.Expect(w.run("^feature/deleted-widget$")).To(ConsistOf(And(HaveField("Blame", "environment"), HaveField("Reason", ContainSubstring("ExpiredToken")))))
+	w.Expect(w.config.Kinds["Widget"].Values(ack.NotFound)).To(BeEmpty())
+}
+
+func TestADenialThatMeansNotFoundIsNoFaultOfTheAccounts(t *testing.T) {
+	w := newWorld(t, script{aws: awsHabits{notFound: "AccessDeniedException"}, generator: deniedIsNotFound})
+	_, err := w.create("a").Call(w.ctx, "DescribeWidget", document.Object{"Name": "another"})
+	w.Expect(err).To(MatchError(HavePrefix("scenario: the tester's DescribeWidget failed")))
 }
 
 func TestAStandInThatStaysInCreatingIsBlamed(t *testing.T) {

@@ -1,21 +1,17 @@
 package cloud
 
 import (
-	"errors"
 	"regexp"
 	"slices"
 	"strings"
-
-	"github.com/aws/smithy-go"
 )
 
-// This file has what the names of AWS's operations and errors say, for when nothing better is known.
+// This file has what the names of AWS's operations say, for when nothing better is known.
 
 var (
 	readVerb     = regexp.MustCompile(`^(Admin|Batch)?(Describe|Get|List|Head|Search|Lookup|Query|Scan)([A-Z]|$)`)
 	deletionVerb = regexp.MustCompile(`^(?:Delete|Terminate|Release|Deregister|Destroy)(\w+)$|^Schedule(\w+)Deletion$`)
-	removalVerb  = regexp.MustCompile(`^(Delete|Remove|Detach|Disassociate|Deregister|Revoke|Untag)`)
-	notFoundCode = regexp.MustCompile(`(?i)NotFound|NoSuch|NonExistent|DoesNotExist|UnknownResource`)
+	removalVerb  = regexp.MustCompile(`^(Delete|Remove|Detach|Disassociate|Deregister|Revoke|Retire|Untag)`)
 )
 
 // IsRead reports whether an operation changes nothing. Every other call is a write. It goes by
@@ -27,6 +23,12 @@ func IsCreation(action string) bool {
 	hasVerb := func(verb string) bool { return strings.HasPrefix(action, verb) }
 	return action != "CreateTags" && slices.ContainsFunc([]string{"Create", "Allocate", "Run", "Subscribe", "Restore", "Copy"}, hasVerb)
 }
+
+// UpdateVerbs start the names of the operations that change what exists.
+var UpdateVerbs = []string{"Update", "Modify", "Put", "Set"}
+
+// IsDeletion reports whether an operation's name says that it deletes the thing that it names.
+func IsDeletion(action string) bool { return deletionVerb.MatchString(action) }
 
 // IsRemoval reports whether an operation's verb says that it takes something away.
 func IsRemoval(action string) bool { return removalVerb.MatchString(action) }
@@ -44,18 +46,4 @@ func Undoes(action, creation, kind string) bool {
 	verb, sameNoun := strings.CutSuffix(creation, noun)
 	isOneWord := verb != "" && verb[1:] == strings.ToLower(verb[1:])
 	return strings.EqualFold(noun, kind) || sameNoun && isOneWord
-}
-
-// IsNotFoundCode reports whether an error's code says that there is no such resource.
-func IsNotFoundCode(code string) bool { return notFoundCode.MatchString(code) }
-
-// IsNotFound reports whether an error is AWS's answer that there is no such resource.
-func IsNotFound(err error) bool { return IsNotFoundCode(Code(err)) }
-
-// Code returns the code with which AWS refused a call, or "".
-func Code(err error) string {
-	if refusal, answered := errors.AsType[smithy.APIError](err); answered {
-		return refusal.ErrorCode()
-	}
-	return ""
 }

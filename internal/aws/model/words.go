@@ -56,3 +56,18 @@ func Stem(word string) string {
 
 // MentionsTags reports whether a name, or a path of names, has a word for tags.
 func MentionsTags(name string) bool { return HasWord(name, "tag", "tags", "tagging") }
+
+// IDWords end the names of the members that say which resource is meant. The first tell the most.
+var IDWords = []string{"arn", "url", "id", "identifier", "name"}
+
+// CutID reports whether a member's name, in any case, ends in one of those. It returns what that is an id of, in
+// lower case: "group" for GroupId, and "" for ARN.
+func CutID(member string) (of string, isID bool) {
+	of = strings.ToLower(member)
+	for _, word := range IDWords {
+		if stem, found := strings.CutSuffix(of, word); found {
+			return stem, true
+		}
+	}
+	return of, false
+}

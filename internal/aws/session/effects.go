@@ -18,6 +18,7 @@ type Kind interface {
 	Creates(action string) bool
 	Deletes(action, creation string) bool
 	IDsInReply(reply document.Object) []string
+	IsNotFound(code, message string) bool
 }
 
 var leadingVerb = regexp.MustCompile(`^(?:Admin|Batch)?[A-Z][a-z]+`)
@@ -77,7 +78,7 @@ func (e effects) creationsBy(call *wire.Request) (made []creation) {
 		nouns = []string{object}
 	case cloud.IsCreation(action):
 		nouns = nounsIn(object)
-	case isDeletion(action):
+	case cloud.IsDeletion(action):
 		return e.finalSnapshots(object, call.Input)
 	}
 	return e.firstDeletable(nouns, action, creation{input: call.Input, isSetting: isSetting})
@@ -136,9 +137,10 @@ func nounsIn(name string) []string {
 	return slices.Concat([]string{name}, starts, ends)
 }
 
-// isDeletion reports whether an action's name says that it deletes the thing that it names.
-func isDeletion(action string) bool {
-	return cloud.Undoes(action, "", strings.TrimSuffix(objectOf(action), "Deletion"))
+// isNotFound does not believe a denial, although some kinds get one for a resource that is gone. It may be just a denial.
+func (e effects) isNotFound(refusal *wire.Error) bool {
+	isDeclared := func(kind Kind) bool { return kind.IsNotFound(refusal.Code, refusal.Message) }
+	return cloud.IsNotFoundCode(refusal.Code) || !cloud.IsDenial(refusal.Code) && slices.ContainsFunc(slices.Collect(maps.Values(e.kinds)), isDeclared)
 }
 
 // kindsDeletedBy counts the kinds that an action deletes.
@@ -159,7 +161,8 @@ func isFinalSnapshot(member string) bool {
 func (e effects) finalSnapshots(deleted string, input document.Object) []creation {
 	for member, name := range input {
 		if _, isText := name.(string); isText && isFinalSnapshot(member) {
-			nouns := append([]string{deleted + "Snapshot"}, nounsIn(idEnding.ReplaceAllString(member, ""))...)
+			of, _ := model.CutID(member)
+			nouns := append([]string{deleted + "Snapshot"}, nounsIn(member[:len(of)])...)
 			return e.firstDeletable(nouns, "", creation{input: document.Object{"Name": name}})
 		}
 	}

@@ -24,9 +24,9 @@ func (s *Session) Forward(ctx context.Context, to Endpoint, call *wire.Request, 
 		if err != nil || !reply.Failed() {
 			return reply, err
 		}
-		code := call.DecodeError(reply).Code
-		expired := dropIfExpired(s.Config.Credentials, code)
-		worthRetrying := expired || Throttled(code) || retryable(code)
+		refusal := call.DecodeError(reply)
+		expired := dropIfExpired(s.Config.Credentials, refusal.Code)
+		worthRetrying := expired || cloud.IsThrottling(refusal.Code, refusal.Message) || retryable(refusal.Code)
 		// If the caller goes during the pause, the refusal says more than that does.
 		if again := worthRetrying && attempt < maxAttempts && Pause(ctx, attempt) == nil; !again {
 			return reply, nil
@@ -113,10 +113,4 @@ func Pause(ctx context.Context, attempt int) error {
 	case <-ctx.Done():
 		return context.Cause(ctx)
 	}
-}
-
-// Throttled reports whether code asks the caller to slow down.
-func Throttled(code string) bool {
-	_, ok := retry.DefaultThrottleErrorCodes[code]
-	return ok
 }

@@ -3,11 +3,11 @@ package session
 import (
 	"cmp"
 	"net/http"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/ackdrift/ackdrift/internal/aws/cloud"
+	"github.com/ackdrift/ackdrift/internal/aws/model"
 	"github.com/ackdrift/ackdrift/internal/aws/wire"
 	"github.com/ackdrift/ackdrift/internal/document"
 )
@@ -41,7 +41,7 @@ func (l *ledger) sent(call *wire.Request) { l.inFlight = append(l.inFlight, call
 // answered takes note of the reply to a call that was sent.
 func (l *ledger) answered(call *wire.Request, reply wire.Reply) {
 	l.inFlight = slices.DeleteFunc(l.inFlight, func(other *wire.Request) bool { return other == call })
-	output, err := call.DecodeReply(reply) // Without an output, the input may still name the resource.
+	output, _ := call.DecodeReply(reply) // Without an output, the input may still name the resource.
 	switch {
 	case !reply.Failed():
 		l.removeDeleted(call, true)
@@ -49,7 +49,7 @@ func (l *ledger) answered(call *wire.Request, reply wire.Reply) {
 		l.entries = append(l.entries, l.entriesFor(call, output, "")...)
 	case reply.Status >= http.StatusInternalServerError:
 		l.entries = append(l.entries, l.entriesFor(call, nil, unanswered)...)
-	case cloud.IsNotFound(err):
+	case l.isNotFound(call.DecodeError(reply)):
 		l.removeDeleted(call, false)
 		l.removeOrphan(call)
 	}
@@ -126,7 +126,7 @@ func (e *entry) isIdentifiedBy(named ids) bool {
 
 func (l *ledger) removeDeleted(call *wire.Request, succeeded bool) {
 	undoes := func(e *entry) bool { return slices.Contains(e.deletions, call.Action) }
-	if !isDeletion(call.Action) && !slices.ContainsFunc(l.entries, undoes) {
+	if !cloud.IsDeletion(call.Action) && !slices.ContainsFunc(l.entries, undoes) {
 		return
 	}
 	for _, named := range deletedBy(call) {
@@ -194,8 +194,6 @@ func (l *ledger) left() []string {
 	return descriptions
 }
 
-var idEnding = regexp.MustCompile(`(?i)(arn|url|id|identifier|name)$`)
-
 // value is a scalar in a call or a reply, with the name of its member in lower case.
 type value struct{ member, text string }
 
@@ -218,7 +216,8 @@ func (v value) isSameAs(other value) bool {
 
 // isAbout reports whether the member's name is for a thing with this noun. GroupId is about a SecurityGroup, and VpcId is not.
 func (v value) isAbout(noun string) bool {
-	return strings.HasSuffix(strings.ToLower(noun), idEnding.ReplaceAllString(v.member, ""))
+	of, _ := model.CutID(v.member)
+	return strings.HasSuffix(strings.ToLower(noun), of)
 }
 
 // isSource reports whether the member names what a copy was made from.
@@ -231,7 +230,7 @@ func nameIn(object document.Object, noun string) string {
 	leaves := slices.DeleteFunc(document.Leaves(object), func(leaf document.Leaf) bool { return strings.Count(leaf.Path, ".") > 2 })
 	slices.SortStableFunc(leaves, func(a, b document.Leaf) int { return strings.Count(a.Path, ".") - strings.Count(b.Path, ".") })
 	noun = strings.ToLower(noun)
-	for _, suffix := range []string{"arn", "url", "id", "identifier", "name", noun} {
+	for _, suffix := range append(slices.Clone(model.IDWords), noun) {
 		for _, leaf := range leaves {
 			// For a SecurityGroup, GroupId names the resource, and VpcId does not. A copy is the target of its call.
 			owner, hasSuffix := strings.CutSuffix(strings.ToLower(leaf.Key()), suffix)

@@ -66,6 +66,14 @@ func TestEachCreationIsListedUntilItsDeletion(t *testing.T) {
 			"MetricAlarm a, from PutMetricAlarm", `DeleteAlarms {"AlarmNames":["a"]}`},
 		"put on somebody else's resource": {"iam", "Role", `PutRolePolicy {"RoleName":"r","PolicyName":"p","PolicyDocument":"{}"}`,
 			"RolePolicy p, from PutRolePolicy", `DeleteRolePolicy {"RoleName":"r","PolicyName":"p"}`},
+		"requested": {"acm", "Certificate:RequestCertificate:DeleteCertificate", `RequestCertificate {"DomainName":"a.example"} => {"CertificateArn":"arn:certificate/1"}`,
+			"Certificate arn:certificate/1, from RequestCertificate", `DeleteCertificate {"CertificateArn":"arn:certificate/1"}`},
+		"gone already, by the kind's own code": {"ssm", "Document:CreateDocument:DeleteDocument:InvalidDocument", `CreateDocument {"Name":"d","Content":"{}"}`,
+			"Document d, from CreateDocument", `DeleteDocument {"Name":"d"} !! InvalidDocument`},
+		"a denial, which may be just that": {"backup", "BackupVault:CreateBackupVault:DeleteBackupVault:AccessDeniedException", `
+			CreateBackupVault {"BackupVaultName":"v"}
+			DeleteBackupVault {"BackupVaultName":"v"} !! AccessDeniedException`,
+			"BackupVault v, from CreateBackupVault", `DeleteBackupVault {"BackupVaultName":"v"}`},
 		"registered": {"ecs", "TaskDefinition:RegisterTaskDefinition:DeregisterTaskDefinition", `RegisterTaskDefinition {"family":"f","containerDefinitions":[]} => {"taskDefinition":{"taskDefinitionArn":"arn:task-definition/f:1"}}`,
 			"TaskDefinition arn:task-definition/f:1, from RegisterTaskDefinition", `DeregisterTaskDefinition {"taskDefinition":"f:1"}`},
 		"published, and numbered": {"lambda", "LayerVersion:PublishLayerVersion:DeleteLayerVersion", `

@@ -82,6 +82,7 @@ func unguarded(t *testing.T, service string, described ...string) (*Unguarded, *
 		if len(words) > 1 {
 			kind.Add(ack.Creation, ack.FromGenerator, words[1])
 			kind.Add(ack.Deletion, ack.FromGenerator, words[2])
+			kind.Add(ack.NotFound, ack.FromGenerator, words[3:]...)
 		}
 		kinds[kind.Name] = kind
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ackdrift/ackdrift/internal/aws/cloud"
 	"github.com/ackdrift/ackdrift/internal/aws/model"
 	"github.com/ackdrift/ackdrift/internal/document"
 )
@@ -74,7 +75,7 @@ type operation struct {
 
 var (
 	readVerbs     = words{"Describe", "Get", "List", "BatchGet", "BatchDescribe"}
-	updateVerbs   = words{"Update", "Modify", "Put", "Set"}
+	updateVerbs   = words(cloud.UpdateVerbs)
 	deletionVerbs = words{"Delete", "Deregister", "Revoke", "Terminate", "Remove"}
 )
 

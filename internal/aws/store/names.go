@@ -83,7 +83,7 @@ func (w words) set() string {
 
 var (
 	// idWords end the name of a member that says which resource is meant.
-	idWords = words{"name", "id", "identifier", "arn", "url"}
+	idWords = words(model.IDWords)
 	// fillers are in one of two names for the same thing, as in ClientIDList or NewPath.
 	fillers = words{"new", "list", "text", "document", "config", "configuration", "specification", "setting", "input"}
 	// wrapperWords are fillers in the name of a structure, as in TableDescription.

@@ -68,8 +68,6 @@ func createAsDeclared(ctx context.Context, f *Field) error {
 	return f.Create(ctx, manifest)
 }
 
-var identifyingField = regexp.MustCompile(`(^name|^id|Name|ID|ARN|URL)$`)
-
 // AdoptionFields returns the annotation by which another custom resource would find this one's AWS resource.
 // It has every field that could identify it or its parent, since a controller passes over those that it does not need.
 func (f *Field) AdoptionFields() string {
@@ -89,7 +87,7 @@ func (f *Field) AdoptionFields() string {
 	}
 	for _, part := range []document.Object{f.Seen.Spec(), f.Seen.Status()} {
 		for name, value := range part {
-			if text, isText := value.(string); isText && (slices.Contains(sent, text) || identifyingField.MatchString(name) || f.Kind.IsID(name)) {
+			if text, isText := value.(string); isText && (slices.Contains(sent, text) || model.EndsInWord(name, model.IDWords...) || f.Kind.IsID(name)) {
 				fields[name] = text
 			}
 		}

@@ -2,13 +2,11 @@ package step
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"maps"
 	"slices"
 	"strings"
 
-	"github.com/aws/smithy-go"
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/ackdrift/ackdrift/internal/ack"
@@ -163,8 +161,9 @@ func (c *cleanRun) learnWhatGoneIs(ctx context.Context, f *Field) {
 		return
 	}
 	after, listed, err := f.readUntilDone(ctx, instance{})
-	if refusal, answered := errors.AsType[smithy.APIError](err); answered && refusal.ErrorFault() != smithy.FaultServer && refusal.ErrorCode() != cloud.NotImplemented {
-		f.Kind.Add(ack.NotFound, ack.FromCleanRun, refusal.ErrorCode())
+	// Only a call that AWS has declined says something of the resource. Throttling and expired keys do not.
+	if code := cloud.Code(err); code != "" && verdict.FailsAs(err, verdict.BadScenario) {
+		f.Kind.Add(ack.NotFound, ack.FromCleanRun, code)
 	}
 	// Any write can change a state, as one that disables the resource does.
 	if before, _ := c.entryOf(instance{}, c.read.Reply); listed && deleted {

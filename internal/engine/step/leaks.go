@@ -43,7 +43,7 @@ func readOf(service *model.Service, made, main *gateway.Call) (*gateway.Call, []
 	ofMain, known := document.Texts(main.Parameters, main.Reply), document.Leaves(made.Reply, made.Parameters)
 	var ids []string
 	for _, leaf := range known {
-		if key := strings.ToLower(leaf.Key()); slices.Contains([]string{noun + "arn", noun + "id", noun + "name", "arn", "id", "name"}, key) {
+		if of, isID := model.CutID(leaf.Key()); isID && (of == noun || of == "") {
 			ids = append(ids, leaf.Text)
 		}
 	}

@@ -31,8 +31,8 @@ type varied struct {
 }
 
 func (f *Field) varied(ctx context.Context, v *variation.Variation) (*varied, error) {
-	if v.DropsDeclared && f.Trial.Engine.Backend.IsUnguarded {
-		return nil, verdict.Failf(verdict.NotRun, "it leaves out a value that is declared, which in an account may be what keeps the resource safe")
+	if err := NotIfUnguarded(ctx, f); err != nil && v.DropsDeclared {
+		return nil, err
 	}
 	for _, name := range v.Network {
 		if _, err := f.Trial.Engine.NetworkVariable(name); err != nil {

@@ -107,8 +107,6 @@ type generalizer struct {
 	pattern   *regexp.Regexp
 }
 
-var identifierName = regexp.MustCompile(`(?i)(id|arn|name|url|identifier)$`)
-
 // minIDLength keeps out a short id, such as that of a version, which may change and may be part of anything.
 const minIDLength = 8
 
@@ -120,7 +118,7 @@ func newGeneralizer(variables map[string]string, specs string) generalizer {
 	used, unused := xslices.Partition(names, func(name string) bool { return strings.Contains(specs, scenario.Placeholder(name)) })
 	identifiers, _ := xslices.Partition(unused, func(name string) bool {
 		isOfResource := strings.Contains(name, ".") && !strings.HasPrefix(name, "network.")
-		return name == scenario.Name || isOfResource && identifierName.MatchString(name) && len(variables[name]) >= minIDLength
+		return name == scenario.Name || isOfResource && model.EndsInWord(name, model.IDWords...) && len(variables[name]) >= minIDLength
 	})
 
 	g := generalizer{variables: map[string]string{}}

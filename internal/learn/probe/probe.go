@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/ackdrift/ackdrift/internal/ack"
 	"github.com/ackdrift/ackdrift/internal/aws/cloud"
 	"github.com/ackdrift/ackdrift/internal/aws/gateway"
 	"github.com/ackdrift/ackdrift/internal/document"
@@ -259,14 +260,14 @@ func (s *state) readsSameAs(other *state) bool {
 // absentCode returns the code of the error that AWS gives for an observation when the field is not set, or "".
 // Without it, a field that the controller never applied would look like a fault of the scenario.
 func (p *probe) absentCode(ctx context.Context, o *proposal.Observation) string {
-	isRequired := slices.Contains(p.Kinds[p.field.Kind].Spec.Required, p.field.Name)
-	if isRequired || len(o.Lookups) > 0 {
+	kind := p.Kinds[p.field.Kind]
+	if slices.Contains(kind.Spec.Required, p.field.Name) || len(o.Lookups) > 0 {
 		return ""
 	}
 	start := p.states[0]
 	atStart := start.read(o.Call)
-	if atStart != nil && atStart == start.reads[0] {
-		// The first read of a reconcile finds the resource itself, so its error would mean that the resource is gone.
+	if atStart != nil && (atStart == start.reads[0] || slices.Contains(kind.Values(ack.Read), o.Action)) {
+		// The error of the kind's own read, or of the one that leads to it, would mean that the resource is gone.
 		return atStart.original.Code()
 	}
 	// Only the creation shows a field as unset if the controller sets it by itself, as it does tags.
