@@ -8,6 +8,7 @@ import (
 	"github.com/ackdrift/ackdrift/internal/document"
 	"github.com/ackdrift/ackdrift/internal/engine/schedule"
 	"github.com/ackdrift/ackdrift/internal/engine/step"
+	"github.com/ackdrift/ackdrift/internal/engine/step/vary"
 	"github.com/ackdrift/ackdrift/internal/scenario"
 	"github.com/ackdrift/ackdrift/internal/scenario/variation"
 )
@@ -20,7 +21,7 @@ func editSpecs(s *scenario.Scenario, variations []*variation.Variation) (specs [
 		script := &schedule.Script{
 			ID: s.Name + "/" + v.Name, Scenario: s, Steps: []step.Func{stepOf(v)}, CatchesPanic: true, IsMadeUp: true,
 			Sequence: s.Name + ", edits", Place: place,
-			StartsFrom: func(f *step.Field) bool { return v.Sort() != variation.Respelled && f.CanVary(v) },
+			StartsFrom: func(f *step.Field) bool { return v.Sort() != variation.Respelled && vary.CanStartFrom(f, v) },
 		}
 		specs = append(specs, schedule.Spec{ID: script.ID, Check: v.Sort(), Labels: editLabels, Scripts: []*schedule.Script{script}})
 	}
@@ -29,13 +30,13 @@ func editSpecs(s *scenario.Scenario, variations []*variation.Variation) (specs [
 
 func stepOf(v *variation.Variation) step.Func {
 	if v.IsInAWS() {
-		return step.VaryInAWS(v)
+		return vary.InAWS(v)
 	}
 	switch v.Sort() {
 	case variation.Reversed, variation.Paged, variation.Respelled:
-		return step.ShowOtherwise(v)
+		return vary.ShowOtherwise(v)
 	default:
-		return step.Vary(v)
+		return vary.InSpec(v)
 	}
 }
 

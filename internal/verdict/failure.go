@@ -143,6 +143,16 @@ func OfScenario(err error) error {
 	return nil
 }
 
+// SkipFor skips the spec for a failure that a value of the tester's making can explain, or for any if always is set.
+func SkipFor(err error, why string, always bool) error {
+	failure, classified := errors.AsType[*Failure](err)
+	if classified && (always || failure.Fails == BadScenario || failure.Fails == NotSynced) {
+		cause, _, _ := strings.Cut(failure.Text(), "; ")
+		return Failf(NotRun, "%s: %s", why, cause)
+	}
+	return err
+}
+
 // OfMadeUpValue blames the stand-in for a call that it denied or failed. With a value of the tester's making, that says
 // nothing against the environment, and must not end the run.
 func OfMadeUpValue(err error) error {

@@ -71,3 +71,12 @@ func (c Calls) LastSequence() int64 {
 	}
 	return c[len(c)-1].Sequence
 }
+
+// UntilWrite returns the controller's reads up to its first write.
+func (c Calls) UntilWrite() Calls {
+	own := c.ByController()
+	if i := slices.IndexFunc(own, (*Call).IsWrite); i >= 0 {
+		return own[:i]
+	}
+	return own
+}

@@ -209,7 +209,7 @@ func ApplyInvalid(ctx context.Context, f *Field) error { return f.applyRefused(c
 
 func (f *Field) applyRefused(ctx context.Context, refusal gateway.Habit) error {
 	f.SkipJudge()
-	beforeCreation := untilWrite(f.Calls())
+	beforeCreation := f.Calls().UntilWrite()
 	f.adoptionFields = f.AdoptionFields()
 	if err := Apply(ctx, f); err != nil {
 		return err
@@ -220,7 +220,7 @@ func (f *Field) applyRefused(ctx context.Context, refusal gateway.Habit) error {
 
 // ExpectNotCreatedAgain fails if the controller has created the resource that it was to adopt, or has got no further than trying to.
 func ExpectNotCreatedAgain(_ context.Context, f *Field) error {
-	action, writes := f.clean.creation.Action, f.Calls().After(f.AppliedAt).Writes()
+	action, writes := f.clean.Creation.Action, f.Calls().After(f.AppliedAt).Writes()
 	if f.Synced() {
 		writes = writes.Accepted()
 	}

@@ -13,6 +13,7 @@ import (
 	"github.com/ackdrift/ackdrift/internal/ack"
 	"github.com/ackdrift/ackdrift/internal/aws/gateway"
 	"github.com/ackdrift/ackdrift/internal/document"
+	"github.com/ackdrift/ackdrift/internal/engine/step/kindcalls"
 	"github.com/ackdrift/ackdrift/internal/report"
 	"github.com/ackdrift/ackdrift/internal/verdict"
 )
@@ -28,12 +29,12 @@ func (f *Field) Count(ctx context.Context) (int, error) {
 }
 
 // live returns the AWS resources that Count counts.
-func (f *Field) live(ctx context.Context) (live []instance, err error) {
-	if f.clean.creation == nil {
+func (f *Field) live(ctx context.Context) (live []kindcalls.Instance, err error) {
+	if f.clean.Creation == nil {
 		return nil, nil
 	}
 	f.remains = document.Leaf{}
-	for _, each := range f.clean.instances(f.Calls()) {
+	for _, each := range f.clean.Instances(f.Calls()) {
 		leaves, listed, err := f.readUntilDone(ctx, each)
 		if err != nil {
 			return nil, err
@@ -48,14 +49,14 @@ func (f *Field) live(ctx context.Context) (live []instance, err error) {
 }
 
 // readUntilDone returns what AWS shows of a resource. After a deletion it waits for a state such as DELETING to end.
-func (f *Field) readUntilDone(ctx context.Context, each instance) (leaves []document.Leaf, listed bool, err error) {
-	read := f.clean.read
+func (f *Field) readUntilDone(ctx context.Context, each kindcalls.Instance) (leaves []document.Leaf, listed bool, err error) {
+	read := f.clean.Read
 	done, err := f.Trial.Engine.Poll(ctx, func() (done bool, err error) {
-		reply, err := f.Call(ctx, read.Action, each.input(read))
+		reply, err := f.Call(ctx, read.Action, each.Input(read))
 		if err != nil {
 			return true, err
 		}
-		leaves, listed = f.clean.entryOf(each, reply)
+		leaves, listed = f.clean.EntryOf(each, reply)
 		state, _ := f.Kind.StateOf(leaves)
 		return state != ack.Waiting || !f.Deleted && !f.DeletedInAWS, nil
 	})
@@ -92,15 +93,15 @@ func (f *Field) deleteInAWS(ctx context.Context) error {
 	// A call that only undoes a part of the resource may find that part missing, so only the outcome counts.
 	var refusals error
 	for _, each := range live {
-		for _, call := range f.clean.deletion {
-			_, err := f.Call(ctx, call.Action, each.input(call))
+		for _, call := range f.clean.Deletion {
+			_, err := f.Call(ctx, call.Action, each.Input(call))
 			refusals = errors.Join(refusals, err)
 		}
 	}
 	_, err = f.Trial.Engine.Poll(ctx, func() (done bool, err error) {
 		live, err = f.live(ctx)
 		// Unless the clean run got through its deletion, it is not known what gone looks like.
-		return len(live) == 0 || refusals != nil || len(f.clean.deletion) == 0 || f.clean.calls[Deletion] == nil, err
+		return len(live) == 0 || refusals != nil || len(f.clean.Deletion) == 0 || f.clean.calls[Deletion] == nil, err
 	})
 	if err != nil || len(live) == 0 {
 		return err

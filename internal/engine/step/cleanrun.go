@@ -13,6 +13,7 @@ import (
 	"github.com/ackdrift/ackdrift/internal/aws/cloud"
 	"github.com/ackdrift/ackdrift/internal/aws/gateway"
 	"github.com/ackdrift/ackdrift/internal/engine"
+	"github.com/ackdrift/ackdrift/internal/engine/step/kindcalls"
 	"github.com/ackdrift/ackdrift/internal/report"
 	"github.com/ackdrift/ackdrift/internal/scenario"
 	"github.com/ackdrift/ackdrift/internal/verdict"
@@ -37,7 +38,7 @@ func (s Stage) Noun() string {
 type cleanRun struct {
 	id      string
 	failure *verdict.Failure
-	kindCalls
+	kindcalls.Calls
 	// calls are the controller's in each stage that the run got through.
 	calls map[Stage]gateway.Calls
 	// lastReads are those of the reconcile with no write that ended each stage.
@@ -98,14 +99,14 @@ func (c *cleanRun) recordCreation(ctx context.Context, f *Field) error {
 		return f.Blame(failure)
 	}
 	var complete bool
-	if c.kindCalls, complete = newKindCalls(f.Kind, f.Name, f.Calls(), f.LastRound); !complete {
+	if c.Calls, complete = kindcalls.New(f.Kind, f.Name, f.Calls(), f.LastRound); !complete {
 		return f.Failf(verdict.NotApplied, "%s is Synced, and the controller has not both written it and read it back", f)
 	}
-	f.Kind.Add(ack.Creation, ack.FromCleanRun, c.creation.Action)
-	if f.Kind.Add(ack.Read, ack.FromCleanRun, c.read.Action); !slices.Contains(f.Kind.Values(ack.Read), c.read.Action) {
+	f.Kind.Add(ack.Creation, ack.FromCleanRun, c.Creation.Action)
+	if f.Kind.Add(ack.Read, ack.FromCleanRun, c.Read.Action); !slices.Contains(f.Kind.Values(ack.Read), c.Read.Action) {
 		return verdict.Failf(verdict.BadScenario, "`kinds` gives %s a read that the controller does not make; it calls %s", f.Kind, f.LastRound)
 	}
-	c.deletion = usualDeletion(f.Trial.Engine.Service.Model(), f.Kind, c.creation)
+	c.Deletion = kindcalls.UsualDeletion(f.Trial.Engine.Service.Model(), f.Kind, c.Creation)
 	c.endStage(f, Creation, 0)
 	return nil
 }
@@ -132,21 +133,21 @@ func (c *cleanRun) recordDeletion(ctx context.Context, f *Field) error {
 	}
 	calls := f.Calls().After(start).ByController()
 	if made := calls.Writes().Accepted(); len(made) > 0 {
-		c.deletion = made
+		c.Deletion = made
 		c.learnWhatGoneIs(ctx, f)
 	}
 	left, err := f.Count(ctx)
 	if err != nil {
 		return err
 	}
-	if left > 0 && len(calls.Writes().Accepted()) > 0 && f.Trial.Engine.Backend.Name == cloud.Store && !hasDeletion(f, c.creation) {
+	if left > 0 && len(calls.Writes().Accepted()) > 0 && f.Trial.Engine.Backend.Name == cloud.Store && !hasDeletion(f, c.Creation) {
 		return verdict.Failf(verdict.NotEmulated, "AWS has no call that deletes a %s, and the store cannot tell whether %s does", f.Kind, calls.Writes()).Calling(calls.Writes().Actions()...)
 	}
 	if left > 0 {
 		return f.Failf(verdict.NotDeleted, "%s is gone from the cluster, and is still in AWS", f)
 	}
 	// Among several writes it is not plain which deleted the resource, and which only a part of it.
-	if actions := slices.Compact(c.deletion.Actions()); len(actions) == 1 {
+	if actions := slices.Compact(c.Deletion.Actions()); len(actions) == 1 {
 		f.Kind.Add(ack.Deletion, ack.FromCleanRun, actions...)
 	}
 	c.calls[Deletion] = calls
@@ -156,24 +157,24 @@ func (c *cleanRun) recordDeletion(ctx context.Context, f *Field) error {
 // learnWhatGoneIs tells the kind how AWS answers the read once it has accepted the controller's deletion: with some error, or with
 // the resource in another state. It learns nothing from a controller that has made other writes, and left out the deletion that is published.
 func (c *cleanRun) learnWhatGoneIs(ctx context.Context, f *Field) {
-	deleted := slices.ContainsFunc(c.deletion, func(call *gateway.Call) bool { return f.Kind.Deletes(call.Action, c.creation.Action) })
+	deleted := slices.ContainsFunc(c.Deletion, func(call *gateway.Call) bool { return f.Kind.Deletes(call.Action, c.Creation.Action) })
 	if len(f.Kind.Values(ack.Deletion)) > 0 && !deleted {
 		return
 	}
-	after, listed, err := f.readUntilDone(ctx, instance{})
+	after, listed, err := f.readUntilDone(ctx, kindcalls.Instance{})
 	// Only a call that AWS has declined says something of the resource. Throttling and expired keys do not.
 	if code := cloud.Code(err); code != "" && verdict.FailsAs(err, verdict.BadScenario) {
 		f.Kind.Add(ack.NotFound, ack.FromCleanRun, code)
 	}
 	// Any write can change a state, as one that disables the resource does.
-	if before, _ := c.entryOf(instance{}, c.read.Reply); listed && deleted {
+	if before, _ := c.EntryOf(kindcalls.Instance{}, c.Read.Reply); listed && deleted {
 		f.Kind.Add(ack.Gone, ack.FromCleanRun, ack.StatesAfterDeletion(before, after)...)
 	}
 }
 
 func (c *cleanRun) endStage(f *Field, stage Stage, start int64) {
 	c.calls[stage] = f.Calls().After(start).ByController()
-	c.lastReads[stage] = verdict.OwnPart(f.LastRound.Reads().Accepted(), f.ids())
+	c.lastReads[stage] = verdict.OwnPart(f.LastRound.Reads().Accepted(), f.IDs())
 }
 
 // CleanCalls returns the controller's calls in one stage of a clean run.
@@ -212,7 +213,7 @@ func (f *Field) begin(ctx context.Context, stage Stage) error {
 
 // AwaitCreation follows Apply. It returns while the call that creates the resource is held.
 func AwaitCreation(ctx context.Context, f *Field) error {
-	return f.AwaitCall(ctx, f.clean.creation.Action)
+	return f.AwaitCall(ctx, f.clean.Creation.Action)
 }
 
 // Difference says how AWS differs from what the clean runs had for the same spec, or returns "".
@@ -262,14 +263,14 @@ func (f *Field) missingMember(ctx context.Context) (string, error) {
 	}
 	agreed := verdict.ShownIn(f.clean.lastReads[Creation]).Intersection(verdict.ShownIn(second.lastReads[Creation]))
 	var reads gateway.Calls
-	for _, own := range second.instances(f.Calls()) {
+	for _, own := range second.Instances(f.Calls()) {
 		for _, read := range second.lastReads[stage] {
-			reply, err := f.Call(ctx, read.Action, own.input(read))
+			reply, err := f.Call(ctx, read.Action, own.Input(read))
 			if err != nil && !f.isNotFound(err) {
 				return "", err
 			}
 			reads = append(reads, &gateway.Call{Action: read.Action, Reply: reply})
-			own.pair(read.Reply, reply) // A later read may name what this one found, such as a VPC's default group.
+			own.Pair(read.Reply, reply) // A later read may name what this one found, such as a VPC's default group.
 		}
 	}
 	for _, member := range sets.List(agreed.Intersection(verdict.ShownIn(second.lastReads[stage])).Difference(verdict.ShownIn(reads))) {

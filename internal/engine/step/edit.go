@@ -44,7 +44,7 @@ func (f *Field) patchSpec(ctx context.Context, patch scenario.Template) error {
 	if err != nil {
 		return err
 	}
-	f.Edited, f.editedAt = true, f.Calls().LastSequence()
+	f.Edited, f.EditedAt = true, f.Calls().LastSequence()
 	return f.Edit(ctx, spec)
 }
 
@@ -70,7 +70,7 @@ func (f *Field) expectPushed(ctx context.Context, edit *scenario.Edit) error {
 	f.Trial.Note(report.StepEvent, "after the edit AWS has %s", got)
 	spec, err := f.spec(edit.Spec)
 	if declared := (ack.Object{Unstructured: f.Manifest}).Spec(); edit == f.Scenario.Edit {
-		f.testedLeaves(declared, document.Merge(declared, spec))
+		f.TestedLeaves(declared, document.Merge(declared, spec))
 	}
 	if err != nil || got.Equal(want) {
 		return err
@@ -80,7 +80,7 @@ func (f *Field) expectPushed(ctx context.Context, edit *scenario.Edit) error {
 		fields = append(fields, "spec."+name)
 	}
 	failure := verdict.Failf(verdict.EditNotPushed, "for %s, the edit did not reach AWS, which has %s, not %s; %s", strings.Join(fields, " and "), got, want, f.Seen)
-	return f.Blame(failure.About(fields...).Calling(f.Calls().After(f.editedAt).Writes().Actions()...))
+	return f.Blame(failure.About(fields...).Calling(f.Calls().After(f.EditedAt).Writes().Actions()...))
 }
 
 // ExpectEditNotPushed fails if the edit of an ignored field has reached AWS.
@@ -128,9 +128,9 @@ func (f *Field) EditOnly(ctx context.Context) (verdict.Effect, error) {
 	if err := f.Settle(ctx); err != nil {
 		return "", err
 	}
-	edit.Aliases, edit.Since, edit.RoundAfter, edit.Seen = f.Aliases(), f.Calls().After(f.editedAt), f.LastRound, f.Seen
+	edit.Aliases, edit.Since, edit.RoundAfter, edit.Seen = f.Aliases(), f.Calls().After(f.EditedAt), f.LastRound, f.Seen
 	effect, failure := edit.Judge()
-	f.testedLeaves(declared, edited)
+	f.TestedLeaves(declared, edited)
 	if failure != nil {
 		return "", f.Blame(failure)
 	}
@@ -141,4 +141,16 @@ func (f *Field) EditOnly(ctx context.Context) (verdict.Effect, error) {
 		f.SkipJudge()
 	}
 	return effect, f.Judge(ctx)
+}
+
+// TestedLeaves notes that the trial has a verdict on the leaves in which two specs differ.
+func (f *Field) TestedLeaves(from, to any) {
+	for _, leaf := range verdict.Differing(from, to) {
+		f.Trial.Tested("spec." + f.Kind.LeafAt(leaf.Path))
+	}
+}
+
+// HasRejectedEdit reports whether the controller has gone Terminal with a reason, before any write of the edit.
+func (f *Field) HasRejectedEdit() bool {
+	return f.Seen.Terminal() && f.Seen.Problem() != "" && !f.Calls().After(f.EditedAt).Wrote()
 }

@@ -5,6 +5,7 @@ package step
 
 import (
 	"context"
+	"slices"
 	"strings"
 
 	"github.com/ackdrift/ackdrift/internal/ack"
@@ -25,18 +26,20 @@ type Field struct {
 	Scenario *scenario.Scenario
 	// Drifted means that AWS has the drift now, and Edited that the spec is no longer the declared one.
 	Drifted, Edited bool
+	// EditedAt is the journal's sequence number at the last edit.
+	EditedAt int64
+	// VariedTo is the spec that a variation last gave the resource, and LastVaried that variation, unless it was undone.
+	VariedTo   document.Object
+	LastVaried *Varied
 
 	// secondary means that the trial's record gives the values of another field.
 	secondary bool
 	// drift is the last one, or nil if there has been none.
 	drift *engine.Drift
-	// driftedAt and editedAt are the journal's sequence numbers at the last drift and the last edit.
-	driftedAt, editedAt int64
-	// inSpec is the field's value in the spec at that time, which the controller must keep.
+	// driftedAt is the journal's sequence number at the last drift.
+	driftedAt int64
+	// inSpec is the field's value in the spec at the last drift or edit, which the controller must keep.
 	inSpec document.Value
-	// variedTo is the spec that a variation last gave the resource, and lastEdit that variation, unless it was undone.
-	variedTo document.Object
-	lastEdit *varied
 	// retried is a write that AWS refused as invalid, and over which the controller did not give up.
 	retried *gateway.Call
 	// adoptionFields are those of an earlier custom resource of the name.
@@ -45,6 +48,15 @@ type Field struct {
 	clean *cleanRun
 	// remains is what said that the resource is deleted, if AWS still showed it when it was last counted.
 	remains document.Leaf
+}
+
+// Varied is what became of a variation. The next script on the resource may go on from it.
+type Varied struct {
+	// From is the spec before the edit, and Before is from the last reconcile with that.
+	From   document.Object
+	Before verdict.Reading
+	// Writes are those that AWS has accepted since.
+	Writes gateway.Calls
 }
 
 // NewField returns a scenario's resource, which is yet to be created, once its fixtures exist.
@@ -286,3 +298,19 @@ func ExpectReason(message string) Func {
 
 // ExpectSpecDeclared fails unless the spec still has all that was declared.
 func ExpectSpecDeclared(_ context.Context, f *Field) error { return f.ExpectSpecDeclared() }
+
+// Twin returns a second resource of the scenario in the same trial, which is yet to be created.
+func (f *Field) Twin(ctx context.Context) (*Field, error) {
+	twin, err := NewField(ctx, f.Trial, f.Scenario)
+	f.Trial.Record(func(record *report.Trial) { record.Resource = f.String() })
+	return twin, err
+}
+
+// IDs returns the texts by which a reply may name the resource.
+func (f *Field) IDs() []string {
+	if !f.WasApplied() {
+		return nil
+	}
+	ids := slices.Concat(f.Kind.IDsIn(f.Seen.Spec()), f.Kind.IDsInReply(f.Seen.Status()), []string{f.Name, f.Seen.ARN()})
+	return slices.DeleteFunc(ids, func(id string) bool { return id == "" })
+}

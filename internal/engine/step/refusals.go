@@ -81,11 +81,11 @@ func UndoEdit(ctx context.Context, f *Field) error {
 // A controller that swallows the error is then Synced with the drift in place.
 func RefuseEachCallOfRevert(ctx context.Context, f *Field) (err error) {
 	if err := f.Run(ctx, Create, Drift, Reconcile); err != nil {
-		return notRun(err, "the drift is not reverted even when no call fails", verdict.IsVerdict(err))
+		return verdict.SkipFor(err, "the drift is not reverted even when no call fails", verdict.IsVerdict(err))
 	}
 	actions := slices.Compact(slices.Sorted(slices.Values(f.Calls().After(f.driftedAt).ByController().Actions())))
 	if err := f.Run(ctx, ExpectReverted, Settle, ExpectSynced); err != nil {
-		return notRun(err, "the drift is not reverted even when no call fails", verdict.IsVerdict(err))
+		return verdict.SkipFor(err, "the drift is not reverted even when no call fails", verdict.IsVerdict(err))
 	}
 	for _, action := range actions {
 		if f, err = f.driftAgain(ctx); err != nil {
@@ -117,7 +117,7 @@ func (f *Field) driftAgain(ctx context.Context) (*Field, error) {
 	}
 	f.SkipJudge()
 	f.Remove(ctx)
-	next, err := f.twin(ctx)
+	next, err := f.Twin(ctx)
 	if err != nil {
 		return nil, err
 	}

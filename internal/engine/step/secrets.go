@@ -23,7 +23,7 @@ func RepointSecret(path string) Func {
 		}
 		field, _, _ := strings.Cut(path, ".")
 		if err := f.Edit(ctx, document.Object{field: pointedAt(f.Seen.Spec(), path, name, "second")[field]}); err != nil {
-			return notRun(err, "the API server does not take the edit", false)
+			return verdict.SkipFor(err, "the API server does not take the edit", false)
 		}
 		return f.expectSecretSent(ctx, path, "points at another key of its Secret")
 	}
@@ -53,9 +53,9 @@ func (f *Field) createWithOwnSecret(ctx context.Context, path string) (name stri
 	}
 	manifest.Object["spec"] = pointedAt(ack.Object{Unstructured: manifest}.Spec(), path, name, "first")
 	if err := f.Create(ctx, manifest); err != nil {
-		return "", notRun(err, "no resource can be created with a made-up spec."+path, false)
+		return "", verdict.SkipFor(err, "no resource can be created with a made-up spec."+path, false)
 	}
-	if f.editedAt = f.Calls().LastSequence(); !f.AtRest() {
+	if f.EditedAt = f.Calls().LastSequence(); !f.AtRest() {
 		return "", verdict.Failf(verdict.NotRun, "with a made-up spec.%s, the resource is not at rest", path)
 	}
 	if !f.hasSent(0, firstSecret) {
@@ -95,9 +95,9 @@ func (f *Field) expectSecretSent(ctx context.Context, path, change string) error
 	}
 	f.Trial.Tested("spec." + path)
 	switch {
-	case f.hasSent(f.editedAt, secondSecret):
+	case f.hasSent(f.EditedAt, secondSecret):
 		return nil
-	case f.hasRejectedEdit():
+	case f.HasRejectedEdit():
 		f.SkipJudge()
 		return nil
 	default:

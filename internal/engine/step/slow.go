@@ -92,7 +92,7 @@ func DeleteSlowly(ctx context.Context, f *Field) error {
 		return err
 	}
 	t := f.transitions()
-	isDeletion := func(action string) bool { return f.Kind.Deletes(action, f.clean.creation.Action) }
+	isDeletion := func(action string) bool { return f.Kind.Deletes(action, f.clean.Creation.Action) }
 	// The first read comes before the deletion.
 	deleting := habit.ForReads(1+slowRounds, t.Read, habit.StayAfterDeletion(f.state(t.Deleting), isDeletion, f.LastRound))
 	f.Stage(deleting, "shows the resource as "+t.Deleting+" for a few reads after its deletion")

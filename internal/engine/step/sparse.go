@@ -19,7 +19,7 @@ func TrySparseValues(stage Stage, values []variation.Sparse) Func {
 	return func(ctx context.Context, f *Field) error {
 		field := strings.Split(values[0].Path, ".")[1]
 		if err := f.startSparse(ctx, stage, field, values[0].Value); err != nil {
-			return notRun(err, "no resource can be created", verdict.IsVerdict(err))
+			return verdict.SkipFor(err, "no resource can be created", verdict.IsVerdict(err))
 		}
 		f.SkipJudge()
 		f.Shield(f.refusal(), "refuses each write as invalid")

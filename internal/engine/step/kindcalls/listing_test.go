@@ -1,4 +1,4 @@
-package step
+package kindcalls
 
 import (
 	"testing"
@@ -23,7 +23,7 @@ func TestOnlyItsOwnStateMakesAResourceGone(t *testing.T) {
 		{"the list has only names", `{"Names":["other","ours"]}`, true},
 		{"it is not listed", `{"Things":[{"Id":"other"}]}`, false},
 	} {
-		if got := isLive(kindCalls{kind: thing, ids: []string{"ours"}}, instance{}, gatewaytest.Parse(t, test.reply)); got != test.want {
+		if got := isLive(Calls{kind: thing, ids: []string{"ours"}}, Instance{}, gatewaytest.Parse(t, test.reply)); got != test.want {
 			t.Errorf("%s: isLive(%s) = %t", test.name, test.reply, got)
 		}
 	}

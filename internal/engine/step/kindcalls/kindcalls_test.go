@@ -1,4 +1,4 @@
-package step
+package kindcalls
 
 import (
 	"testing"
@@ -30,12 +30,12 @@ func TestKindCallsCountAndFindResources(t *testing.T) {
 		"in a list, made twice":    {`{}`, []*gateway.Call{create("a", "id-1"), create("a", "id-2")}, 2, `{}`},
 	} {
 		t.Run(name, func(t *testing.T) {
-			f, _ := newKindCalls(thing, "clean", []*gateway.Call{create("clean", "id-0")}, []*gateway.Call{call("DescribeThings", tc.read, shown)})
-			found := f.instances(tc.creations)
+			f, _ := New(thing, "clean", []*gateway.Call{create("clean", "id-0")}, []*gateway.Call{call("DescribeThings", tc.read, shown)})
+			found := f.Instances(tc.creations)
 			if len(found) != tc.count {
 				t.Fatalf("got %d resources; want %d", len(found), tc.count)
 			}
-			if read := document.JSON(found[0].input(f.read)); tc.wantRead != "" && read != tc.wantRead {
+			if read := document.JSON(found[0].Input(f.Read)); tc.wantRead != "" && read != tc.wantRead {
 				t.Errorf("it is read by %s; want %s", read, tc.wantRead)
 			}
 			for reply, want := range map[string]bool{
@@ -55,9 +55,9 @@ func TestWhichWriteIsTheCreation(t *testing.T) {
 		"CreateThing": {"CreateThingGroup", "CreateThing", "CreateTags"},
 		"ImportThing": {"CreateThing Throttling", "ImportThing", "CreateTags"},
 	} {
-		k, _ := newKindCalls(thing, "clean", gatewaytest.Calls(t, writes...), gatewaytest.Calls(t, "GetThing"))
-		if k.creation.Action != want {
-			t.Errorf("among %v it is %s; want %s", writes, k.creation.Action, want)
+		k, _ := New(thing, "clean", gatewaytest.Calls(t, writes...), gatewaytest.Calls(t, "GetThing"))
+		if k.Creation.Action != want {
+			t.Errorf("among %v it is %s; want %s", writes, k.Creation.Action, want)
 		}
 	}
 }
@@ -67,9 +67,9 @@ func TestAResourceIsFoundInAListUnderAPrefixedName(t *testing.T) {
 		return []*gateway.Call{{Caller: gateway.Controller, Action: "CreateAlias", Parameters: gatewaytest.Parse(t, `{"AliasName":"alias/`+name+`"}`)}}
 	}
 	list := &gateway.Call{Caller: gateway.Controller, Action: "ListAliases", Reply: gatewaytest.Parse(t, `{"Aliases":[{"AliasName":"alias/clean"}]}`)}
-	k, _ := newKindCalls(&ack.Kind{Name: "Alias"}, "clean", create("clean"), []*gateway.Call{list})
+	k, _ := New(&ack.Kind{Name: "Alias"}, "clean", create("clean"), []*gateway.Call{list})
 	for name, want := range map[string]bool{"a": true, "b": false} {
-		if got := isLive(k, k.instances(create(name))[0], gatewaytest.Parse(t, `{"Aliases":[{"AliasName":"alias/a"}]}`)); got != want {
+		if got := isLive(k, k.Instances(create(name))[0], gatewaytest.Parse(t, `{"Aliases":[{"AliasName":"alias/a"}]}`)); got != want {
 			t.Errorf("a list with only alias/a has %s: %t", name, got)
 		}
 	}
@@ -77,8 +77,8 @@ func TestAResourceIsFoundInAListUnderAPrefixedName(t *testing.T) {
 
 var thing = &ack.Kind{Name: "Thing"}
 
-func isLive(k kindCalls, each instance, reply document.Object) bool {
-	leaves, listed := k.entryOf(each, reply)
+func isLive(k Calls, each Instance, reply document.Object) bool {
+	leaves, listed := k.EntryOf(each, reply)
 	state, _ := k.kind.StateOf(leaves)
 	return listed && state != ack.Gone
 }
@@ -94,9 +94,9 @@ func TestWhichReadSaysWhetherItExists(t *testing.T) {
 		"after a look-up by name": {published, []string{`ListThings {"Names":["clean"]}`, `DescribeThing {"Name":"clean"}`}},
 		"with no id in any reply": {thing, []string{"DescribeThing {}", "ListTags {}"}},
 	} {
-		k, _ := newKindCalls(tc.kind, "clean", gatewaytest.Calls(t, "CreateThing"), gatewaytest.Calls(t, tc.reads...))
-		if k.read.Action != "DescribeThing" {
-			t.Errorf("%s: it is %s", name, k.read.Action)
+		k, _ := New(tc.kind, "clean", gatewaytest.Calls(t, "CreateThing"), gatewaytest.Calls(t, tc.reads...))
+		if k.Read.Action != "DescribeThing" {
+			t.Errorf("%s: it is %s", name, k.Read.Action)
 		}
 	}
 }
