@@ -29,9 +29,9 @@ build: ## build the tester into bin/
 run: build ## run the drift suite on a local control plane; ARGS are more flags
 	@$(WITH_CONTROL_PLANE) bin/$(TESTER) --cluster=local $(ARGS)
 
-# ./test is named first, so that the unit tests run while it waits.
+# The two packages that wait the most are named first, so that the others run meanwhile.
 test: ## unit tests, and the end-to-end tests on a local control plane
-	$(WITH_CONTROL_PLANE) $(GO_TEST) -parallel=$(PARALLEL) $(or $(PACKAGES),./test ./...)
+	$(WITH_CONTROL_PLANE) $(GO_TEST) -p=3 -parallel=$(PARALLEL) $(or $(PACKAGES),./test ./test/scripted ./...)
 
 test-long: ## the end-to-end tests that run a whole suite, or need many runs
 	$(WITH_CONTROL_PLANE) $(GO_TEST) -tags=long -run='^TestLong' ./test

@@ -19,6 +19,7 @@ import (
 	"github.com/ackdrift/ackdrift/artifacts"
 	"github.com/ackdrift/ackdrift/internal/ack/controller"
 	"github.com/ackdrift/ackdrift/internal/ack/gates"
+	"github.com/ackdrift/ackdrift/internal/document/redact"
 	"github.com/ackdrift/ackdrift/internal/learn/manifest"
 	"github.com/ackdrift/ackdrift/internal/report"
 	"github.com/ackdrift/ackdrift/internal/run/options"
@@ -26,6 +27,31 @@ import (
 )
 
 // The tests in this file run or learn a whole suite, or need many runs or a build of their own. make test-long runs them.
+
+func TestLongDefaultRun(t *testing.T) {
+	t.Parallel()
+	s := newSandbox(t)
+	s.write("_artifacts/metadata.json", `{"deployer-version": "v1"}`)
+	output := s.startLocal(unhurried).exits(0)
+	s.expectDefaultRun()
+	s.expectNothingLeft()
+
+	s.Expect(s.metadata()).To(HaveKeyWithValue("deployer-version", "v1"))
+	s.Expect(output).NotTo(ContainSubstring("\x1b"), "colour in a log")
+	s.Expect(strings.Count(output, "\n")-strings.Count(output, "…")).To(BeNumerically("<=", 45), "a green run should fit on a screen")
+	r := s.report()
+	s.Expect(r.Coverage).To(ContainElement(report.Coverage{Kind: "TargetGroup", Field: "spec.name", State: report.Immutable}))
+	s.Expect(r.Coverage).NotTo(ContainElement(HaveField("State", report.NotCovered)))
+	// The filter for secrets passes over commands that are quoted already, and must leave each of them whole.
+	for line := range strings.Lines(s.artifact(report.FindingsFile)) {
+		if strings.Contains(line, redact.Mark) && (strings.HasPrefix(line, "aws ") || strings.HasPrefix(line, "kubectl ")) {
+			s.command("sh", "-nc", line).exits(0)
+		}
+	}
+	s.Expect(s.artifact(report.FindingsFile)).To(ContainSubstring(`"clientSecret":"` + redact.Mark))
+	snapBack := r.Evidence(specOf(r, "traffic/scaling"))[1].Traffic
+	s.Expect(snapBack[1].Failures).To(BeNumerically(">", 0), "the control's clients should have got 503")
+}
 
 // The first release's list must also keep the run green, although specs have been added since.
 func TestLongIsolatedChecksGiveTheSameVerdicts(t *testing.T) {
