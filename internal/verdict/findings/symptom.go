@@ -21,8 +21,8 @@ type symptom struct {
 	title, expected         string
 }
 
-// way has the words for one way of failing. Does follows the name of a kind.
-type way struct {
+// wording has the words for one way of failing. Does follows the name of a kind.
+type wording struct {
 	severity       report.Severity
 	does, expected string
 }
@@ -33,7 +33,7 @@ const (
 	leavesNone  = "AWS has one resource for each custom resource, and none once that is deleted."
 )
 
-var ways = map[verdict.Fails]way{
+var wordings = map[verdict.Fails]wording{
 	verdict.Leaked:        {report.DestroysOrLeaks, "is left behind in AWS", leavesNone},
 	verdict.NotDeleted:    {report.DestroysOrLeaks, "stays in AWS", leavesNone},
 	verdict.Duplicated:    {report.DestroysOrLeaks, "is created a second time", leavesNone},
@@ -62,7 +62,7 @@ var ways = map[verdict.Fails]way{
 // symptomOf tries the causes that can explain the most first.
 func symptomOf(s sighting, e evidence) symptom {
 	fails, cause, scene := verdict.Fails(s.Cause.Fails), s.Cause, s.Scene
-	usual := ways[fails]
+	usual := wordings[fails]
 	found := symptom{severity: usual.severity, expected: usual.expected}
 	if usual.severity == report.FalselySynced && fails != verdict.FalselySynced && !scene.Synced || fails == verdict.NotDeleted && len(cause.Leaves) == 0 && !scene.Gone {
 		found.severity = report.LoopsOrSticks

@@ -38,13 +38,13 @@ func (e *edit) judge(ctx context.Context) error {
 	created := twin.reading(twin.LastRound)
 	// If the new value is one that goes without saying, the loss of the old one shows the edit.
 	if created.ShowsNoneAdded() && (!created.AddsOnlyZeros() || !e.Before.ShowsMember(document.LastKey(e.Paths[0]))) {
-		return e.judgeUnshown(ctx, twin)
+		return e.judgeByWrites(ctx, twin)
 	}
 	return e.judgeDifference(ctx, after.Unlike(created, unmoved), created.Kept(lost))
 }
 
-// judgeUnshown goes by the writes, for a value that no read shows even after a creation.
-func (e *edit) judgeUnshown(ctx context.Context, twin *edit) error {
+// judgeByWrites is for a value that no read shows even after a creation.
+func (e *edit) judgeByWrites(ctx context.Context, twin *edit) error {
 	isSentAtCreation := twin.reading(nil).IsSentIn(twin.Calls())
 	switch reading := e.reading(nil); {
 	// With no write at all, the controller may only have kept the spec's value for lack of one in the reply.

@@ -41,14 +41,14 @@ func (c call) write() (document.Object, error) {
 			})
 		}
 		if r.idleWrites[same]++; r.idleWrites[same] >= maxIdleWrites {
-			err = cmp.Or(c.findUnshown(r, given), err)
+			err = cmp.Or(c.findDropped(r, given), err)
 		}
 	}
 	return output, err
 }
 
-// findUnshown fails if the resource keeps one of some values, and no reply about it has that, unless it is a secret that AWS does not show either.
-func (c call) findUnshown(r *resource, given fields) error {
+// findDropped fails if the resource keeps one of some values, and no reply about it has that, unless it is a secret that AWS does not show either.
+func (c call) findDropped(r *resource, given fields) error {
 	var shown []document.Leaf
 	for _, op := range c.operations {
 		switch reading := (call{c.service, op, nil}); {
