@@ -107,7 +107,8 @@ func (s *Suite) LearnedCoverage(learned learn.Result) []report.Coverage {
 // DraftDefects returns the known-defect list that would have made a run green.
 func (s *Suite) DraftDefects(r *report.Report) []byte {
 	// A list for a checkout names no version, since it changes with the code.
-	draft := verdict.Defects{Edition: s.defects.Edition, List: s.defects.List, Gaps: s.defects.Gaps}
+	draft := *s.defects
+	draft.Controller = ""
 	if s.sources.Controller.Version != "" {
 		draft.Controller = s.sources.Controller.String()
 	}

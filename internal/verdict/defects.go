@@ -21,10 +21,11 @@ type Defects struct {
 	// Edition is that of the built-in list that this one was copied from.
 	Edition int
 	List    []Defect
-	// Extends says that the list has all of the built-in one too, except the entries with the ids in Remove.
+	// Extends says that the list has all of the built-in one too.
 	Extends bool
-	Remove  []Entry
-	Gaps    []Gap
+	// Remove has the ids of the specs for which no entry of the built-in list or of the runtime's counts.
+	Remove []Entry
+	Gaps   []Gap
 	// removed is Remove as it was read.
 	removed []Entry
 }
@@ -81,20 +82,17 @@ func readUnconfirmed(r *yamltree.Reader, n *yamltree.Node) bool {
 
 // readExtension reads `extends` and `remove`, and returns `defects`, which only a list that extends may lack.
 func (d *Defects) readExtension(r *yamltree.Reader, document *yamltree.Node) *yamltree.Node {
-	extends, remove := document.Get("extends"), document.Get("remove")
+	for _, n := range document.Get("remove").OneOrMany() {
+		d.Remove = append(d.Remove, Entry{ID: r.Text(n), Position: n.Position()})
+	}
+	extends := document.Get("extends")
 	if extends == nil {
-		if remove != nil {
-			r.Fail(remove.Errorf("`remove` needs `extends: built-in`"))
-		}
 		return r.Need(document, "defects")
 	}
 	if r.Text(extends) != "built-in" {
 		r.Fail(extends.Errorf("a list can extend only `built-in`, not %q", extends.Text))
 	}
 	d.Extends = true
-	for _, n := range remove.OneOrMany() {
-		d.Remove = append(d.Remove, Entry{ID: r.Text(n), Position: n.Position()})
-	}
 	return document.Get("defects")
 }
 
@@ -113,23 +111,24 @@ func readEdition(r *yamltree.Reader, n *yamltree.Node) int {
 // Inherit adds the entries that the built-in list has gained since this list's edition. Whoever wrote
 // this one could not know of them, so their absence does not say that they were fixed.
 //
-// A list that extends the built-in one gets every entry that it does not remove. Remove then keeps the ids that matched none.
+// A list that extends the built-in one gets every entry. No list gets one that it removes, and Remove then keeps the ids that matched none.
 func (d *Defects) Inherit(builtIn *Defects) {
-	leftOut := func(s Entry) bool { return s.Since <= d.Edition }
+	d.removed = slices.Clone(d.Remove)
+	d.Remove = slices.DeleteFunc(d.Remove, func(gone Entry) bool { return builtIn.lists(gone.ID) })
 	if d.Extends {
-		d.removed = slices.Clone(d.Remove)
-		leftOut = func(s Entry) bool {
-			return slices.ContainsFunc(d.removed, func(gone Entry) bool { return gone.ID == s.ID })
-		}
 		d.Edition = builtIn.Edition
-		d.Remove = slices.DeleteFunc(d.Remove, func(gone Entry) bool { return builtIn.lists(gone.ID) })
 	}
+	leftOut := func(s Entry) bool { return d.hasRemoved(s.ID) || !d.Extends && s.Since <= d.Edition }
 	for _, defect := range builtIn.List {
 		defect.Specs = slices.DeleteFunc(slices.Clone(defect.Specs), leftOut)
 		if len(defect.Specs) > 0 {
 			d.List = append(d.List, defect)
 		}
 	}
+}
+
+func (d *Defects) hasRemoved(id string) bool {
+	return slices.ContainsFunc(d.removed, func(gone Entry) bool { return gone.ID == id })
 }
 
 func (d *Defects) lists(id string) bool {
@@ -142,7 +141,7 @@ func (d *Defects) Find(id string, f *Failure) *Defect {
 		return nil
 	}
 	for i, defect := range d.List {
-		if defect.Runtimes != nil && slices.ContainsFunc(d.removed, func(gone Entry) bool { return gone.ID == id }) {
+		if defect.Runtimes != nil && d.hasRemoved(id) {
 			continue
 		}
 		for _, s := range defect.Specs {

@@ -27,8 +27,8 @@ func TestAListCanExtendTheBuiltInOne(t *testing.T) {
 	g.Expect(read("extends: built-in")).To(HaveField("Extends", true))
 	_, err = read("extends: other.yaml")
 	g.Expect(err).To(MatchError(ContainSubstring("only `built-in`")))
-	_, err = read("remove: fixed\ndefects: []")
-	g.Expect(err).To(MatchError(ContainSubstring("needs `extends: built-in`")))
+	_, err = read("remove: fixed")
+	g.Expect(err).To(MatchError(ContainSubstring("defects")), "only a list that extends may have none")
 }
 
 func TestAnEntryExcusesOnlyItsOwnCause(t *testing.T) {

@@ -24,8 +24,10 @@ type Draft struct {
 // Amended returns the list that makes such a run green: without the entries that are fixed, and with the new findings and gaps.
 func (d *Defects) Amended(run Draft) *Defects {
 	amended := &Defects{Controller: d.Controller, Edition: max(d.Edition, 1), Gaps: d.amendedGaps(run)}
+	// A list that extends has the newest edition, so its draft cannot inherit again what it has removed from the built-in one.
+	amended.Remove = slices.DeleteFunc(slices.Clone(d.removed), func(gone Entry) bool { return d.Extends && !d.isRuntimes(gone) })
 	for _, defect := range d.List {
-		// The entries that were inherited are now the list's own. Those of the runtime apply whatever a list says.
+		// The entries that were inherited are now the list's own. Those of the runtime apply unless a list removes them.
 		for _, s := range defect.Specs {
 			amended.Edition = max(amended.Edition, s.Since)
 		}
@@ -69,9 +71,13 @@ func (d *Defects) YAML() []byte {
 		FormatVersion int    `yaml:"formatVersion"`
 		Controller    string `yaml:",omitempty"`
 		Edition       int
+		Remove        []string `yaml:",omitempty,flow"`
 		Defects       []defect
 		Gaps          []Gap `yaml:",omitempty"`
-	}{DefectsFormatVersion, d.Controller, d.Edition, []defect{}, d.Gaps}
+	}{DefectsFormatVersion, d.Controller, d.Edition, nil, []defect{}, d.Gaps}
+	for _, gone := range d.Remove {
+		file.Remove = append(file.Remove, gone.ID)
+	}
 	for _, each := range d.List {
 		written := defect{Title: each.Title, Cause: each.Cause}
 		if each.Unconfirmed {

@@ -70,4 +70,12 @@ func TestTheRuntimesDefectsGoByItsVersion(t *testing.T) {
 	g.Expect(list.Find("a/x/quiet", unapplied(true))).To(BeNil())
 	g.Expect(list.Find("a/y/applied", unapplied(true))).To(BeNil(), "the user has removed it")
 	g.Expect(list.Amended(Draft{}).List).To(BeEmpty())
+
+	t.Log("the draft excuses no more than the list that it is copied over")
+	copied, err := parse(string(list.Amended(Draft{}).YAML()))
+	g.Expect(err).NotTo(HaveOccurred())
+	copied.Inherit(&Defects{})
+	copied.AddRuntimes(runtimes)
+	g.Expect(copied.On("v0.9.0").Find("a/x/applied", unapplied(true))).NotTo(BeNil())
+	g.Expect(copied.On("v0.9.0").Find("a/y/applied", unapplied(true))).To(BeNil())
 }

@@ -40,10 +40,13 @@ func (r Runtimes) have(version string) bool {
 // AddRuntimes adds the runtime's own list, whose defects apply to every controller.
 func (d *Defects) AddRuntimes(list *Defects) {
 	d.List = append(d.List, list.List...)
-	d.Remove = slices.DeleteFunc(d.Remove, func(gone Entry) bool {
-		return slices.ContainsFunc(list.List, func(defect Defect) bool {
-			return slices.ContainsFunc(defect.Specs, func(s Entry) bool { return s.spans(gone.ID) })
-		})
+	d.Remove = slices.DeleteFunc(d.Remove, d.isRuntimes)
+}
+
+// isRuntimes reports whether some defect of the runtime's has an entry for a removed id.
+func (d *Defects) isRuntimes(gone Entry) bool {
+	return slices.ContainsFunc(d.List, func(defect Defect) bool {
+		return defect.Runtimes != nil && slices.ContainsFunc(defect.Specs, func(s Entry) bool { return s.spans(gone.ID) })
 	})
 }
 
