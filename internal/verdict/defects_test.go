@@ -24,6 +24,12 @@ func TestAListCanExtendTheBuiltInOne(t *testing.T) {
 	g.Expect(list.Remove).To(ConsistOf(HaveField("ID", "misspelt")))
 	g.Expect(list.Edition).To(Equal(2))
 
+	builtIn.List[0].Specs[0].Since, builtIn.List[0].Specs[1].Since = 2, 2
+	list, err = read("remove: fixed\ndefects: []")
+	g.Expect(err).NotTo(HaveOccurred())
+	list.Inherit(builtIn)
+	g.Expect(list.Entries(func(string) bool { return true })).To(ConsistOf(HaveField("ID", "kept")), "a list that replaces can remove what it would inherit")
+
 	g.Expect(read("extends: built-in")).To(HaveField("Extends", true))
 	_, err = read("extends: other.yaml")
 	g.Expect(err).To(MatchError(ContainSubstring("only `built-in`")))

@@ -24,7 +24,8 @@ type Draft struct {
 // Amended returns the list that makes such a run green: without the entries that are fixed, and with the new findings and gaps.
 func (d *Defects) Amended(run Draft) *Defects {
 	amended := &Defects{Controller: d.Controller, Edition: max(d.Edition, 1), Gaps: d.amendedGaps(run)}
-	// A list that extends has the newest edition, so its draft cannot inherit again what it has removed from the built-in one.
+	// The draft goes on removing what it would otherwise get back: the runtime's entries, and those that it would inherit.
+	// A list that extends has the newest edition, so its draft inherits none.
 	amended.Remove = slices.DeleteFunc(slices.Clone(d.removed), func(gone Entry) bool { return d.Extends && !d.isRuntimes(gone) })
 	for _, defect := range d.List {
 		// The entries that were inherited are now the list's own. Those of the runtime apply unless a list removes them.

@@ -71,3 +71,9 @@ func CutID(member string) (of string, isID bool) {
 	}
 	return of, false
 }
+
+// EndsInID is CutID for a caller that does not ask what the id is of.
+func EndsInID(member string) bool {
+	_, isID := CutID(member)
+	return isID
+}

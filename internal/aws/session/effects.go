@@ -18,7 +18,6 @@ type Kind interface {
 	Creates(action string) bool
 	Deletes(action, creation string) bool
 	IDsInReply(reply document.Object) []string
-	IsNotFound(code, message string) bool
 }
 
 var leadingVerb = regexp.MustCompile(`^(?:Admin|Batch)?[A-Z][a-z]+`)
@@ -135,12 +134,6 @@ func nounsIn(name string) []string {
 	}
 	slices.Reverse(starts)
 	return slices.Concat([]string{name}, starts, ends)
-}
-
-// isNotFound does not believe a denial, although some kinds get one for a resource that is gone. It may be just a denial.
-func (e effects) isNotFound(refusal *wire.Error) bool {
-	isDeclared := func(kind Kind) bool { return kind.IsNotFound(refusal.Code, refusal.Message) }
-	return cloud.IsNotFoundCode(refusal.Code) || !cloud.IsDenial(refusal.Code) && slices.ContainsFunc(slices.Collect(maps.Values(e.kinds)), isDeclared)
 }
 
 // kindsDeletedBy counts the kinds that an action deletes.

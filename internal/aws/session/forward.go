@@ -24,9 +24,9 @@ func (s *Session) Forward(ctx context.Context, to Endpoint, call *wire.Request, 
 		if err != nil || !reply.Failed() {
 			return reply, err
 		}
-		refusal := call.DecodeError(reply)
-		expired := dropIfExpired(s.Config.Credentials, refusal.Code)
-		worthRetrying := expired || cloud.IsThrottling(refusal.Code, refusal.Message) || retryable(refusal.Code)
+		code := call.DecodeError(reply).Code
+		expired := dropIfExpired(s.Config.Credentials, code)
+		worthRetrying := expired || cloud.MayBeThrottling(code) || retryable(code)
 		// If the caller goes during the pause, the refusal says more than that does.
 		if again := worthRetrying && attempt < maxAttempts && Pause(ctx, attempt) == nil; !again {
 			return reply, nil

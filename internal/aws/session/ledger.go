@@ -41,7 +41,7 @@ func (l *ledger) sent(call *wire.Request) { l.inFlight = append(l.inFlight, call
 // answered takes note of the reply to a call that was sent.
 func (l *ledger) answered(call *wire.Request, reply wire.Reply) {
 	l.inFlight = slices.DeleteFunc(l.inFlight, func(other *wire.Request) bool { return other == call })
-	output, _ := call.DecodeReply(reply) // Without an output, the input may still name the resource.
+	output, err := call.DecodeReply(reply) // Without an output, the input may still name the resource.
 	switch {
 	case !reply.Failed():
 		l.removeDeleted(call, true)
@@ -49,7 +49,8 @@ func (l *ledger) answered(call *wire.Request, reply wire.Reply) {
 		l.entries = append(l.entries, l.entriesFor(call, output, "")...)
 	case reply.Status >= http.StatusInternalServerError:
 		l.entries = append(l.entries, l.entriesFor(call, nil, unanswered)...)
-	case l.isNotFound(call.DecodeError(reply)):
+	// A kind's own code for not found may be one as vague as ValidationException, which a refused deletion gets too.
+	case cloud.IsNotFound(err):
 		l.removeDeleted(call, false)
 		l.removeOrphan(call)
 	}

@@ -68,12 +68,10 @@ func TestEachCreationIsListedUntilItsDeletion(t *testing.T) {
 			"RolePolicy p, from PutRolePolicy", `DeleteRolePolicy {"RoleName":"r","PolicyName":"p"}`},
 		"requested": {"acm", "Certificate:RequestCertificate:DeleteCertificate", `RequestCertificate {"DomainName":"a.example"} => {"CertificateArn":"arn:certificate/1"}`,
 			"Certificate arn:certificate/1, from RequestCertificate", `DeleteCertificate {"CertificateArn":"arn:certificate/1"}`},
-		"gone already, by the kind's own code": {"ssm", "Document:CreateDocument:DeleteDocument:InvalidDocument", `CreateDocument {"Name":"d","Content":"{}"}`,
-			"Document d, from CreateDocument", `DeleteDocument {"Name":"d"} !! InvalidDocument`},
-		"a denial, which may be just that": {"backup", "BackupVault:CreateBackupVault:DeleteBackupVault:AccessDeniedException", `
-			CreateBackupVault {"BackupVaultName":"v"}
-			DeleteBackupVault {"BackupVaultName":"v"} !! AccessDeniedException`,
-			"BackupVault v, from CreateBackupVault", `DeleteBackupVault {"BackupVaultName":"v"}`},
+		"refused with the code that its read has for not found": {"sagemaker", "Endpoint:CreateEndpoint:DeleteEndpoint:ValidationException", `
+			CreateEndpoint {"EndpointName":"e","EndpointConfigName":"c"}
+			DeleteEndpoint {"EndpointName":"e"} !! ValidationException`,
+			"Endpoint e, from CreateEndpoint", `DeleteEndpoint {"EndpointName":"e"}`},
 		"registered": {"ecs", "TaskDefinition:RegisterTaskDefinition:DeregisterTaskDefinition", `RegisterTaskDefinition {"family":"f","containerDefinitions":[]} => {"taskDefinition":{"taskDefinitionArn":"arn:task-definition/f:1"}}`,
 			"TaskDefinition arn:task-definition/f:1, from RegisterTaskDefinition", `DeregisterTaskDefinition {"taskDefinition":"f:1"}`},
 		"published, and numbered": {"lambda", "LayerVersion:PublishLayerVersion:DeleteLayerVersion", `

@@ -87,7 +87,7 @@ func (f *Field) AdoptionFields() string {
 	}
 	for _, part := range []document.Object{f.Seen.Spec(), f.Seen.Status()} {
 		for name, value := range part {
-			if text, isText := value.(string); isText && (slices.Contains(sent, text) || model.EndsInWord(name, model.IDWords...) || f.Kind.IsID(name)) {
+			if text, isText := value.(string); isText && (slices.Contains(sent, text) || model.EndsInID(name) || f.Kind.IsID(name)) {
 				fields[name] = text
 			}
 		}

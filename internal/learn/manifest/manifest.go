@@ -26,9 +26,6 @@ const ResourcesDir = "test/e2e/resources"
 // maxManifests bounds a run's time: each manifest is created once, and is a source of values for every field.
 const maxManifests = 500
 
-// ErrNoManifests means that there is nothing to learn from.
-var ErrNoManifests = errors.New("no manifests to learn from")
-
 // Sources says what to learn from.
 type Sources struct {
 	// Paths are files and folders of manifests and hints.
@@ -73,7 +70,7 @@ func Read(sources Sources) (*Set, error) {
 	if len(set.All) == 0 && !sources.AllKinds {
 		cause := "none has a spec and one of the controller's kinds, which are " + strings.Join(slices.Sorted(maps.Keys(set.Kinds)), ", ")
 		lines := append([]string{cause}, set.Notices...)
-		return nil, fmt.Errorf("%s: %w: %s", strings.Join(sources.Paths, ", "), ErrNoManifests, strings.Join(lines, "\n"))
+		return nil, fmt.Errorf("%s: no manifests to learn from: %s", strings.Join(sources.Paths, ", "), strings.Join(lines, "\n"))
 	}
 	if sources.AllKinds {
 		set.addSmallestManifests()
@@ -100,7 +97,7 @@ func (set *Set) readFiles() error {
 	for _, where := range paths {
 		for file, err := range search.Files(where) {
 			if errors.Is(err, fs.ErrNotExist) {
-				return fmt.Errorf("%w: %w", ErrNoManifests, err)
+				return fmt.Errorf("no manifests to learn from: %w", err)
 			}
 			if err != nil {
 				return err

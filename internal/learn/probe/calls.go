@@ -118,7 +118,7 @@ func newGeneralizer(variables map[string]string, specs string) generalizer {
 	used, unused := xslices.Partition(names, func(name string) bool { return strings.Contains(specs, scenario.Placeholder(name)) })
 	identifiers, _ := xslices.Partition(unused, func(name string) bool {
 		isOfResource := strings.Contains(name, ".") && !strings.HasPrefix(name, "network.")
-		return name == scenario.Name || isOfResource && model.EndsInWord(name, model.IDWords...) && len(variables[name]) >= minIDLength
+		return name == scenario.Name || isOfResource && model.EndsInID(name) && len(variables[name]) >= minIDLength
 	})
 
 	g := generalizer{variables: map[string]string{}}

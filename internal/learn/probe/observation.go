@@ -238,7 +238,7 @@ func ownItem(list []any, g generalizer) *selector {
 			text, _ := fields[member].(string)
 			name := g.variables[text]
 			// The status may have the account's id too, which every resource shares.
-			isOwnID := strings.HasPrefix(name, "${self.") && !accountID.MatchString(text) && model.EndsInWord(member, model.IDWords...)
+			isOwnID := strings.HasPrefix(name, "${self.") && !accountID.MatchString(text) && model.EndsInID(member)
 			if name == values.NameVariable || isOwnID {
 				return &selector{member: member, value: text, variable: name}
 			}

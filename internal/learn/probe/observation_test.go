@@ -52,6 +52,14 @@ func TestQueryFollowsTheValue(t *testing.T) {
 	}
 }
 
+// Lambda knows an event source mapping only by that.
+func TestAUUIDInTheStatusIsAnID(t *testing.T) {
+	const uuid = "14e0db71-5d35-4eb5-b481-8945cf9d10c2"
+	if got := newGeneralizer(map[string]string{"self.status.uuid": uuid}, "").scalar(uuid); got != "${self.status.uuid}" {
+		t.Errorf("got %v", got)
+	}
+}
+
 func TestWritesAreTheSameOnEveryRun(t *testing.T) {
 	service := wire.MustLoad("iam").Service()
 	g := newGeneralizer(map[string]string{"name": "ad-1", "self.arn": "arn:x:ad-1", "self.status.versionID": "v1", "port": "10004"}, "")

@@ -89,7 +89,7 @@ var networkVariable = regexp.MustCompile(`^\$\{network\.([A-Za-z0-9]*?)\d*\}$`)
 // Related returns the fixtures or the parts of the run's network that a member can refer to.
 func (s Member) Related(current string) Group {
 	sibling, attribute := s.source.Sibling(s.Kind, s.Name)
-	if s.source.HasFixtures(sibling) {
+	if s.source.hasFixtures(sibling) {
 		return FixtureValues(sibling, attribute)
 	}
 	if match := networkVariable.FindStringSubmatch(current); match != nil {

@@ -20,5 +20,5 @@ type Source struct {
 	Network map[string]string
 }
 
-// HasFixtures reports whether a value can refer to a resource of a kind.
-func (source *Source) HasFixtures(kind string) bool { return slices.Contains(source.Fixtures, kind) }
+// hasFixtures reports whether a value can refer to a resource of a kind.
+func (source *Source) hasFixtures(kind string) bool { return slices.Contains(source.Fixtures, kind) }

@@ -93,7 +93,7 @@ func (a *Account) owns(ctx context.Context, r resource) (bool, error) {
 	if err != nil && !refused(err) {
 		return false, fmt.Errorf("finding out whose %s is: %w", r, err)
 	}
-	if code := cloud.Code(err); cloud.IsThrottling(code, fmt.Sprint(err)) {
+	if code := cloud.Code(err); cloud.MayBeThrottling(code) {
 		return false, wire.Errorf(code, "ackdrift: finding out whose %s is: %v", r, err)
 	}
 	if tags[r] != a.run.tag() {
